@@ -1,0 +1,220 @@
+package moea
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+)
+
+// Kind says which values a variable takes.
+type Kind int
+
+// The kinds of variable.
+const (
+	Continuous  Kind = iota // any number from Min to Max
+	Integer                 // the whole numbers from Min to Max
+	Categorical             // one of Choices, which have no order
+)
+
+// maxExactInteger is the size up to which a float64 holds every whole number.
+const maxExactInteger = 1 << 53
+
+// A Variable is one input of a problem. In a design, a categorical variable's
+// value is the index of its choice. Equal bounds fix a variable.
+type Variable struct {
+	Name     string
+	Kind     Kind
+	Min, Max float64
+	// Log searches the range by ratios rather than differences. Min must be positive.
+	Log bool
+	// Step, if positive, allows only Min, Min+Step, Min+2*Step and so on.
+	Step    float64
+	Choices []string
+}
+
+// Real returns a continuous variable.
+func Real(name string, lower, upper float64) Variable {
+	return Variable{Name: name, Min: lower, Max: upper}
+}
+
+// LogReal returns a continuous variable that is searched on a log scale.
+func LogReal(name string, lower, upper float64) Variable {
+	return Variable{Name: name, Min: lower, Max: upper, Log: true}
+}
+
+// Int returns an integer variable. Both bounds are included.
+func Int(name string, lower, upper int) Variable {
+	return Variable{Name: name, Kind: Integer, Min: float64(lower), Max: float64(upper)}
+}
+
+// Choice returns a categorical variable.
+func Choice(name string, choices ...string) Variable {
+	return Variable{Name: name, Kind: Categorical, Choices: choices}
+}
+
+// Value returns x as its user would write it: a string for a choice, an int64
+// for an integer and otherwise a float64.
+func (v Variable) Value(x float64) any {
+	switch v.Kind {
+	case Categorical:
+		return v.Choices[int(x)]
+	case Integer:
+		return int64(x)
+	default:
+		return x
+	}
+}
+
+// Levels returns how many values the variable takes: +Inf for a continuous range.
+func (v Variable) Levels() float64 {
+	switch {
+	case v.Kind == Categorical:
+		return float64(len(v.Choices))
+	case v.Min == v.Max:
+		return 1
+	case v.stride() == 0:
+		return math.Inf(1)
+	default:
+		// The slack keeps Max itself when (Max-Min)/Step rounds to just under a whole number.
+		return math.Floor((v.Max-v.Min)/v.stride()+1e-9) + 1
+	}
+}
+
+// stride is the distance between neighbouring values, or 0 for a continuous range.
+func (v Variable) stride() float64 {
+	if v.Step == 0 && v.Kind == Integer {
+		return 1
+	}
+	return v.Step
+}
+
+// level returns the k-th value of a variable with finitely many.
+func (v Variable) level(k float64) float64 {
+	if v.Kind == Categorical {
+		return k
+	}
+	x := v.Min + k*v.stride()
+	if v.Kind == Integer || k == 0 {
+		return x
+	}
+	// Drop rounding dust, so that a simulator reads 0.3 and not 0.30000000000000004.
+	decimals := 14 - int(math.Floor(math.Log10(max(math.Abs(v.Min), math.Abs(v.Max)))))
+	if clean, err := strconv.ParseFloat(strconv.FormatFloat(x, 'f', max(decimals, 0), 64), 64); err == nil {
+		x = clean
+	}
+	return min(x, v.Max) + 0 // adding zero turns -0 into 0
+}
+
+// toUnit places x on [0, 1]. Each of finitely many values gets a cell of equal
+// width and sits at its centre, so that uniform draws favour none.
+func (v Variable) toUnit(x float64) float64 {
+	levels := v.Levels()
+	switch {
+	case levels == 1:
+		return 0.5
+	case v.Kind == Categorical:
+		return (x + 0.5) / levels
+	case v.Log:
+		return math.Log(x/v.Min) / math.Log(v.Max/v.Min)
+	case math.IsInf(levels, 1):
+		return (x - v.Min) / (v.Max - v.Min)
+	default:
+		return ((x-v.Min)/v.stride() + 0.5) / levels
+	}
+}
+
+// fromUnit returns the allowed value nearest to the place u.
+func (v Variable) fromUnit(u float64) float64 {
+	u = min(max(u, 0), 1)
+	levels := v.Levels()
+	if !math.IsInf(levels, 1) && !v.Log {
+		return v.level(min(math.Floor(u*levels), levels-1))
+	}
+	x := v.Min + u*(v.Max-v.Min)
+	if v.Log {
+		x = v.Min * math.Pow(v.Max/v.Min, u)
+	}
+	if u == 1 {
+		x = v.Max
+	}
+	if v.stride() > 0 {
+		return v.level(min(math.Round((x-v.Min)/v.stride()), levels-1))
+	}
+	return min(max(x, v.Min), v.Max)
+}
+
+// Check returns an error, naming the variable, unless x is one of its values.
+func (v Variable) Check(x float64) error {
+	lower, upper := v.Min, v.Max
+	if v.Kind == Categorical {
+		lower, upper = 0, float64(len(v.Choices)-1)
+	}
+	switch {
+	case !(x >= lower && x <= upper):
+		return fmt.Errorf("variable %q: %v is outside [%v, %v]", v.Name, x, lower, upper)
+	case v.Kind != Continuous && x != math.Trunc(x):
+		return fmt.Errorf("variable %q: %v is not a whole number", v.Name, x)
+	case v.Step > 0 && math.Abs(math.Remainder(x-v.Min, v.Step)) > 1e-6*v.Step:
+		return fmt.Errorf("variable %q: %v is not %v plus a multiple of the step %v", v.Name, x, v.Min, v.Step)
+	}
+	return nil
+}
+
+// fault returns the field that makes the definition unusable and why, or "", "".
+func (v Variable) fault() (field, why string) {
+	switch v.Kind {
+	case Categorical:
+		return v.choiceFault()
+	case Continuous, Integer:
+		return v.rangeFault()
+	default:
+		return "type", fmt.Sprintf("kind %d is unknown", v.Kind)
+	}
+}
+
+func (v Variable) choiceFault() (field, why string) {
+	if len(v.Choices) == 0 {
+		return "choices", "there are no choices; list at least one"
+	}
+	if v.Log || v.Step != 0 || v.Min != 0 || v.Max != 0 {
+		return "choices", "a variable with choices takes no min, max, step or log; remove them"
+	}
+	for i, choice := range v.Choices {
+		if slices.Contains(v.Choices[:i], choice) {
+			return "choices", fmt.Sprintf("choice %q is listed twice; remove one", choice)
+		}
+	}
+	return "", ""
+}
+
+func (v Variable) rangeFault() (field, why string) {
+	for _, number := range []struct {
+		field string
+		value float64
+	}{{"min", v.Min}, {"max", v.Max}, {"step", v.Step}} {
+		if !finite(number.value) {
+			return number.field, fmt.Sprintf("%s is %v; give a finite number", number.field, number.value)
+		}
+		if v.Kind == Integer && (number.value != math.Trunc(number.value) || math.Abs(number.value) > maxExactInteger) {
+			return number.field, fmt.Sprintf("%s is %v; an integer variable needs a whole number of at most 2^53", number.field, number.value)
+		}
+	}
+	switch {
+	case len(v.Choices) > 0:
+		return "choices", "a numeric variable takes no choices; keep either min and max, or choices"
+	case v.Min > v.Max:
+		return "min", fmt.Sprintf("min %v is above max %v; swap them", v.Min, v.Max)
+	case v.Log && v.Min <= 0:
+		return "min", fmt.Sprintf("min is %v; a log scale needs a min above 0", v.Min)
+	case !finite(v.Max-v.Min) || v.Log && !finite(v.Max/v.Min):
+		return "max", fmt.Sprintf("the range from %v to %v is too wide to compute with; narrow it", v.Min, v.Max)
+	case v.Step < 0:
+		return "step", fmt.Sprintf("step is %v; give a positive number", v.Step)
+	case v.Min < v.Max && v.Levels() == 1:
+		return "step", fmt.Sprintf("step %v is wider than the range from %v to %v; give a smaller one", v.Step, v.Min, v.Max)
+	}
+	return "", ""
+}
+
+func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
