@@ -71,6 +71,35 @@ func (p Problem) Violation(g []float64) float64 {
 	return total
 }
 
+// Signed returns a copy of f with the maximised objectives negated. That turns
+// the user's values into ones to minimise, and back.
+func (p Problem) Signed(f []float64) []float64 {
+	signed := make([]float64, len(f))
+	for i, o := range p.Objectives {
+		signed[i] = o.Sign() * f[i]
+	}
+	return signed
+}
+
+// checkOutcome returns an error unless the outcome has a finite value for every output.
+func (p Problem) checkOutcome(outcome Outcome) error {
+	if len(outcome.F) != len(p.Objectives) || len(outcome.G) != len(p.Constraints) {
+		return fmt.Errorf("got %d objective and %d constraint values, but the problem has %d and %d",
+			len(outcome.F), len(outcome.G), len(p.Objectives), len(p.Constraints))
+	}
+	for i, f := range outcome.F {
+		if !finite(f) {
+			return fmt.Errorf("objective %q is %v", p.Objectives[i].Name, f)
+		}
+	}
+	for i, g := range outcome.G {
+		if !finite(g) {
+			return fmt.Errorf("constraint %q is %v", p.Constraints[i].Name, g)
+		}
+	}
+	return nil
+}
+
 // Check returns an error, naming the variable, unless x is a design of the problem.
 func (p Problem) Check(x []float64) error {
 	if len(x) != len(p.Variables) {

@@ -1,0 +1,200 @@
+package moea
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/paretogen/paretogen/moea/pareto"
+)
+
+// A Point is a design as the search sees it. Points are shared: never modify one.
+type Point struct {
+	// ID is that of the evaluation, or 0 for a design whose values are only predicted.
+	ID int
+	// U is the design's place in the unit box.
+	U []float64
+	// F holds the objectives, signed so that all are minimised.
+	F []float64
+	// G holds the constraint values, as measured.
+	G []float64
+	// Violation is 0 for a feasible design.
+	Violation float64
+	// Operator names the source of the design.
+	Operator string
+}
+
+// Objectives returns the F of each point, without copying them.
+func Objectives(points []*Point) [][]float64 {
+	f := make([][]float64, len(points))
+	for i, p := range points {
+		f[i] = p.F
+	}
+	return f
+}
+
+// Pick returns the items at the given positions.
+func Pick[T any](items []T, positions []int) []T {
+	picked := make([]T, len(positions))
+	for i, at := range positions {
+		picked[i] = items[at]
+	}
+	return picked
+}
+
+// Best returns the non-dominated points among the least violating, in their
+// given order. If any point is feasible, that is the Pareto front.
+func Best(points []*Point) []*Point {
+	var least []*Point
+	for _, p := range points {
+		if len(least) > 0 && p.Violation < least[0].Violation {
+			least = least[:0]
+		}
+		if len(least) == 0 || p.Violation == least[0].Violation {
+			least = append(least, p)
+		}
+	}
+	return Pick(least, pareto.NonDominated(Objectives(least)))
+}
+
+// An Archive holds every evaluation of a run, in order of ID. The slices that
+// it returns are its own: read them only. It may be read concurrently while nothing is added.
+type Archive struct {
+	problem   Problem
+	space     *Space
+	solutions []Solution
+	points    []*Point
+	latest    map[DesignKey]int // the highest ID that evaluated a design
+	// calls and successes leave out imported results.
+	calls, successes int
+}
+
+// NewArchive returns an archive that starts with the given solutions. It
+// refuses an invalid problem, and solutions that do not fit the problem.
+func NewArchive(problem Problem, solutions ...Solution) (*Archive, error) {
+	if err := problem.Validate(); err != nil {
+		return nil, err
+	}
+	a := &Archive{problem: problem, space: NewSpace(problem), latest: make(map[DesignKey]int, len(solutions))}
+	for _, s := range solutions {
+		if err := a.Add(s); err != nil {
+			return nil, err
+		}
+	}
+	return a, nil
+}
+
+// Add records a solution, whose ID must be new. The archive keeps its slices.
+func (a *Archive) Add(s Solution) error {
+	err := a.problem.Check(s.X)
+	if err == nil && s.Status == OK {
+		err = a.problem.checkOutcome(s.Outcome)
+	}
+	if err != nil {
+		return fmt.Errorf("evaluation %d: %w", s.ID, err)
+	}
+	at, taken := a.position(s.ID)
+	if taken || s.ID < 1 {
+		return fmt.Errorf("evaluation %d: IDs must be positive and distinct", s.ID)
+	}
+	a.solutions = slices.Insert(a.solutions, at, s)
+	u := a.space.Encode(s.X)
+	key := KeyOf(u)
+	a.latest[key] = max(a.latest[key], s.ID)
+	if s.Operator != ImportedOperator {
+		if a.calls++; s.Status == OK {
+			a.successes++
+		}
+	}
+	if s.Status == OK {
+		point := &Point{ID: s.ID, U: u, F: a.problem.Signed(s.F), G: s.G, Violation: a.problem.Violation(s.G), Operator: s.Operator}
+		at, _ := a.pointPosition(s.ID)
+		a.points = slices.Insert(a.points, at, point)
+	}
+	return nil
+}
+
+// Problem returns the problem that the evaluations belong to.
+func (a *Archive) Problem() Problem { return a.problem }
+
+// Space returns the problem's space.
+func (a *Archive) Space() *Space { return a.space }
+
+// Solutions returns every evaluation, failures included.
+func (a *Archive) Solutions() []Solution { return a.solutions }
+
+// Calls returns how much of the budget is spent: every evaluation but the imported ones.
+func (a *Archive) Calls() int { return a.calls }
+
+// Points returns the successful evaluations.
+func (a *Archive) Points() []*Point { return a.points }
+
+// Solution returns the evaluation with an ID, if there is one.
+func (a *Archive) Solution(id int) (Solution, bool) {
+	if at, found := a.position(id); found {
+		return a.solutions[at], true
+	}
+	return Solution{}, false
+}
+
+// PointsOf returns the successful evaluations among those with the given IDs.
+func (a *Archive) PointsOf(ids []int) []*Point {
+	points := make([]*Point, 0, len(ids))
+	for _, id := range ids {
+		if at, found := a.pointPosition(id); found {
+			points = append(points, a.points[at])
+		}
+	}
+	return points
+}
+
+// Find returns the latest evaluation of the valid design x, if there is one.
+func (a *Archive) Find(x []float64) (Solution, bool) {
+	return a.Solution(a.latest[KeyOf(a.space.Encode(x))])
+}
+
+// Feasible reports whether an evaluation succeeded and met every constraint.
+func (a *Archive) Feasible(s Solution) bool {
+	return s.Status == OK && a.problem.Violation(s.G) == 0
+}
+
+// Front returns the feasible, non-dominated solutions, best in the first
+// objective first. With nothing feasible it is empty: see LeastViolating.
+func (a *Archive) Front() []Solution {
+	best := Best(a.points)
+	if len(best) == 0 || best[0].Violation > 0 {
+		return nil
+	}
+	slices.SortStableFunc(best, func(p, q *Point) int { return slices.Compare(p.F, q.F) })
+	return a.solutionsOf(best)
+}
+
+// LeastViolating returns up to n successful solutions, nearest to feasible first.
+func (a *Archive) LeastViolating(n int) []Solution {
+	points := slices.Clone(a.points)
+	slices.SortStableFunc(points, func(p, q *Point) int { return cmp.Compare(p.Violation, q.Violation) })
+	return a.solutionsOf(points[:min(max(n, 0), len(points))])
+}
+
+func (a *Archive) solutionsOf(points []*Point) []Solution {
+	solutions := make([]Solution, len(points))
+	for i, p := range points {
+		solutions[i], _ = a.Solution(p.ID)
+	}
+	return solutions
+}
+
+func (a *Archive) position(id int) (int, bool) {
+	// IDs seldom have gaps, so the search is seldom needed.
+	switch n := len(a.solutions); {
+	case n == 0 || id > a.solutions[n-1].ID:
+		return n, false
+	case id >= 1 && id <= n && a.solutions[id-1].ID == id:
+		return id - 1, true
+	}
+	return slices.BinarySearchFunc(a.solutions, id, func(s Solution, id int) int { return s.ID - id })
+}
+
+func (a *Archive) pointPosition(id int) (int, bool) {
+	return slices.BinarySearchFunc(a.points, id, func(p *Point, id int) int { return p.ID - id })
+}

@@ -1,0 +1,163 @@
+package moea
+
+import (
+	"context"
+	"maps"
+	"math"
+	"slices"
+)
+
+// Names of the designs that the engine makes itself.
+const (
+	// InitialOperator marks the Latin hypercube that starts a run.
+	InitialOperator = "initial"
+	// RandomOperator marks designs that fill a batch when the operators only repeat known ones.
+	RandomOperator = "random"
+	// StartOperator marks known designs that the run evaluated.
+	StartOperator = "start"
+	// ImportedOperator marks results from elsewhere, which cost none of the budget.
+	ImportedOperator = "imported"
+)
+
+// breedAttempts is how often a source is asked before its repeats are taken as final.
+const breedAttempts = 10
+
+// breed fills the queue with the next batch. If it fails, the state is as before.
+func (e *Engine) breed(ctx context.Context) error {
+	g, waiting := e.nextGeneration()
+	b := batch{engine: e, size: e.config.Batch}
+	starting := e.config.Initial - len(e.archive.solutions) - len(e.pending)
+	if starting > 0 {
+		b.size = starting
+	}
+	b.addRetries()
+	b.addStart()
+
+	sample := func(name string) Breeder {
+		return func(_ context.Context, _ []Member, n int) ([]Candidate, error) {
+			candidates := make([]Candidate, n)
+			for i, u := range g.Space.LatinHypercube(n, g.RNG) {
+				candidates[i] = Candidate{U: u, Operator: name}
+			}
+			return candidates, nil
+		}
+	}
+	breeder := sample(InitialOperator)
+	var err error
+	if starting <= 0 && len(g.Population) >= 2 && b.missing() > 0 {
+		breeder, err = e.config.Operator.Prepare(ctx, g)
+	}
+	for _, source := range []Breeder{breeder, sample(RandomOperator)} {
+		if err == nil {
+			err = b.fill(ctx, source, g.Population)
+		}
+	}
+	if err != nil {
+		for _, trial := range b.trials {
+			delete(e.planned, e.keyOf(trial.X))
+		}
+		return err
+	}
+	b.addUntried()
+
+	e.state.Queue, e.state.Fresh, e.state.Memory, e.state.Imposed = b.trials, waiting, g.Memory, false
+	e.state.Batches++
+	e.state.Population = e.state.Population[:0]
+	for _, member := range g.Population {
+		e.state.Population = append(e.state.Population, member.ID)
+	}
+	return nil
+}
+
+// nextGeneration lets the fresh results compete with the population. It also
+// returns the fresh trials that have no result yet.
+func (e *Engine) nextGeneration() (g *Generation, waiting []int) {
+	g = &Generation{
+		Index: e.state.Batches, Archive: e.archive, Space: e.archive.space, Fresh: e.archive.PointsOf(e.state.Fresh),
+		Selection: e.config.Selection, RNG: NewRNG(e.config.Seed, uint64(e.state.Batches)), Memory: maps.Clone(e.state.Memory), engine: e,
+	}
+	candidates := e.archive.PointsOf(e.state.Population)
+	if !e.state.Imposed {
+		candidates = append(candidates, g.Fresh...)
+	}
+	if len(candidates) > 0 {
+		g.Population = e.config.Selection.Survive(candidates, e.config.Population, g.RNG, g.Memory)
+	}
+	for _, id := range e.state.Fresh {
+		if _, open := e.pending[id]; open {
+			waiting = append(waiting, id)
+		}
+	}
+	return g, waiting
+}
+
+// A batch collects designs that are new to the engine.
+type batch struct {
+	engine *Engine
+	size   int
+	trials []Trial
+}
+
+// missing is the number of designs still wanted, and still to be had.
+func (b *batch) missing() int {
+	e := b.engine
+	left := e.archive.space.Size() - float64(len(e.archive.latest))
+	return int(min(float64(b.size-len(b.trials)), left))
+}
+
+// addRetries adds the fresh failures that have calls left.
+func (b *batch) addRetries() {
+	e := b.engine
+	if e.config.Retries == 0 {
+		return
+	}
+	for _, id := range e.state.Fresh {
+		s, told := e.archive.Solution(id)
+		if !told || s.Status == OK || s.Retry >= e.config.Retries {
+			continue
+		}
+		if key := e.keyOf(s.X); e.archive.latest[key] == id && !e.planned[key] {
+			e.planned[key] = true
+			b.trials = append(b.trials, Trial{X: s.X, Operator: s.Operator, Retry: s.Retry + 1})
+		}
+	}
+}
+
+func (b *batch) fill(ctx context.Context, breeder Breeder, parents []Member) error {
+	for attempt := 0; attempt < breedAttempts && b.missing() > 0; attempt++ {
+		candidates, err := breeder(ctx, parents, b.missing())
+		if err != nil {
+			return err
+		}
+		for _, c := range candidates {
+			b.add(c)
+		}
+	}
+	return ctx.Err()
+}
+
+func (b *batch) add(c Candidate) {
+	e, space := b.engine, b.engine.archive.space
+	u := slices.Clone(c.U)
+	if len(b.trials) >= b.size || !space.Snap(u) {
+		return
+	}
+	x := space.Decode(u)
+	if key := e.keyOf(x); !e.known(key) {
+		e.planned[key] = true
+		b.trials = append(b.trials, Trial{X: x, Operator: c.Operator})
+	}
+}
+
+// addUntried finds the last designs of a finite space, which random draws miss.
+func (b *batch) addUntried() {
+	space := b.engine.archive.space
+	if b.missing() <= 0 || math.IsInf(space.Size(), 1) {
+		return
+	}
+	for u := range space.all {
+		if b.add(Candidate{U: u, Operator: RandomOperator}); b.missing() <= 0 {
+			return
+		}
+	}
+}

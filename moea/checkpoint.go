@@ -1,0 +1,92 @@
+package moea
+
+import (
+	"fmt"
+	"slices"
+)
+
+// stateVersion changes whenever a saved state would mislead a newer engine.
+const stateVersion = 1
+
+// state is what the engine knows besides its archive and pending trials. The
+// generators are not part of it: each batch derives its own from the seed.
+type state struct {
+	Settings string
+	Batches  int
+	NextID   int
+	// Population holds the IDs of the survivors.
+	Population []int
+	// Imposed says that the population was set by hand, so Fresh does not join it.
+	Imposed bool
+	// Fresh holds the IDs that have not yet competed for survival, in order.
+	Fresh []int
+	// Queue holds the rest of the current batch, which has no IDs yet.
+	Queue  []Trial
+	Memory Memory
+	Notes  []Note
+}
+
+// settings describes everything that a saved state depends on. The budget is
+// not part of it, so that a larger one continues the same run.
+func (e *Engine) settings() string {
+	c := e.config
+	return fmt.Sprint(stateVersion, c.Settings, c.Seed, c.Population, c.Initial, c.Batch,
+		c.Problem.Variables, c.Problem.Objectives, c.Problem.Constraints)
+}
+
+func (e *Engine) checkpoint() error {
+	if e.config.Store == nil {
+		return nil
+	}
+	if err := e.config.Store.Checkpoint(Checkpoint{Pending: e.Pending(), State: encode(e.state)}); err != nil {
+		return fmt.Errorf("saving the run's state: %w", err)
+	}
+	return nil
+}
+
+func (e *Engine) resume() error {
+	solutions, checkpoint, err := e.config.Store.Load()
+	if err != nil {
+		return err
+	}
+	var saved state
+	if (Memory{"state": checkpoint.State}).Load("state", &saved) && saved.Settings == e.state.Settings {
+		if e.state = saved; saved.Memory == nil {
+			e.state.Memory = Memory{}
+		}
+	} else {
+		// Start from a batch number that no earlier run can have used, or its random draws would recur.
+		e.state.Batches = len(solutions)
+	}
+
+	// Whatever the state has not heard of is fresh: everything, if it was lost.
+	unheard := e.state.NextID
+	hear := func(id int) {
+		if id >= unheard {
+			e.state.Fresh = append(e.state.Fresh, id)
+			e.state.NextID = max(e.state.NextID, id+1)
+		}
+	}
+	for _, s := range solutions {
+		if err := e.archive.Add(s); err != nil {
+			return fmt.Errorf("the stored run does not fit the problem: %w", err)
+		}
+		hear(s.ID)
+	}
+	for _, trial := range checkpoint.Pending {
+		if _, told := e.archive.Solution(trial.ID); !told && e.config.Problem.Check(trial.X) == nil {
+			e.pending[trial.ID] = trial
+			e.planned[e.keyOf(trial.X)] = true
+			hear(trial.ID)
+		}
+	}
+	slices.Sort(e.state.Fresh)
+	e.release(checkpoint.Pending)
+	e.state.Queue = slices.DeleteFunc(e.state.Queue, func(t Trial) bool {
+		return e.config.Problem.Check(t.X) != nil || t.Retry == 0 && e.known(e.keyOf(t.X))
+	})
+	for _, trial := range e.state.Queue {
+		e.planned[e.keyOf(trial.X)] = true
+	}
+	return nil
+}

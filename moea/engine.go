@@ -1,0 +1,248 @@
+package moea
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+)
+
+// Config assembles an Engine.
+type Config struct {
+	Problem   Problem
+	Selection Selection
+	Operator  Operator
+	// Population is the number of survivors, at least 2.
+	Population int
+	// Initial is the number of designs before breeding starts: those of Start, then a Latin hypercube.
+	Initial int
+	// Start lists designs that the user already knows.
+	Start []KnownDesign
+	// Batch is the number of designs bred at a time.
+	Batch int
+	// Budget limits the evaluator's calls, failures included. 0 sets no limit.
+	Budget int
+	// Retries is how many more calls a failed design gets, in the following batches.
+	Retries int
+	Seed    uint64
+	// Settings describes Selection and Operator. A state saved under other settings is not used.
+	Settings string
+	// Store, if set, keeps the run. The engine resumes whatever it holds.
+	Store Store
+	// Observer, if set, is called after each evaluation is recorded, never concurrently.
+	Observer func(Event)
+}
+
+// An Event reports one recorded evaluation.
+type Event struct {
+	Solution Solution
+	// Archive includes the solution. It may be read only during the call.
+	Archive *Archive
+}
+
+// An Engine hands out designs with Ask and takes their results with Tell.
+//
+// If every trial of one Ask is told before the next, the designs depend only
+// on the configuration and the results: not on the order of the results, on
+// the budget, or on a restart from the Store. An Engine is not safe for concurrent use.
+type Engine struct {
+	config  Config
+	archive *Archive
+	state   state
+	// pending holds the trials that are handed out and have no result.
+	pending map[int]Trial
+	// unclaimed lists the pending trials that nobody is working on, for Ask to hand out again.
+	unclaimed []int
+	// planned holds the designs that are pending or queued.
+	planned map[DesignKey]bool
+}
+
+// NewEngine returns an engine, with whatever config.Store holds already loaded.
+func NewEngine(config Config) (*Engine, error) {
+	archive, err := NewArchive(config.Problem)
+	if err != nil {
+		return nil, err
+	}
+	if config.Selection == nil || config.Operator == nil {
+		return nil, errors.New("the engine needs a Selection and an Operator")
+	}
+	if err := errors.Join(
+		atLeast("population", config.Population, 2), atLeast("initial", config.Initial, 1), atLeast("batch", config.Batch, 1),
+		atLeast("budget", config.Budget, 0), atLeast("retries", config.Retries, 0),
+	); err != nil {
+		return nil, err
+	}
+	e := &Engine{config: config, archive: archive, pending: map[int]Trial{}, planned: map[DesignKey]bool{}}
+	e.state = state{Settings: e.settings(), NextID: 1, Memory: Memory{}}
+	if err := checkStart(config.Problem, config.Start); err != nil {
+		return nil, err
+	}
+	if config.Store != nil {
+		if err := e.resume(); err != nil {
+			return nil, err
+		}
+	}
+	if err := e.importStart(); err != nil {
+		return nil, err
+	}
+	return e, nil
+}
+
+func atLeast(name string, value, least int) error {
+	if value < least {
+		return fmt.Errorf("%s is %d; it must be at least %d", name, value, least)
+	}
+	return nil
+}
+
+// Archive returns every evaluation so far. Add to it only through the engine.
+func (e *Engine) Archive() *Archive { return e.archive }
+
+// Notes returns what the search has had to report, such as fall-backs.
+func (e *Engine) Notes() []Note { return slices.Clone(e.state.Notes) }
+
+// Pending returns the trials that are handed out and have no result, in order of ID.
+func (e *Engine) Pending() []Trial {
+	trials := make([]Trial, 0, len(e.pending))
+	for _, id := range slices.Sorted(maps.Keys(e.pending)) {
+		trials = append(trials, e.pending[id])
+	}
+	return trials
+}
+
+// Ask hands out up to n trials: first any that were left without a result,
+// otherwise the rest of the current batch, otherwise a newly bred batch. It
+// returns none once the budget or a finite space is used up.
+func (e *Engine) Ask(ctx context.Context, n int) ([]Trial, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	if e.config.Budget > 0 {
+		n = min(n, e.config.Budget-e.archive.calls-len(e.pending)+len(e.unclaimed))
+	}
+	if n <= 0 {
+		return nil, nil
+	}
+	var trials []Trial
+	if len(e.unclaimed) > 0 {
+		n = min(n, len(e.unclaimed))
+		for _, id := range e.unclaimed[:n] {
+			trials = append(trials, e.pending[id])
+		}
+		e.unclaimed = e.unclaimed[n:]
+		return trials, nil
+	}
+	if len(e.state.Queue) == 0 {
+		if err := e.breed(ctx); err != nil {
+			return nil, err
+		}
+	}
+	n = min(n, len(e.state.Queue))
+	for _, trial := range e.state.Queue[:n] {
+		trials = append(trials, e.issue(trial))
+	}
+	e.state.Queue = e.state.Queue[n:]
+	if err := e.checkpoint(); err != nil {
+		e.release(trials)
+		return nil, err
+	}
+	return trials, nil
+}
+
+// Submit hands out a trial for a design that the caller chose, even beyond the
+// budget. Once told, it is a parent and training data like any other. It is the
+// caller who decides whether a design that the archive holds is worth a repeat.
+func (e *Engine) Submit(x []float64, operator string) (Trial, error) {
+	if err := e.config.Problem.Check(x); err != nil {
+		return Trial{}, err
+	}
+	key := e.keyOf(x)
+	if e.planned[key] {
+		e.state.Queue = slices.DeleteFunc(e.state.Queue, func(t Trial) bool { return e.keyOf(t.X) == key })
+	}
+	e.planned[key] = true
+	return e.issue(Trial{X: slices.Clone(x), Operator: operator}), nil
+}
+
+// SetPopulation makes the evaluations with these IDs the only parents of the
+// next batch, and drops what is left of the current one. It serves drivers that
+// keep their own population.
+func (e *Engine) SetPopulation(ids []int) {
+	for _, trial := range e.state.Queue {
+		delete(e.planned, e.keyOf(trial.X))
+	}
+	e.state.Queue, e.state.Population, e.state.Imposed = nil, slices.Clone(ids), true
+}
+
+// issue gives a trial its ID.
+func (e *Engine) issue(trial Trial) Trial {
+	trial.ID = e.state.NextID
+	e.state.NextID++
+	e.state.Fresh = append(e.state.Fresh, trial.ID)
+	e.pending[trial.ID] = trial
+	return trial
+}
+
+// release lets Ask hand out again those of the trials that still have no result.
+func (e *Engine) release(trials []Trial) {
+	for _, trial := range trials {
+		if _, open := e.pending[trial.ID]; open {
+			e.unclaimed = append(e.unclaimed, trial.ID)
+		}
+	}
+	slices.Sort(e.unclaimed)
+	e.unclaimed = slices.Compact(e.unclaimed)
+}
+
+// A Report is what came of a trial.
+type Report struct {
+	Outcome
+	// Err, if set, makes the trial a failure: a time-out if it wraps context.DeadlineExceeded.
+	Err      error
+	Duration time.Duration
+}
+
+// Tell records what came of the pending trial id. An outcome with a missing or
+// non-finite value is recorded as a failure. If the Store fails, the solution
+// is still in the archive.
+func (e *Engine) Tell(id int, report Report) (Solution, error) {
+	trial, open := e.pending[id]
+	if !open {
+		return Solution{}, fmt.Errorf("trial %d is not waiting for a result", id)
+	}
+	s := Solution{Trial: trial, Outcome: report.Outcome, Status: OK, Duration: report.Duration}
+	s.F, s.G = slices.Clone(s.F), slices.Clone(s.G)
+	failure := report.Err
+	if failure == nil {
+		failure = e.config.Problem.checkOutcome(s.Outcome)
+	}
+	if failure != nil {
+		s.F, s.G, s.Status, s.Error = nil, nil, Failed, failure.Error()
+		if errors.Is(failure, context.DeadlineExceeded) {
+			s.Status = TimedOut
+		}
+	}
+	if err := e.archive.Add(s); err != nil {
+		return Solution{}, err
+	}
+	delete(e.pending, id)
+	delete(e.planned, e.keyOf(trial.X))
+	if at, found := slices.BinarySearch(e.unclaimed, id); found {
+		e.unclaimed = slices.Delete(e.unclaimed, at, at+1)
+	}
+	if e.config.Store != nil {
+		if err := e.config.Store.Record(s); err != nil {
+			return s, fmt.Errorf("saving evaluation %d: %w", id, err)
+		}
+	}
+	if e.config.Observer != nil {
+		e.config.Observer(Event{Solution: s, Archive: e.archive})
+	}
+	return s, nil
+}
+
+func (e *Engine) keyOf(x []float64) DesignKey { return KeyOf(e.archive.space.Encode(x)) }
+
+func (e *Engine) known(key DesignKey) bool { return e.planned[key] || e.archive.latest[key] > 0 }

@@ -1,0 +1,122 @@
+package moea
+
+import (
+	"bytes"
+	"context"
+	"encoding/gob"
+	"math/rand/v2"
+	"slices"
+)
+
+// A Member is a point in a population.
+type Member struct {
+	*Point
+	// Rank is 0 on the population's first front, 1 on the next, and so on.
+	Rank int
+	// Crowding is large where a front is sparse. A Selection that has no use for it leaves it 0.
+	Crowding float64
+}
+
+// A Selection decides which points survive and which of them breed.
+type Selection interface {
+	// Survive returns the best n candidates (all, if there are fewer), lowest rank first.
+	Survive(candidates []*Point, n int, rng *rand.Rand, memory Memory) []Member
+	// Mate draws one parent from a population that Survive returned.
+	Mate(population []Member, rng *rand.Rand) *Point
+}
+
+// A Candidate is a proposed design.
+type Candidate struct {
+	// U is a place in the unit box; the engine moves it to the nearest valid design.
+	U []float64
+	// Operator names the source of the design.
+	Operator string
+}
+
+// An Operator is the engine's reproduction hook: a source of offspring.
+//
+// For a run to be repeatable and resumable, an operator draws only from g.RNG
+// and keeps whatever must outlast a generation in g.Memory.
+type Operator interface {
+	// Prepare learns whatever the operator needs from a generation, once, and
+	// returns the function that breeds in that generation.
+	Prepare(ctx context.Context, g *Generation) (Breeder, error)
+}
+
+// A Breeder returns about n candidates in newly allocated slices. It may be
+// called several times in a generation, and with parents whose values are only
+// predicted. The engine discards designs that it already has.
+type Breeder func(ctx context.Context, parents []Member, n int) ([]Candidate, error)
+
+// OperatorFunc makes an Operator of a function that needs no preparation.
+type OperatorFunc func(g *Generation, parents []Member, n int) ([]Candidate, error)
+
+// Prepare binds the function to a generation.
+func (fn OperatorFunc) Prepare(_ context.Context, g *Generation) (Breeder, error) {
+	return func(_ context.Context, parents []Member, n int) ([]Candidate, error) { return fn(g, parents, n) }, nil
+}
+
+// A Generation is what an operator may know when a batch is bred.
+type Generation struct {
+	// Index counts the batches before this one.
+	Index   int
+	Archive *Archive
+	Space   *Space
+	// Population holds at least two members, lowest rank first.
+	Population []Member
+	// Fresh holds the successful evaluations since the previous batch was bred.
+	Fresh []*Point
+	// Selection is the run's own, for mating.
+	Selection Selection
+	RNG       *rand.Rand
+	Memory    Memory
+
+	engine *Engine
+}
+
+// Known reports whether the snapped place u is evaluated or about to be.
+func (g *Generation) Known(u []float64) bool { return g.engine.known(KeyOf(u)) }
+
+// Note reports something that the user should hear of, such as a model that
+// could not be fitted. Equal messages are counted.
+func (g *Generation) Note(message string) {
+	notes := &g.engine.state.Notes
+	at := slices.IndexFunc(*notes, func(n Note) bool { return n.Message == message })
+	if at < 0 {
+		if len(*notes) == maxNotes {
+			return
+		}
+		at, *notes = len(*notes), append(*notes, Note{Message: message})
+	}
+	(*notes)[at].Count++
+}
+
+// maxNotes bounds the distinct messages of a run, which are saved with every batch.
+const maxNotes = 50
+
+// A Note is a message from the search, and how often it was raised.
+type Note struct {
+	Message string
+	Count   int
+}
+
+// Memory keeps small values from one generation to the next, under a key of
+// their owner's choice. It is saved with each checkpoint, and may be lost.
+type Memory map[string][]byte
+
+// Load fills the zero value that into points to, and reports whether the key held one.
+func (m Memory) Load(key string, into any) bool {
+	data, found := m[key]
+	return found && gob.NewDecoder(bytes.NewReader(data)).Decode(into) == nil
+}
+
+// Save keeps a value. It panics if encoding/gob cannot encode the value's type.
+func (m Memory) Save(key string, value any) { m[key] = encode(value) }
+
+func encode(value any) []byte {
+	var data bytes.Buffer
+	if err := gob.NewEncoder(&data).Encode(value); err != nil {
+		panic(err)
+	}
+	return data.Bytes()
+}

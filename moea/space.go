@@ -1,0 +1,211 @@
+package moea
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+)
+
+// unitGrid is the number of steps across the unit box. Rounding to it makes
+// Encode(Decode(u)) exact, so a copy of a design is always recognised as one.
+const unitGrid = 1 << 40
+
+// A Space maps a problem's designs to and from the unit box, where operators
+// work. It is safe for concurrent use.
+type Space struct {
+	variables []Variable
+	levels    []float64
+	free      []int
+	features  int
+}
+
+// NewSpace returns the space of a valid problem.
+func NewSpace(problem Problem) *Space {
+	s := &Space{variables: problem.Variables}
+	for j, v := range problem.Variables {
+		s.levels = append(s.levels, v.Levels())
+		if s.levels[j] > 1 {
+			s.free = append(s.free, j)
+			s.features += s.width(j)
+		}
+	}
+	return s
+}
+
+// Dim returns the number of variables.
+func (s *Space) Dim() int { return len(s.variables) }
+
+// Free lists the variables that have more than one value. Do not modify it.
+func (s *Space) Free() []int { return s.free }
+
+// Levels returns how many values variable j takes: +Inf for a continuous range.
+func (s *Space) Levels(j int) float64 { return s.levels[j] }
+
+// Ordered reports whether variable j is a number, rather than a choice.
+func (s *Space) Ordered(j int) bool { return s.variables[j].Kind != Categorical }
+
+// Size returns the number of designs: +Inf if any variable is continuous.
+func (s *Space) Size() float64 {
+	size := 1.0
+	for _, levels := range s.levels {
+		size *= levels
+	}
+	return size
+}
+
+// Encode returns the place of the design x in the unit box.
+func (s *Space) Encode(x []float64) []float64 {
+	u := make([]float64, len(x))
+	for j := range u {
+		u[j] = onGrid(s.variables[j].toUnit(x[j]))
+	}
+	return u
+}
+
+// Decode returns the valid design nearest to u, in the user's units.
+func (s *Space) Decode(u []float64) []float64 {
+	x := make([]float64, len(u))
+	for j := range x {
+		x[j] = s.variables[j].fromUnit(onGrid(u[j]))
+	}
+	return x
+}
+
+// Snap moves u, in place, to the nearest valid design: inside the box, with
+// whole integers and listed choices. It reports false if u holds a NaN or has the wrong length.
+func (s *Space) Snap(u []float64) bool {
+	if len(u) != s.Dim() || slices.ContainsFunc(u, math.IsNaN) {
+		return false
+	}
+	for j := range u {
+		u[j] = onGrid(u[j])
+		if v := &s.variables[j]; !math.IsInf(s.levels[j], 1) {
+			u[j] = onGrid(v.toUnit(v.fromUnit(u[j])))
+		}
+	}
+	return true
+}
+
+// Shift returns the place of the value that is a whole number of steps from
+// the value at u, for a variable j with finitely many. It stops at the bounds.
+func (s *Space) Shift(j int, u, steps float64) float64 {
+	v := &s.variables[j]
+	k := v.fromUnit(u)
+	if v.Kind != Categorical {
+		k = math.Round((k - v.Min) / v.stride())
+	}
+	return onGrid(v.toUnit(v.level(min(max(k+steps, 0), s.levels[j]-1))))
+}
+
+func onGrid(u float64) float64 {
+	return math.RoundToEven(min(max(u, 0), 1)*unitGrid) / unitGrid
+}
+
+// FeatureCount returns the length of a design's features.
+func (s *Space) FeatureCount() int { return s.features }
+
+// Features returns u as models read it: without the fixed variables, and with
+// one column of 0 or 1 for each choice, since choices have no order.
+func (s *Space) Features(u []float64) []float64 {
+	features := make([]float64, s.features)
+	at := 0
+	for _, j := range s.free {
+		if s.Ordered(j) {
+			features[at] = u[j]
+		} else {
+			features[at+int(s.variables[j].fromUnit(u[j]))] = 1
+		}
+		at += s.width(j)
+	}
+	return features
+}
+
+// FromFeatures reverses Features, taking the largest column of each choice.
+// The result still needs a Snap.
+func (s *Space) FromFeatures(features []float64) []float64 {
+	u := make([]float64, s.Dim())
+	for _, j := range s.free {
+		own := features[:s.width(j)]
+		if u[j] = own[0]; !s.Ordered(j) {
+			u[j] = s.variables[j].toUnit(float64(slices.Index(own, slices.Max(own))))
+		}
+		features = features[len(own):]
+	}
+	return u
+}
+
+// Column returns the first column of the free variable j in a design's features.
+func (s *Space) Column(j int) int {
+	at := 0
+	for _, before := range s.free[:slices.Index(s.free, j)] {
+		at += s.width(before)
+	}
+	return at
+}
+
+func (s *Space) width(j int) int { return max(len(s.variables[j].Choices), 1) }
+
+// LatinHypercube returns n places in the unit box that, in each variable, put
+// one in each of n equal slices.
+func (s *Space) LatinHypercube(n int, rng *rand.Rand) [][]float64 {
+	places := make([][]float64, n)
+	for i := range places {
+		places[i] = make([]float64, s.Dim())
+	}
+	for j := range s.Dim() {
+		for i, slice := range rng.Perm(n) {
+			places[i][j] = (float64(slice) + rng.Float64()) / float64(n)
+		}
+	}
+	return places
+}
+
+// all yields every design of a finite space.
+func (s *Space) all(yield func(u []float64) bool) {
+	counter := make([]float64, s.Dim())
+	for {
+		x := make([]float64, s.Dim())
+		for j := range x {
+			x[j] = s.variables[j].level(counter[j])
+		}
+		if !yield(s.Encode(x)) {
+			return
+		}
+		j := 0
+		for ; j < len(counter) && counter[j] == s.levels[j]-1; j++ {
+			counter[j] = 0
+		}
+		if j == len(counter) {
+			return
+		}
+		counter[j]++
+	}
+}
+
+// A DesignKey identifies a design. Two different designs share one with a chance of 2^-128.
+type DesignKey [2]uint64
+
+// KeyOf returns the key of a snapped place in the unit box.
+func KeyOf(u []float64) DesignKey {
+	key := DesignKey{1, 2}
+	for _, v := range u {
+		step := uint64(v * unitGrid)
+		key[0] = scramble(key[0] ^ step)
+		key[1] = scramble(key[1] + step*0x9e3779b97f4a7c15)
+	}
+	return key
+}
+
+// scramble is the finaliser of SplitMix64 (Steele, Lea and Flood, 2014).
+func scramble(z uint64) uint64 {
+	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
+	z = (z ^ z>>27) * 0x94d049bb133111eb
+	return z ^ z>>31
+}
+
+// NewRNG returns the generator for one numbered use of a seed. Generators that
+// differ in either number are unrelated.
+func NewRNG(seed, use uint64) *rand.Rand {
+	first := scramble(seed + 0x9e3779b97f4a7c15)
+	return rand.New(rand.NewPCG(first, scramble(first+use)))
+}

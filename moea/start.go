@@ -1,0 +1,61 @@
+package moea
+
+import (
+	"fmt"
+	"slices"
+)
+
+// A KnownDesign is a design to start from. With results it costs no call;
+// without (F and G nil) it is evaluated first.
+type KnownDesign struct {
+	X, F, G []float64
+}
+
+func (k KnownDesign) evaluated() bool { return k.F != nil || k.G != nil }
+
+func checkStart(problem Problem, start []KnownDesign) error {
+	for i, known := range start {
+		err := problem.Check(known.X)
+		if err == nil && known.evaluated() {
+			err = problem.checkOutcome(Outcome{F: known.F, G: known.G})
+		}
+		if err != nil {
+			return fmt.Errorf("starting design %d: %w", i+1, err)
+		}
+	}
+	return nil
+}
+
+// importStart records the known results that the archive lacks.
+func (e *Engine) importStart() error {
+	for _, known := range e.config.Start {
+		if !known.evaluated() {
+			continue
+		}
+		if held, found := e.archive.Find(known.X); found && held.Status == OK {
+			continue
+		}
+		trial, err := e.Submit(known.X, ImportedOperator)
+		if err != nil {
+			return err
+		}
+		if _, err := e.Tell(trial.ID, Report{Outcome: Outcome{F: known.F, G: known.G}}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// addStart adds the known designs that await evaluation, exactly as they were given.
+func (b *batch) addStart() {
+	e := b.engine
+	for _, known := range e.config.Start {
+		if known.evaluated() {
+			continue
+		}
+		if key := e.keyOf(known.X); !e.known(key) {
+			e.planned[key] = true
+			b.trials = append(b.trials, Trial{X: slices.Clone(known.X), Operator: StartOperator})
+		}
+	}
+}
