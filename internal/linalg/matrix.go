@@ -9,7 +9,12 @@
 // other rows of the call, and the same holds for the elements of the
 // element-wise functions, so work split between threads gives identical bits.
 // The last bits may differ between kinds of processor.
+//
+// Processors with AVX2 and FMA run assembly written by the module in asm. Others,
+// and builds with the purego tag, run the same algorithms on kernels in Go.
 package linalg
+
+//go:generate go run -C asm . -out ../avx2_amd64.s -stubs ../avx2_amd64.go -pkg linalg
 
 // Matrix is a row-major view of Data: element (i, j) is Data[i*Stride+j].
 // Copies of a Matrix share its elements.
@@ -79,7 +84,9 @@ func (m Matrix) Clone() Matrix {
 // T returns a transposed copy.
 func (m Matrix) T() Matrix {
 	t := New(m.Cols, m.Rows)
-	transpose(t, m)
+	if len(t.Data) > 0 {
+		transposeBlock(t.grid(), m.grid(), m.Rows, m.Cols)
+	}
 	return t
 }
 
@@ -102,6 +109,12 @@ func (m *Matrix) Resize(rows, cols int) {
 		m.Data = make([]float64, rows*cols)
 	}
 	*m = Matrix{rows, cols, cols, m.Data[:rows*cols]}
+}
+
+func (m Matrix) clear() {
+	for i := range m.Rows {
+		clear(m.Row(i))
+	}
 }
 
 func mustMatch(ok bool) {

@@ -1,0 +1,119 @@
+//go:build !purego
+
+package linalg
+
+import "golang.org/x/sys/cpu"
+
+// useAVX2 is a variable so that tests can run both sets of kernels.
+var useAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasFMA
+
+// start returns the address of data for assembly, which checks no bounds, after
+// making sure that the last index it will use exists.
+func start(data []float64, last int) *float64 {
+	_ = data[last]
+	return &data[0]
+}
+
+func (g grid) start(rows, cols int) *float64 {
+	mustMatch(g.stride >= 0)
+	return start(g.data, (rows-1)*g.stride+cols-1)
+}
+
+func applyPanel(op panelOp, c grid, a []float64, rowStep, termStep int, panel []float64, rows, width, terms int) {
+	if !useAVX2 {
+		applyPanelGo(op, c, a, rowStep, termStep, panel, rows, width, terms)
+		return
+	}
+	out, left, right := c.start(rows, width), start(a, (rows-1)*rowStep+(terms-1)*termStep), start(panel, terms*panelWidth-1)
+	if op.distance {
+		panelDistanceAVX2(out, c.stride, left, rowStep, termStep, right, rows, width, terms, op.alpha, op.add)
+	} else {
+		panelProductAVX2(out, c.stride, left, rowStep, termStep, right, rows, width, terms, op.alpha, op.add)
+	}
+}
+
+func copyBlock(dst, src grid, rows, cols int) {
+	if !useAVX2 {
+		copyBlockGo(dst, src, rows, cols)
+		return
+	}
+	copyBlockAVX2(dst.start(rows, cols), dst.stride, src.start(rows, cols), src.stride, rows, cols)
+}
+
+func transposeBlock(dst, src grid, rows, cols int) {
+	if !useAVX2 {
+		transposeBlockGo(dst, src, rows, cols)
+		return
+	}
+	transposeBlockAVX2(dst.start(cols, rows), dst.stride, src.start(rows, cols), src.stride, rows, cols)
+}
+
+func eliminate(y []float64, x grid, factors []float64, step, terms int, scale float64) {
+	if !useAVX2 {
+		eliminateGo(y, x, factors, step, terms, scale)
+		return
+	}
+	last := max(terms-1, 0)
+	eliminateAVX2(y, x.start(last+1, len(y)), x.stride, start(factors, last*step), step, terms, scale)
+}
+
+func dotRows(dst []float64, x, y grid, cols int) {
+	if !useAVX2 {
+		dotRowsGo(dst, x, y, cols)
+		return
+	}
+	dotRowsAVX2(dst, x.start(len(dst), cols), x.stride, y.start(len(dst), cols), y.stride, cols)
+}
+
+func dot(x, y []float64) float64 {
+	if !useAVX2 {
+		return dotGo(x, y)
+	}
+	return dotAVX2(x, y)
+}
+
+func axpy(alpha float64, x, y []float64) {
+	if !useAVX2 {
+		axpyGo(alpha, x, y)
+		return
+	}
+	axpyAVX2(alpha, x, y)
+}
+
+func sqDist(x, y []float64) float64 {
+	if !useAVX2 {
+		return sqDistGo(x, y)
+	}
+	return sqDistAVX2(x, y)
+}
+
+func exp(dst, x []float64) {
+	if !useAVX2 {
+		expGo(dst, x)
+		return
+	}
+	expAVX2(dst, x)
+}
+
+func matern52(k, slope, r2 []float64) {
+	if !useAVX2 {
+		matern52Go(k, slope, r2)
+		return
+	}
+	matern52AVX2(k, slope, r2)
+}
+
+func addMatern32(dst, x []float64, at, scale, weight float64) {
+	if !useAVX2 {
+		addMatern32Go(dst, x, at, scale, weight)
+		return
+	}
+	addMatern32AVX2(dst, x, at, scale, weight)
+}
+
+func dotMatern32(w, x []float64, at, scale float64) (value, slope float64) {
+	if !useAVX2 {
+		return dotMatern32Go(w, x, at, scale)
+	}
+	return dotMatern32AVX2(w, x, at, scale)
+}

@@ -1,0 +1,51 @@
+//go:build !amd64 || purego
+
+package linalg
+
+func applyPanel(op panelOp, c grid, a []float64, rowStep, termStep int, panel []float64, rows, width, terms int) {
+	applyPanelGo(op, c, a, rowStep, termStep, panel, rows, width, terms)
+}
+
+func copyBlock(dst, src grid, rows, cols int) {
+	copyBlockGo(dst, src, rows, cols)
+}
+
+func transposeBlock(dst, src grid, rows, cols int) {
+	transposeBlockGo(dst, src, rows, cols)
+}
+
+func eliminate(y []float64, x grid, factors []float64, step, terms int, scale float64) {
+	eliminateGo(y, x, factors, step, terms, scale)
+}
+
+func dotRows(dst []float64, x, y grid, cols int) {
+	dotRowsGo(dst, x, y, cols)
+}
+
+func dot(x, y []float64) float64 {
+	return dotGo(x, y)
+}
+
+func axpy(alpha float64, x, y []float64) {
+	axpyGo(alpha, x, y)
+}
+
+func sqDist(x, y []float64) float64 {
+	return sqDistGo(x, y)
+}
+
+func exp(dst, x []float64) {
+	expGo(dst, x)
+}
+
+func matern52(k, slope, r2 []float64) {
+	matern52Go(k, slope, r2)
+}
+
+func addMatern32(dst, x []float64, at, scale, weight float64) {
+	addMatern32Go(dst, x, at, scale, weight)
+}
+
+func dotMatern32(w, x []float64, at, scale float64) (value, slope float64) {
+	return dotMatern32Go(w, x, at, scale)
+}

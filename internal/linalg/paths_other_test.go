@@ -1,0 +1,7 @@
+//go:build !amd64 || purego
+
+package linalg
+
+import "testing"
+
+func onEachPath(t *testing.T, test func(*testing.T)) { t.Run("go", test) }

@@ -1,0 +1,54 @@
+package linalg
+
+// Dot returns the inner product of x and y.
+func Dot(x, y []float64) float64 {
+	mustMatch(len(x) == len(y))
+	return dot(x, y)
+}
+
+// Axpy adds alpha x to y.
+func Axpy(alpha float64, x, y []float64) {
+	mustMatch(len(x) == len(y))
+	axpy(alpha, x, y)
+}
+
+// SqDist returns |x - y|².
+func SqDist(x, y []float64) float64 {
+	mustMatch(len(x) == len(y))
+	return sqDist(x, y)
+}
+
+// Exp sets dst[i] = exp(x[i]), with a relative error below 1e-14 unless the
+// result is subnormal. Overflow gives +Inf and NaN stays NaN. dst may be x.
+func Exp(dst, x []float64) {
+	mustMatch(len(dst) == len(x))
+	exp(dst, x)
+}
+
+// Matern52 evaluates the Matérn 5/2 kernel at the squared distances r2. With
+// s = √(5 r2),
+//
+//	k     = (1 + s + s²/3) exp(-s)
+//	slope = -2 dk/dr2 = 5/3 (1 + s) exp(-s)
+//
+// slope may be nil and k may be r2. Here and in the Matérn 3/2 functions
+// exp(-s) is zero from s = 709 on, so an infinite distance gives zero.
+func Matern52(k, slope, r2 []float64) {
+	mustMatch(len(k) == len(r2) && (slope == nil || len(slope) == len(r2)))
+	matern52(k, slope, r2)
+}
+
+// AddMatern32 adds weight (1 + s) exp(-s) to dst[i], where s = scale |x[i] - at|.
+// scale must not be negative.
+func AddMatern32(dst, x []float64, at, scale, weight float64) {
+	mustMatch(len(dst) == len(x))
+	addMatern32(dst, x, at, scale, weight)
+}
+
+// DotMatern32 returns the sums of w[i] (1 + s) exp(-s) and of w[i] s² exp(-s),
+// where s = scale |x[i] - at|. The second is the derivative of the first by
+// -log(scale). scale must not be negative.
+func DotMatern32(w, x []float64, at, scale float64) (value, slope float64) {
+	mustMatch(len(w) == len(x))
+	return dotMatern32(w, x, at, scale)
+}

@@ -1,0 +1,147 @@
+package linalg
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// longestVector reaches every combination of the kernels' loops.
+const longestVector = 75
+
+func TestReductionsMatchTheirDefinitions(t *testing.T) {
+	onEachPath(t, func(t *testing.T) {
+		rng := newRand()
+		for n := range longestVector {
+			x, w := randomView(t, rng, 1, n).Row(0), randomView(t, rng, 1, n).Row(0)
+			var wantValue, wantSlope float64
+			for i := range x {
+				s := 1.7 * math.Abs(x[i]-0.3)
+				wantValue += w[i] * (1 + s) * math.Exp(-s)
+				wantSlope += w[i] * s * s * math.Exp(-s)
+			}
+			value, slope := DotMatern32(w, x, 0.3, 1.7)
+			for name, pair := range map[string][2]float64{
+				"Dot":               {Dot(x, w), floats.Dot(x, w)},
+				"SqDist":            {SqDist(x, w), math.Pow(floats.Distance(x, w, 2), 2)},
+				"DotMatern32 value": {value, wantValue},
+				"DotMatern32 slope": {slope, wantSlope},
+			} {
+				if !near(pair[0], pair[1], 1e-14) {
+					t.Errorf("%s of %d = %v, want %v", name, n, pair[0], pair[1])
+				}
+			}
+		}
+	})
+}
+
+func TestElementwiseFunctions(t *testing.T) {
+	matern := func(_, x float64) float64 {
+		s := math.Sqrt(5 * x)
+		return (1 + s + s*s/3) * math.Exp(-s)
+	}
+	cases := []struct {
+		name string
+		run  func(dst, x []float64)
+		want func(old, x float64) float64
+	}{
+		{"Axpy", func(dst, x []float64) { Axpy(-0.7, x, dst) }, func(old, x float64) float64 { return old - 0.7*x }},
+		{"Exp", Exp, func(_, x float64) float64 { return math.Exp(x) }},
+		{"Exp in place", func(dst, x []float64) { copy(dst, x); Exp(dst, dst) }, func(_, x float64) float64 { return math.Exp(x) }},
+		{"Matern52", func(dst, x []float64) { Matern52(dst, nil, x) }, matern},
+		{"Matern52 in place", func(dst, x []float64) { copy(dst, x); Matern52(dst, slices.Clone(x), dst) }, matern},
+		{"Matern52 slope", func(dst, x []float64) { k := slices.Clone(x); Matern52(k, dst, k) }, func(_, x float64) float64 {
+			s := math.Sqrt(5 * x)
+			return 5 * (1 + s) * math.Exp(-s) / 3
+		}},
+		{"AddMatern32", func(dst, x []float64) { AddMatern32(dst, x, 0.8, 3, -1.5) }, func(old, x float64) float64 {
+			s := 3 * math.Abs(x-0.8)
+			return old - 1.5*(1+s)*math.Exp(-s)
+		}},
+	}
+	onEachPath(t, func(t *testing.T) {
+		rng := newRand()
+		for _, c := range cases {
+			for n := range longestVector {
+				x := randomVector(rng, n)
+				floats.Mul(x, x)
+				dst, checkFrame := framed(t, rng, 1, n)
+				old := slices.Clone(dst.Row(0))
+				c.run(dst.Row(0), x)
+				checkFrame()
+				for i, got := range dst.Row(0) {
+					if want := c.want(old[i], x[i]); !near(got, want, 1e-14) {
+						t.Fatalf("%s: element %d of %d = %v, want %v", c.name, i, n, got, want)
+					}
+					if c.run(old[i:i+1], x[i:i+1]); old[i] != got {
+						t.Fatalf("%s: element %d of %d = %v, but %v alone", c.name, i, n, got, old[i])
+					}
+				}
+			}
+		}
+	})
+}
+
+func TestExpOverItsWholeRange(t *testing.T) {
+	onEachPath(t, func(t *testing.T) {
+		x := floats.Span(make([]float64, 200_003), -750, 709.78)
+		got := make([]float64, len(x))
+		Exp(got, x)
+		worst := 0.0
+		for i, v := range x {
+			// Squaring keeps the reference clear of math.Exp's early overflow.
+			root := math.Exp(v / 2)
+			want := root * root
+			miss := math.Abs(got[i] - want)
+			if !(miss <= 1e-14*want+math.SmallestNonzeroFloat64) {
+				t.Fatalf("exp(%v) = %v, want %v", v, got[i], want)
+			}
+			if want > 1e-300 {
+				worst = max(worst, miss/want)
+			}
+		}
+		t.Logf("largest relative error %.2g", worst)
+	})
+}
+
+func TestMatern52KeepsRelativeAccuracyInTheTail(t *testing.T) {
+	onEachPath(t, func(t *testing.T) {
+		r2 := floats.Span(make([]float64, 5001), 0, 1e5)
+		k := make([]float64, len(r2))
+		Matern52(k, nil, r2)
+		for i, v := range r2 {
+			s := math.Sqrt(5 * v)
+			if want := (1 + s + s*s/3) * math.Exp(-s); !near(k[i]/want, 1, 1e-14+1e-16*s) {
+				t.Fatalf("k(%v) = %v, want %v", v, k[i], want)
+			}
+		}
+	})
+}
+
+func TestExtremeInputs(t *testing.T) {
+	inf, nan := math.Inf(1), math.NaN()
+	onEachPath(t, func(t *testing.T) {
+		check := func(name string, got []float64, want ...float64) {
+			if !floats.Same(got, want) {
+				t.Errorf("%s = %v, want %v", name, got, want)
+			}
+		}
+		x := []float64{0, 1e-300, -746, -1e300, -inf, 709.79, 1e300, inf, nan}
+		Exp(x, x)
+		check("Exp", x, 1, 1, 0, 0, 0, inf, inf, inf, nan)
+
+		x = []float64{0, 1e6, 1e308, inf, nan}
+		k, slope, sum := make([]float64, 5), make([]float64, 5), make([]float64, 5)
+		Matern52(k, slope, x)
+		check("Matern52", k, 1, 0, 0, 0, nan)
+		check("Matern52 slope", slope, 5.0/3, 0, 0, 0, nan)
+		AddMatern32(sum, x, 0, 10, 2)
+		check("AddMatern32", sum, 2, 0, 0, 0, nan)
+		value, gradient := DotMatern32([]float64{3, 1, 1}, []float64{0, 1e6, inf}, 0, 10)
+		check("DotMatern32", []float64{value, gradient}, 3, 0)
+		value, gradient = DotMatern32([]float64{1}, []float64{nan}, 0, 10)
+		check("DotMatern32 of NaN", []float64{value, gradient}, nan, nan)
+	})
+}
