@@ -1,0 +1,227 @@
+package runfile
+
+import (
+	"database/sql"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/paretogen/paretogen/moea"
+)
+
+// A codec turns a problem's trials and solutions into their stored form and
+// back. It is not safe for concurrent use.
+type codec struct {
+	problem                         moea.Problem
+	design, objectives, constraints layout
+	buf                             []byte
+}
+
+// A layout gives the positions of a vector their names in a JSON object.
+type layout []member
+
+type member struct {
+	name    string
+	key     []byte // the name as JSON, with its colon
+	whole   bool
+	choices []string
+}
+
+func newCodec(p moea.Problem) *codec {
+	c := &codec{problem: p, design: newLayout(variableNames(p)), objectives: newLayout(objectiveNames(p)), constraints: newLayout(constraintNames(p))}
+	for i, v := range p.Variables {
+		c.design[i].whole, c.design[i].choices = v.Kind == moea.Integer, v.Choices
+	}
+	return c
+}
+
+func newLayout(names []string) layout {
+	l := make(layout, len(names))
+	for i, name := range names {
+		l[i] = member{name: name, key: append(appendString(nil, name), ':')}
+	}
+	return l
+}
+
+// appendString leaves <, > and & alone, since SQLite before 3.45 compares keys as they are written.
+func appendString(dst []byte, text string) []byte {
+	var quoted strings.Builder
+	encoder := json.NewEncoder(&quoted)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(text) // a string always encodes
+	return append(dst, strings.TrimSuffix(quoted.String(), "\n")...)
+}
+
+// appendObject writes each number in the shortest form that reads back to the same bits.
+func (l layout) appendObject(dst []byte, values []float64) ([]byte, error) {
+	if len(values) != len(l) {
+		return nil, fmt.Errorf("there are %d values for %d names", len(values), len(l))
+	}
+	dst = append(dst, '{')
+	for i, x := range values {
+		m := &l[i]
+		if i > 0 {
+			dst = append(dst, ',')
+		}
+		dst = append(dst, m.key...)
+		switch {
+		case math.IsNaN(x) || math.IsInf(x, 0):
+			return nil, fmt.Errorf("%q is %v", m.name, x)
+		case len(m.choices) > 0:
+			if x < 0 || x >= float64(len(m.choices)) || x != math.Trunc(x) {
+				return nil, fmt.Errorf("%q has no choice number %v", m.name, x)
+			}
+			dst = appendString(dst, m.choices[int(x)])
+		case m.whole:
+			dst = strconv.AppendFloat(dst, x, 'f', -1, 64)
+		default:
+			dst = strconv.AppendFloat(dst, x, 'g', -1, 64)
+		}
+	}
+	return append(dst, '}'), nil
+}
+
+func (l layout) decode(text []byte) ([]float64, error) {
+	if len(l) == 0 {
+		return nil, nil
+	}
+	object := make(map[string]any, len(l))
+	if err := json.Unmarshal(text, &object); err != nil {
+		return nil, err
+	}
+	values := make([]float64, len(l))
+	for i, m := range l {
+		var ok bool
+		if choice, isText := object[m.name].(string); isText {
+			values[i] = float64(slices.Index(m.choices, choice))
+			ok = values[i] >= 0
+		} else if len(m.choices) == 0 {
+			values[i], ok = object[m.name].(float64)
+		}
+		if !ok {
+			return nil, fmt.Errorf("%q has no usable value", m.name)
+		}
+	}
+	return values, nil
+}
+
+func (c *codec) encode(l layout, values []float64) (text string, err error) {
+	c.buf, err = l.appendObject(c.buf[:0], values)
+	return string(c.buf), err
+}
+
+func checkStatus(status moea.Status) error {
+	if status != moea.OK && status != moea.Failed && status != moea.TimedOut {
+		return fmt.Errorf("the status %q is unknown", status)
+	}
+	return nil
+}
+
+func (c *codec) encodeSolution(s moea.Solution) (r row, err error) {
+	r = row{
+		id: int64(s.ID), retry: int64(s.Retry), duration: int64(s.Duration), status: string(s.Status),
+		operator: validText(s.Operator), failure: validText(s.Error), log: validText(s.Log), extra: encodeExtra(s.Extra),
+	}
+	if err = checkStatus(s.Status); err != nil {
+		return r, err
+	}
+	if r.design, err = c.encode(c.design, s.X); err != nil || s.Status != moea.OK {
+		return r, err
+	}
+	r.objectives.Valid, r.constraints.Valid = true, true
+	if r.objectives.String, err = c.encode(c.objectives, s.F); err != nil {
+		return r, err
+	}
+	r.constraints.String, err = c.encode(c.constraints, s.G)
+	return r, err
+}
+
+func (c *codec) decodeSolution(r row) (s moea.Solution, err error) {
+	s.ID, s.Retry, s.Operator = int(r.id), int(r.retry), r.operator
+	s.Status, s.Error, s.Log, s.Duration = moea.Status(r.status), r.failure, r.log, time.Duration(r.duration)
+	if err = checkStatus(s.Status); err != nil {
+		return s, err
+	}
+	if r.extra.Valid {
+		if err = json.Unmarshal([]byte(r.extra.String), &s.Extra); err != nil {
+			return s, err
+		}
+	}
+	if s.X, err = c.design.decode([]byte(r.design)); err != nil || s.Status != moea.OK {
+		return s, err
+	}
+	if s.F, err = c.objectives.decode([]byte(r.objectives.String)); err != nil {
+		return s, err
+	}
+	s.G, err = c.constraints.decode([]byte(r.constraints.String))
+	return s, err
+}
+
+// validText replaces stray bytes, on which Python's sqlite3 would refuse a whole query.
+func validText(text string) string { return strings.ToValidUTF8(text, "\ufffd") }
+
+// encodeExtra keeps each value as it was written. One that is not JSON becomes
+// a string, rather than cost a result.
+func encodeExtra(extra map[string]json.RawMessage) sql.NullString {
+	if len(extra) == 0 {
+		return sql.NullString{}
+	}
+	var text []byte
+	for _, name := range slices.Sorted(maps.Keys(extra)) {
+		text = append(appendString(append(text, ','), name), ':')
+		if value := extra[name]; json.Valid(value) {
+			text = append(text, value...)
+		} else {
+			text = appendString(text, string(value))
+		}
+	}
+	text[0] = '{'
+	return sql.NullString{String: validText(string(append(text, '}'))), Valid: true}
+}
+
+func (c *codec) encodePending(trials []moea.Trial) (string, error) {
+	text := append(c.buf[:0], '[')
+	for i, t := range trials {
+		if i > 0 {
+			text = append(text, ',')
+		}
+		text = fmt.Appendf(text, `{"id":%d,"retry":%d,"operator":`, t.ID, t.Retry)
+		text = append(appendString(text, t.Operator), `,"design":`...)
+		var err error
+		if text, err = c.design.appendObject(text, t.X); err != nil {
+			return "", fmt.Errorf("pending design %d: %w", t.ID, err)
+		}
+		text = append(text, '}')
+	}
+	c.buf = append(text, ']')
+	return string(c.buf), nil
+}
+
+// decodePending leaves out the trials that are recorded.
+func (c *codec) decodePending(text string, recorded map[int]bool) ([]moea.Trial, error) {
+	var stored []struct {
+		ID, Retry int
+		Operator  string
+		Design    json.RawMessage
+	}
+	if err := json.Unmarshal([]byte(text), &stored); err != nil {
+		return nil, err
+	}
+	var trials []moea.Trial
+	for _, t := range stored {
+		if recorded[t.ID] {
+			continue
+		}
+		x, err := c.design.decode(t.Design)
+		if err != nil {
+			return nil, fmt.Errorf("design %d: %w", t.ID, err)
+		}
+		trials = append(trials, moea.Trial{ID: t.ID, X: x, Operator: t.Operator, Retry: t.Retry})
+	}
+	return trials, nil
+}

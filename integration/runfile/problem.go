@@ -1,0 +1,143 @@
+package runfile
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/paretogen/paretogen/moea"
+)
+
+// These types fix the stored form of a problem, whatever becomes of moea's.
+type (
+	storedProblem struct {
+		Name        string             `json:"name"`
+		Variables   []storedVariable   `json:"variables"`
+		Objectives  []storedObjective  `json:"objectives"`
+		Constraints []storedConstraint `json:"constraints,omitempty"`
+	}
+	storedVariable struct {
+		Name    string   `json:"name"`
+		Type    string   `json:"type"`
+		Min     *float64 `json:"min,omitempty"`
+		Max     *float64 `json:"max,omitempty"`
+		Step    float64  `json:"step,omitempty"`
+		Log     bool     `json:"log,omitempty"`
+		Choices []string `json:"choices,omitempty"`
+	}
+	storedObjective struct {
+		Name string `json:"name"`
+		Goal string `json:"goal"`
+	}
+	storedConstraint struct {
+		Name string   `json:"name"`
+		Min  *float64 `json:"min,omitempty"`
+		Max  *float64 `json:"max,omitempty"`
+	}
+)
+
+func typeName(kind moea.Kind) string {
+	return [...]string{moea.Continuous: "real", moea.Integer: "int", moea.Categorical: "choice"}[kind]
+}
+
+// checkProblem refuses a problem that could not be read back.
+func checkProblem(p moea.Problem) error {
+	texts := slices.Concat(variableNames(p), objectiveNames(p), constraintNames(p))
+	for _, v := range p.Variables {
+		texts = append(texts, v.Choices...)
+	}
+	for _, text := range texts {
+		if !utf8.ValidString(text) {
+			return fmt.Errorf("the name %q is not valid UTF-8; rename it", text)
+		}
+	}
+	return p.Validate()
+}
+
+// encodeProblem needs a valid problem.
+func encodeProblem(p moea.Problem) string {
+	stored := storedProblem{Name: p.Name}
+	for _, v := range p.Variables {
+		s := storedVariable{Name: v.Name, Type: typeName(v.Kind), Step: v.Step, Log: v.Log, Choices: v.Choices}
+		if v.Kind != moea.Categorical {
+			s.Min, s.Max = &v.Min, &v.Max
+		}
+		stored.Variables = append(stored.Variables, s)
+	}
+	for _, o := range p.Objectives {
+		goal := "min"
+		if o.Maximize {
+			goal = "max"
+		}
+		stored.Objectives = append(stored.Objectives, storedObjective{o.Name, goal})
+	}
+	for _, c := range p.Constraints {
+		stored.Constraints = append(stored.Constraints, storedConstraint{c.Name, ifFinite(c.Min), ifFinite(c.Max)})
+	}
+	text, _ := json.Marshal(stored) // every number in it is finite
+	return string(text)
+}
+
+func decodeProblem(text string) (moea.Problem, error) {
+	var stored storedProblem
+	if err := json.Unmarshal([]byte(text), &stored); err != nil {
+		return moea.Problem{}, err
+	}
+	p := moea.Problem{Name: stored.Name}
+	kinds := []moea.Kind{moea.Continuous, moea.Integer, moea.Categorical}
+	for _, v := range stored.Variables {
+		k := slices.IndexFunc(kinds, func(kind moea.Kind) bool { return typeName(kind) == v.Type })
+		if k < 0 {
+			return p, fmt.Errorf("variable %q has the unknown type %q", v.Name, v.Type)
+		}
+		p.Variables = append(p.Variables, moea.Variable{
+			Name: v.Name, Kind: kinds[k], Min: valueOr(v.Min, 0), Max: valueOr(v.Max, 0), Step: v.Step, Log: v.Log, Choices: v.Choices,
+		})
+	}
+	for _, o := range stored.Objectives {
+		if o.Goal != "min" && o.Goal != "max" {
+			return p, fmt.Errorf("objective %q has the unknown goal %q", o.Name, o.Goal)
+		}
+		p.Objectives = append(p.Objectives, moea.Objective{Name: o.Name, Maximize: o.Goal == "max"})
+	}
+	for _, c := range stored.Constraints {
+		p.Constraints = append(p.Constraints, moea.Constraint{Name: c.Name, Min: valueOr(c.Min, math.Inf(-1)), Max: valueOr(c.Max, math.Inf(1))})
+	}
+	return p, p.Validate()
+}
+
+func ifFinite(x float64) *float64 {
+	if math.IsInf(x, 0) {
+		return nil
+	}
+	return &x
+}
+
+func valueOr(x *float64, absent float64) float64 {
+	if x == nil {
+		return absent
+	}
+	return *x
+}
+
+func variableNames(p moea.Problem) []string {
+	return namesOf(p.Variables, func(v moea.Variable) string { return v.Name })
+}
+
+func objectiveNames(p moea.Problem) []string {
+	return namesOf(p.Objectives, func(o moea.Objective) string { return o.Name })
+}
+
+func constraintNames(p moea.Problem) []string {
+	return namesOf(p.Constraints, func(c moea.Constraint) string { return c.Name })
+}
+
+func namesOf[T any](list []T, name func(T) string) []string {
+	names := make([]string, len(list))
+	for i, item := range list {
+		names[i] = name(item)
+	}
+	return names
+}

@@ -1,0 +1,149 @@
+package simulator
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/paretogen/paretogen/moea"
+)
+
+// An answer is a line that names an objective or reports an error.
+type answer struct {
+	moea.Outcome
+	err      error
+	reported bool // err is the simulator's own {"error": ...}
+	line     []byte
+}
+
+// fields holds the members of a JSON object.
+type fields map[string]json.RawMessage
+
+// stringOrNonFinite matches whole strings too, so that words inside them are passed over.
+var stringOrNonFinite = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|[-+]?(?i:nan(?:\(\w*\))?|infinity|inf)`)
+
+// parseObject reads a JSON object, in which the bare NaN and Infinity that
+// Python, C and others print become strings.
+func parseObject(line []byte) (fields, error) {
+	var object fields
+	if json.Unmarshal(line, &object) == nil {
+		return object, nil
+	}
+	quoted := stringOrNonFinite.ReplaceAllFunc(line, func(token []byte) []byte {
+		if token[0] == '"' {
+			return token
+		}
+		return strconv.AppendQuote(nil, string(token))
+	})
+	err := json.Unmarshal(quoted, &object)
+	return object, err
+}
+
+// readAnswer returns nil if the object is a mere log entry.
+func readAnswer(problem moea.Problem, object fields) *answer {
+	named := slices.ContainsFunc(problem.Objectives, func(o moea.Objective) bool { return object[o.Name] != nil })
+	why := object.reportedError(named)
+	if !named && why == "" {
+		return nil
+	}
+	a := &answer{}
+	extra := maps.Clone(object)
+	var missing, faults []string
+	number := func(name string) float64 {
+		delete(extra, name)
+		raw := object[name]
+		value, err := strconv.ParseFloat(string(raw), 64)
+		switch {
+		case raw == nil:
+			missing = append(missing, name)
+		case err != nil:
+			faults = append(faults, fmt.Sprintf("output %q is %s, not a finite number", name, describe(raw)))
+		}
+		return value
+	}
+	for _, o := range problem.Objectives {
+		a.F = append(a.F, number(o.Name))
+	}
+	for _, c := range problem.Constraints {
+		a.G = append(a.G, number(c.Name))
+	}
+	if len(missing) > 0 {
+		faults = append(faults, fmt.Sprintf("the simulator's answer lacks %s; it gave %s", quoteAll(missing), object.names()))
+	}
+	switch {
+	case why != "":
+		delete(extra, "error")
+		a.err, a.reported = errors.New(why), true
+	case len(faults) > 0:
+		slices.Sort(faults) // an output that is both objective and constraint is named once
+		a.err = errors.New(strings.Join(slices.Compact(faults), "; "))
+	}
+	if a.err != nil {
+		a.F, a.G = nil, nil
+	}
+	if len(extra) > 0 {
+		a.Extra = extra
+	}
+	return a
+}
+
+// reportedError returns the failure that the member "error" reports, or "". A
+// number there is a measurement, and an empty value beside results means no error.
+func (f fields) reportedError(hasResults bool) string {
+	raw := f["error"]
+	var value any
+	if json.Unmarshal(raw, &value) != nil {
+		return ""
+	}
+	why := ""
+	switch value := value.(type) {
+	case nil, float64:
+		return ""
+	case string:
+		why = strings.TrimSpace(value)
+	default:
+		if !slices.Contains([]string{"false", "[]", "{}"}, string(raw)) {
+			why = "the simulator reported the error " + string(raw)
+		}
+	}
+	switch {
+	case why == "" && !hasResults && len(f) == 1:
+		return "the simulator reported an error without a message"
+	case describe(raw) == why: // NaN or infinity, so a measurement
+		return ""
+	}
+	return clip(why, maxMessage)
+}
+
+// describe shows a JSON value in a message.
+func describe(raw json.RawMessage) string {
+	word := string(bytes.Trim(raw, `"`))
+	if x, err := strconv.ParseFloat(word, 64); err == nil && (math.IsNaN(x) || math.IsInf(x, 0)) {
+		return word
+	}
+	return clip(string(raw), 80)
+}
+
+func (f fields) names() string { return quoteAll(slices.Collect(maps.Keys(f))) }
+
+func quoteAll(names []string) string {
+	names = slices.Compact(slices.Sorted(slices.Values(names)))
+	for i, name := range names {
+		names[i] = strconv.Quote(name)
+	}
+	return clip(strings.Join(names, ", "), maxMessage)
+}
+
+func clip(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit], "") + "..."
+}

@@ -1,0 +1,11 @@
+//go:build unix && !linux
+
+package simulator
+
+import "syscall"
+
+func groupAttributes() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
+
+// tieToParent does nothing, for want of a kernel facility. If this process is
+// killed, a simulator learns of it from its closed pipes.
+func tieToParent(int) (untie func()) { return func() {} }

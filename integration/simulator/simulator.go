@@ -1,0 +1,224 @@
+// Package simulator evaluates designs by running a program.
+//
+// The program reads one JSON object per line on standard input, from variable
+// name to value, and answers each with one line on standard output, from
+// objective and constraint names to numbers, or with {"error": "why"}. Whatever
+// else it prints is its log. No shell is involved.
+package simulator
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/paretogen/paretogen/moea"
+)
+
+// Config says how to run a simulator.
+type Config struct {
+	// Command is the program and its arguments. A bare name is looked up in
+	// PATH, and a relative path is relative to Dir.
+	Command []string
+	// Dir is the program's working folder. Empty means the current one.
+	Dir string
+	// Persistent lets one process serve many designs. Otherwise each gets its own.
+	Persistent bool
+	// Seed and a trial's ID determine the PARETOGEN_SEED of a call that is not persistent.
+	Seed uint64
+}
+
+// An Evaluator runs a simulator. It is safe for concurrent use, and runs one
+// process for each concurrent call.
+type Evaluator struct {
+	problem moea.Problem
+	config  Config
+	program string
+
+	closed   context.Context
+	setClose context.CancelFunc
+	calls    sync.WaitGroup
+
+	mu   sync.Mutex
+	idle []*process
+}
+
+var _ moea.Evaluator = (*Evaluator)(nil)
+
+var errClosed = fmt.Errorf("%w: the simulator has been closed", moea.ErrAbort)
+
+// New returns an evaluator, or an error if the program is missing or is not
+// executable. It starts nothing.
+func New(problem moea.Problem, config Config) (*Evaluator, error) {
+	if err := problem.Validate(); err != nil {
+		return nil, err
+	}
+	if len(config.Command) == 0 || config.Command[0] == "" {
+		return nil, errors.New("the simulator command is empty; give a program and its arguments, such as [python3, sim.py]")
+	}
+	dir, err := filepath.Abs(config.Dir)
+	if err != nil {
+		return nil, err
+	}
+	if info, err := os.Stat(dir); err != nil {
+		return nil, fmt.Errorf("the simulator's folder cannot be used: %w", err)
+	} else if !info.IsDir() {
+		return nil, fmt.Errorf("the simulator's folder %s is a file", dir)
+	}
+	program, err := findProgram(config.Command[0], dir)
+	if err != nil {
+		return nil, err
+	}
+	config.Dir, config.Command = dir, slices.Clone(config.Command)
+	e := &Evaluator{problem: problem, config: config, program: program}
+	e.closed, e.setClose = context.WithCancel(context.Background())
+	return e, nil
+}
+
+func findProgram(name, dir string) (string, error) {
+	path, bare := name, filepath.Base(name) == name
+	if !bare && !filepath.IsAbs(name) {
+		path = filepath.Join(dir, name)
+	}
+	program, err := exec.LookPath(path)
+	if err == nil {
+		return program, nil
+	}
+	fix := "install it or correct the command"
+	switch _, missing := os.Stat(filepath.Join(dir, name)); {
+	case errors.Is(err, os.ErrPermission):
+		fix = "make it executable with chmod +x, or name its interpreter first"
+	case bare && missing == nil:
+		fix = "for the file in the simulator's folder write ./" + name + ", or name its interpreter first"
+	case strings.Contains(name, " "):
+		fix = "there is no shell, so give the program and each argument as separate items"
+	}
+	return "", fmt.Errorf("the simulator %q cannot be run: %w; %s", name, errors.Unwrap(err), fix)
+}
+
+// Evaluate runs the simulator on one design. When ctx ends, so does the
+// simulator's process group, and the error wraps ctx.Err(). The error wraps
+// [moea.ErrAbort] if the program cannot be started, or if a persistent one has
+// contradicted its previous answer. The log is returned even with an error.
+func (e *Evaluator) Evaluate(ctx context.Context, trial moea.Trial) (moea.Outcome, error) {
+	line, err := inputLine(e.problem, trial.X)
+	if err != nil {
+		return moea.Outcome{}, fmt.Errorf("%w: %w", moea.ErrAbort, err)
+	}
+	e.mu.Lock()
+	if e.closed.Err() != nil {
+		e.mu.Unlock()
+		return moea.Outcome{}, errClosed
+	}
+	e.calls.Add(1)
+	e.mu.Unlock()
+	defer e.calls.Done()
+
+	call, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(e.closed, cancel)()
+	evaluate := e.evaluateOnce
+	if e.config.Persistent {
+		evaluate = e.evaluatePersistent
+	}
+	outcome, err := evaluate(call, trial.ID, line)
+	if errors.Is(err, context.Canceled) && ctx.Err() == nil {
+		err = errClosed
+	}
+	return outcome, err
+}
+
+// Close ends every simulator process. An idle one gets end of input and two
+// seconds to exit; calls in progress return [moea.ErrAbort].
+func (e *Evaluator) Close() error {
+	e.mu.Lock()
+	e.setClose()
+	e.mu.Unlock()
+	e.calls.Wait()
+
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	var group sync.WaitGroup
+	for _, p := range e.idle {
+		group.Go(p.dismiss)
+	}
+	group.Wait()
+	e.idle = nil
+	return nil
+}
+
+// evaluateOnce gives the design a process of its own.
+func (e *Evaluator) evaluateOnce(ctx context.Context, id int, line []byte) (moea.Outcome, error) {
+	// The seed is positive and fits the 32-bit integers that many solvers take.
+	seed := 1 + rand.NewPCG(e.config.Seed, uint64(id)).Uint64()%(1<<31-2)
+	p, err := e.start(ctx, "PARETOGEN_ID="+strconv.Itoa(id), "PARETOGEN_SEED="+strconv.FormatUint(seed, 10))
+	if err != nil {
+		return moea.Outcome{}, err
+	}
+	go func() {
+		p.send(line)
+		p.stdin.Close()
+	}()
+	select {
+	case <-p.exited:
+		<-p.done
+	case <-p.output.overflowed:
+		p.stop()
+	case <-ctx.Done():
+		p.stop()
+		r := p.output.take()
+		if r.answer != nil {
+			return r.failure(fmt.Errorf("the simulator answered but did not exit (%w); it must exit at the end of its input", ctx.Err()))
+		}
+		return r.interrupted(ctx.Err(), "")
+	}
+	r := p.output.take()
+	if r.answer != nil && p.exit == nil {
+		return r.result()
+	}
+	return r.ended(p.exit)
+}
+
+func (e *Evaluator) start(ctx context.Context, env ...string) (*process, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	cmd := exec.Command(e.program, e.config.Command[1:]...)
+	cmd.Dir = e.config.Dir
+	cmd.Env = append(append(cmd.Environ(), "PYTHONUNBUFFERED=1"), env...)
+	p, err := startProcess(cmd, newOutput(e.problem, e.config.Persistent))
+	if err != nil {
+		return nil, fmt.Errorf("%w: the simulator %q did not start: %w; if it is a script, check that its first line is #! and an installed interpreter, with Unix line endings",
+			moea.ErrAbort, e.config.Command[0], err)
+	}
+	return p, nil
+}
+
+// inputLine writes a design as a JSON object, with the variables in order.
+func inputLine(problem moea.Problem, x []float64) ([]byte, error) {
+	if err := problem.Check(x); err != nil {
+		return nil, err
+	}
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
+	encoder.SetEscapeHTML(false)
+	write := func(value any, next byte) {
+		_ = encoder.Encode(value)         // strings and finite numbers always encode
+		line.Bytes()[line.Len()-1] = next // in place of the encoder's newline
+	}
+	line.WriteByte('{')
+	for i, v := range problem.Variables {
+		write(v.Name, ':')
+		write(v.Value(x[i]), ',')
+	}
+	return append(line.Bytes()[:line.Len()-1], "}\n"...), nil
+}
