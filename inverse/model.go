@@ -1,0 +1,92 @@
+package inverse
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/paretogen/paretogen/moea"
+)
+
+// A Dataset pairs places on the front with the designs that reach them.
+type Dataset struct {
+	// W holds one preference per row.
+	W [][]float64
+	// X holds one design per row, as moea.Space.Features gives it: every value is in [0, 1].
+	X [][]float64
+	// Seed is the only source of chance that a model may use.
+	Seed uint64
+}
+
+// NewDataset returns the training data that the points make.
+func NewDataset(space *moea.Space, projection Projection, points []*moea.Point, seed uint64) Dataset {
+	data := Dataset{Seed: seed}
+	for _, p := range points {
+		data.W = append(data.W, projection.Preference(p.F))
+		data.X = append(data.X, space.Features(p.U))
+	}
+	return data
+}
+
+// Validate returns an error unless the data has at least one row, rows of equal length and finite values.
+func (d Dataset) Validate() error {
+	if len(d.W) == 0 {
+		return errors.New("there is no training data")
+	}
+	if err := CheckRows(d.W, len(d.W), len(d.W[0])); err != nil {
+		return fmt.Errorf("preferences: %w", err)
+	}
+	if len(d.X) == 0 {
+		return errors.New("there are preferences but no designs")
+	}
+	if err := CheckRows(d.X, len(d.W), len(d.X[0])); err != nil {
+		return fmt.Errorf("designs: %w", err)
+	}
+	return nil
+}
+
+// CheckRows returns an error unless rows is a table of finite numbers of the given shape.
+func CheckRows(rows [][]float64, count, width int) error {
+	if len(rows) != count {
+		return fmt.Errorf("got %d rows instead of %d", len(rows), count)
+	}
+	for _, row := range rows {
+		if len(row) != width {
+			return fmt.Errorf("got a row of %d values instead of %d", len(row), width)
+		}
+		if at := slices.IndexFunc(row, func(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) }); at >= 0 {
+			return fmt.Errorf("got the value %v", row[at])
+		}
+	}
+	return nil
+}
+
+// A Model maps a preference to a design. The same model breeds offspring and answers queries.
+//
+// Its results must depend only on what it is given. It must not modify its
+// arguments, and need not be safe for concurrent use.
+type Model interface {
+	// Fit learns from the data, replacing whatever was learned before.
+	Fit(ctx context.Context, data Dataset) error
+	// Predict returns one design, with values in [0, 1], for each preference.
+	Predict(ctx context.Context, w [][]float64) ([][]float64, error)
+}
+
+// A VarianceModel also knows how sure it is.
+type VarianceModel interface {
+	Model
+	// Variance returns the variance of each value that Predict returns.
+	Variance(ctx context.Context, w [][]float64) ([][]float64, error)
+}
+
+// A HeldOutModel can tell its error on unseen data without being refitted.
+type HeldOutModel interface {
+	Model
+	// Residuals returns each training design minus its prediction by a model that has not seen it.
+	Residuals(ctx context.Context) ([][]float64, error)
+}
+
+// ErrNotFitted is returned by a model that is used before a successful Fit.
+var ErrNotFitted = errors.New("the model has not been fitted")

@@ -1,0 +1,76 @@
+package operators
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/paretogen/paretogen/moea"
+)
+
+// SBX is simulated binary crossover (Deb and Agrawal, 1995) followed by
+// polynomial mutation: the textbook variation of NSGA-II and NSGA-III.
+// Choices are crossed uniformly.
+type SBX struct {
+	// Index is the distribution index: the larger, the nearer children are to their parents. 0 means 15.
+	Index float64
+}
+
+// mutatedShare is the share of children that are open to mutation.
+const mutatedShare = 0.9
+
+// Prepare implements moea.Operator.
+func (s SBX) Prepare(_ context.Context, g *moea.Generation) (moea.Breeder, error) {
+	if !(s.Index >= 0) {
+		return nil, fmt.Errorf("the SBX index is %v; it must be positive", s.Index)
+	}
+	if s.Index == 0 {
+		s.Index = 15
+	}
+	return func(_ context.Context, parents []moea.Member, n int) ([]moea.Candidate, error) {
+		candidates := make([]moea.Candidate, 0, n+1)
+		for len(candidates) < n {
+			a, b := slices.Clone(g.Selection.Mate(parents, g.RNG).U), slices.Clone(g.Selection.Mate(parents, g.RNG).U)
+			s.cross(a, b, g.Space, g.RNG)
+			for _, child := range [][]float64{a, b} {
+				if g.RNG.Float64() < mutatedShare {
+					mutate(child, g.Space, g.RNG)
+				}
+				candidates = append(candidates, moea.Candidate{U: child, Operator: "sbx"})
+			}
+		}
+		return candidates[:n], nil
+	}, nil
+}
+
+// cross turns two parents into two children. Each variable is crossed with probability a half.
+func (s SBX) cross(a, b []float64, space *moea.Space, rng *rand.Rand) {
+	for _, j := range space.Free() {
+		coins := rng.Uint64()
+		if coins&1 == 0 || a[j] == b[j] {
+			continue
+		}
+		if !space.Ordered(j) {
+			a[j], b[j] = b[j], a[j]
+			continue
+		}
+		low, high, r := min(a[j], b[j]), max(a[j], b[j]), rng.Float64()
+		middle, half := (low+high)/2, (high-low)/2
+		a[j], b[j] = middle-half*s.spread(r, middle/half), middle+half*s.spread(r, (1-middle)/half)
+		if coins&2 == 0 {
+			a[j], b[j] = b[j], a[j]
+		}
+	}
+}
+
+// spread is the r-quantile of the spread factor, whose distribution is cut off at the bound.
+func (s SBX) spread(r, bound float64) float64 {
+	power := s.Index + 1
+	r *= 2 - math.Pow(bound, -power)
+	if r > 1 {
+		r = 1 / (2 - r)
+	}
+	return math.Pow(r, 1/power)
+}

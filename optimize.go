@@ -1,0 +1,73 @@
+package paretogen
+
+import (
+	"context"
+	"errors"
+	"sync"
+
+	"github.com/paretogen/paretogen/inverse"
+	"github.com/paretogen/paretogen/moea"
+)
+
+// Optimize spends the budget on finding the problem's Pareto front.
+//
+// Once the run has started, the result is never nil: after a cancelled context
+// or any other error it still holds every evaluation that finished.
+func Optimize(ctx context.Context, problem moea.Problem, evaluator moea.Evaluator, options Options) (*Result, error) {
+	if evaluator == nil {
+		return nil, errors.New("the evaluator is nil")
+	}
+	if err := options.Validate(); err != nil {
+		return nil, err
+	}
+	engine, err := NewEngine(problem, options)
+	if err != nil {
+		return nil, err
+	}
+	result := NewResult(engine.Archive(), options.Seed)
+	result.Stop, err = engine.Run(ctx, evaluator, moea.RunOptions{Workers: options.Workers, Timeout: options.Timeout, Drain: options.Drain})
+	result.Notes = engine.Notes()
+	return result, err
+}
+
+// A Result holds a run's evaluations and answers queries about them. It is
+// safe for concurrent use while nothing is added to its archive.
+type Result struct {
+	Archive *moea.Archive
+	// Stop says why the run ended.
+	Stop moea.StopReason
+	// Notes holds what the search had to report, such as a model that could not be fitted.
+	Notes []moea.Note
+
+	seed    uint64
+	mutex   sync.Mutex
+	advisor *inverse.Advisor
+	advised int // the number of evaluations that the advisor knows
+}
+
+// NewResult returns the result of an engine that the caller drives, or of stored evaluations.
+func NewResult(archive *moea.Archive, seed uint64) *Result {
+	return &Result{Archive: archive, seed: seed}
+}
+
+// Front returns the feasible, non-dominated evaluations, best in the first
+// objective first. If it is empty, see Archive.LeastViolating.
+func (r *Result) Front() []moea.Solution { return r.Archive.Front() }
+
+// Query returns the Pareto design that best meets q, without any evaluation.
+// The first query fits the models; later ones reuse them until the archive grows.
+func (r *Result) Query(ctx context.Context, q inverse.Query) (inverse.Answer, error) {
+	if err := q.Validate(r.Archive.Problem()); err != nil {
+		return inverse.Answer{}, err
+	}
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if count := len(r.Archive.Solutions()); r.advisor == nil || count != r.advised {
+		advisor, err := inverse.NewAdvisor(ctx, r.Archive, inverse.AdvisorOptions{Seed: r.seed})
+		if err != nil {
+			return inverse.Answer{}, err
+		}
+		r.advisor, r.advised = advisor, count
+	}
+	return r.advisor.Answer(ctx, q)
+}

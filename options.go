@@ -1,0 +1,130 @@
+package paretogen
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/paretogen/paretogen/internal/suggest"
+	"github.com/paretogen/paretogen/moea"
+)
+
+// Options configures a run. Only Budget is needed.
+type Options struct {
+	// Budget is the exact number of evaluator calls, failures and retries
+	// included. For NewEngine, 0 sets no limit.
+	Budget int
+	// Seed decides every random draw: equal options and results give an equal run.
+	Seed uint64
+	// Workers is the number of evaluations at a time. 0 means 1.
+	Workers int
+	// Timeout, if positive, ends each evaluation's context after that long.
+	Timeout time.Duration
+	// Retries is how many more calls a failed design gets.
+	Retries int
+	// Algorithm chooses the search. Its zero value is the default, which learns.
+	Algorithm Algorithm
+	// Initial is the number of designs before breeding starts. 0 suits it to the problem.
+	Initial int
+	// Start lists designs to start from, with or without results.
+	Start []moea.KnownDesign
+	// Store, if set, keeps each result as it arrives, and resumes the run that it holds.
+	Store moea.Store
+	// Observer, if set, is called after each evaluation, never concurrently.
+	Observer func(moea.Event)
+	// Drain, once closed, ends the run as soon as the running evaluations finish.
+	Drain <-chan struct{}
+}
+
+// Algorithm chooses the search. With only genetic operators and NoScreen, it
+// is the textbook algorithm, whose batch is as large as its population.
+type Algorithm struct {
+	// Core is "nsga2" or "nsga3". If empty, it is NSGA-II for two objectives and NSGA-III for more.
+	Core string
+	// Population is the number of survivors. 0 means 50, or 100 for a textbook algorithm.
+	Population int
+	// Batch is the number of designs bred at a time. 0 means the smallest multiple of Workers from 10 up.
+	Batch int
+	// Operators names the sources of offspring: "sbx", "de", "mutation", an
+	// inverse model such as "invgp", or a key of Custom. If empty, it is the
+	// default set and all of Custom.
+	Operators []string
+	// NoScreen evaluates offspring as they are bred, without the forward model.
+	NoScreen bool
+	// Custom holds the caller's own operators by name.
+	Custom map[string]moea.Operator
+}
+
+// Limits on the sizes that decide a run's memory.
+const (
+	maxBatch   = 1_000_000
+	maxWorkers = 100_000
+)
+
+// A SettingError locates a fault in Options.
+type SettingError struct {
+	// Field is the setting's name in lower case, such as "budget" or "operators".
+	Field string
+	// Index is the position in a list, or -1.
+	Index int
+	// Reason gives the value and the fix.
+	Reason string
+}
+
+func (e *SettingError) Error() string { return e.Field + ": " + e.Reason }
+
+// Validate returns a *SettingError for the first setting that Optimize would refuse.
+func (o Options) Validate() error {
+	if o.Budget == 0 {
+		return &SettingError{"budget", -1, "0 allows no evaluation; give the number of calls to spend"}
+	}
+	return o.validate()
+}
+
+func (o Options) validate() error {
+	const unlimited = int(^uint(0) >> 1)
+	for _, count := range []struct {
+		field              string
+		value, least, most int
+	}{
+		{"budget", o.Budget, 1, unlimited},
+		{"workers", o.Workers, 1, maxWorkers},
+		{"retries", o.Retries, 0, unlimited},
+		{"initial", o.Initial, 1, maxBatch},
+		{"population", o.Algorithm.Population, 2, maxBatch},
+		{"batch", o.Algorithm.Batch, 1, maxBatch},
+	} {
+		if count.value != 0 && count.value < count.least {
+			return &SettingError{count.field, -1, fmt.Sprintf("%d is too small; give at least %d", count.value, count.least)}
+		}
+		if count.value > count.most {
+			return &SettingError{count.field, -1, fmt.Sprintf("%d is too large; give at most %d", count.value, count.most)}
+		}
+	}
+	if o.Timeout < 0 {
+		return &SettingError{"timeout", -1, fmt.Sprintf("%v is negative; give a positive duration", o.Timeout)}
+	}
+	return o.Algorithm.validate()
+}
+
+func (a Algorithm) validate() error {
+	if cores := []string{"nsga2", "nsga3"}; a.Core != "" && !slices.Contains(cores, a.Core) {
+		return &SettingError{"core", -1, fmt.Sprintf("%q is unknown; %s", a.Core, suggest.Fix(a.Core, cores))}
+	}
+	for _, name := range slices.Sorted(maps.Keys(a.Custom)) {
+		if a.Custom[name] == nil {
+			return &SettingError{"operators", -1, fmt.Sprintf("the custom operator %q is nil", name)}
+		}
+	}
+	known := a.catalogue(0)
+	for i, name := range a.Operators {
+		if known[name] == nil {
+			return &SettingError{"operators", i, fmt.Sprintf("%q is unknown; %s", name, suggest.Fix(name, slices.Sorted(maps.Keys(known))))}
+		}
+		if slices.Contains(a.Operators[:i], name) {
+			return &SettingError{"operators", i, fmt.Sprintf("%q is listed twice; remove one", name)}
+		}
+	}
+	return nil
+}
