@@ -1,10 +1,6 @@
 package pareto
 
-import (
-	"cmp"
-	"math"
-	"slices"
-)
+import "math"
 
 // Crowding returns the crowding distance of Deb et al. (2002) for each point of
 // a front: the sum over objectives of the gap between its two neighbours, as a
@@ -16,30 +12,18 @@ func Crowding(front [][]float64) []float64 {
 	if len(front) == 0 {
 		return distance
 	}
-	column, last := make([]entry, len(front)), len(front)-1
-	for objective := range front[0] {
-		sortColumn(column, front, objective)
+	order, last := make([]uint64, len(front)), len(front)-1
+	for j := range front[0] {
+		sortByColumn(order, front, j, nil)
 		// Halves keep the range finite for values near the largest float64.
-		width := column[last].value/2 - column[0].value/2
+		width := front[order[last]][j]/2 - front[order[0]][j]/2
 		if width == 0 {
 			continue
 		}
-		distance[column[0].index], distance[column[last].index] = math.Inf(1), math.Inf(1)
+		distance[order[0]], distance[order[last]] = math.Inf(1), math.Inf(1)
 		for k := 1; k < last; k++ {
-			distance[column[k].index] += (column[k+1].value/2 - column[k-1].value/2) / width
+			distance[order[k]] += (front[order[k+1]][j]/2 - front[order[k-1]][j]/2) / width
 		}
 	}
 	return distance
-}
-
-type entry struct {
-	value float64
-	index int
-}
-
-func sortColumn(column []entry, points [][]float64, objective int) {
-	for i, p := range points {
-		column[i] = entry{p[objective], i}
-	}
-	slices.SortStableFunc(column, func(a, b entry) int { return cmp.Compare(a.value, b.value) })
 }

@@ -1,28 +1,98 @@
 package pareto
 
-import "slices"
+import (
+	"slices"
+	"sort"
+)
 
 // Ranks returns the number of each point's front, from 0. Equal points share a rank.
+//
+// For n points it takes O(n log n) time in two objectives and O(n log n log r)
+// in three, with r fronts. In m objectives it takes about m n²/128 operations on
+// words, and O(m n) memory.
 func Ranks(points [][]float64) []int {
-	order, ranks := make([]int, len(points)), make([]int, len(points))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortFunc(order, func(a, b int) int { return slices.Compare(points[a], points[b]) })
-	for k, i := range order {
-		for _, j := range order[:k] {
-			if ranks[j] >= ranks[i] && Dominates(points[j], points[i]) {
-				ranks[i] = ranks[j] + 1
-			}
+	return cappedRanks(points, len(points))
+}
+
+// NonDominated returns the indices of the first front, ascending. It spends no
+// time on telling the later fronts apart.
+func NonDominated(points [][]float64) []int {
+	ranks := cappedRanks(points, 1)
+	front := ranks[:0]
+	for i, rank := range ranks {
+		if rank == 0 {
+			front = append(front, i)
 		}
+	}
+	return slices.Clone(front) // lets go of the long array
+}
+
+// cappedRanks returns each point's rank, or limit if that is less.
+func cappedRanks(points [][]float64, limit int) []int {
+	if len(points) == 0 {
+		return nil
+	}
+	// Among distinct points in lexicographic order, one dominates another just
+	// when it comes earlier and is no worse in the objectives after the first.
+	order := make([]uint64, len(points))
+	sortByColumn(order, points, 0, slices.Compare)
+	sorted := make([][]float64, 0, len(points))
+	ranks := make([]int, len(points)) // at first, each point's place in sorted
+	for k, i := range order {
+		if k == 0 || !slices.Equal(points[i], sorted[len(sorted)-1]) {
+			sorted = append(sorted, points[i])
+		}
+		ranks[i] = len(sorted) - 1
+	}
+	var sortedRanks []int
+	switch m := len(points[0]); {
+	case m <= 2:
+		sortedRanks = sweep2(sorted, limit)
+	case m == 3 && (limit == 1 || len(sorted) > bitsetsUpTo):
+		sortedRanks = sweep3(sorted, limit)
+	default:
+		sortedRanks = rankByBitsets(sorted, limit, order)
+	}
+	for i, place := range ranks {
+		ranks[i] = sortedRanks[place]
 	}
 	return ranks
 }
 
-// NonDominated returns the indices of the first front, ascending.
-func NonDominated(points [][]float64) []int {
-	if len(points) == 0 {
-		return nil
+// bitsetsUpTo is the number of points up to which bitsets beat the sweep in three objectives.
+const bitsetsUpTo = 1000
+
+// sweep2 ranks sorted, distinct points of one or two objectives (Jensen, 2003).
+func sweep2(sorted [][]float64, limit int) []int {
+	ranks := make([]int, len(sorted))
+	lowest := make([]float64, 0, 64) // each front's best last objective so far, ascending
+	for i, p := range sorted {
+		y := p[len(p)-1]
+		rank := sort.Search(len(lowest), func(r int) bool { return lowest[r] > y })
+		if rank < len(lowest) {
+			lowest[rank] = y
+		} else if rank < limit {
+			lowest = append(lowest, y)
+		}
+		ranks[i] = rank
 	}
-	return Fronts(points)[0]
+	return ranks
+}
+
+// sweep3 ranks sorted, distinct points of three objectives. A point dominated by
+// one front is dominated by all before it, so its own is found by bisection.
+func sweep3(sorted [][]float64, limit int) []int {
+	ranks := make([]int, len(sorted))
+	var fronts []Staircase // each front's last two objectives so far
+	for i, p := range sorted {
+		rank := sort.Search(len(fronts), func(r int) bool { return !fronts[r].covers(p[1], p[2]) })
+		if rank < limit {
+			if rank == len(fronts) {
+				fronts = append(fronts, Staircase{})
+			}
+			fronts[rank].Add(p[1], p[2])
+		}
+		ranks[i] = rank
+	}
+	return ranks
 }
