@@ -20,6 +20,14 @@ type codec struct {
 	problem                         moea.Problem
 	design, objectives, constraints layout
 	buf                             []byte
+	// pending keeps the latest checkpoint's designs for their results to reuse,
+	// since formatting numbers is the largest cost of a cheap result.
+	pending map[int]encodedDesign
+}
+
+type encodedDesign struct {
+	x    []float64
+	text string
 }
 
 // A layout gives the positions of a vector their names in a JSON object.
@@ -115,6 +123,14 @@ func (c *codec) encode(l layout, values []float64) (text string, err error) {
 	return string(c.buf), err
 }
 
+func (c *codec) encodeDesign(t moea.Trial) (string, error) {
+	sameBits := func(a, b float64) bool { return math.Float64bits(a) == math.Float64bits(b) }
+	if known, ok := c.pending[t.ID]; ok && slices.EqualFunc(known.x, t.X, sameBits) {
+		return known.text, nil
+	}
+	return c.encode(c.design, t.X)
+}
+
 func checkStatus(status moea.Status) error {
 	if status != moea.OK && status != moea.Failed && status != moea.TimedOut {
 		return fmt.Errorf("the status %q is unknown", status)
@@ -130,7 +146,7 @@ func (c *codec) encodeSolution(s moea.Solution) (r row, err error) {
 	if err = checkStatus(s.Status); err != nil {
 		return r, err
 	}
-	if r.design, err = c.encode(c.design, s.X); err != nil || s.Status != moea.OK {
+	if r.design, err = c.encodeDesign(s.Trial); err != nil || s.Status != moea.OK {
 		return r, err
 	}
 	r.objectives.Valid, r.constraints.Valid = true, true
@@ -185,21 +201,27 @@ func encodeExtra(extra map[string]json.RawMessage) sql.NullString {
 }
 
 func (c *codec) encodePending(trials []moea.Trial) (string, error) {
-	text := append(c.buf[:0], '[')
-	for i, t := range trials {
-		if i > 0 {
-			text = append(text, ',')
-		}
-		text = fmt.Appendf(text, `{"id":%d,"retry":%d,"operator":`, t.ID, t.Retry)
-		text = append(appendString(text, t.Operator), `,"design":`...)
-		var err error
-		if text, err = c.design.appendObject(text, t.X); err != nil {
+	designs, size := make(map[int]encodedDesign, len(trials)), 0
+	for _, t := range trials {
+		design, err := c.encodeDesign(t)
+		if err != nil {
 			return "", fmt.Errorf("pending design %d: %w", t.ID, err)
 		}
-		text = append(text, '}')
+		designs[t.ID] = encodedDesign{slices.Clone(t.X), design}
+		size += len(design) + 64
 	}
-	c.buf = append(text, ']')
-	return string(c.buf), nil
+	c.pending = designs
+	var text strings.Builder
+	text.Grow(size)
+	text.WriteByte('[')
+	for i, t := range trials {
+		if i > 0 {
+			text.WriteByte(',')
+		}
+		fmt.Fprintf(&text, `{"id":%d,"retry":%d,"operator":%s,"design":%s}`, t.ID, t.Retry, appendString(nil, t.Operator), designs[t.ID].text)
+	}
+	text.WriteByte(']')
+	return text.String(), nil
 }
 
 // decodePending leaves out the trials that are recorded.

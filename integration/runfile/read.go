@@ -97,7 +97,7 @@ func readFile(path, options string, size int64) (*contents, error) {
 	}
 	var expected int64
 	var verdict string
-	err = db.QueryRow(`SELECT page_count * page_size, quick_check FROM pragma_page_count, pragma_page_size, pragma_quick_check(1)`).Scan(&expected, &verdict)
+	err = db.QueryRow(`SELECT page_count * page_size, quick_check FROM pragma_page_count, pragma_page_size, pragma_quick_check LIMIT 1`).Scan(&expected, &verdict)
 	switch {
 	case err != nil:
 		return nil, explain(err)

@@ -81,6 +81,9 @@ func (f *File) open(path string, seed uint64) error {
 		return err
 	}
 	stored, err := inspect(path)
+	if errors.Is(err, errEmpty) && exists(path+"-wal") {
+		return damaged(err) // creating it would delete that log
+	}
 	if errors.Is(err, os.ErrNotExist) || errors.Is(err, errEmpty) {
 		stored = &contents{Run: Run{Problem: f.codec.problem, Seed: seed}}
 		err = create(path, stored.Run)

@@ -86,7 +86,7 @@ func (e *Evaluator) ask(ctx context.Context, p *process, id int, input []byte) (
 		case <-p.output.answered:
 			p.drain() // standard error may lag
 			r := p.output.take()
-			p.used, p.lastID = true, id
+			p.served, p.lastID = p.served+1, id
 			e.mu.Lock()
 			e.idle = append(e.idle, p)
 			e.mu.Unlock()
@@ -107,7 +107,8 @@ func (e *Evaluator) ask(ctx context.Context, p *process, id int, input []byte) (
 		switch {
 		case r.answer != nil:
 			return r.result()
-		case p.used && p.exit == nil && !r.overflow && r.hint == "":
+		case p.served == 1 && p.exit == nil && !r.overflow && r.hint == "":
+			// A script for one design, whose runtime reads input ahead of it.
 			return moea.Outcome{}, errRetired
 		default:
 			return r.ended(p.exit)

@@ -27,8 +27,8 @@ type process struct {
 	exit   error
 	done   chan struct{} // closed when its group has too, and all output is in
 
-	used   bool // it has answered a design,
-	lastID int  // most recently this one
+	served int // how many designs it has answered
+	lastID int // the latest of them
 }
 
 // A stream carries one output pipe to a sink.

@@ -14,8 +14,8 @@ import (
 
 // A group is a process group, which also keeps a terminal's Ctrl-C from its members.
 type group struct {
-	mu     sync.Mutex
-	id     int // 0 once released, since the number may then be reused
+	mu    sync.Mutex
+	id    int // 0 once released, since the number may then be reused
 	untie func()
 }
 
