@@ -88,7 +88,7 @@ func NewArchive(problem Problem, solutions ...Solution) (*Archive, error) {
 func (a *Archive) Add(s Solution) error {
 	err := a.problem.Check(s.X)
 	if err == nil && s.Status == OK {
-		err = a.problem.checkOutcome(s.Outcome)
+		err = a.problem.CheckOutcome(s.Outcome)
 	}
 	if err != nil {
 		return fmt.Errorf("evaluation %d: %w", s.ID, err)

@@ -100,6 +100,9 @@ func atLeast(name string, value, least int) error {
 // Archive returns every evaluation so far. Add to it only through the engine.
 func (e *Engine) Archive() *Archive { return e.archive }
 
+// Selection returns the engine's survival and mating, for drivers that keep their own population.
+func (e *Engine) Selection() Selection { return e.config.Selection }
+
 // Notes returns what the search has had to report, such as fall-backs.
 func (e *Engine) Notes() []Note { return slices.Clone(e.state.Notes) }
 
@@ -216,7 +219,7 @@ func (e *Engine) Tell(id int, report Report) (Solution, error) {
 	s.F, s.G = slices.Clone(s.F), slices.Clone(s.G)
 	failure := report.Err
 	if failure == nil {
-		failure = e.config.Problem.checkOutcome(s.Outcome)
+		failure = e.config.Problem.CheckOutcome(s.Outcome)
 	}
 	if failure != nil {
 		s.F, s.G, s.Status, s.Error = nil, nil, Failed, failure.Error()

@@ -81,8 +81,8 @@ func (p Problem) Signed(f []float64) []float64 {
 	return signed
 }
 
-// checkOutcome returns an error unless the outcome has a finite value for every output.
-func (p Problem) checkOutcome(outcome Outcome) error {
+// CheckOutcome returns an error unless the outcome has a finite value for every output.
+func (p Problem) CheckOutcome(outcome Outcome) error {
 	if len(outcome.F) != len(p.Objectives) || len(outcome.G) != len(p.Constraints) {
 		return fmt.Errorf("got %d objective and %d constraint values, but the problem has %d and %d",
 			len(outcome.F), len(outcome.G), len(p.Objectives), len(p.Constraints))

@@ -17,7 +17,7 @@ func checkStart(problem Problem, start []KnownDesign) error {
 	for i, known := range start {
 		err := problem.Check(known.X)
 		if err == nil && known.evaluated() {
-			err = problem.checkOutcome(Outcome{F: known.F, G: known.G})
+			err = problem.CheckOutcome(Outcome{F: known.F, G: known.G})
 		}
 		if err != nil {
 			return fmt.Errorf("starting design %d: %w", i+1, err)
