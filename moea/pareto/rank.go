@@ -7,9 +7,9 @@ import (
 
 // Ranks returns the number of each point's front, from 0. Equal points share a rank.
 //
-// For n points it takes O(n log n) time in two objectives and O(n log n log r)
-// in three, with r fronts. In m objectives it takes about m n²/128 operations on
-// words, and O(m n) memory.
+// For n points it makes O(n log n) comparisons in two objectives and
+// O(n log n log r) in three, with r fronts. In m objectives it takes about
+// m n²/128 operations on words, and O(m n) memory.
 func Ranks(points [][]float64) []int {
 	return cappedRanks(points, len(points))
 }
@@ -45,10 +45,10 @@ func cappedRanks(points [][]float64, limit int) []int {
 		ranks[i] = len(sorted) - 1
 	}
 	var sortedRanks []int
-	switch m := len(points[0]); {
-	case m <= 2:
+	switch len(points[0]) {
+	case 1, 2:
 		sortedRanks = sweep2(sorted, limit)
-	case m == 3 && (limit == 1 || len(sorted) > bitsetsUpTo):
+	case 3:
 		sortedRanks = sweep3(sorted, limit)
 	default:
 		sortedRanks = rankByBitsets(sorted, limit, order)
@@ -58,9 +58,6 @@ func cappedRanks(points [][]float64, limit int) []int {
 	}
 	return ranks
 }
-
-// bitsetsUpTo is the number of points up to which bitsets beat the sweep in three objectives.
-const bitsetsUpTo = 1000
 
 // sweep2 ranks sorted, distinct points of one or two objectives (Jensen, 2003).
 func sweep2(sorted [][]float64, limit int) []int {
@@ -83,7 +80,7 @@ func sweep2(sorted [][]float64, limit int) []int {
 // one front is dominated by all before it, so its own is found by bisection.
 func sweep3(sorted [][]float64, limit int) []int {
 	ranks := make([]int, len(sorted))
-	var fronts []Staircase // each front's last two objectives so far
+	fronts := make([]Staircase, 0, 16) // each front's last two objectives so far
 	for i, p := range sorted {
 		rank := sort.Search(len(fronts), func(r int) bool { return !fronts[r].covers(p[1], p[2]) })
 		if rank < limit {

@@ -111,11 +111,7 @@ func TestSortingMatchesPymoo(t *testing.T) {
 func TestSortingMatchesDefinition(t *testing.T) {
 	for _, shape := range shapes {
 		for _, m := range []int{1, 2, 3, 4, 9} {
-			sizes := []int{1, 2, 30, blockSize + 1, 2*blockSize + 90}
-			if m == 3 {
-				sizes = append(sizes, bitsetsUpTo+200)
-			}
-			for _, n := range sizes {
+			for _, n := range []int{1, 2, 30, blockSize + 1, 2*blockSize + 90} {
 				t.Run(fmt.Sprintf("%s/m=%d/n=%d", shape.name, m, n), func(t *testing.T) {
 					points := draw(n, m, shape.fill)
 					checkSorting(t, points, ranksByDefinition(points))
@@ -125,7 +121,7 @@ func TestSortingMatchesDefinition(t *testing.T) {
 	}
 }
 
-// Sets with many ties have too few distinct points to reach the sweep through Ranks.
+// Sets too large for the definition check the two methods against each other.
 func TestSweepAgreesWithBitsets(t *testing.T) {
 	for _, shape := range shapes {
 		points := draw(5000, 3, shape.fill)
