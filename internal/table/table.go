@@ -1,0 +1,126 @@
+// Package table prints designs as aligned text, CSV or JSON, and reads the
+// tables that users supply.
+package table
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/csv"
+	"encoding/json"
+	"fmt"
+	"io"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// A Table holds rows of cells under distinct column names. A cell is nil (no
+// value), a string, a bool, an int64, a finite float64 or a json.RawMessage.
+type Table struct {
+	Columns []string
+	Rows    [][]any
+}
+
+// WriteCSV writes a header and the rows. Numbers read back exactly, and no text
+// opens as a formula in a spreadsheet.
+func (t Table) WriteCSV(w io.Writer) error {
+	out := csv.NewWriter(w)
+	record := make([]string, len(t.Columns))
+	for j, name := range t.Columns {
+		record[j] = csvText(name)
+	}
+	if err := out.Write(record); err != nil {
+		return err
+	}
+	for _, row := range t.Rows {
+		for j, cell := range row {
+			record[j] = csvText(cellText(cell))
+		}
+		if err := out.Write(record); err != nil {
+			return err
+		}
+	}
+	out.Flush()
+	return out.Error()
+}
+
+var (
+	plainNumber = regexp.MustCompile(`^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$`)
+	// Where the list separator is a semicolon, a spreadsheet also starts a cell after each one.
+	formulaStart = regexp.MustCompile(`(^|;)([\s"]*[=+\-@])`)
+)
+
+func csvText(text string) string {
+	if strings.ContainsAny(text, "=+-@") && !plainNumber.MatchString(text) {
+		text = formulaStart.ReplaceAllString(text, "$1'$2")
+	}
+	return OneLine(text)
+}
+
+// WriteJSON writes an array with one object per row, keys in column order.
+func (t Table) WriteJSON(w io.Writer) error {
+	out := bufio.NewWriter(w)
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
+	encoder.SetEscapeHTML(false)
+	put := func(before string, value any) error {
+		line.WriteString(before)
+		if err := encoder.Encode(value); err != nil {
+			return err
+		}
+		line.Truncate(line.Len() - 1) // the encoder's newline
+		return nil
+	}
+	out.WriteString("[")
+	for i, row := range t.Rows {
+		line.Reset()
+		for j, cell := range row {
+			if err := put(separator(j, ", "), t.Columns[j]); err != nil {
+				return err
+			}
+			if err := put(": ", cell); err != nil {
+				return fmt.Errorf("row %d, column %q: %w", i+1, t.Columns[j], err)
+			}
+		}
+		// encoding/json leaves DEL, the C1 controls and direction marks as they are.
+		safe := escapeControls(line.String(), "", func(r rune) string { return fmt.Sprintf(`\u%04x`, r) })
+		fmt.Fprintf(out, "%s\n  {%s}", separator(i, ","), safe)
+	}
+	out.WriteString("\n]\n")
+	return out.Flush()
+}
+
+// separator returns what goes before item i of a list.
+func separator(i int, between string) string {
+	if i == 0 {
+		return ""
+	}
+	return between
+}
+
+// cellText spells a cell without loss.
+func cellText(cell any) string {
+	switch cell := cell.(type) {
+	case nil:
+		return ""
+	case float64:
+		return exact(cell)
+	case json.RawMessage:
+		var text string // null leaves it empty
+		if json.Unmarshal(cell, &text) == nil {
+			return text
+		}
+		return string(cell)
+	default:
+		return fmt.Sprint(cell)
+	}
+}
+
+// exact returns the shortest text that reads back as x.
+func exact(x float64) string {
+	if size := math.Abs(x); size != 0 && (size < 1e-4 || size >= 1e15) {
+		return strconv.FormatFloat(x, 'e', -1, 64)
+	}
+	return strconv.FormatFloat(x, 'f', -1, 64)
+}

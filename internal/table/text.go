@@ -1,0 +1,131 @@
+package table
+
+import (
+	"bufio"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/mattn/go-runewidth"
+)
+
+const (
+	gap = "  "
+	// maxCellWidth keeps a long error message from taking over the screen.
+	maxCellWidth = 60
+)
+
+// WriteText aligns the table for reading, with numbers rounded to six digits.
+// A single row is written as a line per column. If width is positive, columns
+// that do not fit go into further blocks below.
+func (t Table) WriteText(w io.Writer, width int) error {
+	out := bufio.NewWriter(w)
+	if len(t.Rows) == 1 {
+		writeBlock(out, t.vertical())
+		return out.Flush()
+	}
+	var columns []textColumn
+	for j, name := range t.Columns {
+		if column := t.textColumn(j, name); !column.blank {
+			columns = append(columns, column)
+		}
+	}
+	if width <= 0 || blockWidth(columns) <= width {
+		writeBlock(out, columns)
+		return out.Flush()
+	}
+	// Each block starts with the same column, so that a row can be followed down the page.
+	key := t.rowNumbers()
+	if t.Columns[0] == idColumn {
+		key, columns = columns[0], columns[1:]
+	}
+	for i := 0; len(columns) > 0; i++ {
+		block := []textColumn{key, columns[0]}
+		for columns = columns[1:]; len(columns) > 0 && blockWidth(block)+len(gap)+columns[0].width <= width; columns = columns[1:] {
+			block = append(block, columns[0])
+		}
+		out.WriteString(separator(i, "\n"))
+		writeBlock(out, block)
+	}
+	return out.Flush()
+}
+
+// rounded spells x to six significant digits.
+func rounded(x float64) string {
+	short, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'e', 5, 64), 64)
+	return exact(short)
+}
+
+type textColumn struct {
+	lines   []string
+	width   int
+	numeric bool // aligned to the right
+	blank   bool // has rows, and nothing in them
+}
+
+func (c *textColumn) add(text string) {
+	c.lines = append(c.lines, text)
+	c.width = max(c.width, runewidth.StringWidth(text))
+}
+
+func (t Table) textColumn(j int, name string) textColumn {
+	column := textColumn{blank: len(t.Rows) > 0}
+	column.add(OneLine(name))
+	for _, row := range t.Rows {
+		text := shortText(row[j])
+		column.add(text)
+		if text != "" && column.blank {
+			column.blank, column.numeric = false, plainNumber.MatchString(text)
+		}
+	}
+	return column
+}
+
+func (t Table) rowNumbers() textColumn {
+	column := textColumn{numeric: true}
+	column.add("#")
+	for i := range t.Rows {
+		column.add(strconv.Itoa(i + 1))
+	}
+	return column
+}
+
+func (t Table) vertical() []textColumn {
+	var names, values textColumn
+	for j, cell := range t.Rows[0] {
+		if text := shortText(cell); text != "" {
+			names.add(OneLine(t.Columns[j]))
+			values.add(text)
+		}
+	}
+	return []textColumn{names, values}
+}
+
+func shortText(cell any) string {
+	if x, isNumber := cell.(float64); isNumber {
+		return rounded(x)
+	}
+	return runewidth.Truncate(OneLine(cellText(cell)), maxCellWidth, "...")
+}
+
+func blockWidth(columns []textColumn) int {
+	width := -len(gap)
+	for _, column := range columns {
+		width += len(gap) + column.width
+	}
+	return width
+}
+
+func writeBlock(out *bufio.Writer, columns []textColumn) {
+	cells := make([]string, len(columns))
+	for i := range columns[0].lines {
+		for j, column := range columns {
+			if column.numeric {
+				cells[j] = runewidth.FillLeft(column.lines[i], column.width)
+			} else {
+				cells[j] = runewidth.FillRight(column.lines[i], column.width)
+			}
+		}
+		out.WriteString(strings.TrimRight(strings.Join(cells, gap), " ") + "\n")
+	}
+}
