@@ -1,0 +1,71 @@
+// Package study reads study files. It refuses a wrong one with the line, field,
+// value and fix of every fault that it can find.
+package study
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/paretogen/paretogen"
+	"github.com/paretogen/paretogen/integration/simulator"
+	"github.com/paretogen/paretogen/moea"
+)
+
+const defaultSeed = 1
+
+// A Study is the content of a valid study file.
+type Study struct {
+	Problem moea.Problem
+	// Options holds the settings that the file gives. The caller adds a store and an observer.
+	Options paretogen.Options
+
+	path        string
+	builtIn     moea.Evaluator // nil for a study with a simulator
+	simulator   simulator.Config
+	commandLine int
+}
+
+// Load reads and checks the study file at path. It runs nothing.
+func Load(path string) (*Study, error) {
+	r := &report{path: path}
+	node, err := readDocument(r)
+	if err != nil {
+		return nil, err
+	}
+	top := value{owner: &section{report: r}, field: "the file's content", node: node}.section(topLevel, "")
+
+	s := &Study{path: path}
+	evaluate := top.get("evaluate").section("evaluate", "evaluate")
+	if top.get("problem").given() {
+		s.readBuiltIn(top, evaluate)
+	} else {
+		s.Problem = readProblem(top)
+		s.Problem.Name = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+		s.readSimulator(top, evaluate)
+	}
+	if name := top.get("name"); name.given() {
+		s.Problem.Name = name.text()
+	}
+	s.Options = readOptions(top, evaluate)
+	if err := r.err(); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// Evaluator returns the built-in problem or the simulator, and a function that
+// ends it. It starts no process, but refuses a program that cannot be found.
+func (s *Study) Evaluator() (evaluator moea.Evaluator, closeEvaluator func() error, err error) {
+	if s.builtIn != nil {
+		return s.builtIn, func() error { return nil }, nil
+	}
+	config := s.simulator
+	config.Seed = s.Options.Seed
+	program, err := simulator.New(s.Problem, config)
+	if err != nil {
+		r := report{path: s.path}
+		r.add(s.commandLine, "evaluate: command: %v", err)
+		return nil, nil, r.err()
+	}
+	return program, program.Close, nil
+}
