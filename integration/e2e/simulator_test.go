@@ -1,0 +1,75 @@
+package e2e
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+)
+
+const zdtVariables = 5
+
+// The files through which a test and its simulator talk.
+const (
+	callsFile  = "calls.txt" // a line per call
+	mendedFile = "mended"    // its presence ends the simulator's misbehaviour
+	pidFile    = "pid"       // of the process that hangs
+)
+
+func zdt1(x func(name string) float64) (f1, f2 float64) {
+	g := 1.0
+	for i := 2; i <= zdtVariables; i++ {
+		g += 9 * x("x"+strconv.Itoa(i)) / (zdtVariables - 1)
+	}
+	return x("x1"), g * (1 - math.Sqrt(x("x1")/g))
+}
+
+// simulate is a user's simulator for ZDT1, with a quirk chosen by mode.
+func simulate(mode string) {
+	calls, err := os.OpenFile(callsFile, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
+	must(err)
+	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
+		var design map[string]float64
+		must(json.Unmarshal(lines.Bytes(), &design))
+		_, err := fmt.Fprintln(calls, strings.ReplaceAll(lines.Text(), " ", ""))
+		must(err)
+		switch mode {
+		case "uneven": // unseeded on purpose: workers must finish in a new order each time
+			time.Sleep(rand.N(20 * time.Millisecond))
+		case "broken":
+			if !mended() {
+				fmt.Fprintln(os.Stderr, "checking out a licence\n\x1b[31mno licence for the solver")
+				os.Exit(3)
+			}
+		case "third-hangs":
+			hangAtCall(3)
+		case "not-finite":
+			fmt.Println([]string{`{"f1": 1, "f2": 2}`, `{"f1": NaN, "f2": 0}`, `{"f1": 0, "f2": Infinity}`, `{"f1": 2, "f2": 1}`}[int(design["case"])])
+			continue
+		}
+		f1, f2 := zdt1(func(name string) float64 { return design[name] })
+		fmt.Printf(`{"f1": %v, "f2": %v, "load": %v, "remark": "=1+1"}`+"\n", f1, f2, 1+design["x2"])
+	}
+}
+
+func hangAtCall(n int) {
+	calls, err := os.ReadFile(callsFile)
+	must(err)
+	if strings.Count(string(calls), "\n") != n {
+		return
+	}
+	must(os.WriteFile(pidFile, []byte(strconv.Itoa(os.Getpid())), 0o600))
+	for deadline := time.Now().Add(5 * time.Minute); !mended() && time.Now().Before(deadline); {
+		time.Sleep(5 * time.Millisecond)
+	}
+}
+
+func mended() bool {
+	_, err := os.Stat(mendedFile)
+	return err == nil
+}

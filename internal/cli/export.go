@@ -1,0 +1,66 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/paretogen/paretogen/integration/runfile"
+	"github.com/paretogen/paretogen/internal/table"
+	"github.com/paretogen/paretogen/moea"
+)
+
+// leastViolatingShown is how many designs stand in for a front when nothing is feasible.
+const leastViolatingShown = 10
+
+func exportCommand(c *console) *cobra.Command {
+	var (
+		frontOnly bool
+		output    format
+	)
+	cmd := &cobra.Command{
+		Use:     "export RUN",
+		Short:   "Print every evaluation of a run in order, or its front",
+		Example: "  paretogen export study.db --front --format csv > front.csv",
+		Args:    oneArgument("a run file"),
+		RunE: func(_ *cobra.Command, args []string) error {
+			archive, _, err := readRun(args[0])
+			if err != nil {
+				return err
+			}
+			solutions := archive.Solutions()
+			if frontOnly {
+				var caveat string
+				if solutions, caveat = bestDesigns(archive); caveat != "" {
+					c.note("%s", caveat)
+				}
+			}
+			return c.print(table.Evaluations(archive, solutions), output)
+		},
+	}
+	cmd.Flags().BoolVar(&frontOnly, "front", false, "print only the feasible designs that no other beats")
+	output.addTo(cmd)
+	return cmd
+}
+
+func readRun(path string) (archive *moea.Archive, seed uint64, err error) {
+	run, err := runfile.Read(path)
+	if err != nil {
+		return nil, 0, err
+	}
+	if archive, err = moea.NewArchive(run.Problem, run.Solutions...); err != nil {
+		return nil, 0, fmt.Errorf("%s is damaged: %w", path, err)
+	}
+	return archive, run.Seed, nil
+}
+
+// bestDesigns returns the front. If there is none, it returns what comes closest and a caveat to show.
+func bestDesigns(archive *moea.Archive) (designs []moea.Solution, caveat string) {
+	if front := archive.Front(); len(front) > 0 {
+		return front, ""
+	}
+	if len(archive.Points()) == 0 {
+		return nil, "No evaluation has succeeded, so there is no front."
+	}
+	return archive.LeastViolating(leastViolatingShown), "No design is feasible. These are the least-violating designs, nearest to feasible first."
+}

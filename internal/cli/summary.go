@@ -1,0 +1,107 @@
+package cli
+
+import (
+	"cmp"
+	"io"
+	"maps"
+	"slices"
+
+	"github.com/mattn/go-runewidth"
+
+	"github.com/paretogen/paretogen"
+	"github.com/paretogen/paretogen/internal/table"
+	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/moea/pareto"
+)
+
+const (
+	summaryRows     = 12
+	summaryMessages = 3
+	maxMessageWidth = 300
+)
+
+// summarize closes a run with its front, what went wrong and what to type next.
+// CSV and JSON are for programs: they get the whole front, and the prose goes to standard error.
+func summarize(c *console, result *paretogen.Result, runPath string, output format) error {
+	archive := result.Archive
+	prose := c.stderr
+	if output == textFormat {
+		prose = c.stdout
+	}
+	designs, caveat := bestDesigns(archive)
+	thinned := output == textFormat && len(designs) > summaryRows
+
+	say(prose, "\n%s in %s; %s.", counted(len(archive.Solutions()), "evaluation"), runPath, result.Stop)
+	switch {
+	case caveat != "":
+		say(prose, "%s", caveat)
+	case thinned:
+		say(prose, "The front has %d designs. Here are %d, spread along it.", len(designs), summaryRows)
+		designs = spread(archive.Problem(), designs, summaryRows)
+	default:
+		say(prose, "The front has %s.", counted(len(designs), "design"))
+	}
+	var err error
+	if output != textFormat {
+		err = c.print(table.Evaluations(archive, designs), output)
+	} else if len(designs) > 0 {
+		say(prose, "")
+		err = c.print(table.Overview(archive.Problem(), designs), output)
+	}
+
+	summarizeFailures(prose, archive.Solutions())
+	for i, note := range result.Notes {
+		if i == 0 {
+			say(prose, "\nNotes from the search:")
+		}
+		say(prose, "  %s (%s)", note.Message, counted(note.Count, "time"))
+	}
+	if thinned {
+		say(prose, "\nSee the whole front:\n  %s", commandLine("export", runPath, "--front"))
+	}
+	if len(designs) > 0 {
+		say(prose, "\nAsk for a trade-off:\n  %s", exampleQuery(archive, runPath))
+	}
+	return err
+}
+
+// spread returns n well-spaced designs, with the best in each objective, in their given order.
+func spread(problem moea.Problem, designs []moea.Solution, n int) []moea.Solution {
+	points := make([][]float64, len(designs))
+	for i, s := range designs {
+		points[i] = problem.Signed(s.F)
+	}
+	chosen := pareto.Spread(points, n)
+	slices.Sort(chosen)
+	return moea.Pick(designs, chosen)
+}
+
+func summarizeFailures(w io.Writer, solutions []moea.Solution) {
+	counts, total := map[string]int{}, 0
+	for _, s := range solutions {
+		if s.Status != moea.OK {
+			counts[describeFailure(s)]++
+			total++
+		}
+	}
+	if total == 0 {
+		return
+	}
+	messages := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+	say(w, "\n%s gave no result:", counted(total, "evaluation"))
+	for _, message := range messages[:min(len(messages), summaryMessages)] {
+		say(w, "  %d %s", counts[message], message)
+		total -= counts[message]
+	}
+	if total > 0 {
+		say(w, "  %d with other messages, which export lists", total)
+	}
+}
+
+func describeFailure(s moea.Solution) string {
+	ending := "failed: "
+	if s.Status == moea.TimedOut {
+		ending = "timed out: "
+	}
+	return ending + runewidth.Truncate(table.OneLine(s.Error), maxMessageWidth, "...")
+}
