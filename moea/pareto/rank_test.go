@@ -147,8 +147,8 @@ func TestNoPoints(t *testing.T) {
 
 func TestAppendingToAFrontLeavesTheNext(t *testing.T) {
 	fronts := Fronts([][]float64{{0, 0}, {1, 1}})
-	if longer := append(fronts[0], 7); fronts[1][0] != 1 {
-		t.Errorf("after making %v the fronts are %v", longer, fronts)
+	if fronts[0] = append(fronts[0], 7); fronts[1][0] != 1 {
+		t.Errorf("the fronts became %v", fronts)
 	}
 }
 
