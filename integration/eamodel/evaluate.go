@@ -1,0 +1,129 @@
+package eamodel
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/paretogen/paretogen/moea"
+)
+
+// failureLimit is how many first designs may all fail before the run stops.
+const failureLimit = 10
+
+// evaluateFirst evaluates the first populations, unless a sample of them shows that nothing works.
+func (r *run) evaluateFirst(designs []*design) error {
+	round := max(r.options.Workers, 1)
+	sample := designs[:min(len(designs), (failureLimit+round-1)/round*round)]
+	if err := r.evaluate(sample); err != nil {
+		return err
+	}
+	if n := len(sample); n > 0 && !slices.ContainsFunc(sample, (*design).succeeded) {
+		return &moea.AllFailedError{Calls: n, Last: sample[n-1].solution(n, moea.InitialOperator)}
+	}
+	return r.evaluate(designs[len(sample):])
+}
+
+// workers is how many evaluations one island runs at a time.
+func (r *run) workers() int {
+	switch {
+	case r.options.Workers > 0:
+		return r.options.Workers
+	case r.ga.ParallelEval:
+		return runtime.GOMAXPROCS(0)
+	default:
+		return 1
+	}
+}
+
+// evaluate gives each design a result, or waits for the island that is doing so.
+// An error stops new evaluations only: the running ones are paid for.
+func (r *run) evaluate(designs []*design) error {
+	stopped, stop := context.WithCancelCause(r.ctx)
+	defer stop(nil)
+	var running sync.WaitGroup
+	workers := make(chan struct{}, r.workers())
+	for _, d := range designs {
+		if workers <- struct{}{}; stopped.Err() != nil {
+			break
+		}
+		running.Go(func() {
+			defer func() { <-workers }()
+			if d.once.Do(func() { r.measure(d) }); d.abort != nil {
+				stop(d.abort)
+			}
+		})
+	}
+	running.Wait()
+	if err := r.ctx.Err(); err != nil {
+		return err
+	}
+	return context.Cause(stopped)
+}
+
+// measure makes the one call of Objectives that a design gets.
+func (r *run) measure(d *design) {
+	if r.slots != nil {
+		r.slots <- struct{}{}
+		defer func() { <-r.slots }()
+	}
+	if d.abort = r.ctx.Err(); d.abort != nil {
+		return
+	}
+	ctx := r.ctx
+	if r.options.Timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, r.options.Timeout)
+		defer cancel()
+	}
+	start := time.Now()
+	report := moea.Report{Err: errors.New("the evaluation ended its goroutine without returning")}
+	defer func() {
+		if cause := recover(); cause != nil {
+			report.Err, report.Log = fmt.Errorf("panic: %v", cause), string(debug.Stack())
+		}
+		report.Duration = time.Since(start)
+		// An evaluation that was cut short says nothing about its design.
+		if errors.Is(report.Err, moea.ErrAbort) || report.Err != nil && r.ctx.Err() != nil {
+			d.abort = report.Err
+			return
+		}
+		d.report = report
+		d.done.Store(true)
+	}()
+	f, g, err := d.genome.Clone().(Genome).Objectives(ctx)
+	outcome := moea.Outcome{F: slices.Clone(f), G: slices.Clone(g)}
+	if err == nil {
+		err = r.problem.CheckOutcome(outcome)
+	} else if ctx.Err() != nil && !errors.Is(err, ctx.Err()) {
+		err = fmt.Errorf("%w: %w", ctx.Err(), err)
+	}
+	if report.Err = err; err == nil {
+		report.Outcome = outcome
+	}
+}
+
+// solution returns the record of a design that is done.
+func (d *design) solution(id int, operator string) moea.Solution {
+	s := moea.Solution{
+		Trial:   moea.Trial{ID: id, X: d.x, Operator: operator},
+		Outcome: d.report.Outcome, Status: moea.OK, Duration: d.report.Duration,
+	}
+	if err := d.report.Err; err != nil {
+		s.Status, s.Error = moea.Failed, err.Error()
+		if errors.Is(err, context.DeadlineExceeded) {
+			s.Status = moea.TimedOut
+		}
+	}
+	return s
+}
+
+// point returns a successful design as selection sees it.
+func (d *design) point(problem moea.Problem, id int) *moea.Point {
+	return &moea.Point{ID: id, F: problem.Signed(d.report.F), G: d.report.G, Violation: problem.Violation(d.report.G)}
+}

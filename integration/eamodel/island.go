@@ -1,0 +1,218 @@
+package eamodel
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"math/rand"
+	randv2 "math/rand/v2"
+	"slices"
+
+	"github.com/MaxHalford/eaopt"
+
+	"github.com/paretogen/paretogen"
+	"github.com/paretogen/paretogen/moea"
+)
+
+// An island is the search behind one of the GA's populations.
+type island struct {
+	run      *run
+	key      *rand.Rand // the population's generator
+	first    []eaopt.Genome
+	founders []*design // the designs of the first population
+	imported []*design // results that came with the options
+
+	engine *moea.Engine // nil if the problem has no variables
+	rng    *randv2.Rand
+	memory moea.Memory
+
+	held    map[*design]int // the ID, here and in the engine, of every design with a result
+	members map[int]member
+	points  []*moea.Point // of the successes
+	log     []member      // what is still to be merged
+	quota   int           // how many more evaluations this generation may pay for
+}
+
+// A member is a design with a result, as one island knows it.
+type member struct {
+	*design
+	operator string
+	point    *moea.Point // nil for a failure
+}
+
+// open seeds the island and gives it an engine.
+func (is *island) open() (err error) {
+	r, seed := is.run, is.key.Uint64()
+	is.rng = moea.NewRNG(seed, math.MaxUint64)
+	if !r.hasVariables() {
+		return nil
+	}
+	options := r.engineOptions(r.template())
+	options.Seed, options.Budget, options.Algorithm.Population = seed, 0, max(len(is.first), 2)
+	if is.engine, err = paretogen.NewEngine(r.problem, options); err != nil {
+		return err
+	}
+	for _, s := range is.engine.Archive().Solutions() {
+		d, err := r.designAt(s.X)
+		if err != nil {
+			return err
+		}
+		d.once.Do(func() {
+			d.report.Outcome = s.Outcome
+			d.done.Store(true)
+		})
+		is.hold(d, s.ID, s.Operator)
+		is.imported = append(is.imported, d)
+	}
+	return nil
+}
+
+// evolve replaces a population, or a species, by the survivors among it and as many offspring.
+func (is *island) evolve(pop *eaopt.Population) error {
+	n := len(pop.Individuals)
+	present, err := is.receive(pop.Individuals)
+	if err != nil {
+		return err
+	}
+	survivors := is.survive(present, n)
+	for bred := 0; bred < n && is.quota > 0; {
+		offspring, err := is.breed(is.parents(survivors), min(n-bred, is.quota))
+		if err != nil {
+			return err
+		}
+		if len(offspring) == 0 {
+			break
+		}
+		bred += len(offspring)
+		for _, s := range survivors {
+			offspring = append(offspring, is.members[s.ID].design)
+		}
+		survivors = is.survive(offspring, n)
+	}
+	is.place(pop, survivors, present)
+	return nil
+}
+
+// receive returns the individuals' designs. Migrants bring their results along;
+// what a callback has changed or added is evaluated.
+func (is *island) receive(individuals eaopt.Individuals) ([]*design, error) {
+	designs := make([]*design, len(individuals))
+	for k, individual := range individuals {
+		genome := individual.Genome
+		if d, ok := genome.(*deferred); ok {
+			genome = d.Genome
+		}
+		var err error
+		if designs[k], err = is.run.ledger.designOf(genome); err != nil {
+			return nil, fmt.Errorf("individual %s: %w", individual.ID, err)
+		}
+	}
+	var migrants, strangers []*design
+	for _, d := range distinct(designs) {
+		if d.merged {
+			migrants = append(migrants, d)
+		} else if is.held[d] == 0 && len(strangers) < is.quota {
+			strangers = append(strangers, d)
+		}
+	}
+	return designs, errors.Join(is.adopt(migrants, moea.ImportedOperator), is.pay(strangers), is.adopt(strangers, moea.StartOperator))
+}
+
+// pay evaluates designs out of the island's quota.
+func (is *island) pay(designs []*design) error {
+	for _, d := range designs {
+		if !d.merged {
+			is.quota--
+		}
+	}
+	return is.run.evaluate(designs)
+}
+
+// adopt takes in those of the designs that have a result and are new here.
+func (is *island) adopt(designs []*design, operator string) error {
+	for _, d := range designs {
+		if is.held[d] != 0 || !d.done.Load() {
+			continue
+		}
+		trial := moea.Trial{ID: len(is.held) + 1, Operator: operator}
+		if is.engine != nil {
+			var err error
+			if trial, err = is.engine.Submit(d.x, operator); err != nil {
+				return err
+			}
+		}
+		if err := is.tell(trial, d); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (is *island) tell(trial moea.Trial, d *design) (err error) {
+	is.hold(d, trial.ID, trial.Operator)
+	if is.engine != nil {
+		_, err = is.engine.Tell(trial.ID, d.report)
+	}
+	return err
+}
+
+func (is *island) hold(d *design, id int, operator string) {
+	m := member{design: d, operator: operator}
+	if d.succeeded() {
+		m.point = d.point(is.run.problem, id)
+		is.points = append(is.points, m.point)
+	}
+	is.held[d], is.members[id], is.log = id, m, append(is.log, m)
+}
+
+// survive returns the best n of the designs that succeeded, each once.
+func (is *island) survive(designs []*design, n int) []moea.Member {
+	var points []*moea.Point
+	for _, d := range distinct(designs) {
+		if p := is.members[is.held[d]].point; p != nil {
+			points = append(points, p)
+		}
+	}
+	if len(points) == 0 {
+		return nil
+	}
+	return is.run.selection.Survive(points, n, is.rng, is.memory)
+}
+
+// parents returns the survivors and, if they are too few to mate, the island's latest successes.
+func (is *island) parents(survivors []moea.Member) []moea.Member {
+	parents := slices.Clip(survivors)
+	for _, p := range slices.Backward(is.points) {
+		if len(parents) >= 2 {
+			break
+		}
+		if len(parents) == 0 || parents[0].Point != p {
+			parents = append(parents, moea.Member{Point: p, Rank: len(parents)})
+		}
+	}
+	return parents
+}
+
+// place writes the survivors into a population, whose size eaopt fixes. Places
+// left over go to the previous designs that failed, then to copies of survivors.
+func (is *island) place(pop *eaopt.Population, survivors []moea.Member, previous []*design) {
+	failed := slices.DeleteFunc(slices.Clone(previous), func(d *design) bool { return is.members[is.held[d]].point != nil })
+	for k := range pop.Individuals {
+		var d *design
+		fitness := math.Inf(1)
+		if k >= len(survivors) && len(failed) > 0 {
+			d, failed = failed[0], failed[1:]
+		} else {
+			s := survivors[k%len(survivors)]
+			d, fitness = is.members[s.ID].design, float64(s.Rank)+0.5/(1+s.Crowding)
+		}
+		pop.Individuals[k] = evaluated(d.genome, fitness, pop.RNG)
+	}
+}
+
+// evaluated returns an individual that eaopt will not evaluate.
+func evaluated(genome eaopt.Genome, fitness float64, rng *rand.Rand) eaopt.Individual {
+	individual := eaopt.NewIndividual(genome.Clone(), rng)
+	individual.Fitness, individual.Evaluated = fitness, true
+	return individual
+}

@@ -1,0 +1,175 @@
+package eamodel
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/MaxHalford/eaopt"
+
+	"github.com/paretogen/paretogen"
+	"github.com/paretogen/paretogen/inverse"
+	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/moea/pareto"
+)
+
+// A Solution is one evaluation, with a genome of the user's type. X is nil if the problem has no variables.
+type Solution struct {
+	moea.Solution
+	Genome eaopt.Genome
+}
+
+// An Answer is the reply to a query, with a genome of the user's type.
+type Answer struct {
+	inverse.Answer
+	Genome eaopt.Genome
+}
+
+// Evaluations returns a copy of every evaluation of all islands, failures
+// included, in order of generation and then of island.
+func (m *Model) Evaluations() []Solution {
+	r := m.latest()
+	solutions := make([]Solution, len(r.history))
+	for i, s := range r.history {
+		solutions[i] = s.clone()
+	}
+	return solutions
+}
+
+// Front returns a copy of the feasible, non-dominated evaluations, best in the
+// first objective first. With nothing feasible it is empty, and the GA's
+// HallOfFame holds the least violating designs.
+func (m *Model) Front() []Solution {
+	r := m.latest()
+	var front []Solution
+	for _, p := range r.best {
+		if p.Violation == 0 {
+			front = append(front, r.history[p.ID-1].clone())
+		}
+	}
+	return front
+}
+
+// Notes returns what the islands' searches have had to report, such as a model that could not be fitted.
+func (m *Model) Notes() []moea.Note {
+	var notes []moea.Note
+	for _, is := range m.latest().islands {
+		if is.engine == nil {
+			continue
+		}
+		for _, note := range is.engine.Notes() {
+			if at := slices.IndexFunc(notes, func(n moea.Note) bool { return n.Message == note.Message }); at >= 0 {
+				notes[at].Count += note.Count
+			} else {
+				notes = append(notes, note)
+			}
+		}
+	}
+	return notes
+}
+
+// Result returns the evaluations so far as the result of any other paretogen
+// run. The problem must have variables.
+func (m *Model) Result() (*paretogen.Result, error) {
+	r := m.latest()
+	if !m.hasVariables() {
+		return nil, errors.New("eamodel: queries need a genome that is a vector; list the problem's variables with their bounds")
+	}
+	if len(r.history) == 0 {
+		return nil, errors.New("eamodel: nothing is evaluated yet; call ga.Minimize(model.Attach(ctx, ga, newGenome)) first")
+	}
+	r.resultMu.Lock()
+	defer r.resultMu.Unlock()
+	if r.result == nil {
+		// The run's own archive may still grow.
+		archive, err := moea.NewArchive(m.problem, r.archive.Solutions()...)
+		if err != nil {
+			return nil, err
+		}
+		r.result = paretogen.NewResult(archive, m.options.Seed)
+		r.result.Notes = m.Notes()
+	}
+	return r.result, nil
+}
+
+// Query returns a design with the wanted trade-off, learned from the evaluations
+// of all islands. It evaluates nothing. The problem must have variables.
+func (m *Model) Query(ctx context.Context, query inverse.Query) (Answer, error) {
+	result, err := m.Result()
+	if err != nil {
+		return Answer{}, err
+	}
+	answer, err := result.Query(ctx, query)
+	if err != nil {
+		return Answer{}, err
+	}
+	genome, err := withVector(m.run.template(), answer.X)
+	return Answer{Answer: answer, Genome: genome}, err
+}
+
+func (s Solution) clone() Solution {
+	s.X, s.F, s.G, s.Genome = slices.Clone(s.X), slices.Clone(s.F), slices.Clone(s.G), s.Genome.Clone()
+	return s
+}
+
+// latest returns the latest run with all its results merged, or an empty one.
+func (m *Model) latest() *run {
+	if m.run == nil {
+		return &run{}
+	}
+	if m.run.broken.Load() {
+		m.run.salvaged.Do(m.run.merge)
+	}
+	return m.run
+}
+
+// merge adds the islands' new results to the history, in an order that does not depend on who finished first.
+func (r *run) merge() {
+	for _, is := range r.islands {
+		for _, m := range is.log {
+			if !m.merged {
+				r.record(m)
+			}
+		}
+		is.log = nil
+	}
+	r.best, r.result = moea.Best(r.best), nil
+	slices.SortStableFunc(r.best, func(p, q *moea.Point) int { return slices.Compare(p.F, q.F) })
+}
+
+func (r *run) record(m member) {
+	m.merged = true
+	s := m.solution(len(r.history)+1, m.operator)
+	r.history = append(r.history, Solution{Solution: s, Genome: m.genome})
+	if s.Operator != moea.ImportedOperator {
+		r.calls++
+	}
+	if m.succeeded() {
+		r.best = append(r.best, m.design.point(r.problem, s.ID))
+	}
+	if r.archive != nil {
+		if err := r.archive.Add(s); err != nil {
+			panic(err) // the design and its outcome have both been checked
+		}
+		if r.options.Observer != nil {
+			r.options.Observer(moea.Event{Solution: s, Archive: r.archive})
+		}
+	}
+}
+
+// fillHallOfFame replaces eaopt's choice, which compares the ranks of different
+// generations, by well-spread front members. Their fitness is the first objective,
+// signed to be minimised, so that a callback written for one objective still means something.
+func (r *run) fillHallOfFame() {
+	chosen := pareto.Spread(moea.Objectives(r.best), int(r.ga.HofSize))
+	slices.Sort(chosen)
+	r.ga.HallOfFame = make(eaopt.Individuals, len(chosen))
+	for i, p := range moea.Pick(r.best, chosen) {
+		fitness := p.F[0]
+		if p.Violation > 0 {
+			fitness = math.Inf(1)
+		}
+		r.ga.HallOfFame[i] = evaluated(r.history[p.ID-1].Genome, fitness, r.ga.RNG)
+	}
+}

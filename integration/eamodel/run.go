@@ -1,0 +1,179 @@
+package eamodel
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"math/rand"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/MaxHalford/eaopt"
+
+	"github.com/paretogen/paretogen"
+	"github.com/paretogen/paretogen/moea"
+)
+
+// A run is the state of one Minimize. During a generation the islands share only
+// the ledger and the worker slots; all else changes between generations.
+type run struct {
+	*Model
+	ctx       context.Context // eaopt's calls carry none
+	ga        *eaopt.GA
+	newGenome func(*rand.Rand) eaopt.Genome
+	ledger    *ledger
+	islands   []*island
+	slots     chan struct{} // limits the evaluations of all islands, if Workers is set
+	deferred  atomic.Int64  // how many first genomes eaopt has asked for a fitness
+
+	// The merged history: an evaluation's ID is its position, from 1.
+	history []Solution
+	best    []*moea.Point // the history's front, or its least violating points
+	calls   int
+	archive *moea.Archive // nil if the problem has no variables
+
+	broken   atomic.Bool // an error ended the run before its last results were merged
+	salvaged sync.Once
+
+	resultMu sync.Mutex
+	result   *paretogen.Result // of the history as it stands, or nil
+}
+
+// A deferred genome stands in for one of the first populations. eaopt evaluates
+// those itself, before any Apply; this way they are first all checked, and then
+// evaluated like any others. The first callback puts the user's genomes back.
+type deferred struct {
+	eaopt.Genome
+	evaluate func() error
+}
+
+func (d *deferred) Evaluate() (float64, error) { return math.Inf(1), d.evaluate() }
+
+// enlist adds a first genome to the island that rng belongs to.
+func (r *run) enlist(genome eaopt.Genome, rng *rand.Rand) eaopt.Genome {
+	is := r.islandOf(rng)
+	if is == nil {
+		is = &island{run: r, key: rng, held: map[*design]int{}, members: map[int]member{}, memory: moea.Memory{}}
+		r.islands = append(r.islands, is)
+	}
+	is.first = append(is.first, genome)
+	return &deferred{Genome: genome, evaluate: func() error {
+		if r.deferred.Add(1) != int64(r.ga.NPops*r.ga.PopSize) {
+			return nil
+		}
+		if r.ga.Model != eaopt.Model(r.Model) {
+			return errNotAttached
+		}
+		if err := r.Validate(); err != nil {
+			return err
+		}
+		if err := r.start(); err != nil {
+			r.broken.Store(true)
+			return fmt.Errorf("eamodel: %w", err)
+		}
+		return nil
+	}}
+}
+
+// islandOf finds an island by its generator, the one thing that its species share.
+func (r *run) islandOf(rng *rand.Rand) *island {
+	for _, is := range r.islands {
+		if is.key == rng {
+			return is
+		}
+	}
+	return nil
+}
+
+// engineOptions returns the user's options, less what a run does for all islands.
+func (m *Model) engineOptions(template eaopt.Genome) paretogen.Options {
+	o := m.options
+	o.Observer = nil
+	// The first population takes the place of the Latin hypercube.
+	if o.Initial == 0 {
+		o.Initial = 1
+	}
+	if names := o.Algorithm.Operators; len(names) == 0 || slices.Contains(names, GenomeOperator) {
+		custom := map[string]moea.Operator{GenomeOperator: genomeOperator{m, template}}
+		maps.Copy(custom, o.Algorithm.Custom)
+		o.Algorithm.Custom = custom
+	}
+	return o
+}
+
+// start checks the first populations, then evaluates them.
+func (r *run) start() (err error) {
+	if size := r.options.Algorithm.Population; size != 0 && size != int(r.ga.PopSize) {
+		return fmt.Errorf("the algorithm's Population is %d but the GA's PopSize is %d; set only PopSize", size, r.ga.PopSize)
+	}
+	if r.options.Workers > 0 {
+		r.slots = make(chan struct{}, r.options.Workers)
+	}
+	if r.hasVariables() {
+		if r.archive, err = moea.NewArchive(r.problem); err != nil {
+			return err
+		}
+	}
+	for i, is := range r.islands {
+		for k, genome := range is.first {
+			d, err := r.ledger.designOf(genome)
+			if err != nil {
+				return fmt.Errorf("population %d, individual %d: %w", i+1, k+1, err)
+			}
+			is.founders = append(is.founders, d)
+		}
+	}
+	var designs []*design
+	for _, is := range r.islands {
+		if err := is.open(); err != nil {
+			return err
+		}
+		designs = append(designs, is.founders...)
+	}
+	designs = slices.DeleteFunc(distinct(designs), func(d *design) bool { return d.done.Load() })
+	err = r.evaluateFirst(designs[:min(len(designs), r.budgetLeft())])
+	for _, is := range r.islands {
+		err = errors.Join(err, is.adopt(is.founders, moea.InitialOperator))
+	}
+	return err
+}
+
+func distinct(designs []*design) []*design {
+	seen := make(map[*design]bool, len(designs))
+	return slices.DeleteFunc(slices.Clone(designs), func(d *design) bool {
+		repeat := seen[d]
+		seen[d] = true
+		return repeat
+	})
+}
+
+func (r *run) budgetLeft() int {
+	if r.options.Budget == 0 {
+		return math.MaxInt
+	}
+	return r.options.Budget - r.calls
+}
+
+// endGeneration runs alone, ahead of the user's callback.
+func (r *run) endGeneration() {
+	if r.ga.Generations == 0 {
+		for i, is := range r.islands {
+			pop := &r.ga.Populations[i]
+			is.place(pop, is.survive(append(is.founders, is.imported...), len(is.founders)), is.founders)
+			pop.Individuals.SortByFitness()
+		}
+	}
+	r.merge()
+	r.fillHallOfFame()
+	// Sharing out the budget beforehand keeps the islands from racing for its end.
+	left, n := r.budgetLeft(), len(r.islands)
+	for i := range n {
+		is := r.islands[(i+int(r.ga.Generations))%n]
+		if is.quota = left / n; i < left%n {
+			is.quota++
+		}
+	}
+}
