@@ -40,9 +40,9 @@ func (v Vector) Evaluate() (float64, error) {
 }
 
 // Objectives (new) returns both outputs as f. It has no constraints to put in g.
-func (v Vector) Objectives(context.Context) (f, g []float64, err error) {
+func (v Vector) Objectives(ctx context.Context) (f, g []float64, err error) {
 	f, g = simulator.Values(v)
-	return f, g, nil
+	return f, g, ctx.Err()
 }
 
 // Mutate nudges one gene.
