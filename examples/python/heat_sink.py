@@ -28,7 +28,8 @@ def simulate(
     # Laminar flow along a flat plate, and a fin with an insulated tip.
     speed = airflow / ((fins - 1) * gap * height)
     reynolds = speed * SIDE / AIR_VISCOSITY
-    film = 0.664 * math.sqrt(reynolds) * AIR_PRANDTL ** (1 / 3) * AIR_CONDUCTIVITY / SIDE
+    nusselt = 0.664 * math.sqrt(reynolds) * AIR_PRANDTL ** (1 / 3)
+    film = nusselt * AIR_CONDUCTIVITY / SIDE
     reach = height * math.sqrt(2 * film / (CONDUCTIVITY[metal] * thickness))
     efficiency = math.tanh(reach) / reach
     area = SIDE * (2 * fins * height * efficiency + (fins - 1) * gap)

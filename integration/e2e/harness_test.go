@@ -7,13 +7,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
 	"testing"
 	"time"
 
-	// The tests build the command themselves. Importing it makes a change to it rerun them.
-	_ "github.com/paretogen/paretogen/internal/cli"
+	"github.com/paretogen/paretogen/internal/cli"
 )
 
 // binary is the built command, and self the test binary, which doubles as the simulator.
@@ -24,6 +24,8 @@ func TestMain(m *testing.M) {
 		simulate(os.Args[2])
 		os.Exit(0)
 	}
+	// Linking the command in makes a change to it expire the cached result of these tests.
+	runtime.KeepAlive(cli.Main)
 	dir, err := os.MkdirTemp("", "paretogen-e2e")
 	must(err)
 	defer os.RemoveAll(dir)

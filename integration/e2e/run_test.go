@@ -23,10 +23,11 @@ func TestResumedRunEqualsUnbrokenRun(t *testing.T) {
 	resumed.contains(resumed.succeeds("run", "study.yaml").stderr, "Found 80 evaluations", "larger budget")
 	resumed.equal("calls", resumed.calls(), straight.calls())
 
-	resumed.succeeds("run", "study.yaml", "--seed", "2", "--out", "other.db")
-	if resumed.succeeds("export", "other.db", "--format", "csv").stdout == want {
+	resumed.succeeds("run", "study.yaml", "--seed", "2")
+	if resumed.succeeds("export", "study-seed2.db", "--format", "csv").stdout == want {
 		t.Error("another seed gave the same run")
 	}
+	resumed.contains(resumed.succeeds("run", "study.yaml", "--seed", "2", "--out", "study.db").stderr, "holds a run with seed 1")
 }
 
 func TestRunIsRepeatableWhateverTheOrderAndDespiteKills(t *testing.T) {
@@ -87,7 +88,7 @@ func TestResultsThatAreNotFiniteAreFailures(t *testing.T) {
 func TestBrokenSimulatorStopsTheRunUntilMended(t *testing.T) {
 	t.Parallel()
 	f := zdtStudy(t, "broken", "persistent: true", "budget: 30\n")
-	f.contains(f.fails("run", "study.yaml"), "all 10 evaluations failed", "| checking out a licence", `\x1b[31mno licence for the solver`, "running again goes on")
+	f.contains(f.fails("run", "study.yaml"), "all 10 evaluations failed", "| solver 1.0", "checking out a licence", `\x1b[31mno licence for the solver`, "running again goes on")
 	f.equal("calls", len(f.calls()), 10)
 	f.contains(f.fails("query", "study.db", "--best", "f1"), "no successful evaluation")
 

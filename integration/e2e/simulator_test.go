@@ -43,6 +43,7 @@ func simulate(mode string) {
 			time.Sleep(rand.N(20 * time.Millisecond))
 		case "broken":
 			if !mended() {
+				fmt.Println("solver 1.0")
 				fmt.Fprintln(os.Stderr, "checking out a licence\n\x1b[31mno licence for the solver")
 				os.Exit(3)
 			}

@@ -62,5 +62,5 @@ func bestDesigns(archive *moea.Archive) (designs []moea.Solution, caveat string)
 	if len(archive.Points()) == 0 {
 		return nil, "No evaluation has succeeded, so there is no front."
 	}
-	return archive.LeastViolating(leastViolatingShown), "No design is feasible. These are the least-violating designs, nearest to feasible first."
+	return archive.LeastViolating(leastViolatingShown), "No design is feasible. Here are the least-violating designs, closest first."
 }

@@ -3,12 +3,14 @@ package cli
 import (
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 	"time"
 
 	"github.com/vbauerster/mpb/v8"
 	"github.com/vbauerster/mpb/v8/decor"
 
+	"github.com/paretogen/paretogen/internal/table"
 	"github.com/paretogen/paretogen/moea"
 )
 
@@ -17,7 +19,7 @@ const (
 	// than minLineGap after the last, and in any case after maxLineGap.
 	minLineGap = time.Second
 	maxLineGap = time.Minute
-	// failuresAnnounced is how many failures are shown as they happen.
+	// failuresAnnounced is how many different failures are shown as they happen.
 	failuresAnnounced = 3
 )
 
@@ -46,28 +48,32 @@ type progress struct {
 	budget  int
 	before  tally
 	started time.Time
-	bars    *mpb.Progress // nil off a terminal
-	bar     *mpb.Bar
+	bar     *mpb.Bar // nil off a terminal
 
 	writing sync.Mutex
 	out     io.Writer
+	bars    *mpb.Progress // nil unless the bar is being drawn
 
 	counting sync.Mutex // the bar reads now from its own goroutine
 	now      tally
 
 	lineAt    time.Time
 	lineCalls int
+	announced []string
 }
 
-func startProgress(w io.Writer, before tally, budget int) *progress {
-	p := &progress{budget: budget, before: before, now: before, out: w, started: time.Now(), lineAt: time.Now(), lineCalls: before.calls}
-	if terminalWidth(w) > 0 && before.calls < budget {
-		p.bars = mpb.New(mpb.WithOutput(w))
+// start begins to show a run that has already made some calls. Notes may come before it.
+func (p *progress) start(before tally, budget int) {
+	p.writing.Lock()
+	defer p.writing.Unlock()
+	p.budget, p.before, p.now, p.lineCalls = budget, before, before, before.calls
+	p.started, p.lineAt = time.Now(), time.Now()
+	if terminalWidth(p.out) > 0 && before.calls < budget {
+		p.bars = mpb.New(mpb.WithOutput(p.out))
 		p.bar = p.bars.AddBar(int64(budget), mpb.BarWidth(30),
 			mpb.AppendDecorators(decor.Any(func(decor.Statistics) string { return p.status() })))
 		p.bar.SetCurrent(int64(before.calls))
 	}
-	return p
 }
 
 func (p *progress) observe(event moea.Event) {
@@ -76,8 +82,11 @@ func (p *progress) observe(event moea.Event) {
 	now := p.now
 	p.counting.Unlock()
 
-	if s := event.Solution; s.Status != moea.OK && now.failures-p.before.failures <= failuresAnnounced {
-		p.note("Evaluation %d %s", s.ID, describeFailure(s))
+	if s := event.Solution; s.Status != moea.OK && len(p.announced) < failuresAnnounced {
+		if failure := describeFailure(s); !slices.Contains(p.announced, failure) {
+			p.announced = append(p.announced, failure)
+			p.note("Evaluation %d %s", s.ID, failure)
+		}
 	}
 	if p.bar != nil {
 		p.bar.SetCurrent(int64(now.calls))
@@ -111,17 +120,21 @@ func (p *progress) status() string {
 func (p *progress) note(format string, args ...any) {
 	p.writing.Lock()
 	defer p.writing.Unlock()
-	if p.bars != nil {
-		say(p.bars, format, args...)
-	} else {
+	if p.bars == nil {
 		say(p.out, format, args...)
+		return
 	}
+	// A terminal that has echoed ^C leaves the cursor past the start of the line.
+	fmt.Fprintf(p.bars, "\r%s\n", table.Printable(fmt.Sprintf(format, args...)))
 }
 
-// stop leaves the bar as it stands.
+// stop leaves the bar as it stands. Later notes go below it.
 func (p *progress) stop() {
+	p.writing.Lock()
+	defer p.writing.Unlock()
 	if p.bars != nil {
 		p.bar.Abort(false)
 		p.bars.Wait()
+		p.bars = nil
 	}
 }

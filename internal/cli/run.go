@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -37,7 +38,7 @@ func runCommand(c *console) *cobra.Command {
 arrives. The same command again resumes, and a larger budget continues.
 
 Ctrl-C once lets the running evaluations finish; twice stops them.`,
-		Example: "  paretogen run study.yaml\n  paretogen run study.yaml --seed 2 --out second.db",
+		Example: "  paretogen run study.yaml\n  paretogen run study.yaml --budget 500 --out longer.db",
 		Args:    oneArgument("a study file"),
 		RunE:    func(cmd *cobra.Command, args []string) error { return f.run(cmd.Context(), c, args[0]) },
 	}
@@ -49,7 +50,7 @@ Ctrl-C once lets the running evaluations finish; twice stops them.`,
 		}
 		return nil
 	})
-	flags.Func("seed", "use the seed `N`, whatever the study says", func(text string) error {
+	flags.Func("seed", "use the seed `N`; unless it is the study's, the default run file ends in -seedN.db", func(text string) error {
 		seed, err := strconv.ParseUint(text, 10, 64)
 		if err != nil {
 			return errors.New("give a whole number from 0 up, in plain digits")
@@ -72,13 +73,12 @@ func (f *runFlags) run(ctx context.Context, c *console, studyPath string) error 
 	if f.budget > 0 {
 		s.Options.Budget = f.budget
 	}
-	if f.seed != nil {
-		s.Options.Seed = *f.seed
+	stem := strings.TrimSuffix(studyPath, filepath.Ext(studyPath))
+	if f.seed != nil && *f.seed != s.Options.Seed {
+		// Whoever asks for another seed wants another run, not more of the study's own.
+		s.Options.Seed, stem = *f.seed, fmt.Sprintf("%s-seed%d", stem, *f.seed)
 	}
-	runPath := f.out
-	if runPath == "" {
-		runPath = strings.TrimSuffix(studyPath, filepath.Ext(studyPath)) + ".db"
-	}
+	runPath := cmp.Or(f.out, stem+".db")
 
 	result, err := optimize(ctx, c, s, runPath)
 	if failed, ok := errors.AsType[*moea.AllFailedError](err); ok {
@@ -92,7 +92,7 @@ func (f *runFlags) run(ctx context.Context, c *console, studyPath string) error 
 	case err != nil:
 		return err
 	case result.Stop == moea.Interrupted && result.Archive.Calls() < s.Options.Budget:
-		return fmt.Errorf("%w after %d of %d evaluations; the same command goes on from here", errInterrupted, result.Archive.Calls(), s.Options.Budget)
+		return fmt.Errorf("%w after %d of %d evaluations; run it again to resume", errInterrupted, result.Archive.Calls(), s.Options.Budget)
 	case len(result.Archive.Points()) == 0:
 		return fmt.Errorf("every evaluation in %s has failed; mend the simulator, then raise the budget or delete that file", runPath)
 	}
@@ -101,11 +101,20 @@ func (f *runFlags) run(ctx context.Context, c *console, studyPath string) error 
 
 // optimize runs the study. When it returns, the simulator has ended and the run file is closed.
 func optimize(ctx context.Context, c *console, s *study.Study, runPath string) (_ *paretogen.Result, err error) {
+	// Signals are caught until the very end, so that none cuts the closing short.
+	progress := &progress{out: c.stderr}
+	ctx, drain, stopWatching := watchSignals(ctx, progress.note)
+	defer stopWatching()
+
 	evaluator, closeEvaluator, err := s.Evaluator()
 	if err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, closeEvaluator()) }()
+	// A file that cannot be read is for Open to create or refuse.
+	if old, err := runfile.Read(runPath); err == nil && len(old.Solutions) > 0 && old.Seed != s.Options.Seed {
+		c.note("%s holds a run with seed %d, which now goes on with seed %d. For a separate run, give --out another file.", runPath, old.Seed, s.Options.Seed)
+	}
 	store, err := runfile.Open(runPath, s.Problem, s.Options.Seed)
 	if err != nil {
 		return nil, err
@@ -126,10 +135,8 @@ func optimize(ctx context.Context, c *console, s *study.Study, runPath string) (
 	default:
 		c.note("Resuming %s: found %s in %s, %d to go", s.Problem.Name, counted(len(stored), "evaluation"), runPath, options.Budget-before.calls)
 	}
-	progress := startProgress(c.stderr, before, options.Budget)
+	progress.start(before, options.Budget)
 	defer progress.stop()
-	ctx, drain, stopWatching := watchSignals(ctx, progress.note)
-	defer stopWatching()
 
 	options.Store, options.Observer, options.Drain = store, progress.observe, drain
 	result, err := paretogen.Optimize(ctx, s.Problem, evaluator, options)
@@ -144,7 +151,7 @@ const logLinesShown = 20
 
 func explainAllFailed(failed *moea.AllFailedError, calls, budget int) error {
 	var text strings.Builder
-	if log := strings.TrimSpace(failed.Last.Log); log != "" {
+	if log := strings.TrimSpace(failed.Last.Log); !strings.Contains(failed.Last.Error, log) {
 		lines := strings.Split(table.Printable(log), "\n")
 		text.WriteString("\nIts log ends:\n  | " + strings.Join(lines[max(len(lines)-logLinesShown, 0):], "\n  | "))
 	}

@@ -28,7 +28,7 @@ func watchSignals(parent context.Context, note func(format string, args ...any))
 		defer signal.Stop(signals)
 		if signalled() {
 			close(draining)
-			note("Stopping once the running evaluations have finished. Press Ctrl-C again to abandon them.")
+			note("Stopping when the running evaluations finish. Ctrl-C again abandons them.")
 		}
 		if signalled() {
 			cancel()

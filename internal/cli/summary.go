@@ -5,6 +5,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/mattn/go-runewidth"
 
@@ -15,9 +16,11 @@ import (
 )
 
 const (
-	summaryRows     = 12
-	summaryMessages = 3
-	maxMessageWidth = 300
+	summaryRows = 12
+	// summaryVariables is the most that fit beside the objectives without pushing them off the screen.
+	summaryVariables = 10
+	summaryMessages  = 3
+	maxMessageWidth  = 300
 )
 
 // summarize closes a run with its front, what went wrong and what to type next.
@@ -41,12 +44,18 @@ func summarize(c *console, result *paretogen.Result, runPath string, output form
 	default:
 		say(prose, "The front has %s.", counted(len(designs), "design"))
 	}
+	shown := archive.Problem()
+	narrowed := output == textFormat && len(designs) > 0 && len(shown.Variables) > summaryVariables
+	if narrowed {
+		say(prose, "The %d variables are left out.", len(shown.Variables))
+		shown.Variables = nil
+	}
 	var err error
 	if output != textFormat {
 		err = c.print(table.Evaluations(archive, designs), output)
 	} else if len(designs) > 0 {
 		say(prose, "")
-		err = c.print(table.Overview(archive.Problem(), designs), output)
+		err = c.print(table.Overview(shown, designs), output)
 	}
 
 	summarizeFailures(prose, archive.Solutions())
@@ -56,8 +65,8 @@ func summarize(c *console, result *paretogen.Result, runPath string, output form
 		}
 		say(prose, "  %s (%s)", note.Message, counted(note.Count, "time"))
 	}
-	if thinned {
-		say(prose, "\nSee the whole front:\n  %s", commandLine("export", runPath, "--front"))
+	if thinned || narrowed {
+		say(prose, "\nSee all of it:\n  %s", commandLine("export", runPath, "--front"))
 	}
 	if len(designs) > 0 {
 		say(prose, "\nAsk for a trade-off:\n  %s", exampleQuery(archive, runPath))
@@ -103,5 +112,13 @@ func describeFailure(s moea.Solution) string {
 	if s.Status == moea.TimedOut {
 		ending = "timed out: "
 	}
-	return ending + runewidth.Truncate(table.OneLine(s.Error), maxMessageWidth, "...")
+	// A traceback says what happened in its first line and why in its last.
+	lines := strings.Split(strings.TrimSpace(s.Error), "\n")
+	if len(lines) > 1 {
+		lines = []string{lines[0], lines[len(lines)-1]}
+	}
+	for i, line := range lines {
+		lines[i] = runewidth.Truncate(table.OneLine(strings.TrimSpace(line)), maxMessageWidth, "...")
+	}
+	return ending + strings.Join(lines, " ... ")
 }

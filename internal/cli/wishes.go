@@ -54,10 +54,21 @@ func readWishes(path string, problem moea.Problem) (wishes []map[string]float64,
 	for _, o := range problem.Objectives {
 		missing = append(missing, o.Name)
 	}
-	var used []int
+	type column struct {
+		index     int
+		objective string
+	}
+	var used []column
 	for j, name := range sheet.Columns {
-		if at := slices.Index(missing, name); at >= 0 {
-			used, missing = append(used, j), slices.Delete(missing, at, at+1)
+		at := slices.Index(missing, name)
+		if at < 0 { // another case will do, unless it names something else
+			at = slices.IndexFunc(missing, func(objective string) bool {
+				return strings.EqualFold(objective, name) && !slices.Contains(sheet.Columns, objective) && !isName(problem, name)
+			})
+		}
+		if at >= 0 {
+			used = append(used, column{j, missing[at]})
+			missing = slices.Delete(missing, at, at+1)
 		} else {
 			ignored = append(ignored, name)
 		}
@@ -76,14 +87,20 @@ func readWishes(path string, problem moea.Problem) (wishes []map[string]float64,
 	}
 	for _, row := range sheet.Rows {
 		wish := map[string]float64{}
-		for _, j := range used {
-			if wish[sheet.Columns[j]], err = sheet.Number(row, j); err != nil {
+		for _, c := range used {
+			if wish[c.objective], err = sheet.Number(row, c.index); err != nil {
 				return nil, nil, err
 			}
 		}
 		wishes = append(wishes, wish)
 	}
 	return wishes, ignored, nil
+}
+
+// isName reports whether the problem has a variable or constraint of exactly this name.
+func isName(problem moea.Problem, name string) bool {
+	return slices.ContainsFunc(problem.Variables, func(v moea.Variable) bool { return v.Name == name }) ||
+		slices.ContainsFunc(problem.Constraints, func(c moea.Constraint) bool { return c.Name == name })
 }
 
 // exampleQuery returns a command that asks for a design in the middle of the

@@ -34,6 +34,7 @@ func TestReadWishes(t *testing.T) {
 	problem := moea.Problem{Objectives: []moea.Objective{moea.Minimize("mass"), moea.Maximize("life")}}
 	for content, want := range map[string]string{
 		"life,mass\n1,2\n3,4\n":      "[map[life:1 mass:2] map[life:3 mass:4]] [] <nil>",
+		"MASS,Life,life\n1,2,3\n":    "[map[life:3 mass:1]] [Life] <nil>",
 		"life\n1\n":                  "[map[life:1]] [] <nil>",
 		"who,mass,life\nme,1,2\n":    "[map[life:2 mass:1]] [who] <nil>",
 		"who,mass,lfie\nme,1,2\n":    `column 3 is called "lfie"; did you mean "life"?`,

@@ -80,7 +80,7 @@ func TestLoadAsPeopleType(t *testing.T) {
 		"UTF-16":      utf16,
 		"markers":     "---\n" + bracket + "---\n",
 		"tab in line": edited(t, "budget: ", "budget:\t"),
-		"numbers":     edited(t, "max: 10}", "max: 010}", "1000", "1e3", "1e-4", `"1E-04"`, "0.1}", ".1}", "seed: 7", "seed: 007", "10m", "10 m"),
+		"numbers":     edited(t, "max: 10}", "max: 010}", "1000", "1e3", "1e-4", `"1E-04"`, "0.1}", ".1}", "seed: 7", "seed: 007.0", "10m", "10 m"),
 		"words":       edited(t, "goal: max", "goal: Maximize", "goal: min", "goal: minimise", "type: int", "type: integer", "true", "yes", "false", "Off"),
 		"merges":      edited(t, "- {name: stress", "- &limit {name: stress", "{name: mass, min: 0.5, max: 250}", "{<<: [*limit], name: *m, min: 0.5}", "name: mass, goal", "name: &m mass, goal"),
 		"JSON": `{"name": "bracket", "variables": [{"name":"thickness","min":1,"max":5,"step":0.1},

@@ -74,13 +74,13 @@ func fits(node *yaml.Node, depth int, room *int) bool {
 // syntaxFixes pairs a phrase of the YAML library's messages with the likely fix. The first match counts.
 var syntaxFixes = []struct{ phrase, fix string }{
 	{"tab character", "indent with spaces, not tabs"},
-	{"cannot start any token", "indent with spaces, not tabs, and put quotes around a value that starts with @, % or `"},
+	{"cannot start any token", "indent with spaces, not tabs, remove any ``` lines, and quote a value that starts with @, % or `"},
 	{"escape", `a backslash is special inside "double quotes": use 'single quotes', or type the character itself`},
 	{"hexadecimal", `a backslash is special inside "double quotes": use 'single quotes'`},
 	{"quoted scalar", "close the quotes"},
 	{"flow sequence", "close the [ list ], put commas between its items, and quote any item that holds [ ] { } or :"},
 	{"flow mapping", "close the { braces }, and put commas between the keys"},
-	{"mapping values", "check the indentation, put a space after each key's colon, and quote a value that holds a colon"},
+	{"mapping values", "check the indentation, put an ordinary space (not a no-break one) after each key's colon, and quote a value that holds a colon"},
 	{"expected ':'", "put a colon and a space after each key"},
 	{"anchor", "define the anchor with &name before using *name, or quote a value that starts with * or &"},
 	{"", "check the indentation, brackets and quotes on this line and the one before"},
@@ -93,7 +93,7 @@ func syntaxFault(r *report, err error) {
 		r.add(0, "it is not valid YAML: %v", err)
 		return
 	case cause.Stage == yaml.ReaderStage:
-		r.add(cause.Mark.Line, "it is not UTF-8 text (%s); check that this is the study file, and save it as UTF-8", cause.Message)
+		r.add(cause.Mark.Line, "it is not plain UTF-8 text: %s; check that this is the study file, and save it as UTF-8", cause.Message)
 		return
 	}
 	line, message := cause.Mark.Line, strings.TrimSpace(cause.Message+" "+cause.ContextMsg)

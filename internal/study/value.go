@@ -91,7 +91,7 @@ func (v value) count(least int) int {
 }
 
 func (v value) seed() uint64 {
-	seed, err := strconv.ParseUint(v.node.Value, 10, 64)
+	seed, err := strconv.ParseUint(strings.TrimSuffix(v.node.Value, ".0"), 10, 64)
 	if err != nil {
 		v.refuse("give a whole number from 0 up, in plain digits")
 	}

@@ -50,6 +50,8 @@ func Read(path string) (*Sheet, error) {
 		return nil, fmt.Errorf("%s is not UTF-8 text; save it as CSV UTF-8", path)
 	}
 
+	// Excel for Mac can end lines with a lone CR, which encoding/csv takes for text.
+	data = bytes.ReplaceAll(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 	reader := csv.NewReader(bytes.NewReader(data))
 	reader.Comma, reader.FieldsPerRecord = delimiter(data), -1
 	reader.TrimLeadingSpace = reader.Comma != '\t'
@@ -102,8 +104,8 @@ func (s *Sheet) add(row Row) error {
 			seen[name] = true
 		}
 	case filled > len(s.Columns) || len(row.Cells) < len(s.Columns):
-		return fmt.Errorf("the header has %d columns, but this row has %d; start the file with the header, fill every column, and write decimals with a point",
-			len(s.Columns), filled)
+		return fmt.Errorf("the number of cells is %d here but %d in the header, which starts with %.30q; "+
+			"put the header first, fill every column, and write decimals with a point", filled, len(s.Columns), s.Columns[0])
 	default:
 		s.Rows = append(s.Rows, Row{row.Line, row.Cells[:len(s.Columns)]})
 	}

@@ -39,6 +39,7 @@ func TestReadAsPeopleSave(t *testing.T) {
 	for name, content := range map[string]string{
 		"clean":      clean,
 		"BOM, CRLF":  "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"),
+		"CR":         strings.ReplaceAll(clean, "\n", "\r"),
 		"UTF-16":     utf16,
 		"semicolons": strings.ReplaceAll(clean, ",", ";"),
 		"tabs":       strings.ReplaceAll(clean, ",", "\t"),
@@ -58,8 +59,8 @@ func TestReadRefuses(t *testing.T) {
 		"a,b\n1,\n":                          `row 2, column "b": the value is ""`,
 		"a,b\n1,NaN\n":                       "finite number",
 		"a;b\n1,5;2\n":                       `row 2, column "a": the value is "1,5"; write a decimal point`,
-		"a,b\n1,5,2,5\n":                     "row 2: the header has 2 columns, but this row has 4",
-		"a,b\n1\n":                           "row 2: the header has 2 columns, but this row has 1",
+		"a,b\n1,5,2,5\n":                     "row 2: the number of cells is 4 here but 2 in the header",
+		"a,b\n1\n":                           "row 2: the number of cells is 1 here but 2 in the header",
 		"a,a\n1,2\n":                         `two columns are called "a"`,
 		"a,b\n\"1,2\n3,4\n":                  "row 2: ",
 		"PK\x03\x04\x00\x00\n":               "save it as CSV",

@@ -72,7 +72,7 @@ func (t Table) WriteJSON(w io.Writer) error {
 		line.Truncate(line.Len() - 1) // the encoder's newline
 		return nil
 	}
-	out.WriteString("[")
+	fmt.Fprint(out, "[")
 	for i, row := range t.Rows {
 		line.Reset()
 		for j, cell := range row {
@@ -87,7 +87,7 @@ func (t Table) WriteJSON(w io.Writer) error {
 		safe := escapeControls(line.String(), "", func(r rune) string { return fmt.Sprintf(`\u%04x`, r) })
 		fmt.Fprintf(out, "%s\n  {%s}", separator(i, ","), safe)
 	}
-	out.WriteString("\n]\n")
+	fmt.Fprint(out, "\n]\n")
 	return out.Flush()
 }
 

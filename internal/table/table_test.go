@@ -62,7 +62,7 @@ func TestNumbersRoundTrip(t *testing.T) {
 
 func TestCSVHoldsNoFormula(t *testing.T) {
 	for cell, want := range map[string]string{
-		"=1+1": "'=1+1", "+A1": "'+A1", "-2+3": "'-2+3", "@SUM(A1)": "'@SUM(A1)", " =1": "' =1", "\t=1": `'\t=1`,
+		"=1+1": "'=1+1", "+A1": "'+A1", "-2+3": "'-2+3", "@SUM(A1)": "'@SUM(A1)", "  =1": "'  =1", "\t=1": `'\t=1`,
 		"a;=1": "a;'=1", "a\n=1": `a\n=1`, "-45": "-45", "-1.5e-7": "-1.5e-7", "t-6": "t-6",
 	} {
 		quoted, _ := json.Marshal(cell)

@@ -2,6 +2,9 @@ package table
 
 import (
 	"bufio"
+	"bytes"
+	"encoding/json"
+	"fmt"
 	"io"
 	"strconv"
 	"strings"
@@ -44,7 +47,7 @@ func (t Table) WriteText(w io.Writer, width int) error {
 		for columns = columns[1:]; len(columns) > 0 && blockWidth(block)+len(gap)+columns[0].width <= width; columns = columns[1:] {
 			block = append(block, columns[0])
 		}
-		out.WriteString(separator(i, "\n"))
+		fmt.Fprint(out, separator(i, "\n"))
 		writeBlock(out, block)
 	}
 	return out.Flush()
@@ -105,6 +108,12 @@ func shortText(cell any) string {
 	if x, isNumber := cell.(float64); isNumber {
 		return rounded(x)
 	}
+	// A simulator's extra number, unless it is whole and so may be a job number.
+	if raw, isExtra := cell.(json.RawMessage); isExtra && bytes.ContainsRune(raw, '.') {
+		if x, err := strconv.ParseFloat(string(raw), 64); err == nil {
+			return rounded(x)
+		}
+	}
 	return runewidth.Truncate(OneLine(cellText(cell)), maxCellWidth, "...")
 }
 
@@ -126,6 +135,6 @@ func writeBlock(out *bufio.Writer, columns []textColumn) {
 				cells[j] = runewidth.FillRight(column.lines[i], column.width)
 			}
 		}
-		out.WriteString(strings.TrimRight(strings.Join(cells, gap), " ") + "\n")
+		fmt.Fprint(out, strings.TrimRight(strings.Join(cells, gap), " ") + "\n")
 	}
 }
