@@ -208,7 +208,7 @@ func (s *Study) readBuiltIn(top, evaluate *section) {
 	}
 	benchmark, err := problems.New(name, size)
 	if err != nil {
-		problem.fault(problem.line, "%v", err)
+		top.fault(problem.line, "%v", err) // it names the problem itself
 		return
 	}
 	s.Problem, s.builtIn = benchmark.Problem, benchmark

@@ -169,7 +169,7 @@ func TestEachFaultIsReportedOnceWithItsLineAndFix(t *testing.T) {
 		{bracket, "# nothing\n", "it is empty"},
 		{bracket, "a,b\n1,2\n", "give `key: value` pairs"},
 		{bracket, "problem: {name: zdt11}\nbudget: 9", `:1: problem: name is "zdt11"; did you mean "zdt1"?`},
-		{bracket, "problem: {name: zdt1, objectives: 3}\nbudget: 9", `:1: problem: `},
+		{bracket, "problem: {name: zdt1, objectives: 3}\nbudget: 9", `:1: problem zdt1: objectives`},
 		{bracket, "problem: {name: zdt1}\nbudget: 9\nevaluate: {command: [sim]}", ":3: evaluate: command cannot be used with a built-in problem"},
 		{bracket, bracket + "#" + strings.Repeat(" ", maxFileBytes), "larger than 1 MB"},
 		{bracket, "variables: &v [*v]", "aliases refer to themselves"},

@@ -135,6 +135,6 @@ func writeBlock(out *bufio.Writer, columns []textColumn) {
 				cells[j] = runewidth.FillRight(column.lines[i], column.width)
 			}
 		}
-		fmt.Fprint(out, strings.TrimRight(strings.Join(cells, gap), " ") + "\n")
+		fmt.Fprint(out, strings.TrimRight(strings.Join(cells, gap), " ")+"\n")
 	}
 }
