@@ -18,11 +18,12 @@ type Forward struct {
 	problem moea.Problem
 	space   *moea.Space
 	outputs []*gp.Regressor // the minimised objectives, then the constraints
+	trained int             // the number of training points
 }
 
 // ForwardStart carries one fit's hyperparameters to the next. encoding/gob can save it.
 type ForwardStart struct {
-	Outputs []gp.Start
+	Outputs []gp.Hyper
 }
 
 // FitForward fits the forward model to some of an archive's points, at a cost of
@@ -33,9 +34,10 @@ func FitForward(ctx context.Context, archive *moea.Archive, points []*moea.Point
 		return nil, errors.New("there is no training data")
 	}
 	problem := archive.Problem()
-	f := &Forward{problem: problem, space: archive.Space(), outputs: make([]*gp.Regressor, len(problem.Objectives)+len(problem.Constraints))}
+	f := &Forward{problem: problem, space: archive.Space(), trained: len(points)}
+	f.outputs = make([]*gp.Regressor, len(problem.Objectives)+len(problem.Constraints))
 	if len(start.Outputs) != len(f.outputs) {
-		start.Outputs = make([]gp.Start, len(f.outputs))
+		start.Outputs = make([]gp.Hyper, len(f.outputs))
 	}
 	x, y := linalg.New(len(points), f.space.FeatureCount()), linalg.New(len(f.outputs), len(points))
 	for h, p := range points {
@@ -58,7 +60,7 @@ func FitForward(ctx context.Context, archive *moea.Archive, points []*moea.Point
 func (f *Forward) Start() ForwardStart {
 	var start ForwardStart
 	for _, output := range f.outputs {
-		start.Outputs = append(start.Outputs, output.Start())
+		start.Outputs = append(start.Outputs, output.Hyper())
 	}
 	return start
 }
@@ -112,19 +114,49 @@ func (f *Forward) Predict(places [][]float64) []Prediction {
 	for q, u := range places {
 		copy(x.Row(q), f.space.Features(u))
 	}
+	return f.predictions(len(places), func(output *gp.Regressor) (mean, sd []float64) { return output.Predict(x) })
+}
+
+// LeaveOneOut returns a prediction for each training point, in order, as if that point were unknown.
+func (f *Forward) LeaveOneOut() []Prediction {
+	return f.predictions(f.trained, func(output *gp.Regressor) (mean, sd []float64) { return output.LeaveOneOut(f.trained) })
+}
+
+func (f *Forward) predictions(count int, predict func(*gp.Regressor) (mean, sd []float64)) []Prediction {
 	width, m := len(f.outputs), len(f.problem.Objectives)
-	estimates := make([]Estimate, len(places)*width)
+	estimates := make([]Estimate, count*width)
 	_ = parallel.For(width, func(i int) error {
-		mean, sd := f.outputs[i].Predict(x)
-		for q := range places {
+		mean, sd := predict(f.outputs[i])
+		for q := range count {
 			estimates[q*width+i] = Estimate{mean[q], sd[q], f.outputs[i]}
 		}
 		return nil
 	})
-	predictions := make([]Prediction, len(places))
+	predictions := make([]Prediction, count)
 	for q := range predictions {
 		own := estimates[q*width : (q+1)*width]
 		predictions[q] = Prediction{F: own[:m:m], G: own[m:]}
 	}
 	return predictions
+}
+
+// A Tangent is an Estimate that knows how it changes with the design's features.
+type Tangent struct {
+	Estimate
+	meanSlope, sdSlope []float64
+}
+
+// AddGradient adds weight times the gradient of At(z) to grad.
+func (t Tangent) AddGradient(grad []float64, z, weight float64) {
+	weight *= t.output.ValueSlope(t.mean + z*t.sd)
+	linalg.Axpy(weight, t.meanSlope, grad)
+	linalg.Axpy(weight*z, t.sdSlope, grad)
+}
+
+// Tangent returns the estimate of one output, counting the objectives and then
+// the constraints, at features that need not be those of a valid design.
+func (f *Forward) Tangent(output int, features []float64) Tangent {
+	t := Tangent{Estimate: Estimate{output: f.outputs[output]}}
+	t.mean, t.sd, t.meanSlope, t.sdSlope = t.output.Tangent(features)
+	return t
 }

@@ -106,6 +106,12 @@ func (e *Engine) Selection() Selection { return e.config.Selection }
 // Notes returns what the search has had to report, such as fall-backs.
 func (e *Engine) Notes() []Note { return slices.Clone(e.state.Notes) }
 
+// Population returns the survivors of the results so far, lowest rank first.
+func (e *Engine) Population() []*Point {
+	g, _ := e.nextGeneration()
+	return PointsIn(g.Population)
+}
+
 // Pending returns the trials that are handed out and have no result, in order of ID.
 func (e *Engine) Pending() []Trial {
 	trials := make([]Trial, 0, len(e.pending))

@@ -17,6 +17,15 @@ type Member struct {
 	Crowding float64
 }
 
+// PointsIn returns the members' points.
+func PointsIn(members []Member) []*Point {
+	points := make([]*Point, len(members))
+	for i, member := range members {
+		points[i] = member.Point
+	}
+	return points
+}
+
 // A Selection decides which points survive and which of them breed.
 type Selection interface {
 	// Survive returns the best n candidates (all, if there are fewer), lowest rank first.

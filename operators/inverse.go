@@ -36,9 +36,12 @@ func (o Inverse) Prepare(ctx context.Context, g *moea.Generation) (moea.Breeder,
 	if err := model.Fit(ctx, data); err != nil {
 		return nil, fmt.Errorf("model %s could not be fitted: %w", o.Name, err)
 	}
-	residuals, err := model.(inverse.HeldOutModel).Residuals(ctx)
-	if err != nil {
-		return nil, err
+	var residuals [][]float64
+	if heldOut, can := model.(inverse.HeldOutModel); can {
+		var err error
+		if residuals, err = heldOut.Residuals(ctx); err != nil {
+			return nil, err
+		}
 	}
 	width := g.Space.FeatureCount()
 	noise := make([]float64, width)

@@ -18,8 +18,9 @@ type SBX struct {
 	Index float64
 }
 
-// mutatedShare is the share of children that are open to mutation.
-const mutatedShare = 0.9
+// mutatedShare is the share of children that are open to mutation. Late in a
+// run most mutations do harm, and it is the other children that converge.
+const mutatedShare = 0.6
 
 // Prepare implements moea.Operator.
 func (s SBX) Prepare(_ context.Context, g *moea.Generation) (moea.Breeder, error) {

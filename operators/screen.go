@@ -3,7 +3,6 @@ package operators
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/paretogen/paretogen/internal/tune"
@@ -13,276 +12,226 @@ import (
 )
 
 var (
-	rounds    = tune.I("ROUNDS", 6)
-	draws     = tune.I("DRAWS", 300)
-	inner     = tune.I("INNER", 40)
-	trainMax  = tune.I("TRAIN", 250)
-	steps     = tune.I("STEPS", 12)
-	every     = tune.I("EVERY", 2)
-	kappa     = tune.F("KAPPA", 0)
-	plain     = tune.F("PLAIN", 0)
-	pickMode  = tune.I("PICK", 0)
-	tradeOff  = tune.F("TRADE", 0.01)
-	innerMode = tune.I("INNERMODE", 0)
+	rounds     = tune.I("ROUNDS", 6)
+	draws      = tune.I("DRAWS", 300)
+	eliteSize  = tune.I("INNER", 40)
+	trainLimit = tune.I("TRAIN", 250)
+	warmSteps  = tune.I("STEPS", 12)
+	every      = tune.I("EVERY", 2)
+	kappa      = tune.F("KAPPA", 0)
+	bold       = tune.F("BOLD", 0)
+	carry      = tune.I("CARRY", 0)
 )
 
-// Screen draws many candidates from a source and lets the forward model choose.
+const (
+	coldSteps  = 40
+	frontLimit = 1000
+)
+
+// Screen draws many candidates from a source of offspring, and lets the forward
+// model choose the few that are evaluated.
+//
+// The most promising candidates breed again for a few rounds, so the source
+// searches the model as it would the problem. The batch is then those predicted
+// to improve the front most. The model earns its say: while it predicts new
+// results no better than the nearest evaluated design does, most of the batch is
+// plain SBX.
 type Screen struct {
 	Source moea.Operator
 }
 
+// screenMemory is what a Screen keeps between generations.
 type screenMemory struct {
-	Front   []int
+	Front   []int // the IDs of the best points so far, thinned
 	Forward inverse.ForwardStart
+	Trust   trust
+	Elite   []moea.Candidate
 }
 
-type prospect struct {
-	moea.Point
-	z []float64
-	p float64
-	// gain over the evaluated front
-	gain float64
+// A screening is a Screen at work in one generation.
+type screening struct {
+	g       *moea.Generation
+	source  moea.Breeder
+	forward *inverse.Forward
+	judge   judge
+	memory  screenMemory
+	seen    map[moea.DesignKey]bool
 }
 
 // Prepare implements moea.Operator.
-func (s Screen) Prepare(ctx context.Context, g *moea.Generation) (moea.Breeder, error) {
-	source, err := s.Source.Prepare(ctx, g)
+func (o Screen) Prepare(ctx context.Context, g *moea.Generation) (moea.Breeder, error) {
+	source, err := Mix{o.Source}.Prepare(ctx, g)
 	if err != nil {
 		return nil, err
 	}
-	var memory screenMemory
-	g.Memory.Load("screen", &memory)
-	front := moea.Best(append(g.Archive.PointsOf(memory.Front), g.Fresh...))
-	if len(front) > 1000 {
-		front = moea.Pick(front, pareto.Spread(moea.Objectives(front), 1000))
-	}
-	memory.Front = memory.Front[:0]
-	for _, p := range front {
-		memory.Front = append(memory.Front, p.ID)
-	}
-	var focus []*moea.Point
-	for _, m := range g.Population {
-		focus = append(focus, m.Point)
-	}
-	calls := 0
-	if memory.Forward.Outputs == nil {
-		calls = 40
+	s := &screening{g: g, source: source, seen: map[moea.DesignKey]bool{}}
+	g.Memory.Load("screen", &s.memory)
+	defer func() { g.Memory.Save("screen", s.memory) }()
+
+	population := moea.PointsIn(g.Population)
+	front := s.updateFront()
+	s.judge = newJudge(front, population)
+	s.memory.Trust.settle(g.Fresh, s.judge.span)
+
+	steps := 0
+	if s.memory.Forward.Outputs == nil {
+		steps = coldSteps
 	} else if g.Index%every == 0 || g.Index < 8 {
-		calls = steps
+		steps = warmSteps
 	}
-	forward, err := inverse.FitForward(ctx, g.Archive, inverse.TrainingSet(g.Archive.Points(), focus, trainMax, g.RNG), memory.Forward, calls)
-	if err != nil {
+	training := inverse.TrainingSet(g.Archive.Points(), population, trainLimit, g.RNG)
+	if s.forward, err = inverse.FitForward(ctx, g.Archive, training, s.memory.Forward, steps); err != nil {
 		noteFallback(g, fmt.Errorf("the forward model could not be fitted: %w", err))
 		return source, ctx.Err()
 	}
-	memory.Forward = forward.Start()
-	g.Memory.Save("screen", memory)
+	s.memory.Forward = s.forward.Start()
 
-	m := len(front[0].F)
-	ideal, span := frame(front, focus)
-	scaleOf := func(f []float64) []float64 {
-		z := make([]float64, m)
-		sum := 0.0
-		for i := range z {
-			z[i] = (f[i] - ideal[i]) / span[i]
-			sum += z[i]
-		}
-		for i := range z {
-			z[i] += tradeOff * (sum - z[i])
-		}
-		return z
-	}
-	var reached [][]float64
-	if front[0].Violation == 0 {
-		for _, p := range front {
-			reached = append(reached, scaleOf(p.F))
-		}
-	}
-	problem := g.Archive.Problem()
-	seen := map[moea.DesignKey]bool{}
 	return func(ctx context.Context, parents []moea.Member, n int) ([]moea.Candidate, error) {
-		var pool, elite []*prospect
-		real := parents
-		for round := range rounds {
-			candidates, err := source(ctx, parents, draws)
-			if err != nil {
-				return nil, err
-			}
-			var places [][]float64
-			var fresh []*prospect
-			for _, c := range candidates {
-				if !g.Space.Snap(c.U) || g.Known(c.U) || seen[moea.KeyOf(c.U)] {
-					continue
-				}
-				seen[moea.KeyOf(c.U)] = true
-				places = append(places, c.U)
-				fresh = append(fresh, &prospect{Point: moea.Point{U: c.U, Operator: c.Operator}})
-			}
-			for i, prediction := range forward.Predict(places) {
-				c := fresh[i]
-				for _, e := range prediction.F {
-					c.F = append(c.F, e.At(-kappa))
-				}
-				for _, e := range prediction.G {
-					c.G = append(c.G, e.At(0))
-				}
-				c.p, c.z, c.Violation = forward.Feasibility(prediction), scaleOf(c.F), problem.Violation(c.G)
-				c.gain = 1
-				if reached != nil {
-					c.gain = math.Inf(1)
-				}
-				for _, a := range reached {
-					c.gain = lead(c.z, a, c.gain)
-				}
-			}
-			pool = append(pool, fresh...)
-			if round == rounds-1 {
-				break
-			}
-			elite = greedy(append(elite, fresh...), inner)
-			parents = nil
-			for _, c := range elite {
-				parents = append(parents, moea.Member{Point: &c.Point})
-			}
-			for range inner / 4 {
-				parents = append(parents, moea.Member{Point: g.Selection.Mate(real, g.RNG)})
-			}
+		batch, err := s.breed(ctx, parents, n)
+		if err != nil {
+			return nil, err
 		}
-		var out []moea.Candidate
-		k := n - int(plain*float64(n))
-		var picks []*prospect
-		if pickMode == 1 && reached != nil {
-			picks = cover(pool, reached, k)
-			pool = slices.DeleteFunc(pool, func(c *prospect) bool { return slices.Contains(picks, c) })
+		candidates := make([]moea.Candidate, len(batch))
+		for i, c := range batch {
+			s.memory.Trust.expect(&c.Point, training)
+			candidates[i] = moea.Candidate{U: c.U, Operator: c.Operator}
 		}
-		for _, c := range append(picks, greedy(pool, k-len(picks))...) {
-			out = append(out, moea.Candidate{U: c.U, Operator: c.Operator})
-		}
-		if len(out) < n {
-			b, _ := SBX{}.Prepare(ctx, g)
-			more, _ := b(ctx, real[:min(20, len(real))], n-len(out))
-			out = append(out, more...)
-		}
-		return out, nil
+		g.Memory.Save("screen", s.memory)
+		return candidates, nil
 	}, nil
 }
 
-func frame(front, population []*moea.Point) (ideal, span []float64) {
-	p, whole := inverse.NewProjection(moea.Objectives(front)), inverse.NewProjection(moea.Objectives(population))
-	span = make([]float64, len(p.Ideal))
-	for i := range span {
-		span[i] = max(p.Nadir[i]-p.Ideal[i], 0.05*(whole.Nadir[i]-whole.Ideal[i]))
-		if span[i] == 0 {
-			span[i] = 1
-		}
+// updateFront returns the best points so far. Keeping their IDs, and only so
+// many, makes a batch cost the same however long the run is.
+func (s *screening) updateFront() []*moea.Point {
+	points := slices.Concat(s.g.Archive.PointsOf(s.memory.Front), s.g.Fresh, moea.PointsIn(s.g.Population))
+	slices.SortFunc(points, func(p, q *moea.Point) int { return p.ID - q.ID })
+	front := moea.Best(slices.Compact(points))
+	if len(front) > frontLimit {
+		front = moea.Pick(front, pareto.Spread(moea.Objectives(front), frontLimit*9/10))
 	}
-	return p.Ideal, span
+	s.memory.Front = s.memory.Front[:0]
+	for _, p := range front {
+		s.memory.Front = append(s.memory.Front, p.ID)
+	}
+	return front
 }
 
-// lead returns the lesser of limit and how far z may worsen before a dominates it.
-func lead(z, a []float64, limit float64) float64 {
-	most := math.Inf(-1)
-	for i, v := range z {
-		if d := a[i] - v; d > most {
-			if d >= limit {
-				return limit
-			}
-			most = d
-		}
+func (s *screening) breed(ctx context.Context, population []moea.Member, n int) ([]*prospect, error) {
+	plain := int(s.memory.Trust.plainShare()*float64(n) + s.g.RNG.Float64())
+	pool, err := s.search(ctx, population, max(draws, 3*n))
+	if err != nil {
+		return nil, err
 	}
-	return most
-}
-
-func greedy(pool []*prospect, n int) []*prospect {
-	gain := make([]float64, len(pool))
-	for i, c := range pool {
-		gain[i] = c.gain
-	}
-	var chosen []*prospect
-	for len(chosen) < min(n, len(pool)) {
-		best, top := -1, math.Inf(-1)
-		for i, c := range pool {
-			if math.IsInf(gain[i], -1) {
-				continue
-			}
-			score := gain[i] * c.p
-			if gain[i] <= 0 || c.p < 1e-6 {
-				score = min(gain[i], 0) - (1 - c.p) - c.Violation
-			}
-			if score > top || best < 0 {
-				best, top = i, score
+	batch := s.judge.choose(pool, n-plain)
+	if bold > 0 {
+		k := int(bold*float64(len(batch)) + s.g.RNG.Float64())
+		batch = batch[:len(batch)-k]
+		j := s.judge
+		j.reached = slices.Clone(j.reached)
+		for _, c := range batch {
+			if j.reached != nil {
+				j.reached = append(j.reached, c.z)
 			}
 		}
-		if best < 0 {
+		pool = slices.DeleteFunc(pool, func(c *prospect) bool { return slices.Contains(batch, c) })
+		for _, c := range pool {
+			f := make([]float64, len(c.F))
+			for i, e := range c.prediction.F {
+				f[i] = e.At(-tune.F("BOLDK", 2))
+			}
+			j.assess(c, f)
+		}
+		batch = append(batch, leaders(pool, k)...)
+	}
+	var op moea.Operator = SBX{}
+	if tune.I("PLAINMUT", 0) == 1 {
+		op = Mix{SBX{}, Mutation{}}
+	}
+	genetic, err := op.Prepare(ctx, s.g)
+	if err != nil {
+		return nil, err
+	}
+	best := population[:min(len(population), tune.I("PLAINPOP", 20))]
+	for range n {
+		if len(batch) >= n {
 			break
 		}
-		chosen = append(chosen, pool[best])
-		gain[best] = math.Inf(-1)
-		for i, c := range pool {
-			gain[i] = lead(c.z, pool[best].z, gain[i])
+		candidates, err := genetic(ctx, best, tune.I("PLAINOF", 1))
+		if err != nil {
+			return nil, err
 		}
+		batch = append(batch, leaders(s.assess(candidates), 1)...)
 	}
-	return chosen
+	return batch, nil
 }
 
-func behind(a, r []float64) float64 {
-	s := 0.0
-	for i, v := range r {
-		if d := a[i] - v; d > 0 {
-			s += d * d
+// search breeds for some rounds, each from the most promising so far, and returns all that it found.
+func (s *screening) search(ctx context.Context, population []moea.Member, draws int) ([]*prospect, error) {
+	var pool, elite []*prospect
+	if carry > 0 {
+		elite = s.assess(s.memory.Elite)
+		pool = slices.Clone(elite)
+	}
+	parents := population
+	for range rounds {
+		candidates, err := s.source(ctx, parents, draws)
+		if err != nil {
+			return nil, err
+		}
+		fresh := s.assess(candidates)
+		pool, elite = append(pool, fresh...), leaders(append(elite, fresh...), eliteSize)
+		parents = nil
+		for _, c := range elite {
+			parents = append(parents, moea.Member{Point: &c.Point})
+		}
+		// A few evaluated parents tie the search to what is known.
+		for range eliteSize / 4 {
+			parents = append(parents, moea.Member{Point: s.g.Selection.Mate(population, s.g.RNG)})
 		}
 	}
-	return math.Sqrt(s)
+	if carry > 0 {
+		s.memory.Elite = nil
+		for _, c := range elite {
+			s.memory.Elite = append(s.memory.Elite, moea.Candidate{U: c.U, Operator: c.Operator})
+		}
+	}
+	return pool, nil
 }
 
-func cover(pool []*prospect, reached [][]float64, n int) []*prospect {
-	var good []*prospect
-	var z [][]float64
-	for _, c := range pool {
-		if c.gain > 0 && c.p > 0.3 {
-			good, z = append(good, c), append(z, c.z)
+// assess predicts the candidates that are new, and judges them against the front.
+func (s *screening) assess(candidates []moea.Candidate) []*prospect {
+	var prospects []*prospect
+	var places [][]float64
+	for _, c := range candidates {
+		if !s.g.Space.Snap(c.U) {
+			continue
+		}
+		if key := moea.KeyOf(c.U); !s.seen[key] && !s.g.Known(c.U) {
+			s.seen[key] = true
+			prospects, places = append(prospects, &prospect{Point: moea.Point{U: c.U, Operator: c.Operator}}), append(places, c.U)
 		}
 	}
-	if len(good) == 0 {
-		return nil
-	}
-	nd := pareto.NonDominated(z)
-	good, z = moea.Pick(good, nd), moea.Pick(z, nd)
-	nd = pareto.Spread(z, 400)
-	good, z = moea.Pick(good, nd), moea.Pick(z, nd)
-	cost := make([]float64, len(z))
-	d := make([][]float64, len(z))
-	for r := range z {
-		cost[r] = math.Inf(1)
-		for _, a := range reached {
-			cost[r] = min(cost[r], behind(a, z[r]))
-		}
-		d[r] = make([]float64, len(z))
-		for k := range z {
-			d[r][k] = behind(z[r], z[k])
+	problem := s.g.Archive.Problem()
+	for i, prediction := range s.forward.Predict(places) {
+		c := prospects[i]
+		c.prediction = prediction
+		c.F, c.G = at(prediction.F, 0), at(prediction.G, 0)
+		c.Violation, c.feasibility = problem.Violation(c.G), s.forward.Feasibility(prediction)
+		if kappa != 0 {
+			s.judge.assess(c, at(prediction.F, -kappa))
+		} else {
+			s.judge.assess(c, c.F)
 		}
 	}
-	var chosen []*prospect
-	for len(chosen) < n {
-		best, top := -1, 0.0
-		for c := range good {
-			s := 0.0
-			for r, v := range d[c] {
-				if v < cost[r] {
-					s += cost[r] - v
-				}
-			}
-			if s *= good[c].p; s > top {
-				best, top = c, s
-			}
-		}
-		if best < 0 {
-			break
-		}
-		chosen = append(chosen, good[best])
-		for r, v := range d[best] {
-			cost[r] = min(cost[r], v)
-		}
+	return prospects
+}
+
+// at returns the values that lie z deviations above the estimates' medians.
+func at(estimates []inverse.Estimate, z float64) []float64 {
+	values := make([]float64, len(estimates))
+	for i, e := range estimates {
+		values[i] = e.At(z)
 	}
-	return chosen
+	return values
 }

@@ -5,37 +5,60 @@ import (
 	"math"
 
 	"github.com/paretogen/paretogen/internal/linalg"
-	"github.com/paretogen/paretogen/internal/tune"
 )
 
-var mode = tune.I("KMODE", 1)
-
-// A Kernel is the covariance
+// A Kernel is the covariance of inputs in the unit box,
 //
-//	Bias + Signal M(x, x'; Length) + M(x, x'; Reach) sum_j Weight_j m(|x_j - x'_j| / Detail)
+//	Bias + Signal M(x, x'; Length) + M(x, x'; Reach) Σ_j Weight_j m(|x_j - x'_j| / Detail_j),
 //
-// where M is the Matérn 5/2 correlation with one length per input, and m is Matérn 3/2.
+// plus Noise for an observation with itself. M is the Matérn 5/2 correlation
+// with one length per input, and m the Matérn 3/2 correlation in one input.
+//
+// The second term lets all inputs interact, which takes many points to learn.
+// The third gives each input a shape of its own, learned from all points at
+// once, and Reach says how fast those shapes change across the box.
 type Kernel struct {
-	Bias, Signal, Noise float64
-	Length              []float64
-	Weight              []float64
-	Detail              []float64
-	Reach               []float64
+	Bias, Signal, Noise           float64
+	Length, Weight, Detail, Reach []float64
 }
 
+// variance is the prior variance of the latent function.
+func (k *Kernel) variance() float64 {
+	total := k.Bias + k.Signal
+	for _, w := range k.Weight {
+		total += w
+	}
+	return total
+}
+
+// rate is the decay of input j's own correlation.
+func (k *Kernel) rate(j int) float64 { return math.Sqrt(3) / k.Detail[j] }
+
+// addShapes sets sum to the third term's sum, between x and the first len(sum)
+// points. columns holds the points, one input per row.
+func (k *Kernel) addShapes(sum, x []float64, columns linalg.Matrix) {
+	clear(sum)
+	for j, w := range k.Weight {
+		linalg.AddMatern32(sum, columns.Row(j)[:len(sum)], x[j], k.rate(j), w)
+	}
+}
+
+// combine sets dst to the covariances, given the correlations and the sums of shapes.
+func (k *Kernel) combine(dst, joint, reach, sum []float64) {
+	joint, reach, sum = joint[:len(dst)], reach[:len(dst)], sum[:len(dst)]
+	for b := range dst {
+		dst[b] = k.Bias + k.Signal*joint[b] + reach[b]*sum[b]
+	}
+}
+
+// scaled returns x, centred on the box and with each column divided by its length.
 func scaled(x linalg.Matrix, length []float64) linalg.Matrix {
 	s := linalg.New(x.Rows, x.Cols)
-	inverse := make([]float64, len(length))
-	for j, l := range length {
-		inverse[j] = 1 / l
-	}
 	for h := range x.Rows {
 		to := s.Row(h)
 		for j, v := range x.Row(h) {
-			to[j] = (v - 0.5) * inverse[j]
+			to[j] = (v - 0.5) / length[j]
 		}
 	}
 	return s
 }
-
-func rate(length float64) float64 { return math.Sqrt(3) / length }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/paretogen/paretogen/internal/linalg"
 )
@@ -11,58 +12,42 @@ import (
 // ErrSingular says that a covariance matrix could not be factorised.
 var ErrSingular = errors.New("the covariance matrix is not positive definite")
 
-// A Process is a zero-mean Gaussian process, conditioned on data.
-type Process struct {
-	kernel         Kernel
-	x, columns     linalg.Matrix
-	byLength       linalg.Matrix
-	byReach        linalg.Matrix
-	y, alpha       []float64
-	factor, linv   linalg.Matrix
-	m, ms, p, ps   linalg.Matrix
-	sum, w, t, tmp linalg.Matrix
+// A process is a zero-mean Gaussian process, conditioned on data.
+type process struct {
+	kernel            Kernel
+	x, columns        linalg.Matrix // the inputs by point, and by input
+	byLength, byReach linalg.Matrix // x, scaled for the two correlations
+	y, alpha          []float64     // alpha = K⁻¹ y
+	factor            linalg.Matrix // L, with L L' = K
+	inverseFactor     linalg.Matrix // set by finish
 }
 
-func NewProcess(x linalg.Matrix) *Process { return &Process{x: x, columns: x.T()} }
+func newProcess(x linalg.Matrix) *process { return &process{x: x, columns: x.T()} }
 
-func (p *Process) Condition(k Kernel, y []float64) error {
+// A workspace holds the lower triangles of the covariance's parts, from condition to gradient.
+type workspace struct {
+	joint, jointSlope, reach, reachSlope, sum, weights linalg.Matrix
+}
+
+var workspaces = sync.Pool{New: func() any { return new(workspace) }}
+
+// condition fits the process to y under a kernel, in O(n³ + n² d).
+func (p *process) condition(k Kernel, y []float64, w *workspace) error {
 	n := p.x.Rows
 	p.kernel, p.y = k, y
-	for _, m := range []*linalg.Matrix{&p.m, &p.ms, &p.p, &p.ps, &p.sum, &p.factor} {
+	p.byLength, p.byReach = scaled(p.x, k.Length), scaled(p.x, k.Reach)
+	for _, m := range []*linalg.Matrix{&w.joint, &w.jointSlope, &w.reach, &w.reachSlope, &w.sum, &p.factor} {
 		m.Resize(n, n)
 	}
-	p.byLength = scaled(p.x, k.Length)
-	linalg.SqDists(p.m, p.byLength, p.byLength)
-	if k.Reach != nil {
-		p.byReach = scaled(p.x, k.Reach)
-		linalg.SqDists(p.p, p.byReach, p.byReach)
-	}
+	linalg.SqDists(w.joint, p.byLength, p.byLength)
+	linalg.SqDists(w.reach, p.byReach, p.byReach)
 	for a := range n {
-		m, pr, sum, f := p.m.Row(a)[:a+1], p.p.Row(a)[:a+1], p.sum.Row(a)[:a+1], p.factor.Row(a)[:a+1]
-		m[a] = 0
-		linalg.Matern52(m, p.ms.Row(a)[:a+1], m)
-		clear(sum)
-		for j, w := range k.Weight {
-			if w > 0 {
-				linalg.AddMatern32(sum, p.columns.Row(j)[:a+1], p.x.At(a, j), rate(k.Detail[j]), w)
-			}
-		}
-		if k.Reach != nil {
-			pr[a] = 0
-			linalg.Matern52(pr, p.ps.Row(a)[:a+1], pr)
-			for b := range f {
-				f[b] = k.Bias + k.Signal*m[b] + pr[b]*sum[b]
-			}
-		} else if mode == 2 {
-			for b := range f {
-				f[b] = k.Bias + (k.Signal+sum[b])*m[b]
-			}
-		} else {
-			for b := range f {
-				f[b] = k.Bias + k.Signal*m[b] + sum[b]
-			}
-		}
-		f[a] += k.Noise
+		joint, reach, sum, covariance := w.joint.Row(a)[:a+1], w.reach.Row(a)[:a+1], w.sum.Row(a)[:a+1], p.factor.Row(a)[:a+1]
+		linalg.Matern52(joint, w.jointSlope.Row(a)[:a+1], joint)
+		linalg.Matern52(reach, w.reachSlope.Row(a)[:a+1], reach)
+		k.addShapes(sum, p.x.Row(a), p.columns)
+		k.combine(covariance, joint, reach, sum)
+		covariance[a] += k.Noise
 	}
 	if !linalg.Cholesky(p.factor) {
 		return ErrSingular
@@ -72,7 +57,8 @@ func (p *Process) Condition(k Kernel, y []float64) error {
 	return nil
 }
 
-func (p *Process) LogLikelihood() float64 {
+// logLikelihood returns the log marginal likelihood of y.
+func (p *process) logLikelihood() float64 {
 	l := -0.5*linalg.Dot(p.y, p.alpha) - 0.5*float64(len(p.y))*math.Log(2*math.Pi)
 	for a := range p.y {
 		l -= math.Log(p.factor.At(a, a))
@@ -80,154 +66,64 @@ func (p *Process) LogLikelihood() float64 {
 	return l
 }
 
-// Gradient is with respect to the logs.
-func (p *Process) Gradient() Kernel {
-	n, k := p.x.Rows, p.kernel
-	d := p.x.Cols
-	g := Kernel{Length: make([]float64, d), Weight: make([]float64, len(k.Weight)), Detail: make([]float64, len(k.Weight))}
-	p.w.Resize(n, n)
-	p.t.Resize(n, n)
-	linalg.InverseFromCholesky(p.w, p.factor)
-	row := make([]float64, n)
+// gradient returns the slope of the log likelihood in the logarithm of each
+// parameter but Bias: trace((alpha alpha' - K⁻¹) dK) / 2. It uses up the workspace.
+func (p *process) gradient(w *workspace) Kernel {
+	n, k := p.x.Rows, &p.kernel
+	g := Kernel{Weight: make([]float64, len(k.Weight)), Detail: make([]float64, len(k.Weight))}
+	w.weights.Resize(n, n)
+	linalg.InverseFromCholesky(w.weights, p.factor)
 	for a := range n {
-		w := p.w.Row(a)[:a+1]
-		for b := range w {
-			w[b] = p.alpha[a]*p.alpha[b] - w[b]
-		}
-		w[a] /= 2
-		g.Noise += k.Noise * w[a]
-		g.Signal += k.Signal * linalg.Dot(w, p.m.Row(a)[:a+1])
-		r := w
-		if k.Reach != nil || mode == 2 {
-			r = row[:a+1]
-			pr := p.p.Row(a)
-			if mode == 2 {
-				pr = p.m.Row(a)
+		// Each entry below the diagonal also stands for its mirror image.
+		weights := w.weights.Row(a)[:a+1]
+		jointSlope, reachSlope, reach, sum := w.jointSlope.Row(a), w.reachSlope.Row(a), w.reach.Row(a)[:a+1], w.sum.Row(a)
+		for b, inverse := range weights {
+			weight := p.alpha[a]*p.alpha[b] - inverse
+			if b == a {
+				weight /= 2
 			}
-			for b := range r {
-				r[b] = w[b] * pr[b]
-			}
+			weights[b] = weight
+			jointSlope[b] *= weight * k.Signal
+			reachSlope[b] *= weight * sum[b]
+			reach[b] *= weight
 		}
+		clear(jointSlope[a:])
+		clear(reachSlope[a:])
+		g.Noise += k.Noise * weights[a]
+		g.Signal += k.Signal * linalg.Dot(weights, w.joint.Row(a)[:a+1])
 		for j, weight := range k.Weight {
-			if weight > 0 {
-				v, s := linalg.DotMatern32(r, p.columns.Row(j)[:a+1], p.x.At(a, j), rate(k.Detail[j]))
-				g.Weight[j] += weight * v
-				g.Detail[j] += weight * s
-			}
+			value, slope := linalg.DotMatern32(reach, p.columns.Row(j)[:a+1], p.x.At(a, j), k.rate(j))
+			g.Weight[j] += weight * value
+			g.Detail[j] += weight * slope
 		}
-		t, ms, sum := p.t.Row(a), p.ms.Row(a), p.sum.Row(a)
-		for b := range w {
-			if mode == 2 {
-				t[b] = w[b] * ms[b] * (k.Signal + sum[b])
-			} else {
-				t[b] = w[b] * ms[b] * k.Signal
-			}
-		}
-		clear(t[a:])
 	}
-	p.lengthGradient(g.Length, p.byLength)
-	if k.Reach != nil {
-		for a := range n {
-			t, ps, sum, w := p.t.Row(a), p.ps.Row(a), p.sum.Row(a), p.w.Row(a)
-			for b := range a {
-				t[b] = w[b] * ps[b] * sum[b]
-			}
-		}
-		g.Reach = make([]float64, d)
-		p.lengthGradient(g.Reach, p.byReach)
-	}
+	g.Length, g.Reach = weightedSquares(w.jointSlope, p.byLength), weightedSquares(w.reachSlope, p.byReach)
 	return g
 }
 
-func (p *Process) lengthGradient(g []float64, s linalg.Matrix) {
+// weightedSquares returns, for each column j of s, Σ_ab t_ab (s_aj - s_bj)²,
+// where t is strictly lower triangular.
+func weightedSquares(t, s linalg.Matrix) []float64 {
 	n := s.Rows
-	p.tmp.Resize(n, s.Cols)
-	linalg.Mul(p.tmp, p.t, s)
+	product := linalg.New(n, s.Cols)
+	linalg.Mul(product, t, s)
 	total, ones := make([]float64, n), slices.Repeat([]float64{1}, n)
 	for a := range n {
-		linalg.Axpy(1, p.t.Row(a)[:a], total[:a])
-		total[a] += linalg.Dot(p.t.Row(a)[:a], ones[:a])
+		linalg.Axpy(1, t.Row(a)[:a], total[:a])
+		total[a] += linalg.Dot(t.Row(a)[:a], ones[:a])
 	}
+	sums := make([]float64, s.Cols)
 	for a := range n {
-		ts := p.tmp.Row(a)
+		mixed := product.Row(a)
 		for j, v := range s.Row(a) {
-			g[j] += v * (v*total[a] - 2*ts[j])
+			sums[j] += v * (v*total[a] - 2*mixed[j])
 		}
 	}
+	return sums
 }
 
-func (p *Process) Freeze() {
-	p.linv.Resize(p.x.Rows, p.x.Rows)
-	linalg.InvertLower(p.linv, p.factor)
-	p.m, p.ms, p.p, p.ps, p.sum, p.w, p.t = linalg.Matrix{}, linalg.Matrix{}, linalg.Matrix{}, linalg.Matrix{}, linalg.Matrix{}, linalg.Matrix{}, linalg.Matrix{}
-}
-
-// LeaveOneOut returns residuals and their variances.
-func (p *Process) LeaveOneOut() (residual, variance []float64) {
-	n := p.x.Rows
-	residual, variance = make([]float64, n), make([]float64, n)
-	for a := range n {
-		for b, v := range p.linv.Row(a)[:a+1] {
-			variance[b] += v * v
-		}
-	}
-	for a := range n {
-		variance[a] = 1 / variance[a]
-		residual[a] = p.alpha[a] * variance[a]
-	}
-	return residual, variance
-}
-
-func (p *Process) Predict(mean, variance []float64, q linalg.Matrix) {
-	const block = 64
-	k, n := p.kernel, p.x.Rows
-	prior := k.Bias + k.Signal
-	for _, w := range k.Weight {
-		prior += w
-	}
-	var cross, reach linalg.Matrix
-	sum := make([]float64, n)
-	for from := 0; from < q.Rows; from += block {
-		to := min(from+block, q.Rows)
-		part := q.Slice(from, to, 0, q.Cols)
-		cross.Resize(to-from, n)
-		linalg.SqDists(cross, scaled(part, k.Length), p.byLength)
-		if k.Reach != nil {
-			reach.Resize(to-from, n)
-			linalg.SqDists(reach, scaled(part, k.Reach), p.byReach)
-		}
-		for a := range part.Rows {
-			c := cross.Row(a)
-			linalg.Matern52(c, nil, c)
-			clear(sum)
-			for j, w := range k.Weight {
-				if w > 0 {
-					linalg.AddMatern32(sum, p.columns.Row(j), part.At(a, j), rate(k.Detail[j]), w)
-				}
-			}
-			if k.Reach != nil {
-				r := reach.Row(a)
-				linalg.Matern52(r, nil, r)
-				for b := range c {
-					c[b] = k.Bias + k.Signal*c[b] + r[b]*sum[b]
-				}
-			} else if mode == 2 {
-				for b := range c {
-					c[b] = k.Bias + (k.Signal+sum[b])*c[b]
-				}
-			} else {
-				for b := range c {
-					c[b] = k.Bias + k.Signal*c[b] + sum[b]
-				}
-			}
-			mean[from+a] = linalg.Dot(c, p.alpha)
-		}
-		if variance != nil {
-			v := variance[from:to]
-			linalg.RowNormsLower(v, cross, p.linv)
-			for a := range v {
-				v[a] = max(prior-v[a], 0)
-			}
-		}
-	}
+// finish readies a conditioned process for predictions.
+func (p *process) finish() {
+	p.inverseFactor = linalg.New(p.x.Rows, p.x.Rows)
+	linalg.InvertLower(p.inverseFactor, p.factor)
 }

@@ -5,226 +5,162 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
-
 	"github.com/paretogen/paretogen/internal/lbfgs"
 	"github.com/paretogen/paretogen/internal/linalg"
-	"github.com/paretogen/paretogen/internal/tune"
 )
 
-var (
-	useWarp  = tune.I("WARP", 1)
-	lenSD    = tune.F("LENSD", 1.5)
-	lenMu    = tune.F("LENMU", 0.5)
-	poolSD   = tune.F("POOLSD", 1.5)
-	detMu    = tune.F("DETMU", 0.5)
-	detSD    = tune.F("DETSD", 0.5)
-	noiseMin = tune.F("NOISEMIN", 1e-7)
-	warpSD   = tune.F("WARPSD", 1)
-)
-
+// A Regressor predicts one output as a normal distribution on a latent scale,
+// which Value and Latent convert. It is safe for concurrent use.
 type Regressor struct {
-	Theta      []float64
-	process    *Process
-	low, span  float64
-	centre     float64
-	width      float64
-	mean, sd   float64
-	isConstant bool
+	hyper   Hyper
+	warp    warp
+	process *process // nil if the output is constant
 }
 
-const (
-	iSignal = iota
-	iNoise
-	iCentre
-	iWidth
-	iLists
-)
-
-func kernelOf(theta []float64, d int) Kernel {
-	e := make([]float64, len(theta))
-	linalg.Exp(e, theta)
-	l := e[iLists:]
-	k := Kernel{Bias: 1, Signal: e[iSignal], Noise: e[iNoise], Length: l[:d]}
-	if mode > 0 {
-		k.Weight, k.Detail = l[d:2*d], l[2*d:3*d]
-	}
-	if mode == 3 {
-		k.Reach = l[3*d : 4*d]
-	}
-	return k
-}
-
-func (r *Regressor) warp(theta, t []float64) (y []float64) {
-	r.centre, r.width = theta[iCentre], math.Exp(theta[iWidth])
-	y = make([]float64, len(t))
-	for i, v := range t {
-		y[i] = math.Asinh((v - r.centre) / r.width)
-	}
-	r.mean, r.sd = stat.PopMeanStdDev(y, nil)
-	for i := range y {
-		y[i] = (y[i] - r.mean) / r.sd
-	}
-	return y
-}
-
-// Start holds what a fit passes to the next.
-type Start struct {
-	Theta     []float64
+// Hyper holds a fit's hyperparameters, for the next fit to start from.
+type Hyper struct {
+	Theta []float64
+	// Low and Span are the range of the values that Theta refers to.
 	Low, Span float64
 }
 
-func (r *Regressor) Start() Start { return Start{r.Theta, r.low, r.span} }
-
-func Fit(ctx context.Context, x linalg.Matrix, values []float64, from Start, calls int) (*Regressor, error) {
-	d := x.Cols
-	r := &Regressor{low: slices.Min(values)}
-	r.span = slices.Max(values) - r.low
-	if r.isConstant = r.span <= 1e-12*math.Abs(r.low) || d == 0; r.isConstant {
+// Fit learns values from the rows of x, which lie in the unit box. It takes up
+// to steps steps towards the likeliest hyperparameters, from start if that suits x.
+func Fit(ctx context.Context, x linalg.Matrix, values []float64, start Hyper, steps int) (*Regressor, error) {
+	low := slices.Min(values)
+	r := &Regressor{hyper: Hyper{Low: low, Span: slices.Max(values) - low}}
+	if r.hyper.Span <= 1e-12*math.Abs(low) || x.Cols == 0 {
 		return r, nil
 	}
-	t := make([]float64, len(values))
-	for i, v := range values {
-		t[i] = (v - r.low) / r.span
+	f := fitting{Regressor: r, workspace: workspaces.Get().(*workspace)}
+	defer workspaces.Put(f.workspace)
+	for _, v := range values {
+		f.values = append(f.values, (v-low)/r.hyper.Span)
 	}
-	size := iLists + 4*d
-	start, lower, upper := make([]float64, size), make([]float64, size), make([]float64, size)
-	set := func(i int, s, l, u float64) { start[i], lower[i], upper[i] = math.Log(s), math.Log(l), math.Log(u) }
-	set(iSignal, 0.5, 1e-4, 1e3)
-	set(iNoise, 1e-3, noiseMin, 1)
-	set(iWidth, 1, 1e-3, 10)
-	start[iCentre], lower[iCentre], upper[iCentre] = 0.2, -1, 2
-	if useWarp == 0 {
-		set(iWidth, 100, 100, 100)
+	r.process, f.beliefs = newProcess(x), beliefs(x.Cols, f.values)
+
+	theta, lower, upper := spread(f.beliefs)
+	if len(start.Theta) == len(theta) {
+		copy(theta, start.Theta)
+		theta[atCentre] = (theta[atCentre]/centreUnit*start.Span + start.Low - low) / r.hyper.Span * centreUnit
+		theta[atWidth] += math.Log(start.Span / r.hyper.Span)
 	}
-	base := lenMu * math.Sqrt(float64(d))
-	for j := range d {
-		set(iLists+j, base, 0.03, 1e3)
-		set(iLists+d+j, 0.5/float64(d), 1e-7, 1e3)
-		set(iLists+2*d+j, detMu, 0.02, 10)
-		set(iLists+3*d+j, 3*base, 0.1, 1e3)
+	for i := range theta {
+		theta[i] = min(max(theta[i], lower[i]), upper[i])
 	}
-	r.Theta = slices.Clone(start)
-	if len(from.Theta) == size {
-		copy(r.Theta, from.Theta)
-		r.Theta[iCentre] = (from.Theta[iCentre]*from.Span + from.Low - r.low) / r.span
-		r.Theta[iWidth] += math.Log(from.Span / r.span)
-		for i := range r.Theta {
-			r.Theta[i] = min(max(r.Theta[i], lower[i]), upper[i])
-		}
-	}
-	r.process = NewProcess(x)
-	n := float64(len(t))
-	const centreScale = 10
-	theta := make([]float64, size)
-	f := func(v, grad []float64) float64 {
-		copy(theta, v)
-		theta[iCentre] /= centreScale
-		y := r.warp(theta, t)
-		if ctx.Err() != nil || r.process.Condition(kernelOf(theta, d), y) != nil {
-			return math.Inf(1)
-		}
-		l := r.process.LogLikelihood() - n*math.Log(r.sd)
-		g := r.process.Gradient()
-		clear(grad)
-		grad[iSignal], grad[iNoise] = g.Signal, g.Noise
-		copy(grad[iLists:], slices.Concat(g.Length, g.Weight, g.Detail, g.Reach))
-		alpha := r.process.alpha
-		sumA, ay := 0.0, linalg.Dot(alpha, y)
-		for _, a := range alpha {
-			sumA += a
-		}
-		for i, v := range t {
-			off := v - r.centre
-			h2 := off*off + r.width*r.width
-			l -= 0.5 * math.Log(h2)
-			dz := (-alpha[i] + sumA/n + y[i]*(ay/n-1)) / r.sd
-			h := math.Sqrt(h2)
-			grad[iCentre] += -dz/h + off/h2
-			grad[iWidth] += -dz*off/h - r.width*r.width/h2
-		}
-		normal := func(i int, mu, sd float64) {
-			z := (theta[i] - mu) / sd
-			l -= z * z / 2
-			grad[i] -= z / sd
-		}
-		pooled := func(at int, mu, between, within float64) {
-			mean := stat.Mean(theta[at:at+d], nil)
-			for j := range d {
-				normal(at+j, mean, within)
+	if steps > 0 {
+		lbfgs.Problem{Lower: lower, Upper: upper, MaxStep: 1, Tolerance: 0.05, Func: func(theta, grad []float64) float64 {
+			if ctx.Err() != nil {
+				return math.Inf(1)
 			}
-			z := (mean - mu) / between
-			l -= z * z / 2
-			for j := range d {
-				grad[at+j] -= z / between / float64(d)
-			}
-		}
-		pooled(iLists, start[iLists], 1.5, lenSD)
-		pooled(iLists+d, start[iLists+d], 3, poolSD)
-		pooled(iLists+2*d, start[iLists+2*d], 1.5, detSD)
-		pooled(iLists+3*d, start[iLists+3*d], 1.5, lenSD)
-		normal(iSignal, 0, 3)
-		normal(iNoise, math.Log(1e-4), 4)
-		if useWarp > 0 {
-			normal(iWidth, 0, warpSD)
-			normal(iCentre, 0.2, 1)
-		}
-		grad[iCentre] /= centreScale
-		for i := range grad {
-			grad[i] = -grad[i]
-		}
-		return -l
-	}
-	if calls > 0 {
-		r.Theta[iCentre] *= centreScale
-		lower[iCentre] *= centreScale
-		upper[iCentre] *= centreScale
-		lbfgs.Problem{Func: f, Lower: lower, Upper: upper, MaxStep: 1, Tolerance: 0.05}.Minimize(r.Theta, calls)
-		r.Theta[iCentre] /= centreScale
+			return f.cost(theta, grad)
+		}}.Minimize(theta, steps)
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	y := r.warp(r.Theta, t)
-	for r.process.Condition(kernelOf(r.Theta, d), y) != nil {
-		if r.Theta[iNoise] += 2; !(r.Theta[iNoise] < 2) {
+	for f.condition(theta) != nil {
+		if theta[atNoise] += 2; !(theta[atNoise] < 2) {
 			return nil, ErrSingular
 		}
 	}
-	r.process.Freeze()
+	r.hyper.Theta = theta
+	r.process.finish()
 	return r, nil
 }
 
-// Predict gives the latent normal.
+// A fitting is a regressor whose hyperparameters are being searched.
+type fitting struct {
+	*Regressor
+	values    []float64 // scaled to [0, 1]
+	beliefs   []belief
+	workspace *workspace
+}
+
+func (f *fitting) condition(theta []float64) error {
+	var y []float64
+	f.warp, y = newWarp(theta[atCentre]/centreUnit, math.Exp(theta[atWidth]), f.values)
+	return f.process.condition(kernelOf(theta), y, f.workspace)
+}
+
+// cost returns the negative log posterior of theta, and fills in its gradient.
+func (f *fitting) cost(theta, grad []float64) float64 {
+	if f.condition(theta) != nil {
+		return math.Inf(1)
+	}
+	logDet, byCentre, byWidth := f.warp.jacobian(f.values, f.process.y, f.process.alpha)
+	g := f.process.gradient(f.workspace)
+	grad[atSignal], grad[atNoise], grad[atCentre], grad[atWidth] = g.Signal, g.Noise, byCentre/centreUnit, byWidth
+	copy(grad[scalars:], slices.Concat(g.Length, g.Weight, g.Detail, g.Reach))
+	posterior := f.process.logLikelihood() + logDet + logPrior(f.beliefs, theta, grad)
+	for i := range grad {
+		grad[i] = -grad[i]
+	}
+	return -posterior
+}
+
+// Hyper returns the fitted hyperparameters.
+func (r *Regressor) Hyper() Hyper { return r.hyper }
+
+// Predict returns the latent mean and standard deviation at each row of q. The
+// deviation includes the noise, which stands for whatever the model cannot resolve.
 func (r *Regressor) Predict(q linalg.Matrix) (mean, sd []float64) {
 	mean, sd = make([]float64, q.Rows), make([]float64, q.Rows)
-	if r.isConstant {
-		return mean, sd
-	}
-	r.process.Predict(mean, sd, q)
-	for i, v := range sd {
-		sd[i] = math.Sqrt(v)
+	if r.process != nil {
+		r.process.predict(mean, sd, q)
+		for i, variance := range sd {
+			sd[i] = math.Sqrt(variance + r.process.kernel.Noise)
+		}
 	}
 	return mean, sd
 }
 
-func (r *Regressor) Noise() float64 {
-	if r.isConstant {
+// Tangent is Predict at one point, with the gradients of both results.
+func (r *Regressor) Tangent(x []float64) (mean, sd float64, meanSlope, sdSlope []float64) {
+	meanSlope, sdSlope = make([]float64, len(x)), make([]float64, len(x))
+	if r.process == nil {
+		return 0, 0, meanSlope, sdSlope
+	}
+	mean, variance := r.process.tangent(x, meanSlope, sdSlope)
+	sd = math.Sqrt(variance + r.process.kernel.Noise)
+	for j := range sdSlope {
+		sdSlope[j] /= 2 * sd
+	}
+	return mean, sd, meanSlope, sdSlope
+}
+
+// LeaveOneOut is Predict at each of the n training points, as if that point were unknown.
+func (r *Regressor) LeaveOneOut(n int) (mean, sd []float64) {
+	if r.process == nil {
+		return make([]float64, n), make([]float64, n)
+	}
+	mean, sd = r.process.leaveOneOut()
+	for i, variance := range sd {
+		sd[i] = math.Sqrt(variance)
+	}
+	return mean, sd
+}
+
+// Value returns the output at a latent value. It rises with it.
+func (r *Regressor) Value(latent float64) float64 {
+	if r.process == nil {
+		return r.hyper.Low
+	}
+	return r.hyper.Low + r.hyper.Span*r.warp.value(latent)
+}
+
+// ValueSlope returns the derivative of Value.
+func (r *Regressor) ValueSlope(latent float64) float64 {
+	if r.process == nil {
 		return 0
 	}
-	return r.process.kernel.Noise
+	return r.hyper.Span * r.warp.slope(latent)
 }
 
-func (r *Regressor) Value(latent float64) float64 {
-	if r.isConstant {
-		return r.low
-	}
-	return r.low + r.span*(r.centre+r.width*math.Sinh(min(max(r.mean+r.sd*latent, -30), 30)))
-}
-
+// Latent reverses Value. For a constant output, only its sign has a meaning.
 func (r *Regressor) Latent(value float64) float64 {
-	if r.isConstant {
-		return value - r.low
+	if r.process == nil {
+		return value - r.hyper.Low
 	}
-	return (math.Asinh(((value-r.low)/r.span-r.centre)/r.width) - r.mean) / r.sd
+	return r.warp.latent((value - r.hyper.Low) / r.hyper.Span)
 }

@@ -1,0 +1,92 @@
+package gp
+
+import (
+	"math"
+
+	"github.com/paretogen/paretogen/internal/linalg"
+)
+
+// predictBlock is the number of queries whose covariances are held at once, to stay in the cache.
+const predictBlock = 96
+
+// predict fills in the latent mean and, unless it is nil, the variance at each row of q.
+func (p *process) predict(mean, variance []float64, q linalg.Matrix) {
+	w := workspaces.Get().(*workspace)
+	defer workspaces.Put(w)
+	k, n := &p.kernel, p.x.Rows
+	prior, sum := k.variance(), make([]float64, n)
+	byLength, byReach := scaled(q, k.Length), scaled(q, k.Reach)
+	for from := 0; from < q.Rows; from += predictBlock {
+		to := min(from+predictBlock, q.Rows)
+		w.joint.Resize(to-from, n)
+		w.reach.Resize(to-from, n)
+		linalg.SqDists(w.joint, byLength.Slice(from, to, 0, q.Cols), p.byLength)
+		linalg.SqDists(w.reach, byReach.Slice(from, to, 0, q.Cols), p.byReach)
+		for a := from; a < to; a++ {
+			covariance, reach := w.joint.Row(a-from), w.reach.Row(a-from)
+			linalg.Matern52(covariance, nil, covariance)
+			linalg.Matern52(reach, nil, reach)
+			k.addShapes(sum, q.Row(a), p.columns)
+			k.combine(covariance, covariance, reach, sum)
+			mean[a] = linalg.Dot(covariance, p.alpha)
+		}
+		if variance != nil {
+			linalg.RowNormsLower(variance[from:to], w.joint, p.inverseFactor)
+		}
+	}
+	for a, explained := range variance {
+		variance[a] = max(prior-explained, 0)
+	}
+}
+
+// tangent returns the latent mean and variance at x, and fills in their gradients.
+func (p *process) tangent(x, meanSlope, varianceSlope []float64) (mean, variance float64) {
+	k, n := &p.kernel, p.x.Rows
+	rows := linalg.New(9, n).ToRows()
+	joint, jointSlope, reach, reachSlope, sum, covariance, solved, decay, slope := rows[0], rows[1], rows[2], rows[3], rows[4], rows[5], rows[6], rows[7], rows[8]
+	for j, v := range x {
+		byLength, byReach := 1/(k.Length[j]*k.Length[j]), 1/(k.Reach[j]*k.Reach[j])
+		for h, other := range p.columns.Row(j) {
+			square := (v - other) * (v - other)
+			joint[h] += square * byLength
+			reach[h] += square * byReach
+		}
+	}
+	linalg.Matern52(joint, jointSlope, joint)
+	linalg.Matern52(reach, reachSlope, reach)
+	k.addShapes(sum, x, p.columns)
+	k.combine(covariance, joint, reach, sum)
+	copy(solved, covariance)
+	linalg.SolveCholesky(p.factor, solved)
+
+	for j, v := range x {
+		column, rate := p.columns.Row(j), k.rate(j)
+		for h, other := range column {
+			decay[h] = -rate * math.Abs(v-other)
+		}
+		linalg.Exp(decay, decay)
+		byLength, byReach, own := k.Signal/(k.Length[j]*k.Length[j]), 1/(k.Reach[j]*k.Reach[j]), k.Weight[j]*rate*rate
+		for h, other := range column {
+			slope[h] = (other - v) * (byLength*jointSlope[h] + byReach*reachSlope[h]*sum[h] + own*reach[h]*decay[h])
+		}
+		meanSlope[j], varianceSlope[j] = linalg.Dot(slope, p.alpha), -2*linalg.Dot(slope, solved)
+	}
+	return linalg.Dot(covariance, p.alpha), max(k.variance()-linalg.Dot(covariance, solved), 0)
+}
+
+// leaveOneOut returns, for each training point, the mean and the variance
+// (noise included) that the process would predict there without it.
+func (p *process) leaveOneOut() (mean, variance []float64) {
+	n := p.x.Rows
+	mean, variance = make([]float64, n), make([]float64, n)
+	for a := range n {
+		for b, v := range p.inverseFactor.Row(a)[:a+1] {
+			variance[b] += v * v
+		}
+	}
+	for a := range n {
+		variance[a] = 1 / variance[a]
+		mean[a] = p.y[a] - p.alpha[a]*variance[a]
+	}
+	return mean, variance
+}

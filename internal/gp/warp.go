@@ -1,0 +1,61 @@
+package gp
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/paretogen/paretogen/internal/linalg"
+)
+
+// A warp maps an output to the scale on which it is modelled:
+// asinh((value - centre) / width), standardised. A large width changes nothing;
+// a small one is a logarithm on either side of the centre, which tames skewed outputs.
+type warp struct {
+	centre, width float64
+	mean, sd      float64
+}
+
+// newWarp returns the warp that standardises the values, and the values on its scale.
+func newWarp(centre, width float64, values []float64) (warp, []float64) {
+	w, y := warp{centre: centre, width: width, sd: 1}, make([]float64, len(values))
+	for i, v := range values {
+		y[i] = w.latent(v)
+	}
+	w.mean, w.sd = stat.PopMeanStdDev(y, nil)
+	for i := range y {
+		y[i] = (y[i] - w.mean) / w.sd
+	}
+	return w, y
+}
+
+func (w warp) latent(value float64) float64 {
+	return (math.Asinh((value-w.centre)/w.width) - w.mean) / w.sd
+}
+
+// stretch undoes the standardisation, within a range where sinh cannot overflow.
+func (w warp) stretch(latent float64) float64 { return min(max(w.mean+w.sd*latent, -40), 40) }
+
+func (w warp) value(latent float64) float64 { return w.centre + w.width*math.Sinh(w.stretch(latent)) }
+
+// slope is the derivative of value.
+func (w warp) slope(latent float64) float64 { return w.width * w.sd * math.Cosh(w.stretch(latent)) }
+
+// jacobian returns what the warp adds to the log likelihood of the values, and
+// the slopes of the whole log likelihood in the centre and in the width's
+// logarithm. y holds the warped values, and alpha K⁻¹ y.
+func (w warp) jacobian(values, y, alpha []float64) (logDet, byCentre, byWidth float64) {
+	n := float64(len(values))
+	meanAlpha, fit := stat.Mean(alpha, nil), linalg.Dot(alpha, y)/n
+	logDet = -n * math.Log(w.sd)
+	for i, v := range values {
+		off := v - w.centre
+		square := off*off + w.width*w.width
+		logDet -= 0.5 * math.Log(square)
+		// How the likelihood changes with this value, through the standardisation.
+		pull := (meanAlpha - alpha[i] + y[i]*(fit-1)) / w.sd / math.Sqrt(square)
+		byCentre += off/square - pull
+		byWidth -= w.width*w.width/square + pull*off
+	}
+	return logDet, byCentre, byWidth
+}

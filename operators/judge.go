@@ -1,0 +1,188 @@
+package operators
+
+import (
+	"math"
+	"slices"
+
+	"github.com/paretogen/paretogen/internal/tune"
+	"github.com/paretogen/paretogen/inverse"
+	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/moea/pareto"
+)
+
+// A prospect is a candidate with what the forward model expects of it.
+type prospect struct {
+	moea.Point
+	prediction  inverse.Prediction
+	feasibility float64   // the probability that it meets the constraints
+	z           []float64 // its objectives on the judge's scale
+	// lead is how much all of z may worsen before the front dominates it: the
+	// additive epsilon indicator. It is negative if the front dominates it already.
+	lead float64
+}
+
+// A judge compares predictions with the evaluated front.
+type judge struct {
+	ideal, span []float64
+	reached     [][]float64 // the feasible front, on the judge's scale
+}
+
+// tradeOff is the share of every other objective that is added to each. It stops
+// a tiny gain in one objective from excusing any loss in the others.
+var tradeOff = tune.F("TRADE", 0.01)
+var leastSpan = tune.F("LEASTSPAN", 0.05)
+
+// targetLimit bounds the points that stand for the predicted front.
+const targetLimit = 400
+
+func newJudge(front, population []*moea.Point) judge {
+	own, whole := inverse.NewProjection(moea.Objectives(front)), inverse.NewProjection(moea.Objectives(population))
+	j := judge{ideal: own.Ideal, span: make([]float64, len(own.Ideal))}
+	for i := range j.span {
+		// A front of one or two points says little about the objectives' scales.
+		if j.span[i] = max(own.Nadir[i]-own.Ideal[i], leastSpan*(whole.Nadir[i]-whole.Ideal[i])); j.span[i] == 0 {
+			j.span[i] = 1
+		}
+	}
+	for _, p := range front {
+		if p.Violation == 0 {
+			j.reached = append(j.reached, j.scale(p.F))
+		}
+	}
+	return j
+}
+
+func (j judge) scale(f []float64) []float64 {
+	z, sum := make([]float64, len(f)), 0.0
+	for i, v := range f {
+		z[i] = (v - j.ideal[i]) / j.span[i]
+		sum += z[i]
+	}
+	for i := range z {
+		z[i] += tradeOff * (sum - z[i])
+	}
+	return z
+}
+
+// assess places a prospect with the objectives f against the front.
+func (j judge) assess(c *prospect, f []float64) {
+	// No lead counts for more than the front's whole span, which is also the lead over an empty front.
+	c.z, c.lead = j.scale(f), 1
+	if j.reached != nil {
+		c.lead = math.Inf(1)
+	}
+	for _, other := range j.reached {
+		c.lead = leadOver(c.z, other, c.lead)
+	}
+}
+
+// leadOver returns how much z may worsen before other dominates it, or limit if that is less.
+func leadOver(z, other []float64, limit float64) float64 {
+	lead := math.Inf(-1)
+	for i, v := range z {
+		if gap := other[i] - v; gap >= limit {
+			return limit
+		} else if gap > lead {
+			lead = gap
+		}
+	}
+	return lead
+}
+
+// leaders takes n prospects one by one, each with the greatest expected lead
+// over the front and those already taken.
+func leaders(pool []*prospect, n int) []*prospect {
+	pool = slices.Clone(pool)
+	leads := make([]float64, len(pool))
+	for i, c := range pool {
+		leads[i] = c.lead
+	}
+	var taken []*prospect
+	for len(taken) < n && len(pool) > 0 {
+		best, top := 0, math.Inf(-1)
+		for i, c := range pool {
+			score := leads[i] * c.feasibility
+			if leads[i] <= 0 || c.feasibility < 1e-6 {
+				// Without hope of a gain, prefer what is nearest to feasible and to the front.
+				score = min(leads[i], 0) - (1 - c.feasibility) - c.Violation
+			}
+			if score > top {
+				best, top = i, score
+			}
+		}
+		leader, last := pool[best], len(pool)-1
+		taken = append(taken, leader)
+		pool[best], leads[best] = pool[last], leads[last]
+		pool, leads = pool[:last], leads[:last]
+		for i, c := range pool {
+			leads[i] = leadOver(c.z, leader.z, leads[i])
+		}
+	}
+	return taken
+}
+
+// choose takes n prospects, most useful first. The non-dominated ones stand for
+// the front that can be reached, and each pick is the one that brings the
+// evaluated front nearest to all of them, in the sense of IGD+.
+func (j judge) choose(pool []*prospect, n int) []*prospect {
+	targets := j.targets(pool, max(targetLimit, n))
+	gaps, behind := make([]float64, len(targets)), make([][]float64, len(targets))
+	for a, target := range targets {
+		gaps[a], behind[a] = math.Inf(1), make([]float64, len(targets))
+		for _, other := range j.reached {
+			gaps[a] = min(gaps[a], shortfall(other, target.z))
+		}
+		for b, other := range targets {
+			behind[a][b] = shortfall(target.z, other.z)
+		}
+	}
+	var taken []*prospect
+	for len(taken) < n {
+		best, top := -1, 0.0
+		for a, c := range targets {
+			gain := 0.0
+			for b, gap := range gaps {
+				if closed := gap - behind[a][b]; closed > 0 {
+					gain += closed
+				}
+			}
+			if gain *= c.feasibility; gain > top {
+				best, top = a, gain
+			}
+		}
+		if best < 0 {
+			rest := slices.DeleteFunc(slices.Clone(pool), func(c *prospect) bool { return slices.Contains(taken, c) })
+			return append(taken, leaders(rest, n-len(taken))...)
+		}
+		taken = append(taken, targets[best])
+		for b := range gaps {
+			gaps[b] = min(gaps[b], behind[best][b])
+		}
+	}
+	return taken
+}
+
+// targets returns up to limit evenly spread prospects that are likely to be
+// feasible and that nothing dominates. There are none until a design is feasible.
+func (j judge) targets(pool []*prospect, limit int) []*prospect {
+	var hopeful []*prospect
+	var z [][]float64
+	for _, c := range pool {
+		if j.reached != nil && c.lead > 0 && c.feasibility > 0.3 {
+			hopeful, z = append(hopeful, c), append(z, c.z)
+		}
+	}
+	best := pareto.NonDominated(z)
+	return moea.Pick(moea.Pick(hopeful, best), pareto.Spread(moea.Pick(z, best), limit))
+}
+
+// shortfall is the distance from z to the region that is no worse than target.
+func shortfall(z, target []float64) float64 {
+	sum := 0.0
+	for i, v := range target {
+		if gap := z[i] - v; gap > 0 {
+			sum += gap * gap
+		}
+	}
+	return math.Sqrt(sum)
+}

@@ -1,0 +1,77 @@
+package operators
+
+import (
+	"math"
+
+	"github.com/paretogen/paretogen/internal/linalg"
+	"github.com/paretogen/paretogen/internal/tune"
+	"github.com/paretogen/paretogen/moea"
+)
+
+// trust compares the forward model's predictions with the simplest rival: that
+// a design does as well as the nearest evaluated one.
+type trust struct {
+	// Bets holds what both expect of the designs that are being evaluated.
+	Bets []bet
+	// Doubt is a running mean of the log of the model's error over the rival's.
+	Doubt   float64
+	Settled bool
+}
+
+type bet struct {
+	Design       moea.DesignKey
+	Model, Rival []float64
+}
+
+var (
+	mostPlain = tune.F("PLAIN", 0.9)
+	trusted   = math.Log(tune.F("TRUSTLO", 0.7))
+	doubted   = math.Log(tune.F("TRUSTHI", 1.1))
+)
+
+// expect records both predictions for a design that is about to be evaluated.
+func (t *trust) expect(predicted *moea.Point, evaluated []*moea.Point) {
+	var rival *moea.Point
+	nearest := math.Inf(1)
+	for _, p := range evaluated {
+		if d := linalg.SqDist(p.U, predicted.U); d < nearest {
+			rival, nearest = p, d
+		}
+	}
+	t.Bets = append(t.Bets, bet{moea.KeyOf(predicted.U), predicted.F, rival.F})
+}
+
+// settle scores the bets against their results, with each objective divided by its span.
+func (t *trust) settle(results []*moea.Point, span []float64) {
+	bets := map[moea.DesignKey]bet{}
+	for _, b := range t.Bets {
+		bets[b.Design] = b
+	}
+	t.Bets = nil
+	var model, rival float64
+	for _, p := range results {
+		if b, placed := bets[moea.KeyOf(p.U)]; placed {
+			for i, f := range p.F {
+				model += math.Abs(b.Model[i]-f) / span[i]
+				rival += math.Abs(b.Rival[i]-f) / span[i]
+			}
+		}
+	}
+	if model+rival == 0 {
+		return
+	}
+	// One lucky or unlucky batch must not decide for long.
+	doubt := min(max(math.Log(model/rival), -1), 1)
+	if t.Settled {
+		doubt = t.Doubt + tune.F("TRUSTRATE", 0.3)*(doubt-t.Doubt)
+	}
+	t.Doubt, t.Settled = doubt, true
+}
+
+// plainShare returns the share of a batch that should not be left to the model.
+func (t *trust) plainShare() float64 {
+	if !t.Settled {
+		return 0
+	}
+	return mostPlain * min(max((t.Doubt-trusted)/(doubted-trusted), 0), 1)
+}
