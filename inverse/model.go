@@ -18,6 +18,8 @@ type Dataset struct {
 	X [][]float64
 	// Seed is the only source of chance that a model may use.
 	Seed uint64
+	// Quick marks one of the many fits during a run, where speed matters more than the last digit.
+	Quick bool
 }
 
 // NewDataset returns the training data that the points make.
@@ -86,6 +88,60 @@ type HeldOutModel interface {
 	Model
 	// Residuals returns each training design minus its prediction by a model that has not seen it.
 	Residuals(ctx context.Context) ([][]float64, error)
+}
+
+// A SamplingModel draws designs from its own distribution.
+type SamplingModel interface {
+	Model
+	// Sample returns one random design for each preference. The seed decides the draw.
+	Sample(ctx context.Context, w [][]float64, seed uint64) ([][]float64, error)
+}
+
+// A PullingModel can move a design onto the Pareto set that it has learned.
+type PullingModel interface {
+	Model
+	// Pull returns, for each design, a nearby one on the set.
+	Pull(ctx context.Context, x [][]float64) ([][]float64, error)
+}
+
+// A SourceTask is the front of a related problem, in the terms of the present one.
+type SourceTask struct {
+	Name string
+	// W holds preferences on the source's own front, with the objectives in the target's order.
+	W [][]float64
+	// X holds the source's designs. A column that the target also has is scaled by
+	// the target's bounds, so it may leave [0, 1]; any other by the source's.
+	X [][]float64
+	// Columns gives, for each column of X, the target's column of the same meaning, or -1.
+	Columns []int
+}
+
+// A TransferModel also learns from related problems.
+type TransferModel interface {
+	Model
+	// SetSources gives the sources of the following fits.
+	SetSources(ctx context.Context, sources []SourceTask) error
+}
+
+// A WarmModel can start a fit from where an earlier one, on similar data, ended.
+type WarmModel interface {
+	Model
+	// State returns what a fitted model passes on. It is data, and should be small.
+	State(ctx context.Context) ([]byte, error)
+	// WarmStart makes the next fit start from a state. One that does not suit the data is ignored.
+	WarmStart(ctx context.Context, state []byte) error
+}
+
+// A Guide measures a design by its objectives rather than its variables. It returns
+// the mean square by which x is expected to miss the scaled objectives of the
+// dataset's given row, and fills grad with the gradient in x.
+type Guide func(x []float64, row int, grad []float64) float64
+
+// A GuidedModel can be trained on what its designs achieve.
+type GuidedModel interface {
+	Model
+	// SetGuide gives the guide of the following fits.
+	SetGuide(guide Guide)
 }
 
 // ErrNotFitted is returned by a model that is used before a successful Fit.

@@ -1,0 +1,3 @@
+package inverse
+
+func kernelModels() Catalog { return Catalog{} }

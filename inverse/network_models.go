@@ -1,0 +1,3 @@
+package inverse
+
+func networkModels() Catalog { return Catalog{} }

@@ -1,0 +1,3 @@
+package inverse
+
+func regressors() Catalog { return Catalog{} }
