@@ -12,8 +12,7 @@ import (
 
 // A prospect is a candidate with what the forward model expects of it.
 type prospect struct {
-	moea.Point
-	prediction  inverse.Prediction
+	*moea.Point
 	feasibility float64   // the probability that it meets the constraints
 	z           []float64 // its objectives on the judge's scale
 	// lead is how much all of z may worsen before the front dominates it: the
@@ -65,15 +64,24 @@ func (j judge) scale(f []float64) []float64 {
 }
 
 // assess places a prospect with the objectives f against the front.
-func (j judge) assess(c *prospect, f []float64) {
+func (j judge) assess(p *moea.Point, f []float64, feasibility float64) prospect {
 	// No lead counts for more than the front's whole span, which is also the lead over an empty front.
-	c.z, c.lead = j.scale(f), 1
+	c := prospect{Point: p, feasibility: feasibility, z: j.scale(f), lead: 1}
 	if j.reached != nil {
 		c.lead = math.Inf(1)
 	}
 	for _, other := range j.reached {
 		c.lead = leadOver(c.z, other, c.lead)
 	}
+	return c
+}
+
+// without updates a pool, in place, for a prospect that has been taken.
+func without(pool []prospect, taken prospect) []prospect {
+	for i := range pool {
+		pool[i].lead = leadOver(pool[i].z, taken.z, pool[i].lead)
+	}
+	return slices.DeleteFunc(pool, func(c prospect) bool { return c.Point == taken.Point })
 }
 
 // leadOver returns how much z may worsen before other dominates it, or limit if that is less.
@@ -91,40 +99,34 @@ func leadOver(z, other []float64, limit float64) float64 {
 
 // leaders takes n prospects one by one, each with the greatest expected lead
 // over the front and those already taken.
-func leaders(pool []*prospect, n int) []*prospect {
+func leaders(pool []prospect, n int) []prospect {
 	pool = slices.Clone(pool)
-	leads := make([]float64, len(pool))
-	for i, c := range pool {
-		leads[i] = c.lead
-	}
-	var taken []*prospect
+	var taken []prospect
 	for len(taken) < n && len(pool) > 0 {
 		best, top := 0, math.Inf(-1)
-		for i, c := range pool {
-			score := leads[i] * c.feasibility
-			if leads[i] <= 0 || c.feasibility < 1e-6 {
-				// Without hope of a gain, prefer what is nearest to feasible and to the front.
-				score = min(leads[i], 0) - (1 - c.feasibility) - c.Violation
-			}
-			if score > top {
+		for i := range pool {
+			if score := pool[i].score(); score > top {
 				best, top = i, score
 			}
 		}
-		leader, last := pool[best], len(pool)-1
-		taken = append(taken, leader)
-		pool[best], leads[best] = pool[last], leads[last]
-		pool, leads = pool[:last], leads[:last]
-		for i, c := range pool {
-			leads[i] = leadOver(c.z, leader.z, leads[i])
-		}
+		taken = append(taken, pool[best])
+		pool = without(pool, pool[best])
 	}
 	return taken
+}
+
+func (c *prospect) score() float64 {
+	if c.lead > 0 && c.feasibility > 1e-6 {
+		return c.lead * c.feasibility
+	}
+	// Without hope of a gain, prefer what is nearest to feasible and to the front.
+	return min(c.lead, 0) - (1 - c.feasibility) - c.Violation
 }
 
 // choose takes n prospects, most useful first. The non-dominated ones stand for
 // the front that can be reached, and each pick is the one that brings the
 // evaluated front nearest to all of them, in the sense of IGD+.
-func (j judge) choose(pool []*prospect, n int) []*prospect {
+func (j judge) choose(pool []prospect, n int) []prospect {
 	targets := j.targets(pool, max(targetLimit, n))
 	gaps, behind := make([]float64, len(targets)), make([][]float64, len(targets))
 	for a, target := range targets {
@@ -136,7 +138,7 @@ func (j judge) choose(pool []*prospect, n int) []*prospect {
 			behind[a][b] = shortfall(target.z, other.z)
 		}
 	}
-	var taken []*prospect
+	var taken []prospect
 	for len(taken) < n {
 		best, top := -1, 0.0
 		for a, c := range targets {
@@ -151,8 +153,10 @@ func (j judge) choose(pool []*prospect, n int) []*prospect {
 			}
 		}
 		if best < 0 {
-			rest := slices.DeleteFunc(slices.Clone(pool), func(c *prospect) bool { return slices.Contains(taken, c) })
-			return append(taken, leaders(rest, n-len(taken))...)
+			for _, c := range taken {
+				pool = without(pool, c)
+			}
+			return append(taken, leaders(pool, n-len(taken))...)
 		}
 		taken = append(taken, targets[best])
 		for b := range gaps {
@@ -164,8 +168,8 @@ func (j judge) choose(pool []*prospect, n int) []*prospect {
 
 // targets returns up to limit evenly spread prospects that are likely to be
 // feasible and that nothing dominates. There are none until a design is feasible.
-func (j judge) targets(pool []*prospect, limit int) []*prospect {
-	var hopeful []*prospect
+func (j judge) targets(pool []prospect, limit int) []prospect {
+	var hopeful []prospect
 	var z [][]float64
 	for _, c := range pool {
 		if j.reached != nil && c.lead > 0 && c.feasibility > 0.3 {

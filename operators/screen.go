@@ -19,8 +19,11 @@ var (
 	warmSteps  = tune.I("STEPS", 12)
 	every      = tune.I("EVERY", 2)
 	kappa      = tune.F("KAPPA", 0)
-	bold       = tune.F("BOLD", 0)
-	carry      = tune.I("CARRY", 0)
+	boldShare  = tune.F("BOLD", 0.3)
+	optimism   = tune.F("BOLDK", 2)
+	boldSize   = tune.I("BOLDN", 10)
+	anchors    = tune.I("ANCHORS", 10)
+	carry      = tune.I("CARRY", 1)
 )
 
 const (
@@ -93,7 +96,7 @@ func (o Screen) Prepare(ctx context.Context, g *moea.Generation) (moea.Breeder, 
 		}
 		candidates := make([]moea.Candidate, len(batch))
 		for i, c := range batch {
-			s.memory.Trust.expect(&c.Point, training)
+			s.memory.Trust.expect(c, training)
 			candidates[i] = moea.Candidate{U: c.U, Operator: c.Operator}
 		}
 		g.Memory.Save("screen", s.memory)
@@ -117,91 +120,69 @@ func (s *screening) updateFront() []*moea.Point {
 	return front
 }
 
-func (s *screening) breed(ctx context.Context, population []moea.Member, n int) ([]*prospect, error) {
-	plain := int(s.memory.Trust.plainShare()*float64(n) + s.g.RNG.Float64())
-	pool, err := s.search(ctx, population, max(draws, 3*n))
+func (s *screening) breed(ctx context.Context, population []moea.Member, n int) ([]*moea.Point, error) {
+	// Rounding at random keeps the shares right for small batches too.
+	part := func(share float64, of int) int { return int(share*float64(of) + s.g.RNG.Float64()) }
+	modelled := n - part(s.memory.Trust.plainShare(), n)
+	sure, bold, err := s.search(ctx, population, max(draws, 3*n))
 	if err != nil {
 		return nil, err
 	}
-	batch := s.judge.choose(pool, n-plain)
-	if bold > 0 {
-		k := int(bold*float64(len(batch)) + s.g.RNG.Float64())
-		batch = batch[:len(batch)-k]
-		j := s.judge
-		j.reached = slices.Clone(j.reached)
-		for _, c := range batch {
-			if j.reached != nil {
-				j.reached = append(j.reached, c.z)
-			}
-		}
-		pool = slices.DeleteFunc(pool, func(c *prospect) bool { return slices.Contains(batch, c) })
-		for _, c := range pool {
-			f := make([]float64, len(c.F))
-			for i, e := range c.prediction.F {
-				f[i] = e.At(-tune.F("BOLDK", 2))
-			}
-			j.assess(c, f)
-		}
-		batch = append(batch, leaders(pool, k)...)
+	var batch []*moea.Point
+	for _, c := range s.judge.choose(sure, modelled-part(boldShare, modelled)) {
+		batch, bold = append(batch, c.Point), without(bold, c)
 	}
-	var op moea.Operator = SBX{}
-	if tune.I("PLAINMUT", 0) == 1 {
-		op = Mix{SBX{}, Mutation{}}
+	for _, c := range leaders(bold, modelled-len(batch)) {
+		batch = append(batch, c.Point)
 	}
-	genetic, err := op.Prepare(ctx, s.g)
+	genetic, err := SBX{}.Prepare(ctx, s.g)
 	if err != nil {
 		return nil, err
 	}
-	best := population[:min(len(population), tune.I("PLAINPOP", 20))]
-	for range n {
-		if len(batch) >= n {
-			break
-		}
-		candidates, err := genetic(ctx, best, tune.I("PLAINOF", 1))
-		if err != nil {
-			return nil, err
-		}
-		batch = append(batch, leaders(s.assess(candidates), 1)...)
+	candidates, err := genetic(ctx, population[:min(len(population), tune.I("PLAINPOP", 20))], 3*(n-len(batch)))
+	plain, _ := s.assess(candidates)
+	for _, c := range plain[:min(len(plain), n-len(batch))] {
+		batch = append(batch, c.Point)
 	}
-	return batch, nil
+	return batch, err
 }
 
-// search breeds for some rounds, each from the most promising so far, and returns all that it found.
-func (s *screening) search(ctx context.Context, population []moea.Member, draws int) ([]*prospect, error) {
-	var pool, elite []*prospect
-	if carry > 0 {
-		elite = s.assess(s.memory.Elite)
-		pool = slices.Clone(elite)
-	}
+// search breeds for some rounds, each from the most promising so far. It
+// returns all that it found, as predicted and at its most hopeful.
+func (s *screening) search(ctx context.Context, population []moea.Member, draws int) (sure, bold []prospect, err error) {
+	sure, bold = s.assess(s.memory.Elite)
+	sureElite, boldElite := sure, bold
 	parents := population
 	for range rounds {
 		candidates, err := s.source(ctx, parents, draws)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
-		fresh := s.assess(candidates)
-		pool, elite = append(pool, fresh...), leaders(append(elite, fresh...), eliteSize)
+		newSure, newBold := s.assess(candidates)
+		sure, bold = append(sure, newSure...), append(bold, newBold...)
+		sureElite, boldElite = leaders(slices.Concat(sureElite, newSure), eliteSize), leaders(slices.Concat(boldElite, newBold), boldSize)
 		parents = nil
-		for _, c := range elite {
-			parents = append(parents, moea.Member{Point: &c.Point})
+		for _, c := range slices.Concat(sureElite, boldElite) {
+			parents = append(parents, moea.Member{Point: c.Point})
 		}
 		// A few evaluated parents tie the search to what is known.
-		for range eliteSize / 4 {
+		for range anchors {
 			parents = append(parents, moea.Member{Point: s.g.Selection.Mate(population, s.g.RNG)})
 		}
 	}
 	if carry > 0 {
 		s.memory.Elite = nil
-		for _, c := range elite {
+		for _, c := range sureElite {
 			s.memory.Elite = append(s.memory.Elite, moea.Candidate{U: c.U, Operator: c.Operator})
 		}
 	}
-	return pool, nil
+	return sure, bold, nil
 }
 
-// assess predicts the candidates that are new, and judges them against the front.
-func (s *screening) assess(candidates []moea.Candidate) []*prospect {
-	var prospects []*prospect
+// assess predicts the candidates that are new, and judges each against the
+// front twice: as predicted, and as good as it may plausibly be.
+func (s *screening) assess(candidates []moea.Candidate) (sure, bold []prospect) {
+	var points []*moea.Point
 	var places [][]float64
 	for _, c := range candidates {
 		if !s.g.Space.Snap(c.U) {
@@ -209,22 +190,18 @@ func (s *screening) assess(candidates []moea.Candidate) []*prospect {
 		}
 		if key := moea.KeyOf(c.U); !s.seen[key] && !s.g.Known(c.U) {
 			s.seen[key] = true
-			prospects, places = append(prospects, &prospect{Point: moea.Point{U: c.U, Operator: c.Operator}}), append(places, c.U)
+			points, places = append(points, &moea.Point{U: c.U, Operator: c.Operator}), append(places, c.U)
 		}
 	}
 	problem := s.g.Archive.Problem()
 	for i, prediction := range s.forward.Predict(places) {
-		c := prospects[i]
-		c.prediction = prediction
-		c.F, c.G = at(prediction.F, 0), at(prediction.G, 0)
-		c.Violation, c.feasibility = problem.Violation(c.G), s.forward.Feasibility(prediction)
-		if kappa != 0 {
-			s.judge.assess(c, at(prediction.F, -kappa))
-		} else {
-			s.judge.assess(c, c.F)
-		}
+		p, feasibility := points[i], s.forward.Feasibility(prediction)
+		p.F, p.G = at(prediction.F, 0), at(prediction.G, 0)
+		p.Violation = problem.Violation(p.G)
+		sure = append(sure, s.judge.assess(p, at(prediction.F, -kappa), feasibility))
+		bold = append(bold, s.judge.assess(p, at(prediction.F, -optimism), feasibility))
 	}
-	return prospects
+	return sure, bold
 }
 
 // at returns the values that lie z deviations above the estimates' medians.

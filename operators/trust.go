@@ -24,7 +24,7 @@ type bet struct {
 }
 
 var (
-	mostPlain = tune.F("PLAIN", 0.9)
+	mostPlain = tune.F("PLAIN", 0)
 	trusted   = math.Log(tune.F("TRUSTLO", 0.7))
 	doubted   = math.Log(tune.F("TRUSTHI", 1.1))
 )

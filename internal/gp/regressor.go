@@ -7,6 +7,7 @@ import (
 
 	"github.com/paretogen/paretogen/internal/lbfgs"
 	"github.com/paretogen/paretogen/internal/linalg"
+	"github.com/paretogen/paretogen/internal/tune"
 )
 
 // A Regressor predicts one output as a normal distribution on a latent scale,
@@ -22,6 +23,8 @@ type Hyper struct {
 	Theta []float64
 	// Low and Span are the range of the values that Theta refers to.
 	Low, Span float64
+	// Searches counts the fits that have taken steps.
+	Searches int
 }
 
 // Fit learns values from the rows of x, which lie in the unit box. It takes up
@@ -39,23 +42,7 @@ func Fit(ctx context.Context, x linalg.Matrix, values []float64, start Hyper, st
 	}
 	r.process, f.beliefs = newProcess(x), beliefs(x.Cols, f.values)
 
-	theta, lower, upper := spread(f.beliefs)
-	if len(start.Theta) == len(theta) {
-		copy(theta, start.Theta)
-		theta[atCentre] = (theta[atCentre]/centreUnit*start.Span + start.Low - low) / r.hyper.Span * centreUnit
-		theta[atWidth] += math.Log(start.Span / r.hyper.Span)
-	}
-	for i := range theta {
-		theta[i] = min(max(theta[i], lower[i]), upper[i])
-	}
-	if steps > 0 {
-		lbfgs.Problem{Lower: lower, Upper: upper, MaxStep: 1, Tolerance: 0.05, Func: func(theta, grad []float64) float64 {
-			if ctx.Err() != nil {
-				return math.Inf(1)
-			}
-			return f.cost(theta, grad)
-		}}.Minimize(theta, steps)
-	}
+	theta := f.search(ctx, start, steps)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -75,6 +62,52 @@ type fitting struct {
 	values    []float64 // scaled to [0, 1]
 	beliefs   []belief
 	workspace *workspace
+}
+
+var (
+	restartEvery = tune.I("RESTART", 3)
+	restartSteps = tune.I("RESTARTSTEPS", 25)
+	fineDetail   = tune.F("FINE", 0.05)
+)
+
+// search returns the best hyperparameters that it finds.
+//
+// The posterior has separate peaks, above all one that takes fine detail for
+// noise and one that resolves it, and a warm start never leaves its own. So now
+// and then a fresh start competes, in turn a smooth one and a detailed one.
+func (f *fitting) search(ctx context.Context, start Hyper, steps int) []float64 {
+	typical, lower, upper := spread(f.beliefs)
+	theta := slices.Clone(typical)
+	if len(start.Theta) == len(theta) {
+		copy(theta, start.Theta)
+		theta[atCentre] = (theta[atCentre]/centreUnit*start.Span + start.Low - f.hyper.Low) / f.hyper.Span * centreUnit
+		theta[atWidth] += math.Log(start.Span / f.hyper.Span)
+		f.hyper.Searches = start.Searches
+	}
+	for i := range theta {
+		theta[i] = min(max(theta[i], lower[i]), upper[i])
+	}
+	if steps == 0 {
+		return theta
+	}
+	problem := lbfgs.Problem{Lower: lower, Upper: upper, MaxStep: 1, Tolerance: 0.05, Func: func(theta, grad []float64) float64 {
+		if ctx.Err() != nil {
+			return math.Inf(1)
+		}
+		return f.cost(theta, grad)
+	}}
+	cost := problem.Minimize(theta, steps)
+	f.hyper.Searches++
+	if restartEvery == 0 || f.hyper.Searches%restartEvery != 1 {
+		return theta
+	}
+	if d := f.process.x.Cols; f.hyper.Searches/restartEvery%2 == 0 {
+		copy(typical[scalars+2*d:], slices.Repeat([]float64{math.Log(fineDetail)}, d))
+	}
+	if problem.Minimize(typical, max(steps, restartSteps)) < cost {
+		return typical
+	}
+	return theta
 }
 
 func (f *fitting) condition(theta []float64) error {
