@@ -1,6 +1,7 @@
 package paretogen
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -54,20 +55,36 @@ func NewResult(archive *moea.Archive, seed uint64) *Result {
 // objective first. If it is empty, see Archive.LeastViolating.
 func (r *Result) Front() []moea.Solution { return r.Archive.Front() }
 
+// Advisor fits models to the evaluations so far, for a caller who wants to
+// name a model, learn from related problems or fill the front's gaps. A Seed
+// of 0 in the options stands for the run's.
+func (r *Result) Advisor(ctx context.Context, options inverse.AdvisorOptions) (*inverse.Advisor, error) {
+	options.Seed = cmp.Or(options.Seed, r.seed)
+	return inverse.NewAdvisor(ctx, r.Archive, options)
+}
+
 // Query returns the Pareto design that best meets q, without any evaluation.
 // The first query fits the models; later ones reuse them until the archive grows.
 func (r *Result) Query(ctx context.Context, q inverse.Query) (inverse.Answer, error) {
 	if err := q.Validate(r.Archive.Problem()); err != nil {
 		return inverse.Answer{}, err
 	}
+	advisor, err := r.defaultAdvisor(ctx)
+	if err != nil {
+		return inverse.Answer{}, err
+	}
+	return advisor.Answer(ctx, q)
+}
+
+func (r *Result) defaultAdvisor(ctx context.Context) (*inverse.Advisor, error) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	if count := len(r.Archive.Solutions()); r.advisor == nil || count != r.advised {
-		advisor, err := inverse.NewAdvisor(ctx, r.Archive, inverse.AdvisorOptions{Seed: r.seed})
+		advisor, err := r.Advisor(ctx, inverse.AdvisorOptions{})
 		if err != nil {
-			return inverse.Answer{}, err
+			return nil, err
 		}
 		r.advisor, r.advised = advisor, count
 	}
-	return r.advisor.Answer(ctx, q)
+	return r.advisor, nil
 }

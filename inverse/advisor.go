@@ -3,10 +3,13 @@ package inverse
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
 
+	"github.com/paretogen/paretogen/internal/linalg"
+	"github.com/paretogen/paretogen/internal/suggest"
 	"github.com/paretogen/paretogen/moea"
 	"github.com/paretogen/paretogen/moea/pareto"
 )
@@ -15,7 +18,16 @@ import (
 type AdvisorOptions struct {
 	// Seed, with the evaluations, decides the answers.
 	Seed uint64
+	// Model names the inverse model. Auto, or "", chooses one by its held-out error.
+	Model string
+	// Models holds the models to choose from. nil means Builtin().
+	Models Catalog
+	// Sources are the fronts of related problems, for a model that can learn from them.
+	Sources []SourceTask
 }
+
+// Auto is the model name that leaves the choice to the Advisor.
+const Auto = "auto"
 
 // An Advisor answers queries about an archive, which must not change meanwhile.
 type Advisor struct {
@@ -26,6 +38,9 @@ type Advisor struct {
 	projection Projection
 	forward    *Forward
 	model      Model
+	name       string
+	options    AdvisorOptions
+	data       Dataset
 }
 
 // NewAdvisor fits the models to an archive that has at least one successful evaluation.
@@ -41,7 +56,72 @@ func NewAdvisor(ctx context.Context, archive *moea.Archive, options AdvisorOptio
 	if a.forward, err = FitForward(ctx, archive, TrainingSet(points, spread, 300, moea.NewRNG(a.seed, 0)), ForwardStart{}, 60); err != nil {
 		return nil, err
 	}
-	return a, a.model.Fit(ctx, NewDataset(archive.Space(), a.projection, spread, a.seed))
+	if a.options, a.name = options, options.Model; options.Models == nil {
+		a.options.Models = Builtin()
+	}
+	if a.name == "" || a.name == Auto {
+		a.name = "invgp"
+	}
+	if a.options.Models[a.name] == nil {
+		return nil, fmt.Errorf("there is no model %q; %s", a.name, suggest.Fix(a.name, append(a.options.Models.Names(), Auto)))
+	}
+	a.model, a.data = a.options.Models[a.name](), NewDataset(archive.Space(), a.projection, spread, a.seed)
+	return a, a.model.Fit(ctx, a.data)
+}
+
+// Model returns the name of the inverse model in use.
+func (a *Advisor) Model() string { return a.name }
+
+// A Score is a model's error on designs that it was not fitted to.
+type Score struct {
+	Model string
+	// Error is the root mean square error of a variable, as a share of its range.
+	Error float64
+	// Chosen marks the model that the Advisor uses.
+	Chosen bool
+	// Err says why the model has no score.
+	Err error
+}
+
+// Scores returns the held-out error of every model in the catalogue.
+func (a *Advisor) Scores(ctx context.Context) ([]Score, error) {
+	var scores []Score
+	half := len(a.data.W) / 2
+	for _, name := range a.options.Models.Names() {
+		score, model := Score{Model: name, Chosen: name == a.name}, a.options.Models[name]()
+		var x [][]float64
+		if score.Err = model.Fit(ctx, Dataset{W: a.data.W[:half], X: a.data.X[:half], Seed: a.seed, Quick: true}); score.Err == nil {
+			x, score.Err = model.Predict(ctx, a.data.W[half:])
+		}
+		for h := range x {
+			score.Error += linalg.SqDist(x[h], a.data.X[half+h]) / float64(len(x)*len(x[h]))
+		}
+		score.Error = math.Sqrt(score.Error)
+		scores = append(scores, score)
+	}
+	return scores, ctx.Err()
+}
+
+// Densify returns up to n distinct predicted designs that fill the front's gaps.
+// Each meets the constraints with the given confidence; 0 means DefaultConfidence.
+func (a *Advisor) Densify(ctx context.Context, n int, confidence float64) ([]Answer, error) {
+	var answers []Answer
+	rng, seen := moea.NewRNG(a.seed, 2), map[moea.DesignKey]bool{}
+	for try := 0; try < 3*n && len(answers) < n; try++ {
+		p, q, t := a.front[rng.IntN(len(a.front))], a.front[rng.IntN(len(a.front))], rng.Float64()
+		query := Query{Near: map[string]float64{}, Confidence: confidence}
+		for i, o := range a.archive.Problem().Objectives {
+			query.Near[o.Name] = o.Sign() * (p.F[i] + t*(q.F[i]-p.F[i]))
+		}
+		answer, err := a.Answer(ctx, query)
+		if err != nil {
+			return nil, err
+		}
+		if key := moea.KeyOf(a.archive.Space().Encode(answer.X)); answer.Source == Predicted && !seen[key] {
+			answers, seen[key] = append(answers, answer), true
+		}
+	}
+	return answers, nil
 }
 
 type option struct {
