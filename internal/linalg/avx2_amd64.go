@@ -42,3 +42,15 @@ func addMatern32AVX2(dst []float64, x []float64, at float64, scale float64, weig
 
 //go:noescape
 func dotMatern32AVX2(w []float64, x []float64, at float64, scale float64) (value float64, slope float64)
+
+//go:noescape
+func tanhAVX2(x []float64)
+
+//go:noescape
+func mulTanhSlopeAVX2(dst []float64, y []float64)
+
+//go:noescape
+func keepPositiveAVX2(dst []float64, y []float64)
+
+//go:noescape
+func adamStepAVX2(x []float64, grad []float64, mean []float64, square []float64, beta1 float64, beta2 float64, rate float64, epsilon float64)

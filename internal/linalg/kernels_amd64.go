@@ -117,3 +117,35 @@ func dotMatern32(w, x []float64, at, scale float64) (value, slope float64) {
 	}
 	return dotMatern32AVX2(w, x, at, scale)
 }
+
+func tanh(x []float64) {
+	if !useAVX2 {
+		tanhGo(x)
+		return
+	}
+	tanhAVX2(x)
+}
+
+func mulTanhSlope(dst, y []float64) {
+	if !useAVX2 {
+		mulTanhSlopeGo(dst, y)
+		return
+	}
+	mulTanhSlopeAVX2(dst, y)
+}
+
+func keepPositive(dst, y []float64) {
+	if !useAVX2 {
+		keepPositiveGo(dst, y)
+		return
+	}
+	keepPositiveAVX2(dst, y)
+}
+
+func adamStep(x, grad, mean, square []float64, beta1, beta2, rate, epsilon float64) {
+	if !useAVX2 {
+		adamStepGo(x, grad, mean, square, beta1, beta2, rate, epsilon)
+		return
+	}
+	adamStepAVX2(x, grad, mean, square, beta1, beta2, rate, epsilon)
+}

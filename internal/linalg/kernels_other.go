@@ -49,3 +49,19 @@ func addMatern32(dst, x []float64, at, scale, weight float64) {
 func dotMatern32(w, x []float64, at, scale float64) (value, slope float64) {
 	return dotMatern32Go(w, x, at, scale)
 }
+
+func tanh(x []float64) {
+	tanhGo(x)
+}
+
+func mulTanhSlope(dst, y []float64) {
+	mulTanhSlopeGo(dst, y)
+}
+
+func keepPositive(dst, y []float64) {
+	keepPositiveGo(dst, y)
+}
+
+func adamStep(x, grad, mean, square []float64, beta1, beta2, rate, epsilon float64) {
+	adamStepGo(x, grad, mean, square, beta1, beta2, rate, epsilon)
+}

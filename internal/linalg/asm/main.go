@@ -46,6 +46,10 @@ func main() {
 	matern52()
 	addMatern32()
 	dotMatern32()
+	tanh()
+	mulTanhSlope()
+	keepPositive()
+	adamStep()
 
 	for _, bits := range slices.Sorted(maps.Keys(constants)) {
 		b.GLOBL(constants[bits].Symbol.Name, attr.RODATA|attr.NOPTR)
