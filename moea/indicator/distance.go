@@ -8,6 +8,7 @@ package indicator
 import (
 	"fmt"
 	"math"
+	"slices"
 )
 
 // IGD returns the inverted generational distance: the mean, over the true front,
@@ -29,6 +30,34 @@ func IGDPlus(points, front [][]float64) float64 {
 // without a front.
 func GD(points, front [][]float64) float64 {
 	return meanNearest(points, front, math.Inf(-1))
+}
+
+// IGDRatio returns how many times smaller IGD becomes when the added points join
+// the known ones (Tan, 2024, equation 5.5). More is better. It cannot fall below 1,
+// so it hides bad additions: report RMSE beside it.
+func IGDRatio(known, added, front [][]float64) float64 {
+	before, after := IGD(known, front), IGD(slices.Concat(known, added), front)
+	if before == after {
+		return 1
+	}
+	return before / after
+}
+
+// RMSE returns the root mean square of the differences between two tables of one
+// shape, over every component of every row. It is NaN for empty tables.
+func RMSE(got, want [][]float64) float64 {
+	if len(got) != len(want) {
+		panic(fmt.Sprintf("indicator: tables of %d and %d rows cannot be compared", len(got), len(want)))
+	}
+	total, count := 0.0, 0
+	for i, row := range got {
+		mustMatch(row, want[i])
+		for j, v := range row {
+			total += (v - want[i][j]) * (v - want[i][j])
+		}
+		count += len(row)
+	}
+	return math.Sqrt(total / float64(count))
 }
 
 // meanNearest averages the distance from each source to its nearest target,

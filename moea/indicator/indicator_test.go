@@ -186,3 +186,20 @@ func BenchmarkHypervolume(b *testing.B) {
 		})
 	}
 }
+
+func TestIGDRatioAndRMSE(t *testing.T) {
+	front, known := [][]float64{{0, 4}, {3, 0}}, [][]float64{{0, 4}}
+	for _, c := range []struct {
+		name      string
+		got, want float64
+	}{
+		{"a useful addition", IGDRatio(known, [][]float64{{3, 1}}, front), 5},
+		{"a useless addition", IGDRatio(known, [][]float64{{30, 10}}, front), 1},
+		{"nothing left to gain", IGDRatio(front, known, front), 1},
+		{"RMSE", RMSE(front, [][]float64{{0, 0}, {0, 0}}), 2.5},
+	} {
+		if c.got != c.want {
+			t.Errorf("%s: got %v, want %v", c.name, c.got, c.want)
+		}
+	}
+}

@@ -136,6 +136,7 @@ func buildC2DTLZ2(size Size) (Benchmark, error) {
 		return floats.Dot(f, f) + 1 - 2*nearest - radius*radius
 	}
 	b.Constraints = define(nil, 0, 1).Constraints
+	b.set = nil
 	b.values = func(x []float64) (f, g []float64) {
 		f, _ = unconstrained(x)
 		return f, []float64{outside(f)}

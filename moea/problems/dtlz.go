@@ -15,26 +15,28 @@ type dtlz struct {
 	g          func(distance []float64) float64
 	objectives func(position []float64, g float64) []float64
 	front      func(m, n int) [][]float64
+	// positions returns the map from [0, 1] onto a position variable's Pareto values. Nil means all are.
+	positions func() func(u float64) float64
 }
 
 func dtlzFamily() []builder {
-	flat := func(position []float64, g float64) []float64 { return curve(straight).surface(position, (1+g)/2) }
-	halfPlane := func(m, n int) [][]float64 { return plane(m, n, 0.5) }
 	crowded := func(position []float64, g float64) []float64 {
 		return spherical(apply(slices.Clone(position), func(x float64) float64 { return math.Pow(x, 100) }), g)
 	}
+	uncrowded := func() func(float64) float64 { return func(u float64) float64 { return math.Pow(u, 0.01) } }
+	patched := func() func(float64) float64 { return onDescents(func(t float64) float64 { return -ripple(t) }) }
 	return []builder{
-		{"dtlz1", dtlz{5, 0.5, ruggedDistance, flat, halfPlane}.build},
+		{"dtlz1", dtlz{5, 0.5, ruggedDistance, flat, halfPlane, nil}.build},
 		{"dtlz2", dtlz2().build},
-		{"dtlz3", dtlz{10, 0.5, ruggedDistance, spherical, sphere}.build},
-		{"dtlz4", dtlz{10, 0.5, squaredDistance, crowded, sphere}.build},
-		{"dtlz5", dtlz{10, 0.5, squaredDistance, narrowing, arc}.build},
-		{"dtlz6", dtlz{10, 0, rootDistance, narrowing, arc}.build},
-		{"dtlz7", dtlz{20, 0, linearDistance, patches, patchesFront}.build},
+		{"dtlz3", dtlz{10, 0.5, ruggedDistance, spherical, sphere, nil}.build},
+		{"dtlz4", dtlz{10, 0.5, squaredDistance, crowded, sphere, uncrowded}.build},
+		{"dtlz5", dtlz{10, 0.5, squaredDistance, narrowing, arc, nil}.build},
+		{"dtlz6", dtlz{10, 0, rootDistance, narrowing, arc, nil}.build},
+		{"dtlz7", dtlz{20, 0, linearDistance, patches, patchesFront, patched}.build},
 	}
 }
 
-func dtlz2() dtlz { return dtlz{10, 0.5, squaredDistance, spherical, sphere} }
+func dtlz2() dtlz { return dtlz{10, 0.5, squaredDistance, spherical, sphere, nil} }
 
 func (d dtlz) build(size Size) (Benchmark, error) {
 	if err := size.withoutPosition(); err != nil {
@@ -49,6 +51,7 @@ func (d dtlz) build(size Size) (Benchmark, error) {
 		Problem:  define(slices.Repeat([][2]float64{{0, 1}}, variables), m, 0),
 		values:   func(x []float64) (f, g []float64) { return d.objectives(x[:m-1], d.g(x[m-1:])), nil },
 		front:    func(n int) [][]float64 { return d.front(m, n) },
+		set:      func(places [][]float64) [][]float64 { return complete(places, d.positions, variables, d.optimum) },
 		distance: variables - m + 1,
 		optimum:  d.optimum,
 	}, nil
@@ -74,6 +77,10 @@ func rootDistance(distance []float64) (g float64) {
 	}
 	return g
 }
+
+func flat(position []float64, g float64) []float64 { return curve(straight).surface(position, (1+g)/2) }
+
+func halfPlane(m, n int) [][]float64 { return plane(m, n, 0.5) }
 
 func spherical(position []float64, g float64) []float64 {
 	return curve(cosineSine).surface(position, 1+g)

@@ -40,6 +40,27 @@ func along(places []float64, u float64) float64 {
 	return places[int(math.Round(u*float64(len(places)-1)))]
 }
 
+// onDescents returns an increasing map from [0, 1] onto the descents of height.
+func onDescents(height func(t float64) float64) func(u float64) float64 {
+	pieces := descents(descentSteps, height)
+	return func(u float64) float64 { return along(pieces, u) }
+}
+
+// complete turns places into designs whose distance variables are all at optimum.
+// Unless positions is nil, each coordinate first goes through the map that it returns.
+func complete(places [][]float64, positions func() func(float64) float64, variables int, optimum float64) [][]float64 {
+	if positions != nil {
+		position := positions()
+		for _, place := range places {
+			apply(place, position)
+		}
+	}
+	for i, place := range places {
+		places[i] = append(place, slices.Repeat([]float64{optimum}, variables-len(place))...)
+	}
+	return places
+}
+
 // thinned returns n well-spaced points from a sampler that keeps only a part of
 // the count of points it tries. It gives up at a size that is slow to thin.
 func thinned(n int, sample func(count int) [][]float64) [][]float64 {

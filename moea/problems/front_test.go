@@ -134,7 +134,7 @@ func TestFrontsAreAttainedAndUnbeaten(t *testing.T) {
 			sizes = []Size{{Variables: 5, Objectives: 2, Position: 1}, {Variables: 6, Objectives: 3, Position: 2}}
 		}
 		for _, size := range sizes {
-			if name != "welded-beam" && (name != "wfg3" || size.Objectives == 2) {
+			if name != "welded-beam" && !strings.HasPrefix(name, "lz") && (name != "wfg3" || size.Objectives == 2) {
 				t.Run(fmt.Sprint(name, size), func(t *testing.T) { checkFront(t, mustNew(t, name, size)) })
 			}
 		}
@@ -211,8 +211,12 @@ func TestUnknownAndTinyFronts(t *testing.T) {
 		}
 	}
 	for _, name := range Names() {
-		b := mustNew(t, name, Size{Objectives: 2})
-		if one := b.Front(1); b.Front(0) != nil || len(one) > 2 || len(one) == 0 && name != "welded-beam" {
+		size := Size{Objectives: 2}
+		if name == "lz6" {
+			size.Objectives = 3
+		}
+		b := mustNew(t, name, size)
+		if one := b.Front(1); b.Front(0) != nil || len(one) > size.Objectives || len(one) == 0 && name != "welded-beam" {
 			t.Errorf("%s: fronts of 0 and 1 points are %v and %v", name, b.Front(0), one)
 		}
 	}

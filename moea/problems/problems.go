@@ -24,6 +24,9 @@ type Benchmark struct {
 	moea.Problem
 	values func(x []float64) (f, g []float64)
 	front  func(n int) [][]float64 // nil if unknown
+	// set turns places in [0, 1]^(m-1), which it may reuse, into Pareto designs. It is nil if unknown.
+	set    func(places [][]float64) [][]float64
+	source func(k int) Benchmark // nil without source tasks
 
 	// In a problem that can be shifted, the last distance variables are all best at optimum.
 	distance int
@@ -51,7 +54,7 @@ type builder struct {
 }
 
 func catalog() []builder {
-	return slices.Concat(zdtFamily(), dtlzFamily(), wfgFamily(), constrainedFamily())
+	return slices.Concat(zdtFamily(), dtlzFamily(), relatedFamily(), lzFamily(), wfgFamily(), constrainedFamily())
 }
 
 // Names lists the problems, family by family.
@@ -162,6 +165,21 @@ func (b Benchmark) Front(n int) [][]float64 {
 	return b.front(n)
 }
 
+// ParetoSet returns n exact Pareto designs of a ZDT, DTLZ or LZ problem, and nil for any
+// other. Their places on the front are a seeded Latin hypercube, in random order.
+func (b Benchmark) ParetoSet(n int, seed uint64) [][]float64 {
+	if b.set == nil || n < 1 {
+		return nil
+	}
+	const stream = 0x736574 // apart from those of a search with the same seed
+	places := moea.NewSpace(moea.Problem{Variables: b.Variables[:len(b.Objectives)-1]})
+	designs := b.set(places.LatinHypercube(n, moea.NewRNG(seed, stream)))
+	for _, x := range designs {
+		copy(x[len(x)-len(b.shifted):], b.shifted)
+	}
+	return designs
+}
+
 // Shifted returns a ZDT or DTLZ problem with the same front, in which each
 // distance variable is best at a seeded random place from 15% to 85% of its
 // range. In the originals that place is the centre or an edge, which flatters
@@ -170,8 +188,7 @@ func (b Benchmark) Shifted(seed uint64) (Benchmark, error) {
 	if b.distance == 0 {
 		return Benchmark{}, fmt.Errorf("problem %s cannot be shifted; choose a ZDT or DTLZ problem", b.Name)
 	}
-	original, _, _ := strings.Cut(b.Name, "-shifted-")
-	b.Name, b.shifted = fmt.Sprintf("%s-shifted-%d", original, seed), nil
+	b.Name, b.shifted = fmt.Sprintf("%s-shifted-%d", b.original(), seed), nil
 	// A stream of its own keeps a search with the same seed from drawing the optimum.
 	const stream = 0x7368696674
 	rng := rand.New(rand.NewPCG(seed, stream))
@@ -179,6 +196,12 @@ func (b Benchmark) Shifted(seed uint64) (Benchmark, error) {
 		b.shifted = append(b.shifted, v.Min+(0.15+0.7*rng.Float64())*(v.Max-v.Min))
 	}
 	return b, nil
+}
+
+// original returns the name that the problem had before any shift.
+func (b Benchmark) original() string {
+	name, _, _ := strings.Cut(b.Name, "-shifted-")
+	return name
 }
 
 func square(x float64) float64 { return x * x }

@@ -31,7 +31,7 @@ func randomDesign(b Benchmark, rng *rand.Rand) []float64 {
 }
 
 func TestValuesMatchPymoo(t *testing.T) {
-	untested := Names()
+	untested := slices.DeleteFunc(Names(), func(name string) bool { return atQuarter[name] != nil })
 	for _, c := range oracle.Cases[struct {
 		Name         string
 		M, N         int
@@ -85,6 +85,8 @@ func TestImpossibleSizesAreRefused(t *testing.T) {
 		{"wfg4", Size{Position: 5}, "position is 5; with 3 objectives give a multiple of 2"},
 		{"wfg4", Size{Variables: 4}, "variables is 4, which leaves none beside the 4 position variables; give at least 6"},
 		{"wfg2", Size{Variables: 9}, "must form pairs; give 10"},
+		{"lz6", Size{Variables: 4}, "variables is 4; give at least 5"},
+		{"dtlz2a", Size{Variables: 3, Objectives: 4}, "with 4 objectives give at least 4"},
 		{"osy", Size{Variables: 7}, "variables is 7, but this problem always has 6"},
 	} {
 		if _, err := New(c.name, c.size); err == nil || !strings.Contains(err.Error(), c.want) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sort"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -17,6 +18,7 @@ type zdt struct {
 	leastF1   float64
 	g         func(distance []float64) float64
 	h         func(f1, g float64) float64
+	positions func() func(u float64) float64 // as in dtlz
 }
 
 func zdtFamily() []builder {
@@ -32,14 +34,23 @@ func zdtFamily() []builder {
 		return g
 	}
 	uneven := func(x float64) float64 { return 1 - math.Exp(-4*x)*math.Pow(math.Sin(6*math.Pi*x), 6) }
-	unevenLeast := uneven(math.Atan(9*math.Pi) / (6 * math.Pi)) // where the derivative first vanishes
+	valley := math.Atan(9*math.Pi) / (6 * math.Pi) // where the derivative first vanishes
+	unevenLeast := uneven(valley)
+	// The slope into that valley reaches the whole front. This spaces f1 evenly along it.
+	slope := func() func(float64) float64 {
+		xs := evenly(descentSteps, 0, valley)
+		return func(u float64) float64 {
+			return xs[sort.Search(len(xs)-1, func(i int) bool { return uneven(xs[i]) <= 1-u*(1-unevenLeast) })]
+		}
+	}
 	fourthRoot := func(distance []float64) float64 { return 1 + 9*math.Pow(mean(distance), 0.25) }
+	pieces := func() func(float64) float64 { return onDescents(func(t float64) float64 { return broken(t, 1) }) }
 	return []builder{
 		{"zdt1", zdt{variables: 30, bounds: unit, g: linearDistance, h: convex}.build},
 		{"zdt2", zdt{variables: 30, bounds: unit, g: linearDistance, h: concave}.build},
-		{"zdt3", zdt{variables: 30, bounds: unit, g: linearDistance, h: broken}.build},
+		{"zdt3", zdt{variables: 30, bounds: unit, g: linearDistance, h: broken, positions: pieces}.build},
 		{"zdt4", zdt{variables: 10, bounds: [2]float64{-5, 5}, g: rastrigin, h: convex}.build},
-		{"zdt6", zdt{variables: 10, bounds: unit, f1: uneven, leastF1: unevenLeast, g: fourthRoot, h: concave}.build},
+		{"zdt6", zdt{variables: 10, bounds: unit, f1: uneven, leastF1: unevenLeast, g: fourthRoot, h: concave, positions: slope}.build},
 	}
 }
 
@@ -49,7 +60,8 @@ func (z zdt) build(size Size) (Benchmark, error) {
 	}
 	bounds := slices.Repeat([][2]float64{z.bounds}, cmp.Or(size.Variables, z.variables))
 	bounds[0] = [2]float64{0, 1}
-	return Benchmark{Problem: define(bounds, 2, 0), values: z.values, front: z.front, distance: len(bounds) - 1}, nil
+	set := func(places [][]float64) [][]float64 { return complete(places, z.positions, len(bounds), 0) }
+	return Benchmark{Problem: define(bounds, 2, 0), values: z.values, front: z.front, set: set, distance: len(bounds) - 1}, nil
 }
 
 func (z zdt) values(x []float64) (f, constraints []float64) {
