@@ -68,6 +68,9 @@ func create(path string, run Run) error {
 		if _, err := tx.Exec(identity + schema); err != nil {
 			return err
 		}
+		if err := writeSolutions(tx, run); err != nil {
+			return err
+		}
 		return writeDefinition(tx, run)
 	})
 	if err = errors.Join(err, db.Close()); err != nil {

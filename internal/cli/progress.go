@@ -35,10 +35,10 @@ func tallyOf(solutions []moea.Solution) tally {
 }
 
 func (t *tally) add(s moea.Solution) {
-	if s.Operator != moea.ImportedOperator {
-		t.calls++
+	if s.Operator == moea.ImportedOperator {
+		return
 	}
-	if s.Status != moea.OK {
+	if t.calls++; s.Status != moea.OK {
 		t.failures++
 	}
 }

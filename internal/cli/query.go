@@ -2,15 +2,12 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"slices"
-	"strconv"
 
 	"github.com/spf13/cobra"
 
-	"github.com/paretogen/paretogen"
-	"github.com/paretogen/paretogen/internal/table"
+	"github.com/paretogen/paretogen/internal/parallel"
+	"github.com/paretogen/paretogen/internal/results"
 	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/moea"
 )
@@ -18,17 +15,17 @@ import (
 type queryFlags struct {
 	near, weights, atLeast, atMost []string
 	nearFile, best                 string
-	confidence                     float64
-	format                         format
+	table                          tableFlags
+	adviceFlags
 }
 
 func queryCommand(c *console) *cobra.Command {
-	f := queryFlags{confidence: inverse.DefaultConfidence}
+	var f queryFlags
 	cmd := &cobra.Command{
 		Use:   "query RUN",
 		Short: "Ask a run for the design with a given trade-off",
-		Long: `Ask a run for the design with a given trade-off. The simulator is never called: the
-answer is an evaluated design or a prediction with error bars, and says which.
+		Long: `Ask a run for the design with a given trade-off. The answer is an evaluated design or a
+prediction with error bars, and says which. Only --verify calls the simulator.
 
 Give one of --near, --near-file, --weights and --best. Limits go with any of them.`,
 		Example: `  paretogen query study.db --near mass=2,stiffness=9
@@ -39,46 +36,32 @@ Give one of --near, --near-file, --weights and --best. Limits go with any of the
 	}
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.near, "near", nil, "the design closest to these objective values, as `NAME=VALUE,...`")
-	flags.StringVar(&f.nearFile, "near-file", "", "one --near for each row of a CSV `FILE` whose header names the objectives")
+	flags.StringVar(&f.nearFile, "near-file", "", "one --near for each row of a CSV, TSV or xlsx `FILE` whose header names the objectives")
 	flags.StringArrayVar(&f.weights, "weights", nil, "the design that suits these importances, as `NAME=VALUE,...`")
 	flags.StringVar(&f.best, "best", "", "the design that is best in the objective `NAME`")
 	flags.StringArrayVar(&f.atLeast, "at-least", nil, "lower limits on outputs, as `NAME=VALUE,...`")
 	flags.StringArrayVar(&f.atMost, "at-most", nil, "upper limits on outputs, as `NAME=VALUE,...`")
-	confidenceUsage := fmt.Sprintf("the probability `P` with which an answer meets constraints and limits (default %v)", f.confidence)
-	flags.Func("confidence", confidenceUsage, func(text string) (err error) {
-		if f.confidence, err = table.ParseNumber(text); err != nil || f.confidence <= 0 || f.confidence >= 1 {
-			return errors.New("give a probability between 0 and 1, such as 0.95")
-		}
-		return nil
-	})
-	f.format.addTo(cmd)
+	f.table.addTo(cmd)
+	f.addTo(cmd)
 	return cmd
 }
 
 func (f *queryFlags) run(ctx context.Context, c *console, path string) error {
-	archive, seed, err := readRun(path)
+	a, err := f.open(c, path)
 	if err != nil {
 		return err
 	}
-	if len(archive.Points()) == 0 {
-		return fmt.Errorf("%s holds no successful evaluation to answer from; `%s` shows what it holds", path, commandLine("export", path))
-	}
-	questions, err := f.questions(c, archive, path)
+	questions, err := f.questions(c, a.archive, path)
 	if err != nil {
 		return err
 	}
-	result := paretogen.NewResult(archive, seed)
-	answers := make([]inverse.Answer, len(questions))
-	for i, q := range questions {
-		if answers[i], err = result.Query(ctx, q); err != nil {
+	return a.give(ctx, func(ctx context.Context, advisor *inverse.Advisor) ([]inverse.Answer, error) {
+		answers := make([]inverse.Answer, len(questions))
+		return answers, parallel.For(len(questions), func(i int) (err error) {
+			answers[i], err = advisor.Answer(ctx, questions[i])
 			return err
-		}
-	}
-	if err := c.print(table.Answers(archive.Problem(), answers), f.format); err != nil {
-		return err
-	}
-	noteAnswers(c, answers)
-	return nil
+		})
+	})
 }
 
 // questions returns the valid queries that the flags ask.
@@ -107,7 +90,11 @@ func (f *queryFlags) questions(c *console, archive *moea.Archive, path string) (
 	if f.nearFile == "" {
 		return []inverse.Query{q}, q.Validate(problem)
 	}
-	wishes, ignored, err := readWishes(f.nearFile, problem)
+	s, err := f.table.read(c, f.nearFile, results.Names(problem))
+	if err != nil {
+		return nil, err
+	}
+	wishes, ignored, err := readWishes(s, problem)
 	if err != nil {
 		return nil, err
 	}
@@ -123,26 +110,4 @@ func (f *queryFlags) questions(c *console, archive *moea.Archive, path string) (
 		questions[i] = q
 	}
 	return questions, nil
-}
-
-// noteAnswers shows each distinct note once, with the answers that it is about.
-func noteAnswers(c *console, answers []inverse.Answer) {
-	var notes []string
-	about := map[string][]string{}
-	for i, answer := range answers {
-		if about[answer.Note] == nil {
-			notes = append(notes, answer.Note)
-		}
-		about[answer.Note] = append(about[answer.Note], strconv.Itoa(i+1))
-	}
-	for _, note := range slices.DeleteFunc(notes, func(note string) bool { return note == "" }) {
-		switch {
-		case len(about[note]) == len(answers):
-			c.note("Note: %s", note)
-		case len(about[note]) == 1:
-			c.note("Note on answer %s: %s", about[note][0], note)
-		default:
-			c.note("Note on answers %s: %s", listed(about[note]), note)
-		}
-	}
 }

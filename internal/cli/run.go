@@ -128,6 +128,8 @@ func optimize(ctx context.Context, c *console, s *study.Study, runPath string) (
 	options := s.Options
 	before := tallyOf(stored)
 	switch {
+	case len(stored) > 0 && before.calls == 0:
+		c.note("Running %s for %s, from the %s in %s", s.Problem.Name, counted(options.Budget, "evaluation"), counted(len(stored), "imported row"), runPath)
 	case len(stored) == 0:
 		c.note("Running %s for %s, into %s", s.Problem.Name, counted(options.Budget, "evaluation"), runPath)
 	case before.calls >= options.Budget:

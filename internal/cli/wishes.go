@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/paretogen/paretogen/internal/results"
+	"github.com/paretogen/paretogen/internal/sheet"
 	"github.com/paretogen/paretogen/internal/suggest"
 	"github.com/paretogen/paretogen/internal/table"
 	"github.com/paretogen/paretogen/moea"
@@ -44,32 +46,22 @@ func parseAssignments(lists []string) (map[string]float64, error) {
 	return values, nil
 }
 
-// readWishes returns the objective values in each row of a CSV file, and the columns that it did not use.
-func readWishes(path string, problem moea.Problem) (wishes []map[string]float64, ignored []string, err error) {
-	sheet, err := table.Read(path)
+// readWishes returns the objective values in each row of a table, and the columns that it did not use.
+func readWishes(s *sheet.Sheet, problem moea.Problem) (wishes []map[string]float64, ignored []string, err error) {
+	// Variables and constraints are sought too, so that none is taken for an objective in another case.
+	columns, err := s.Find(results.Names(problem)...)
 	if err != nil {
 		return nil, nil, err
 	}
+	columns = columns[len(problem.Variables):][:len(problem.Objectives)]
 	var missing []string
-	for _, o := range problem.Objectives {
-		missing = append(missing, o.Name)
-	}
-	type column struct {
-		index     int
-		objective string
-	}
-	var used []column
-	for j, name := range sheet.Columns {
-		at := slices.Index(missing, name)
-		if at < 0 { // another case will do, unless it names something else
-			at = slices.IndexFunc(missing, func(objective string) bool {
-				return strings.EqualFold(objective, name) && !slices.Contains(sheet.Columns, objective) && !isName(problem, name)
-			})
+	for k, o := range problem.Objectives {
+		if columns[k] < 0 {
+			missing = append(missing, o.Name)
 		}
-		if at >= 0 {
-			used = append(used, column{j, missing[at]})
-			missing = slices.Delete(missing, at, at+1)
-		} else {
+	}
+	for j, name := range s.Columns {
+		if name != "" && !slices.Contains(columns, j) {
 			ignored = append(ignored, name)
 		}
 	}
@@ -80,27 +72,27 @@ func readWishes(path string, problem moea.Problem) (wishes []map[string]float64,
 			stranger = ignored[at]
 		}
 		return nil, nil, fmt.Errorf("%s: the header must name objectives, but column %d is called %.40q; %s",
-			path, slices.Index(sheet.Columns, stranger)+1, stranger, suggest.Fix(stranger, missing))
+			s.Source, slices.Index(s.Columns, stranger)+1, stranger, suggest.Fix(stranger, missing))
 	}
-	if len(sheet.Rows) == 0 {
-		return nil, nil, fmt.Errorf("%s has only a header; add a row of values for each wish", path)
+	if s.Len() == 0 {
+		return nil, nil, fmt.Errorf("%s has only a header; add a row of values for each wish", s.Source)
 	}
-	for _, row := range sheet.Rows {
+	for i := range s.Len() {
+		if err := s.CheckAligned(i); err != nil {
+			return nil, nil, err
+		}
 		wish := map[string]float64{}
-		for _, c := range used {
-			if wish[c.objective], err = sheet.Number(row, c.index); err != nil {
+		for k, j := range columns {
+			if j < 0 {
+				continue
+			}
+			if wish[problem.Objectives[k].Name], err = s.Number(i, j); err != nil {
 				return nil, nil, err
 			}
 		}
 		wishes = append(wishes, wish)
 	}
 	return wishes, ignored, nil
-}
-
-// isName reports whether the problem has a variable or constraint of exactly this name.
-func isName(problem moea.Problem, name string) bool {
-	return slices.ContainsFunc(problem.Variables, func(v moea.Variable) bool { return v.Name == name }) ||
-		slices.ContainsFunc(problem.Constraints, func(c moea.Constraint) bool { return c.Name == name })
 }
 
 // exampleQuery returns a command that asks for a design in the middle of the

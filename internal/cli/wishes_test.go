@@ -3,11 +3,11 @@ package cli
 import (
 	"fmt"
 	"maps"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/paretogen/paretogen/internal/results"
+	"github.com/paretogen/paretogen/internal/sheet"
 	"github.com/paretogen/paretogen/moea"
 )
 
@@ -38,15 +38,16 @@ func TestReadWishes(t *testing.T) {
 		"life\n1\n":                  "[map[life:1]] [] <nil>",
 		"who,mass,life\nme,1,2\n":    "[map[life:2 mass:1]] [who] <nil>",
 		"who,mass,lfie\nme,1,2\n":    `column 3 is called "lfie"; did you mean "life"?`,
-		"1,2\n3,4\n":                 `the header must name objectives, but column 1 is called "1"`,
+		"1,2\n3,4\n":                 "row 1 holds numbers where names should be",
 		"mass,life\n":                "only a header",
 		"mass,life\n1,2\n3,longer\n": `row 3, column "life": the value is "longer"`,
 	} {
-		path := filepath.Join(t.TempDir(), "wishes.csv")
-		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
-			t.Fatal(err)
+		s, err := sheet.Parse("wishes.csv", []byte(content), sheet.Options{Names: results.Names(problem)})
+		got := fmt.Sprint(err)
+		if err == nil {
+			got = fmt.Sprintln(readWishes(s, problem))
 		}
-		if got := fmt.Sprintln(readWishes(path, problem)); !strings.Contains(got, want) {
+		if !strings.Contains(got, want) {
 			t.Errorf("%q: got %s want %s", content, got, want)
 		}
 	}

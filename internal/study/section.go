@@ -46,7 +46,7 @@ func (v value) section(kind, label string) *section {
 	case !v.given():
 	case v.node.Kind != yaml.MappingNode:
 		v.refuse("give `key: value` pairs with the keys %s", strings.Join(schema[kind], ", "))
-		s.excused = schema[kind]
+		s.excused = slices.Clone(schema[kind])
 	default:
 		s.gather(v.node, kind)
 	}

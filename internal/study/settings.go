@@ -40,7 +40,7 @@ func readOptions(top, evaluate *section) paretogen.Options {
 	algorithm := top.get("algorithm").section("algorithm", "algorithm")
 	options := paretogen.Options{
 		Budget:  top.need("budget", "give the number of simulator calls to spend, such as `budget: 300`").count(1),
-		Seed:    defaultSeed,
+		Seed:    DefaultSeed,
 		Workers: evaluate.get("workers").count(1),
 		Timeout: evaluate.get("timeout").duration(),
 		Retries: evaluate.get("retries").count(0),

@@ -3,6 +3,7 @@
 package study
 
 import (
+	"fmt"
 	"path/filepath"
 	"strings"
 
@@ -11,7 +12,8 @@ import (
 	"github.com/paretogen/paretogen/moea"
 )
 
-const defaultSeed = 1
+// DefaultSeed is the seed of a study that gives none.
+const DefaultSeed = 1
 
 // A Study is the content of a valid study file.
 type Study struct {
@@ -26,7 +28,12 @@ type Study struct {
 }
 
 // Load reads and checks the study file at path. It runs nothing.
-func Load(path string) (*Study, error) {
+func Load(path string) (*Study, error) { return read(path, true) }
+
+// LoadDefinition is like Load, but the study may lack a command and a budget.
+func LoadDefinition(path string) (*Study, error) { return read(path, false) }
+
+func read(path string, runnable bool) (*Study, error) {
 	r := &report{path: path}
 	node, err := readDocument(r)
 	if err != nil {
@@ -36,6 +43,10 @@ func Load(path string) (*Study, error) {
 
 	s := &Study{path: path}
 	evaluate := top.get("evaluate").section("evaluate", "evaluate")
+	if !runnable {
+		top.excused = append(top.excused, "evaluate", "budget")
+		evaluate.excused = append(evaluate.excused, "command")
+	}
 	if top.get("problem").given() {
 		s.readBuiltIn(top, evaluate)
 	} else {
@@ -58,6 +69,9 @@ func Load(path string) (*Study, error) {
 func (s *Study) Evaluator() (evaluator moea.Evaluator, closeEvaluator func() error, err error) {
 	if s.builtIn != nil {
 		return s.builtIn, func() error { return nil }, nil
+	}
+	if s.simulator.Command == nil {
+		return nil, nil, fmt.Errorf("%s has no simulator; add `evaluate: {command: %s}`", s.path, commandExample)
 	}
 	config := s.simulator
 	config.Seed = s.Options.Seed

@@ -11,14 +11,15 @@ import (
 
 // The columns that paretogen adds to the user's own.
 const (
-	idColumn        = "id"
-	statusColumn    = "status"
-	feasibleColumn  = "feasible"
-	operatorColumn  = "operator"
-	errorColumn     = "error"
-	pFeasibleColumn = "p_feasible"
-	sourceColumn    = "source"
+	IDColumn        = "id"
+	StatusColumn    = "status"
+	FeasibleColumn  = "feasible"
+	OperatorColumn  = "operator"
+	ErrorColumn     = "error"
+	PFeasibleColumn = "p_feasible"
+	SourceColumn    = "source"
 	deviationSuffix = "_sd"
+	actualSuffix    = "_actual"
 	// extraPrefix sets apart a simulator's extra key whose name is taken.
 	extraPrefix = "extra_"
 )
@@ -26,7 +27,7 @@ const (
 // Reserved reports whether paretogen adds a column of this name to the problem's tables.
 func Reserved(problem moea.Problem, name string) bool {
 	switch name {
-	case idColumn, statusColumn, feasibleColumn, operatorColumn, errorColumn, pFeasibleColumn, sourceColumn:
+	case IDColumn, StatusColumn, FeasibleColumn, OperatorColumn, ErrorColumn, PFeasibleColumn, SourceColumn:
 		return true
 	}
 	output, isDeviation := strings.CutSuffix(name, deviationSuffix)
@@ -37,13 +38,13 @@ func Reserved(problem moea.Problem, name string) bool {
 func Evaluations(archive *moea.Archive, solutions []moea.Solution) Table {
 	problem := archive.Problem()
 	b := newBuilder(problem, solutions)
-	b.own(idColumn, func(s moea.Solution) any { return int64(s.ID) })
+	b.own(IDColumn, func(s moea.Solution) any { return int64(s.ID) })
 	b.variables(func(s moea.Solution) []float64 { return s.X })
 	measured(b)
-	b.own(statusColumn, func(s moea.Solution) any { return string(s.Status) })
-	b.own(feasibleColumn, func(s moea.Solution) any { return archive.Feasible(s) })
-	b.own(operatorColumn, func(s moea.Solution) any { return s.Operator })
-	b.own(errorColumn, func(s moea.Solution) any { return unlessZero(s.Error) })
+	b.own(StatusColumn, func(s moea.Solution) any { return string(s.Status) })
+	b.own(FeasibleColumn, func(s moea.Solution) any { return archive.Feasible(s) })
+	b.own(OperatorColumn, func(s moea.Solution) any { return s.Operator })
+	b.own(ErrorColumn, func(s moea.Solution) any { return unlessZero(s.Error) })
 
 	keys := map[string]bool{}
 	for _, s := range solutions {
@@ -69,7 +70,7 @@ func Evaluations(archive *moea.Archive, solutions []moea.Solution) Table {
 // Overview lists solutions for a quick look: what they achieve, then what they are.
 func Overview(problem moea.Problem, solutions []moea.Solution) Table {
 	b := newBuilder(problem, solutions)
-	b.own(idColumn, func(s moea.Solution) any { return int64(s.ID) })
+	b.own(IDColumn, func(s moea.Solution) any { return int64(s.ID) })
 	measured(b)
 	b.variables(func(s moea.Solution) []float64 { return s.X })
 	return b.Table
@@ -83,9 +84,38 @@ func Answers(problem moea.Problem, answers []inverse.Answer) Table {
 		b.column(o.name, func(a inverse.Answer) any { return o.pick(a.F, a.G) })
 		b.own(o.name+deviationSuffix, func(a inverse.Answer) any { return o.pick(a.FSD, a.GSD) })
 	}
-	b.own(pFeasibleColumn, func(a inverse.Answer) any { return a.PFeasible })
-	b.own(sourceColumn, func(a inverse.Answer) any { return string(a.Source) })
-	b.own(idColumn, func(a inverse.Answer) any { return unlessZero(int64(a.ID)) })
+	b.own(PFeasibleColumn, func(a inverse.Answer) any { return a.PFeasible })
+	b.own(SourceColumn, func(a inverse.Answer) any { return string(a.Source) })
+	b.own(IDColumn, func(a inverse.Answer) any { return unlessZero(int64(a.ID)) })
+	return b.Table
+}
+
+// A Check is an answer and the evaluation of its design, whose ID is 0 if there is none.
+type Check struct {
+	inverse.Answer
+	Actual moea.Solution
+}
+
+// Checks is like Answers, with what was measured beside each prediction.
+func Checks(archive *moea.Archive, checks []Check) Table {
+	b := newBuilder(archive.Problem(), checks)
+	b.variables(func(c Check) []float64 { return c.X })
+	for _, o := range outputsOf(b.problem) {
+		b.column(o.name, func(c Check) any { return o.pick(c.F, c.G) })
+		b.own(o.name+deviationSuffix, func(c Check) any { return o.pick(c.FSD, c.GSD) })
+		b.own(o.name+actualSuffix, func(c Check) any { return o.pick(c.Actual.F, c.Actual.G) })
+	}
+	b.own(PFeasibleColumn, func(c Check) any { return c.PFeasible })
+	b.own(SourceColumn, func(c Check) any { return string(c.Source) })
+	b.own(IDColumn, func(c Check) any { return unlessZero(int64(c.Actual.ID)) })
+	b.own(StatusColumn, func(c Check) any { return unlessZero(string(c.Actual.Status)) })
+	b.own(FeasibleColumn, func(c Check) any {
+		if c.Actual.ID == 0 {
+			return nil
+		}
+		return archive.Feasible(c.Actual)
+	})
+	b.own(ErrorColumn, func(c Check) any { return unlessZero(c.Actual.Error) })
 	return b.Table
 }
 

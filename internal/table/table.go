@@ -1,5 +1,4 @@
-// Package table prints designs as aligned text, CSV or JSON, and reads the
-// tables that users supply.
+// Package table prints designs as aligned text, CSV or JSON.
 package table
 
 import (
@@ -48,8 +47,18 @@ func (t Table) WriteCSV(w io.Writer) error {
 var (
 	plainNumber = regexp.MustCompile(`^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$`)
 	// Where the list separator is a semicolon, a spreadsheet also starts a cell after each one.
-	formulaStart = regexp.MustCompile(`(^|;)([\s"]*[=+\-@])`)
+	// Text that already looks guarded gets one more apostrophe, so that Unguard is exact.
+	formulaStart = regexp.MustCompile(`(^|;)('*[\s"]*[=+\-@])`)
+	guardedStart = regexp.MustCompile(`(^|;)'('*[\s"]*[=+\-@])`)
 )
+
+// Unguard removes the apostrophes with which WriteCSV keeps text from being a formula.
+func Unguard(text string) string {
+	if !strings.Contains(text, "'") {
+		return text
+	}
+	return guardedStart.ReplaceAllString(text, "$1$2")
+}
 
 func csvText(text string) string {
 	if strings.ContainsAny(text, "=+-@") && !plainNumber.MatchString(text) {

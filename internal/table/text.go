@@ -39,7 +39,7 @@ func (t Table) WriteText(w io.Writer, width int) error {
 	}
 	// Each block starts with the same column, so that a row can be followed down the page.
 	key := t.rowNumbers()
-	if t.Columns[0] == idColumn {
+	if t.Columns[0] == IDColumn {
 		key, columns = columns[0], columns[1:]
 	}
 	for i := 0; len(columns) > 0; i++ {
@@ -53,8 +53,8 @@ func (t Table) WriteText(w io.Writer, width int) error {
 	return out.Flush()
 }
 
-// rounded spells x to six significant digits.
-func rounded(x float64) string {
+// Rounded spells x to six significant digits.
+func Rounded(x float64) string {
 	short, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'e', 5, 64), 64)
 	return exact(short)
 }
@@ -106,12 +106,12 @@ func (t Table) vertical() []textColumn {
 
 func shortText(cell any) string {
 	if x, isNumber := cell.(float64); isNumber {
-		return rounded(x)
+		return Rounded(x)
 	}
 	// A simulator's extra number, unless it is whole and so may be a job number.
 	if raw, isExtra := cell.(json.RawMessage); isExtra && bytes.ContainsRune(raw, '.') {
 		if x, err := strconv.ParseFloat(string(raw), 64); err == nil {
-			return rounded(x)
+			return Rounded(x)
 		}
 	}
 	return runewidth.Truncate(OneLine(cellText(cell)), maxCellWidth, "...")

@@ -1,0 +1,137 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/paretogen/paretogen/internal/study"
+	"github.com/paretogen/paretogen/internal/suggest"
+	"github.com/paretogen/paretogen/internal/table"
+	"github.com/paretogen/paretogen/inverse"
+	"github.com/paretogen/paretogen/moea"
+)
+
+// adviceFlags are those that query and densify share.
+type adviceFlags struct {
+	model, study string
+	sources      []string
+	verify       bool
+	confidence   float64
+	format       format
+}
+
+func (f *adviceFlags) addTo(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	f.confidence = inverse.DefaultConfidence
+	confidenceUsage := fmt.Sprintf("the probability `P` with which an answer meets constraints and limits (default %v)", f.confidence)
+	flags.Func("confidence", confidenceUsage, func(text string) (err error) {
+		if f.confidence, err = table.ParseNumber(text); err != nil || f.confidence <= 0 || f.confidence >= 1 {
+			return errors.New("give a probability between 0 and 1, such as 0.95")
+		}
+		return nil
+	})
+	flags.StringVar(&f.model, "model", inverse.Auto, "the inverse model's `NAME`: "+strings.Join(modelNames(), ", "))
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("model", cobra.FixedCompletions(modelNames(), cobra.ShellCompDirectiveNoFileComp)))
+	flags.StringArrayVar(&f.sources, "transfer-from", nil, "also learn from the `RUN` of a related problem; may be repeated")
+	flags.StringVar(&f.study, "study", "", "the `STUDY` whose simulator --verify calls")
+	flags.BoolVar(&f.verify, "verify", false, "evaluate the answers, add them to the run, and show predicted against actual")
+	f.format.addTo(cmd)
+}
+
+func modelNames() []string { return append([]string{inverse.Auto}, inverse.Builtin().Names()...) }
+
+// An advice is a run that is ready to be asked, with everything that the flags name already checked.
+type advice struct {
+	*adviceFlags
+	console *console
+	path    string
+	archive *moea.Archive
+	options inverse.AdvisorOptions
+	bridge  *bridge // nil without a study
+}
+
+func (f *adviceFlags) open(c *console, path string) (*advice, error) {
+	if f.verify && f.study == "" {
+		return nil, errors.New("--verify needs --study STUDY to say which simulator to call: a run file is data, and holds no command")
+	}
+	if !slices.Contains(modelNames(), f.model) {
+		return nil, fmt.Errorf("--model is %q; %s", f.model, suggest.Fix(f.model, modelNames()))
+	}
+	archive, seed, err := readRun(path)
+	if err != nil {
+		return nil, err
+	}
+	if len(archive.Points()) == 0 {
+		return nil, fmt.Errorf("%s holds no successful evaluation to answer from; `%s` shows what it holds", path, commandLine("export", path))
+	}
+	a := &advice{adviceFlags: f, console: c, path: path, archive: archive, options: inverse.AdvisorOptions{Seed: seed, Model: f.model}}
+	for _, sourcePath := range f.sources {
+		source, _, err := readRun(sourcePath)
+		if err != nil {
+			return nil, fmt.Errorf("--transfer-from: %w", err)
+		}
+		task, err := inverse.NewSourceTask(sourcePath, archive.Problem(), source)
+		if err != nil {
+			return nil, fmt.Errorf("--transfer-from: %w", err)
+		}
+		a.options.Sources = append(a.options.Sources, task)
+	}
+	if f.study != "" {
+		s, err := study.LoadDefinition(f.study)
+		if err != nil {
+			return nil, err
+		}
+		if a.bridge, err = newBridge(archive.Problem(), s); err != nil {
+			return nil, fmt.Errorf("%s is not a study of %s: %w", f.study, path, err)
+		}
+	}
+	return a, nil
+}
+
+// give fits the models, asks them, and prints the answers.
+func (a *advice) give(ctx context.Context, ask func(context.Context, *inverse.Advisor) ([]inverse.Answer, error)) error {
+	advisor, err := inverse.NewAdvisor(ctx, a.archive, a.options)
+	if err != nil {
+		return err
+	}
+	answers, err := ask(ctx, advisor)
+	if err != nil {
+		return err
+	}
+	if len(a.sources) > 0 {
+		a.console.note("Answering with the model %s, given %s.", advisor.Model(), counted(len(a.sources), "related run"))
+	}
+	defer noteAnswers(a.console, answers)
+	if a.verify {
+		return a.check(ctx, answers)
+	}
+	return a.console.print(table.Answers(a.archive.Problem(), answers), a.format)
+}
+
+// noteAnswers shows each distinct note once, with the answers that it is about.
+func noteAnswers(c *console, answers []inverse.Answer) {
+	var notes []string
+	about := map[string][]string{}
+	for i, answer := range answers {
+		if about[answer.Note] == nil {
+			notes = append(notes, answer.Note)
+		}
+		about[answer.Note] = append(about[answer.Note], strconv.Itoa(i+1))
+	}
+	for _, note := range slices.DeleteFunc(notes, func(note string) bool { return note == "" }) {
+		switch {
+		case len(about[note]) == len(answers):
+			c.note("Note: %s", note)
+		case len(about[note]) == 1:
+			c.note("Note on answer %s: %s", about[note][0], note)
+		default:
+			c.note("Note on answers %s: %s", listed(about[note]), note)
+		}
+	}
+}

@@ -1,0 +1,121 @@
+package results
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/paretogen/paretogen/internal/sheet"
+	"github.com/paretogen/paretogen/internal/table"
+	"github.com/paretogen/paretogen/moea"
+)
+
+// infeasibleName is the constraint that stands in for those behind a feasible column.
+const infeasibleName = "infeasible"
+
+// Hints is what the user says of a table's columns.
+type Hints struct {
+	Objectives  []moea.Objective
+	Constraints []moea.Constraint
+	Ignore      []string
+	// Kinds names columns that are variables of a given kind, whatever they look like.
+	Kinds map[moea.Kind][]string
+}
+
+// Infer takes every other column for a variable, with the type and bounds that
+// its values show, unless it only labels or describes the rows.
+func Infer(s *sheet.Sheet, hints Hints) (*Layout, error) {
+	l, err := newLayout(s, moea.Problem{Objectives: hints.Objectives, Constraints: hints.Constraints}, hints.Ignore)
+	if err != nil {
+		return nil, err
+	}
+	imposed := map[int]moea.Kind{}
+	for _, kind := range []moea.Kind{moea.Continuous, moea.Integer, moea.Categorical} {
+		columns, err := l.need(hints.Kinds[kind])
+		if err != nil {
+			return nil, err
+		}
+		for _, j := range columns {
+			if l.Columns[j].Role != "" {
+				return nil, fmt.Errorf("%s: %s is given two roles or types; keep one", s.Source, s.Label(j))
+			}
+			imposed[j] = kind
+			l.assign(j, Variable, "")
+		}
+	}
+	l.findRecords()
+	if err := l.keepInfeasibility(); err != nil {
+		return nil, err
+	}
+	for j := range l.Columns {
+		var v moea.Variable
+		if kind, given := imposed[j]; given {
+			v, err = l.survey(j).as(kind)
+		} else if l.Columns[j].Role != "" || l.blank(j) {
+			continue
+		} else if reason := l.bookkeeping(j); reason != "" {
+			l.assign(j, Extra, reason)
+		} else {
+			v, l.Columns[j].Role, l.Columns[j].Remark, err = l.survey(j).infer()
+		}
+		if err != nil {
+			return nil, err
+		}
+		if l.Columns[j].Role == Variable {
+			v.Name = l.Columns[j].Name
+			l.Problem.Variables, l.x = append(l.Problem.Variables, v), append(l.x, j)
+		}
+	}
+	if len(l.x) == 0 {
+		return nil, fmt.Errorf("%s has no column that looks like a design variable; add them, or name them with --real, --integer or --choices", s.Source)
+	}
+	if err := l.Problem.Validate(); err != nil {
+		return nil, fmt.Errorf("%s: %w", s.Source, err)
+	}
+	return l, nil
+}
+
+// keepInfeasibility makes a constraint of the feasible column, if no other is
+// known. Without it, the rows that broke a limit would join the front.
+func (l *Layout) keepInfeasibility() error {
+	if l.feasible < 0 || len(l.g) > 0 {
+		return nil
+	}
+	var err error
+	marked := l.firstRow(func(i int) bool {
+		var excess float64
+		if l.succeeded(i) {
+			excess, err = l.infeasibility(i)
+		}
+		return excess > 0 || err != nil
+	})
+	if marked >= 0 {
+		l.Problem.Constraints, l.g = []moea.Constraint{moea.AtMost(infeasibleName, 0)}, []int{l.feasible}
+		l.Columns[l.feasible].Role = Constraint
+		l.Columns[l.feasible].Remark = fmt.Sprintf("as %q; real limits predict better", infeasibleName)
+		if j := slices.Index(l.sheet.Columns, infeasibleName); j >= 0 && l.Columns[j].Role == "" && l.exported {
+			l.assign(j, Record, "paretogen's own") // from an earlier round
+		}
+	}
+	return err
+}
+
+var (
+	remarkName = regexp.MustCompile(`^(notes?|comments?|remarks?|description|date|timestamp|datetime.*)$`)
+	rankName   = regexp.MustCompile(`^((is )?(pareto|(non-?)?dominated)([ -](optimal|front|rank|efficient))?|crowding( distance)?)$`)
+)
+
+// bookkeeping says why a column's name or place shows that it is no variable, or returns "".
+func (l *Layout) bookkeeping(j int) string {
+	name := l.sheet.Columns[j]
+	folded := sheet.Fold(name)
+	switch {
+	case l.exported && j > slices.Min(l.f): // an export lists the variables first
+		return "an output of the exported run"
+	case l.exported, folded == table.SourceColumn && l.source < 0: // a source of carbon, say
+		return ""
+	case table.Reserved(l.Problem, name), table.Reserved(l.Problem, folded), remarkName.MatchString(folded), rankName.MatchString(folded):
+		return "describes the row, by its name"
+	}
+	return ""
+}

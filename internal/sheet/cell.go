@@ -1,0 +1,66 @@
+package sheet
+
+import (
+	"regexp"
+	"strings"
+)
+
+// A Kind says what a cell holds.
+type Kind int
+
+// The kinds of cell.
+const (
+	Empty   Kind = iota
+	Missing      // a stand-in for a number, such as NaN, n/a or #DIV/0!
+	Number
+	Unclear // a number that can be read in two ways, such as 1,234
+	Date
+	Word // any other text
+)
+
+// A Cell is a typed value. Number is 0 unless that is its Kind.
+type Cell struct {
+	Kind   Kind
+	Number float64
+}
+
+var (
+	missingWord = regexp.MustCompile(`(?i)^([+-]?(nan|inf|infinity|∞)|n/?a|n\.a\.|<na>|null|none|nil|missing|[-–—?.]+|#[a-z/0]+[!?]?|` +
+		`fail(ed|ure)?|err(or)?|crash(ed)?|diverged|time(d )?out)$`)
+	dateText = regexp.MustCompile(`(?i)^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?:\d\d(:\d\d)?( [ap]m)?|` +
+		`([a-z]+,? )?(\d\d?[-. ]+)?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[-., ]+\d[\d, ]*|\d\d?-[a-z]{3})([ T]\d\d?:\d\d.*)?$`)
+)
+
+// Cell returns the cell in row i and column j.
+func (s *Sheet) Cell(i, j int) Cell {
+	text := s.Text(i, j)
+	if text == "" {
+		return Cell{}
+	}
+	if n, ok := scanNumber(text); ok {
+		if x, fix := s.styles[j].read(n); fix == "" {
+			return Cell{Number, x}
+		}
+		return Cell{Kind: Unclear}
+	}
+	switch {
+	case missingWord.MatchString(text):
+		return Cell{Kind: Missing}
+	case strings.ContainsAny(text, "0123456789") && dateText.MatchString(text):
+		return Cell{Kind: Date}
+	}
+	return Cell{Kind: Word}
+}
+
+// Number returns the number in a cell, or a fault that says why there is none.
+func (s *Sheet) Number(i, j int) (float64, error) {
+	n, ok := scanNumber(s.Text(i, j))
+	if !ok {
+		return 0, s.Fault(i, j, "give a finite number with no unit, such as 2.5 or 1e-4")
+	}
+	x, fix := s.styles[j].read(n)
+	if fix != "" {
+		return 0, s.Fault(i, j, "%s", fix)
+	}
+	return x, nil
+}

@@ -1,0 +1,158 @@
+package sheet
+
+import (
+	"archive/zip"
+	"bytes"
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+
+	"github.com/xuri/excelize/v2"
+
+	"github.com/paretogen/paretogen/internal/suggest"
+)
+
+const (
+	// Real workbooks unpack to some 5 to 20 times their size. A large one far beyond that is a zip bomb.
+	maxInflation  = 100
+	harmlessBytes = 16 << 20
+	// formatDepth is how many rows are searched for dates and truth values.
+	formatDepth = 2000
+)
+
+func (s *Sheet) readWorkbook(data []byte, options Options) error {
+	if err := checkUnpackedSize(data); err != nil {
+		return err
+	}
+	// With equal limits, nothing is unpacked into temporary files.
+	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: maxBytes, UnzipXMLSizeLimit: maxBytes})
+	if err != nil {
+		return unreadable(err)
+	}
+	defer book.Close()
+	name, err := chooseWorksheet(book, options)
+	if err != nil {
+		return err
+	}
+	if len(book.GetSheetList()) > 1 {
+		s.Source += fmt.Sprintf(", sheet %q", name)
+	}
+	s.rows, err = readWorksheet(book, name, math.MaxInt)
+	return err
+}
+
+func unreadable(cause error) error {
+	if errors.Is(cause, excelize.ErrMaxRows) {
+		return errTooManyRows
+	}
+	return fmt.Errorf("it is damaged, or is not an xlsx workbook (%w); save it again as xlsx or CSV", cause)
+}
+
+// checkUnpackedSize can trust the declared sizes, because archive/zip reads no part beyond its own.
+func checkUnpackedSize(data []byte) error {
+	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return unreadable(err)
+	}
+	total := 0.0
+	for _, part := range archive.File {
+		total += float64(part.UncompressedSize64)
+	}
+	if limit := min(max(maxInflation*float64(len(data)), harmlessBytes), maxBytes); total > limit {
+		return fmt.Errorf("it unpacks to %.0f MB, and the limit for a workbook of its size is %.0f MB; save the table as CSV", total/(1<<20), limit/(1<<20))
+	}
+	return nil
+}
+
+// chooseWorksheet returns the one that is asked for, or else the only visible
+// one whose header has the most expected names.
+func chooseWorksheet(book *excelize.File, options Options) (string, error) {
+	names := book.GetSheetList()
+	switch {
+	case len(names) == 0:
+		return "", unreadable(errors.New("it has no worksheet"))
+	case options.Worksheet != "":
+		for _, name := range names {
+			if Fold(name) == Fold(options.Worksheet) {
+				return name, nil
+			}
+		}
+		return "", fmt.Errorf("it has no sheet %q; %s", options.Worksheet, suggest.Fix(options.Worksheet, names))
+	case len(names) == 1:
+		return names[0], nil
+	}
+	var best []string
+	most := 0
+	for _, name := range names {
+		if visible, err := book.GetSheetVisible(name); err != nil || !visible {
+			continue
+		}
+		rows, err := readWorksheet(book, name, headerDepth)
+		if err != nil {
+			return "", err
+		}
+		at, matches := findHeader(rows, options.Names)
+		if at < 0 || !anyNumber(rows[at+1:]) || matches < most {
+			continue
+		}
+		if matches > most {
+			best, most = nil, matches
+		}
+		best = append(best, name)
+	}
+	switch len(best) {
+	case 0:
+		return "", fmt.Errorf("none of the sheets %q shows a header with numbers below it", names)
+	case 1:
+		return best[0], nil
+	default:
+		return "", fmt.Errorf("the sheets %q could each be the table; choose one with --sheet", best)
+	}
+}
+
+// shownDate matches the ways in which a workbook displays a date or a time.
+var shownDate = regexp.MustCompile(`\d[-/.]\d+[-/.]\d|\d:\d\d|(?i)\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b`)
+
+// readWorksheet returns the first rows by their stored values. Dates and truth
+// values are stored as numbers but are none, so they are taken as displayed.
+func readWorksheet(book *excelize.File, name string, limit int) ([]row, error) {
+	stored, err := book.Rows(name)
+	if err != nil {
+		return nil, unreadable(err)
+	}
+	defer stored.Close()
+	displayed, err := book.Rows(name)
+	if err != nil {
+		return nil, unreadable(err)
+	}
+	defer displayed.Close()
+
+	var g grid
+	formatted := false
+	for line := 1; len(g.rows) < limit && stored.Next(); line++ {
+		if line > maxRows {
+			return nil, errTooManyRows
+		}
+		cells, err := stored.Columns(excelize.Options{RawCellValue: true})
+		var shown []string
+		if err == nil && (formatted || len(g.rows) < formatDepth) && displayed.Next() {
+			shown, err = displayed.Columns()
+		}
+		if err != nil {
+			return nil, unreadable(err)
+		}
+		for j, text := range shown[:min(len(shown), len(cells))] {
+			if text != cells[j] && (text == "TRUE" || text == "FALSE" || shownDate.MatchString(text) && !isNumber(text)) {
+				cells[j], formatted = text, true
+			}
+		}
+		if err := g.add(line, cells); err != nil {
+			return nil, err
+		}
+	}
+	if err := stored.Error(); err != nil {
+		return nil, unreadable(err)
+	}
+	return g.rows, nil
+}
