@@ -32,12 +32,12 @@ func newDenoiser(x linalg.Matrix, hidden []int, noise float64, state []byte, rng
 }
 
 // walk fills copies with noisy copies of random designs, and rows with the numbers of those designs.
-func (d *denoiser) walk(copies linalg.Matrix, rows []int) {
+func (d *denoiser) walk(copies linalg.Matrix, rows []int, noise float64) {
 	for i := range rows {
 		rows[i] = d.rng.IntN(d.origins.Rows)
 		walked := copies.Row(i)
 		for j, v := range d.origins.Row(rows[i]) {
-			walked[j] = v + d.noise*d.rng.NormFloat64()
+			walked[j] = v + noise*d.rng.NormFloat64()
 		}
 	}
 }
@@ -45,7 +45,7 @@ func (d *denoiser) walk(copies linalg.Matrix, rows []int) {
 func (d *denoiser) train(ctx context.Context, steps, batch int, rate float64) error {
 	copies, targets, rows := linalg.New(batch, d.origins.Cols), linalg.New(batch, d.origins.Cols), make([]int, batch)
 	return d.network.Adam(ctx, steps, rate, func() (linalg.Matrix, nn.Loss) {
-		d.walk(copies, rows)
+		d.walk(copies, rows, d.noise)
 		for i, h := range rows {
 			copy(targets.Row(i), d.origins.Row(h))
 		}

@@ -39,13 +39,16 @@ func NewGuide(forward *Forward, projection Projection, points []*moea.Point) Gui
 const guideAnchor = 0.1
 
 // guidedLoss judges outputs that should reach the objectives of the given rows of
-// a dataset, whose designs are in the network's units.
-func guidedLoss(guide Guide, scale netScale, designs linalg.Matrix, rows []int) nn.Loss {
+// a dataset, whose designs are in the network's units. Outputs past the first
+// guided ones are judged by their variables alone.
+func guidedLoss(guide Guide, scale netScale, designs linalg.Matrix, rows []int, guided int) nn.Loss {
 	return func(outputs, slope linalg.Matrix) float64 {
 		share, anchor := 1/float64(len(rows)), guideAnchor*scale.unit*scale.unit/float64(designs.Cols)
 		loss, grad := 0.0, make([]float64, designs.Cols)
 		for i, x := range scale.designs(outputs).ToRows() {
-			loss += share * guide(x, rows[i], grad)
+			if clear(grad); i < guided {
+				loss += share * guide(x, rows[i], grad)
+			}
 			for j, output := range outputs.Row(i) {
 				if !scale.varies[j] || x[j] == 0 || x[j] == 1 {
 					grad[j] = 0 // the output does not move this value
@@ -59,13 +62,14 @@ func guidedLoss(guide Guide, scale netScale, designs linalg.Matrix, rows []int) 
 	}
 }
 
-// keepIfBetter calls train, and undoes it unless the loss of the validation batch falls.
+// keepIfBetter calls train, and undoes it unless the loss of the validation batch
+// halves. Training exploits the guide's errors, so a small gain is often a true loss.
 func keepIfBetter(network *nn.Network, validation linalg.Matrix, loss nn.Loss, train func() error) error {
 	params, before := slices.Clone(network.Params), network.Loss(validation, loss)
 	if err := train(); err != nil {
 		return err
 	}
-	if !(network.Loss(validation, loss) < before) {
+	if !(network.Loss(validation, loss) < before/2) {
 		network.Params = params
 	}
 	return nil

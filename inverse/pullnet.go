@@ -28,7 +28,7 @@ type pullPlan struct {
 func planPull(data Dataset) pullPlan {
 	if data.Quick {
 		// The thesis's network learns nothing in so little time, and its state would take 650 kB.
-		return pullPlan{hidden: []int{48, 48}, batch: 16, steps: max(100000/(len(data.X[0])+80), 100), guidedSteps: 20, rate: 0.01}
+		return pullPlan{hidden: []int{48, 48}, batch: 16, steps: max(100000/(len(data.X[0])+80), 100), guidedSteps: 50, rate: 0.01}
 	}
 	steps := min(max(15*len(data.X), 150), 3000)
 	return pullPlan{hidden: slices.Repeat([]int{200}, 5), batch: 64, steps: steps, guidedSteps: steps / 4, rate: 0.003}
@@ -48,15 +48,20 @@ func (m *networkPull) Fit(ctx context.Context, data Dataset) error {
 }
 
 // follow goes on training a pull network, on what its outputs achieve.
+//
+// A full walk loses its place on the front, and the noise of that loss drowns what
+// the guide has to say. So the guide judges short walks, like the GP's own errors,
+// and full ones fill the rest of each batch to keep the pull from fading.
 func (d *denoiser) follow(ctx context.Context, guide Guide, plan pullPlan) error {
-	batch := func(size int) (linalg.Matrix, nn.Loss) {
+	batch := func(short, size int) (linalg.Matrix, nn.Loss) {
 		copies, rows := linalg.New(size, d.origins.Cols), make([]int, size)
-		d.walk(copies, rows)
-		return copies, guidedLoss(guide, d.scale, d.origins, rows)
+		d.walk(copies, rows[:short], d.noise/10)
+		d.walk(copies.Slice(short, size, 0, copies.Cols), rows[short:], d.noise)
+		return copies, guidedLoss(guide, d.scale, d.origins, rows, short)
 	}
-	validation, loss := batch(4 * plan.batch)
+	validation, loss := batch(4*plan.batch, 4*plan.batch)
 	return keepIfBetter(d.network, validation, loss, func() error {
-		return d.network.Adam(ctx, plan.guidedSteps, plan.rate/10, func() (linalg.Matrix, nn.Loss) { return batch(plan.batch) })
+		return d.network.Adam(ctx, plan.guidedSteps, plan.rate/10, func() (linalg.Matrix, nn.Loss) { return batch(plan.batch/2, plan.batch) })
 	})
 }
 
