@@ -1,27 +1,31 @@
 package inverse
 
 import (
+	"cmp"
 	"context"
 	"math"
+	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/paretogen/paretogen/internal/gp"
 	"github.com/paretogen/paretogen/internal/linalg"
+	"github.com/paretogen/paretogen/internal/parallel"
 )
 
 // GP is the inverse Gaussian process (Tan, 2024, section 4.1.2): one process per
-// variable, from preference to value, with a squared-exponential kernel.
+// variable, from preference to value.
 //
-// The thesis climbs the likelihood, which often ends in the optimum that calls
-// everything noise. Here each variable takes the likeliest pair from a grid of
-// lengths and noise levels, so that one factorisation serves all variables.
+// The thesis climbs the likelihood of a squared-exponential kernel, which often ends
+// in the optimum that calls everything noise. Here each variable takes the likeliest
+// from a grid of lengths and noise levels, so that one factorisation serves all
+// variables. A full fit also tries Matérn kernels, which suit sets with kinks.
 // Fitting costs O(n³ + n² d). The zero value is ready to fit.
 type GP struct {
-	w         linalg.Matrix
-	mean      []float64
-	groups    []gpGroup
-	residuals linalg.Matrix
+	w      linalg.Matrix
+	mean   []float64
+	groups []gpGroup // a constant variable is in none
 }
 
 var (
@@ -29,139 +33,119 @@ var (
 	_ HeldOutModel  = (*GP)(nil)
 )
 
-// A gpGroup holds the variables that chose the same length and noise.
-type gpGroup struct {
-	length, noise float64 // noise is a share of the signal variance
-	variables     []int
-	signal        []float64     // each variable's signal variance
-	alpha         linalg.Matrix // one row per variable
-	inverseFactor linalg.Matrix
-}
-
 // constantBelow is the deviation under which a variable is predicted as a constant.
 const constantBelow = 1e-9
 
+// A gpGrid lists the settings to try, and rates them.
+type gpGrid struct {
+	kernels []gpKernel
+	noises  []float64
+	// rate returns a score for each row of targets, the higher the better, or nil if the
+	// setting is unusable. It may overwrite scratch, which has the size of correlations.
+	rate func(scratch, correlations, targets linalg.Matrix, noise float64) []float64
+}
+
+func likelihoodGrid(quick bool) gpGrid {
+	grid := gpGrid{noises: []float64{1e-9, 1e-6, 1e-4, 1e-3, 1e-2, 0.1, 1, 10}, rate: profileLikelihoods}
+	add := func(shape kernelShape, shortest, longest, ratio float64) {
+		for length := shortest; length <= longest; length *= ratio {
+			grid.kernels = append(grid.kernels, gpKernel{shape, length})
+		}
+	}
+	if quick {
+		grid.noises = []float64{1e-7, 1e-4, 1e-2, 0.1, 1, 10}
+		add(squaredExponential, 0.035, 3, 2)
+		return grid
+	}
+	add(squaredExponential, 0.025, 4, math.Sqrt2)
+	add(matern52, 0.05, 7, 2)
+	add(matern32, 0.07, 5, 2)
+	return grid
+}
+
+// profileLikelihoods returns each target's log likelihood at its best signal variance, less a constant.
+func profileLikelihoods(factor, correlations, targets linalg.Matrix, noise float64) []float64 {
+	if !factorize(factor, correlations, noise) {
+		return nil
+	}
+	penalty := halfLogDet(factor)
+	scores := misfits(factor, targets)
+	for v, misfit := range scores {
+		scores[v] = -0.5*float64(factor.Rows)*math.Log(misfit) - penalty
+	}
+	return scores
+}
+
 // Fit implements Model.
 func (m *GP) Fit(ctx context.Context, data Dataset) error {
+	return m.fit(ctx, data, func(linalg.Matrix) gpGrid { return likelihoodGrid(data.Quick) })
+}
+
+// fit takes its settings from the grid that suits the squared distances between the rows.
+func (m *GP) fit(ctx context.Context, data Dataset, grid func(distances linalg.Matrix) gpGrid) error {
 	*m = GP{}
-	if err := data.Validate(); err != nil {
+	if err := cmp.Or(ctx.Err(), data.Validate()); err != nil {
 		return err
 	}
-	fitted := GP{w: linalg.FromRows(data.W)}
-	targets := linalg.FromRows(data.X).T()
+	w, targets := linalg.FromRows(data.W), linalg.FromRows(data.X).T()
+	means := make([]float64, targets.Rows)
 	var varying []int
-	for j := range targets.Rows {
-		mean, sd := stat.PopMeanStdDev(targets.Row(j), nil)
-		fitted.mean = append(fitted.mean, mean)
-		for h := range targets.Cols {
-			targets.Row(j)[h] -= mean
-		}
+	for j := range means {
+		var sd float64
+		means[j], sd = stat.PopMeanStdDev(targets.Row(j), nil)
+		floats.AddConst(-means[j], targets.Row(j))
 		if sd >= constantBelow {
 			varying = append(varying, j)
 		}
 	}
-	distances := linalg.New(fitted.w.Rows, fitted.w.Rows)
-	linalg.SqDists(distances, fitted.w, fitted.w)
-	groups, err := chooseGroups(ctx, distances, targets, varying)
+	distances := squaredDistances(w, w)
+	groups, err := grid(distances).choose(ctx, distances, rowsOf(targets, varying), varying)
 	if err != nil {
 		return err
 	}
-	fitted.residuals = linalg.New(targets.Cols, targets.Rows)
-	for _, group := range groups {
-		if err := group.condition(distances, targets, fitted.residuals); err != nil {
+	err = parallel.For(len(groups), func(i int) error {
+		return groups[i].condition(groups[i].correlations(distances), rowsOf(targets, groups[i].variables))
+	})
+	if err == nil {
+		*m = GP{w: w, mean: means, groups: groups}
+	}
+	return err
+}
+
+// choose groups the variables, whose values are the rows of targets, by their best setting.
+func (grid gpGrid) choose(ctx context.Context, distances, targets linalg.Matrix, variables []int) ([]gpGroup, error) {
+	if len(variables) == 0 {
+		return nil, nil
+	}
+	levels := len(grid.noises)
+	scores, groups := make([][]float64, len(grid.kernels)*levels), make([]gpGroup, len(grid.kernels)*levels)
+	err := parallel.For(len(grid.kernels), func(k int) error {
+		if err := ctx.Err(); err != nil {
 			return err
 		}
-		fitted.groups = append(fitted.groups, group)
-	}
-	*m = fitted
-	return nil
-}
-
-// chooseGroups gives each varying variable its likeliest length and noise.
-func chooseGroups(ctx context.Context, distances, targets linalg.Matrix, varying []int) ([]gpGroup, error) {
-	n := distances.Rows
-	var grid []gpGroup
-	best, choice := make([]float64, targets.Rows), make([]int, targets.Rows)
-	kernel, factor, inverse, fits := linalg.New(n, n), linalg.New(n, n), linalg.New(n, n), make([]float64, targets.Rows)
-	for length := 0.025; length < 4 && len(varying) > 0; length *= math.Sqrt2 {
-		if err := ctx.Err(); err != nil {
-			return nil, err
+		correlations, scratch := grid.kernels[k].correlations(distances), linalg.New(distances.Rows, distances.Rows)
+		for i, noise := range grid.noises {
+			groups[k*levels+i].gpSetting = gpSetting{grid.kernels[k], noise}
+			scores[k*levels+i] = grid.rate(scratch, correlations, targets, noise)
 		}
-		copy(kernel.Data, distances.Data)
-		squaredExponential(kernel, length)
-		for _, noise := range []float64{1e-9, 1e-6, 1e-4, 1e-2, 0.1, 1, 10} {
-			copy(factor.Data, kernel.Data)
-			if !factorize(factor, noise) {
-				continue
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	for v, j := range variables {
+		best := -1
+		for i, score := range scores {
+			if score != nil && (best < 0 || score[v] > scores[best][v]) {
+				best = i
 			}
-			linalg.InvertLower(inverse, factor)
-			linalg.RowNormsLower(fits, targets, inverse)
-			halfLogDet := 0.0
-			for h := range n {
-				halfLogDet += math.Log(factor.At(h, h))
-			}
-			for _, j := range varying {
-				// The log likelihood at the best signal variance, less a constant.
-				if l := -0.5*float64(n)*math.Log(fits[j]) - halfLogDet; len(grid) == 0 || l > best[j] {
-					best[j], choice[j] = l, len(grid)
-				}
-			}
-			grid = append(grid, gpGroup{length: length, noise: noise})
 		}
-	}
-	if len(grid) == 0 && len(varying) > 0 {
-		return nil, gp.ErrSingular
-	}
-	for _, j := range varying {
-		grid[choice[j]].variables = append(grid[choice[j]].variables, j)
-	}
-	var groups []gpGroup
-	for _, group := range grid {
-		if len(group.variables) > 0 {
-			groups = append(groups, group)
+		if best < 0 {
+			return nil, gp.ErrSingular
 		}
+		groups[best].variables = append(groups[best].variables, j)
 	}
-	return groups, nil
-}
-
-// squaredExponential turns squared distances into correlations, in place.
-func squaredExponential(k linalg.Matrix, length float64) {
-	rate := -0.5 / (length * length)
-	for i := range k.Data {
-		k.Data[i] *= rate
-	}
-	linalg.Exp(k.Data, k.Data)
-}
-
-// factorize adds noise to the diagonal of k and replaces k by its Cholesky factor.
-func factorize(k linalg.Matrix, noise float64) bool {
-	for h := range k.Rows {
-		k.Set(h, h, 1+noise)
-	}
-	return linalg.Cholesky(k)
-}
-
-// condition solves for the group's weights and fills in its leave-one-out residuals.
-func (g *gpGroup) condition(distances, targets, residuals linalg.Matrix) error {
-	n := distances.Rows
-	factor, inverse := distances.Clone(), linalg.New(n, n)
-	squaredExponential(factor, g.length)
-	if !factorize(factor, g.noise) {
-		return gp.ErrSingular
-	}
-	linalg.InverseFromCholesky(inverse, factor)
-	g.inverseFactor, g.alpha = linalg.New(n, n), linalg.New(len(g.variables), n)
-	linalg.InvertLower(g.inverseFactor, factor)
-	for v, j := range g.variables {
-		alpha := g.alpha.Row(v)
-		copy(alpha, targets.Row(j))
-		linalg.SolveCholesky(factor, alpha)
-		g.signal = append(g.signal, linalg.Dot(alpha, targets.Row(j))/float64(n))
-		for h := range n {
-			residuals.Set(h, j, alpha[h]/inverse.At(h, h))
-		}
-	}
-	return nil
+	return slices.DeleteFunc(groups, func(g gpGroup) bool { return len(g.variables) == 0 }), nil
 }
 
 // eachGroup calls use with each group's correlations between the queries and the training rows.
@@ -172,48 +156,57 @@ func (m *GP) eachGroup(w [][]float64, use func(g *gpGroup, k linalg.Matrix)) err
 	if err := CheckRows(w, len(w), m.w.Cols); err != nil || len(w) == 0 {
 		return err
 	}
-	distances, k := linalg.New(len(w), m.w.Rows), linalg.New(len(w), m.w.Rows)
-	linalg.SqDists(distances, linalg.FromRows(w), m.w)
+	distances := squaredDistances(linalg.FromRows(w), m.w)
+	var k linalg.Matrix
 	for i := range m.groups {
-		if g := &m.groups[i]; i == 0 || g.length != m.groups[i-1].length {
-			copy(k.Data, distances.Data)
-			squaredExponential(k, g.length)
+		if i == 0 || m.groups[i].gpKernel != m.groups[i-1].gpKernel {
+			k = m.groups[i].correlations(distances)
 		}
 		use(&m.groups[i], k)
 	}
 	return nil
 }
 
-// Predict implements Model.
-func (m *GP) Predict(_ context.Context, w [][]float64) ([][]float64, error) {
+// unclipped returns the posterior means, which may leave [0, 1].
+func (m *GP) unclipped(w [][]float64) (linalg.Matrix, error) {
 	x := linalg.New(len(w), len(m.mean))
 	for q := range w {
 		copy(x.Row(q), m.mean)
 	}
-	var offsets linalg.Matrix
-	err := m.eachGroup(w, func(g *gpGroup, k linalg.Matrix) {
-		offsets.Resize(len(w), len(g.variables))
-		linalg.MulT(offsets, k, g.alpha)
+	return x, m.eachGroup(w, func(g *gpGroup, k linalg.Matrix) {
+		offsets := g.offsets(k)
 		for q := range w {
 			for v, j := range g.variables {
-				x.Set(q, j, min(max(m.mean[j]+offsets.At(q, v), 0), 1))
+				x.Set(q, j, m.mean[j]+offsets.At(q, v))
 			}
 		}
 	})
+}
+
+// intoBox clips the designs to [0, 1], in place, and returns their rows.
+func intoBox(x linalg.Matrix) [][]float64 {
+	for i, v := range x.Data {
+		x.Data[i] = min(max(v, 0), 1)
+	}
+	return x.ToRows()
+}
+
+// Predict implements Model.
+func (m *GP) Predict(_ context.Context, w [][]float64) ([][]float64, error) {
+	x, err := m.unclipped(w)
 	if err != nil {
 		return nil, err
 	}
-	return x.ToRows(), nil
+	return intoBox(x), nil
 }
 
 // Variance implements VarianceModel. It includes the noise.
 func (m *GP) Variance(_ context.Context, w [][]float64) ([][]float64, error) {
-	variance, explained := linalg.New(len(w), len(m.mean)), make([]float64, len(w))
+	variance := linalg.New(len(w), len(m.mean))
 	err := m.eachGroup(w, func(g *gpGroup, k linalg.Matrix) {
-		linalg.RowNormsLower(explained, k, g.inverseFactor)
-		for q := range w {
+		for q, share := range g.doubt(k) {
 			for v, j := range g.variables {
-				variance.Set(q, j, g.signal[v]*(max(1-explained[q], 0)+g.noise))
+				variance.Set(q, j, g.signal[v]*share)
 			}
 		}
 	})
@@ -228,5 +221,13 @@ func (m *GP) Residuals(context.Context) ([][]float64, error) {
 	if m.mean == nil {
 		return nil, ErrNotFitted
 	}
-	return m.residuals.Clone().ToRows(), nil
+	residuals := linalg.New(m.w.Rows, len(m.mean))
+	for _, g := range m.groups {
+		for v, j := range g.variables {
+			for h := range residuals.Rows {
+				residuals.Set(h, j, g.residual(v, h))
+			}
+		}
+	}
+	return residuals.ToRows(), nil
 }

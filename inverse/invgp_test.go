@@ -21,9 +21,7 @@ func TestGPMatchesScikitLearn(t *testing.T) {
 	}
 	checked := 0
 	for _, c := range oracle.Cases[reference](t, "gp") {
-		if c.Kernel != "se" {
-			continue
-		}
+		shape := map[string]kernelShape{"se": squaredExponential, "matern52": matern52}[c.Kernel]
 		// Inputs divided by their lengths make the kernel isotropic, and a small target is never clipped.
 		for _, row := range append(c.X, c.Query...) {
 			for j := range row {
@@ -32,11 +30,11 @@ func TestGPMatchesScikitLearn(t *testing.T) {
 		}
 		const shrink = 0.1
 		n := len(c.X)
-		m := GP{w: linalg.FromRows(c.X), mean: []float64{0.5}, groups: []gpGroup{{length: 1, noise: c.Noise / c.Signal, variables: []int{0}}}}
+		m := GP{w: linalg.FromRows(c.X), mean: []float64{0.5}, groups: []gpGroup{{gpSetting: gpSetting{gpKernel{shape, 1}, c.Noise / c.Signal}, variables: []int{0}}}}
 		distances, targets := linalg.New(n, n), linalg.New(1, n)
 		linalg.SqDists(distances, m.w, m.w)
 		linalg.Axpy(shrink, c.Y, targets.Data)
-		if err := m.groups[0].condition(distances, targets, linalg.New(n, 1)); err != nil {
+		if err := m.groups[0].condition(m.groups[0].correlations(distances), targets); err != nil {
 			t.Fatal(err)
 		}
 		m.groups[0].signal[0] = c.Signal
@@ -50,7 +48,7 @@ func TestGPMatchesScikitLearn(t *testing.T) {
 		}
 	}
 	if checked == 0 {
-		t.Fatal("no squared-exponential cases")
+		t.Fatal("no cases")
 	}
 }
 

@@ -1,3 +1,8 @@
 package inverse
 
-func kernelModels() Catalog { return Catalog{} }
+func kernelModels() Catalog {
+	return Catalog{
+		"invrbf": func() Model { return new(rbf) },
+		"invtgp": func() Model { return new(transferGP) },
+	}
+}

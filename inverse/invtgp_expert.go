@@ -1,0 +1,183 @@
+package inverse
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/paretogen/paretogen/internal/linalg"
+	"github.com/paretogen/paretogen/moea"
+)
+
+// A coupling is what the second stage of training learns.
+type coupling struct {
+	lambda      float64 // the correlation of the tasks
+	sourceNoise float64 // as a share of the signal variance
+}
+
+// A transferExpert is the posterior, on the target's rows followed by one source's,
+// of the variables that share a setting and a coupling.
+type transferExpert struct {
+	gpGroup
+	coupling
+}
+
+// leastGain is the rise in log likelihood that earns an expert its place. Its
+// lambda, level and range were fitted to the target, so chance alone gives it a little.
+var leastGain = 4.0
+
+// fitExperts returns the experts that a source gives the variables of one of the target's groups.
+// distances covers the rows of both tasks, and targets has a centred row for every variable.
+func fitExperts(ctx context.Context, own *gpGroup, distances, targets linalg.Matrix, source alignedSource, quick bool) ([]transferExpert, error) {
+	variables := slices.DeleteFunc(slices.Clone(own.variables), func(j int) bool { return !source.has[j] })
+	if len(variables) == 0 {
+		return nil, nil
+	}
+	search := couplingSearch{own: own, correlations: own.correlations(distances), targets: targets, sources: source.values}
+	couplings, err := search.run(ctx, variables, quick)
+	if err != nil {
+		return nil, err
+	}
+	var experts []transferExpert
+	for v, c := range couplings {
+		if c.lambda == 0 || slices.Index(couplings, c) < v {
+			continue
+		}
+		sharing := slices.DeleteFunc(slices.Clone(variables), func(j int) bool { return couplings[slices.Index(variables, j)] != c })
+		if e, ok := search.expert(c, sharing); ok && e.keepBetterThan(own, targets.Cols) {
+			experts = append(experts, e)
+		}
+	}
+	return experts, ctx.Err()
+}
+
+// A couplingSearch is the second stage of training, for one source and one of the target's groups.
+type couplingSearch struct {
+	own              *gpGroup
+	correlations     linalg.Matrix // between the target's rows followed by the source's
+	targets, sources linalg.Matrix // one centred row per variable
+}
+
+func (s couplingSearch) signal(j int) float64 { return s.own.signal[slices.Index(s.own.variables, j)] }
+
+// run returns each variable's coupling, which is zero if the source does not help.
+//
+// The likelihood of both tasks is that of the source, which settles its noise, times that
+// of the target given the source, which settles lambda. Neither needs the stacked matrix.
+func (s couplingSearch) run(ctx context.Context, variables []int, quick bool) ([]coupling, error) {
+	noises := []float64{1e-8, 1e-6, 1e-4, 1e-3, 1e-2, 0.1, 1, 10}
+	strengths := []float64{0, 0.5, 0.8, 0.9, 0.95, 0.98, 0.99, 0.997, 0.999, 0.9999}
+	if quick {
+		noises, strengths = []float64{1e-6, 1e-3, 0.03, 1}, []float64{0, 0.8, 0.97, 0.999}
+	}
+	n, all := s.targets.Cols, s.correlations.Rows
+	within, values := s.correlations.Slice(n, all, n, all).Clone(), rowsOf(s.sources, variables)
+	factor := linalg.New(all-n, all-n)
+	couplings, best := make([]coupling, len(variables)), slices.Repeat([]float64{math.Inf(-1)}, len(variables))
+	for _, noise := range noises {
+		if !factorize(factor, within, noise) {
+			continue
+		}
+		for v, likelihood := range s.likelihoods(factor, values, variables) {
+			if likelihood > best[v] {
+				best[v], couplings[v].sourceNoise = likelihood, noise
+			}
+		}
+	}
+	for _, noise := range noises {
+		var sharing []int
+		for v, c := range couplings {
+			if c.sourceNoise == noise {
+				sharing = append(sharing, v)
+			}
+		}
+		if len(sharing) > 0 && ctx.Err() == nil && factorize(factor, within, noise) {
+			for i, lambda := range s.lambdas(factor, moea.Pick(variables, sharing), strengths) {
+				couplings[sharing[i]].lambda = lambda
+			}
+		}
+	}
+	return couplings, ctx.Err()
+}
+
+// likelihoods returns the log likelihood, less a constant, of each variable's row of values. It may overwrite factor.
+func (s couplingSearch) likelihoods(factor, values linalg.Matrix, variables []int) []float64 {
+	penalty := halfLogDet(factor)
+	scores := misfits(factor, values)
+	for v, misfit := range scores {
+		scores[v] = -0.5*misfit/s.signal(variables[v]) - penalty
+	}
+	return scores
+}
+
+// lambdas returns each variable's likeliest lambda, given the Cholesky factor of the source's covariance A, which it overwrites.
+// Given the source, the target has the mean λ K_TS A⁻¹ t_S and the covariance K_TT - λ² K_TS A⁻¹ K_ST plus its noise.
+func (s couplingSearch) lambdas(sourceFactor linalg.Matrix, variables []int, strengths []float64) []float64 {
+	n, all, count := s.targets.Cols, s.correlations.Rows, len(variables)
+	linalg.InvertLower(sourceFactor, sourceFactor)
+	across, whitened := linalg.New(n, all-n), linalg.New(count, all-n)
+	linalg.MulT(across, s.correlations.Slice(0, n, n, all), sourceFactor)
+	linalg.MulT(whitened, rowsOf(s.sources, variables), sourceFactor)
+	explained, hints := linalg.New(n, n), linalg.New(count, n)
+	linalg.MulT(explained, across, across)
+	linalg.MulT(hints, whitened, across)
+
+	within, factor := s.correlations.Slice(0, n, 0, n).Clone(), linalg.New(n, n)
+	lambdas, best, twice := make([]float64, count), make([]float64, count), slices.Repeat(variables, 2)
+	for _, strength := range strengths {
+		floats.AddScaledTo(factor.Data, within.Data, -strength*strength, explained.Data)
+		if !factorize(factor, factor, s.own.noise) {
+			continue
+		}
+		// Both signs share the covariance.
+		signed, misses := []float64{strength, -strength}, rowsOf(s.targets, twice)
+		for i := range twice {
+			linalg.Axpy(-signed[i/count], hints.Row(i%count), misses.Row(i))
+		}
+		for i, likelihood := range s.likelihoods(factor, misses, twice) {
+			if v := i % count; strength == 0 {
+				best[v] = likelihood + leastGain
+			} else if likelihood > best[v] {
+				best[v], lambdas[v] = likelihood, signed[i/count]
+			}
+		}
+	}
+	return lambdas
+}
+
+// expert conditions on the rows of both tasks (equations 5.1 and 5.2). It reports false if they are singular.
+func (s couplingSearch) expert(c coupling, variables []int) (transferExpert, bool) {
+	n, stacked := s.targets.Cols, s.correlations.Clone()
+	for h := n; h < stacked.Rows; h++ {
+		floats.Scale(c.lambda, stacked.Row(h)[:n])       // the factorisation reads only the lower triangle
+		stacked.Row(h)[h] += c.sourceNoise - s.own.noise // it adds the target's noise to every row
+	}
+	values := linalg.New(len(variables), stacked.Rows)
+	for v, j := range variables {
+		copy(values.Row(v), s.targets.Row(j))
+		copy(values.Row(v)[n:], s.sources.Row(j))
+	}
+	e := transferExpert{gpGroup{gpSetting: s.own.gpSetting, variables: variables}, c}
+	if e.condition(stacked, values) != nil {
+		return e, false
+	}
+	for v, j := range variables {
+		e.signal[v] = s.signal(j)
+	}
+	return e, true
+}
+
+// keepBetterThan gives up the variables whose n target rows are predicted no better, when
+// left out, than by the target's own group. It reports whether any remain.
+func (e *transferExpert) keepBetterThan(own *gpGroup, n int) bool {
+	var kept []int
+	for v, j := range e.variables {
+		if e.heldOutError(v, n) < own.heldOutError(slices.Index(own.variables, j), n) {
+			kept = append(kept, v)
+		}
+	}
+	e.variables, e.signal, e.alpha = moea.Pick(e.variables, kept), moea.Pick(e.signal, kept), rowsOf(e.alpha, kept)
+	return len(kept) > 0
+}
