@@ -88,7 +88,7 @@ func (f *adviceFlags) open(c *console, path string) (*advice, error) {
 			return nil, err
 		}
 		if a.bridge, err = newBridge(archive.Problem(), s); err != nil {
-			return nil, fmt.Errorf("%s is not a study of %s: %w", f.study, path, err)
+			return nil, fmt.Errorf("%s does not fit %s: %w; `learn --study` makes a run that does", f.study, path, err)
 		}
 	}
 	return a, nil

@@ -151,7 +151,7 @@ func reportScores(ctx context.Context, c *console, archive *moea.Archive, seed u
 		var size string
 		var remarks []string
 		if !math.IsInf(usable(s), 0) {
-			size = fmt.Sprintf("%.3g", s.Error)
+			size = fmt.Sprintf("%#.3g", s.Error)
 		}
 		if s.Chosen {
 			remarks = append(remarks, "chosen")

@@ -43,6 +43,11 @@ func (a *advice) check(ctx context.Context, answers []inverse.Answer) error {
 		a.console.note("Added %s to %s.", counted(calls.calls, "evaluation"), a.path)
 	}
 	noteAccuracy(a.console, archive, checks)
+	for _, c := range a.bridge.study.Problem.Constraints {
+		if !slices.Contains(archive.Problem().Constraints, c) {
+			a.console.note("Note: %s has no constraint that %s be %s, so its answers may break it.", a.path, c.Name, describeLimits(c))
+		}
+	}
 	switch {
 	case err != nil:
 		return err

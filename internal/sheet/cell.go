@@ -24,11 +24,13 @@ type Cell struct {
 	Number float64
 }
 
+const month = `(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?)`
+
 var (
 	missingWord = regexp.MustCompile(`(?i)^([+-]?(nan|inf|infinity|∞)|n/?a|n\.a\.|<na>|null|none|nil|missing|[-–—?.]+|#[a-z/0]+[!?]?|` +
 		`fail(ed|ure)?|err(or)?|crash(ed)?|diverged|time(d )?out)$`)
 	dateText = regexp.MustCompile(`(?i)^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?:\d\d(:\d\d)?( [ap]m)?|` +
-		`([a-z]+,? )?(\d\d?[-. ]+)?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[-., ]+\d[\d, ]*|\d\d?-[a-z]{3})([ T]\d\d?:\d\d.*)?$`)
+		`([a-z]+,? )?(\d\d?[-. ]+)?` + month + `[-., ]+\d[\d, ]*|\d\d?-[a-z]{3})([ T]\d\d?:\d\d.*)?$`)
 )
 
 // Cell returns the cell in row i and column j.

@@ -80,8 +80,11 @@ func strayQuotes(data []byte, fault *csv.ParseError, delimiter rune) (cells []st
 func checkLines(data []byte) error {
 	number, rows := 0, 0
 	for line := range bytes.Lines(data) {
-		if number++; !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
+		if number++; !utf8.Valid(line) {
 			return fmt.Errorf("row %d is not UTF-8 text; save the table as CSV UTF-8, or as xlsx", number)
+		}
+		if bytes.IndexByte(line, 0) >= 0 {
+			return fmt.Errorf("row %d holds a NUL byte, as text does not; save the table as CSV UTF-8, or as xlsx", number)
 		}
 		if len(line) > 1 {
 			rows++

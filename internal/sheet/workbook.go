@@ -112,7 +112,7 @@ func chooseWorksheet(book *excelize.File, options Options) (string, error) {
 }
 
 // shownDate matches the ways in which a workbook displays a date or a time.
-var shownDate = regexp.MustCompile(`\d[-/.]\d+[-/.]\d|\d:\d\d|(?i)\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b`)
+var shownDate = regexp.MustCompile(`\d[-/.]\d+[-/.]\d|\d:\d\d|(?i)\b` + month + `\b`)
 
 // readWorksheet returns the first rows by their stored values. Dates and truth
 // values are stored as numbers but are none, so they are taken as displayed.

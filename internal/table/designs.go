@@ -52,13 +52,17 @@ func Evaluations(archive *moea.Archive, solutions []moea.Solution) Table {
 			keys[key] = true
 		}
 	}
+	keyOf := map[string]string{}
 	for _, key := range slices.Sorted(maps.Keys(keys)) {
 		name := key
 		for b.taken[name] || name != key && keys[name] {
 			name = extraPrefix + name
 		}
+		keyOf[name], b.taken[name] = key, true
+	}
+	for _, name := range slices.Sorted(maps.Keys(keyOf)) {
 		b.column(name, func(s moea.Solution) any {
-			if raw, found := s.Extra[key]; found {
+			if raw, found := s.Extra[keyOf[name]]; found {
 				return raw
 			}
 			return nil

@@ -73,6 +73,15 @@ func TestCSVHoldsNoFormula(t *testing.T) {
 	}
 }
 
+func TestUnguardUndoesTheGuard(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		text := rapid.StringOf(rapid.RuneFrom([]rune(`'=+-@;" a1`))).Draw(t, "text")
+		if back := Unguard(csvText(text)); back != text {
+			t.Errorf("%q was written as %q and came back as %q", text, csvText(text), back)
+		}
+	})
+}
+
 func TestNoFormatWritesControlCharacters(t *testing.T) {
 	const hostile = "a\x1b[2J\r\a\x7f\u009b\u202eb"
 	row := []any{hostile, json.RawMessage("{\"k\":\r\n \"\u009b\"}")}
@@ -137,8 +146,8 @@ func TestDesignColumns(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := `id_,id,alloy,mass,life,stress,status,feasible,operator,error,extra_status,mesh,extra_extra_status
-1,3,tin,2,7,-0.5,ok,true,sbx,,1,"[1,2]",converged
+	want := `id_,id,alloy,mass,life,stress,status,feasible,operator,error,extra_extra_status,extra_status,mesh
+1,3,tin,2,7,-0.5,ok,true,sbx,,converged,1,"[1,2]"
 2,4,steel,,,,failed,false,de,no mesh,,,
 `
 	if got := written(t, Evaluations(archive, archive.Solutions()).WriteCSV); got != want {

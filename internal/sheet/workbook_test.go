@@ -1,0 +1,88 @@
+package sheet
+
+import (
+	"archive/zip"
+	"bytes"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/xuri/excelize/v2"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func addSheet(t *testing.T, book *excelize.File, name string, rows map[string][]any) {
+	_, err := book.NewSheet(name)
+	must(t, err)
+	for corner, cells := range rows {
+		must(t, book.SetSheetRow(name, corner, &cells))
+	}
+}
+
+func contentOf(t *testing.T, book *excelize.File) string {
+	content, err := book.WriteToBuffer()
+	must(t, err)
+	return content.String()
+}
+
+func TestWorkbookGivesStoredValues(t *testing.T) {
+	book := excelize.NewFile()
+	addSheet(t, book, "Sheet1", map[string][]any{
+		"A1": {"Results"},
+		"B3": {"mass", "share", "typed", "day", "coated"},
+		"B5": {1.23456789012345, 0.125, "1,5", time.Date(2024, 3, 1, 0, 0, 0, 0, time.UTC), true},
+	})
+	for cell, format := range map[string]int{"B5": 2, "C5": 9} { // 0.00 and 0%
+		style, err := book.NewStyle(&excelize.Style{NumFmt: format})
+		must(t, err)
+		must(t, book.SetCellStyle("Sheet1", cell, cell, style))
+	}
+	s, err := Parse("t.xlsx", []byte(contentOf(t, book)), Options{})
+	must(t, err)
+	for j, want := range []Cell{{}, {Number, 1.23456789012345}, {Number, 0.125}, {Number, 1.5}, {Kind: Date}, {Kind: Word}} {
+		if got := s.Cell(0, j); got != want || s.Line(0) != 5 {
+			t.Errorf("row %d, %s: %q is %v, want %v", s.Line(0), s.Label(j), s.Text(0, j), got, want)
+		}
+	}
+}
+
+func TestChoosesAWorksheet(t *testing.T) {
+	book := excelize.NewFile()
+	addSheet(t, book, "Settings", map[string][]any{"A1": {"key", "value"}, "A2": {"mass", 1}})
+	addSheet(t, book, "Old", map[string][]any{"A1": {"mass", "life"}, "A2": {0, 0}})
+	must(t, book.SetSheetVisible("Old", false))
+	addSheet(t, book, "March", map[string][]any{"A1": {"mass", "life"}, "A2": {1, 2}})
+	names := []string{"mass", "life"}
+	if got := numbers(contentOf(t, book), Options{Names: names}); got != "[mass life] [1 2]" {
+		t.Errorf("one sheet fits: got %s", got)
+	}
+	addSheet(t, book, "April", map[string][]any{"A1": {"mass", "life"}, "A2": {3, 4}})
+	for worksheet, want := range map[string]string{
+		"":      `the sheets ["March" "April"] could each be the table; choose one with --sheet`,
+		"april": "[mass life] [3 4]",
+		"Apirl": `did you mean "April"?`,
+	} {
+		if got := numbers(contentOf(t, book), Options{Names: names, Worksheet: worksheet}); !strings.Contains(got, want) {
+			t.Errorf("%q: got %s, want %s", worksheet, got, want)
+		}
+	}
+}
+
+func TestRefusesAZipBomb(t *testing.T) {
+	var content bytes.Buffer
+	archive := zip.NewWriter(&content)
+	part, err := archive.Create("xl/worksheets/sheet1.xml")
+	must(t, err)
+	_, err = part.Write(make([]byte, 17<<20))
+	must(t, err)
+	must(t, archive.Close())
+	if got := numbers(content.String(), Options{}); !strings.Contains(got, "it unpacks to 17 MB") {
+		t.Errorf("got %s", got)
+	}
+}
