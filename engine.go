@@ -3,11 +3,8 @@ package paretogen
 import (
 	"cmp"
 	"fmt"
-	"maps"
-	"slices"
 
 	"github.com/paretogen/paretogen/internal/tune"
-	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/moea"
 	"github.com/paretogen/paretogen/nsga"
 	"github.com/paretogen/paretogen/operators"
@@ -39,12 +36,15 @@ func NewEngine(problem moea.Problem, options Options) (*moea.Engine, error) {
 		sbxIndex = 30 // as in Deb and Jain (2014)
 	}
 	names, known := a.operatorNames(), a.catalogue(sbxIndex)
-	var mix operators.Mix
+	var mix, plain operators.Mix
 	for _, name := range names {
-		mix = append(mix, known[name])
+		source := operators.Source{Name: name, Operator: known[name]}
+		if mix = append(mix, source); !learns(source.Operator) {
+			plain = append(plain, source)
+		}
 	}
 	if config.Operator = mix; !a.NoScreen {
-		config.Operator = operators.Screen{Source: mix}
+		config.Operator = operators.Screen{Sources: mix, Plain: plain}
 	}
 	config.Settings = fmt.Sprintf("%T %q %t", config.Selection, names, a.NoScreen)
 
@@ -72,38 +72,4 @@ func (a Algorithm) selection(objectives int) moea.Selection {
 	default:
 		return nsga.Default(objectives)
 	}
-}
-
-// catalogue returns every operator that can be named.
-func (a Algorithm) catalogue(sbxIndex float64) map[string]moea.Operator {
-	known := map[string]moea.Operator{
-		"sbx":      operators.SBX{Index: sbxIndex},
-		"de":       operators.DE{},
-		"mutation": operators.Mutation{},
-		"invgp":    operators.Inverse{Name: "invgp", New: func() inverse.Model { return new(inverse.GP) }},
-	}
-	maps.Copy(known, a.Custom)
-	return known
-}
-
-func (a Algorithm) operatorNames() []string {
-	if len(a.Operators) > 0 {
-		return a.Operators
-	}
-	names := []string{"sbx", "de", "invgp"}
-	for _, name := range slices.Sorted(maps.Keys(a.Custom)) {
-		if !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
-// textbook reports whether the algorithm fits no model.
-func (a Algorithm) textbook() bool {
-	known := a.catalogue(0)
-	return a.NoScreen && !slices.ContainsFunc(a.operatorNames(), func(name string) bool {
-		_, learns := known[name].(operators.Inverse)
-		return learns
-	})
 }

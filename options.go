@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/paretogen/paretogen/internal/suggest"
+	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/moea"
 )
 
@@ -47,13 +48,15 @@ type Algorithm struct {
 	// Batch is the number of designs bred at a time. 0 means the smallest multiple of Workers from 10 up.
 	Batch int
 	// Operators names the sources of offspring: "sbx", "de", "mutation", an
-	// inverse model such as "invgp", or a key of Custom. If empty, it is the
-	// default set and all of Custom.
+	// inverse model such as "invgp", or a key of Custom or Models. If empty, it
+	// is the default set and all of those.
 	Operators []string
 	// NoScreen evaluates offspring as they are bred, without the forward model.
 	NoScreen bool
 	// Custom holds the caller's own operators by name.
 	Custom map[string]moea.Operator
+	// Models holds the caller's own inverse models by name. Each is an operator too.
+	Models inverse.Catalog
 }
 
 // Limits on the sizes that decide a run's memory.
@@ -115,6 +118,16 @@ func (a Algorithm) validate() error {
 	for _, name := range slices.Sorted(maps.Keys(a.Custom)) {
 		if a.Custom[name] == nil {
 			return &SettingError{"operators", -1, fmt.Sprintf("the custom operator %q is nil", name)}
+		}
+	}
+	for _, name := range a.Models.Names() {
+		if a.Models[name] == nil {
+			return &SettingError{"operators", -1, fmt.Sprintf("the model %q is nil", name)}
+		}
+	}
+	for _, name := range a.ownNames() {
+		if slices.Contains([]string{"", moea.InitialOperator, moea.RandomOperator, moea.StartOperator, moea.ImportedOperator}, name) {
+			return &SettingError{"operators", -1, fmt.Sprintf("the name %q is reserved; choose another", name)}
 		}
 	}
 	known := a.catalogue(0)

@@ -65,6 +65,7 @@ type Archive struct {
 	solutions []Solution
 	points    []*Point
 	latest    map[DesignKey]int // the highest ID that evaluated a design
+	failed    []int             // the IDs of the evaluations that gave no result, in order
 	// calls and successes leave out imported results.
 	calls, successes int
 }
@@ -110,6 +111,9 @@ func (a *Archive) Add(s Solution) error {
 		point := &Point{ID: s.ID, U: u, F: a.problem.Signed(s.F), G: s.G, Violation: a.problem.Violation(s.G), Operator: s.Operator}
 		at, _ := a.pointPosition(s.ID)
 		a.points = slices.Insert(a.points, at, point)
+	} else {
+		at, _ := slices.BinarySearch(a.failed, s.ID)
+		a.failed = slices.Insert(a.failed, at, s.ID)
 	}
 	return nil
 }
@@ -128,6 +132,20 @@ func (a *Archive) Calls() int { return a.calls }
 
 // Points returns the successful evaluations.
 func (a *Archive) Points() []*Point { return a.points }
+
+// Failures returns the places of the newest n designs whose latest evaluation failed or timed out.
+func (a *Archive) Failures(n int) (places [][]float64) {
+	for _, id := range slices.Backward(a.failed) {
+		if len(places) == n {
+			break
+		}
+		s, _ := a.Solution(id)
+		if u := a.space.Encode(s.X); a.latest[KeyOf(u)] == id {
+			places = append(places, u)
+		}
+	}
+	return places
+}
 
 // Solution returns the evaluation with an ID, if there is one.
 func (a *Archive) Solution(id int) (Solution, bool) {

@@ -59,6 +59,9 @@ func (e *Engine) breed(ctx context.Context) error {
 		return err
 	}
 	b.addUntried()
+	if len(b.trials) == 0 {
+		b.addOpeningFailures()
+	}
 
 	e.state.Queue, e.state.Fresh, e.state.Memory, e.state.Imposed = b.trials, waiting, g.Memory, false
 	e.state.Batches++
@@ -143,6 +146,9 @@ func (b *batch) add(c Candidate) {
 		return
 	}
 	x := space.Decode(u)
+	if c.Operator == ImportedOperator {
+		c.Operator = RandomOperator // that name would make the call free of the budget
+	}
 	if key := e.keyOf(x); !e.known(key) {
 		e.planned[key] = true
 		b.trials = append(b.trials, Trial{X: x, Operator: c.Operator})
@@ -158,6 +164,18 @@ func (b *batch) addUntried() {
 	for u := range space.all {
 		if b.add(Candidate{U: u, Operator: RandomOperator}); b.missing() <= 0 {
 			return
+		}
+	}
+}
+
+// addOpeningFailures gives another call, in a finite space that has run out, to
+// the designs that failed while an earlier run's evaluator was broken.
+func (b *batch) addOpeningFailures() {
+	e := b.engine
+	for _, s := range e.archive.solutions[:e.broken] {
+		if key := e.keyOf(s.X); e.archive.latest[key] == s.ID && !e.planned[key] {
+			e.planned[key] = true
+			b.trials = append(b.trials, Trial{X: s.X, Operator: s.Operator, Retry: s.Retry + 1})
 		}
 	}
 }

@@ -81,6 +81,12 @@ func (e *Engine) resume() error {
 		}
 	}
 	slices.Sort(e.state.Fresh)
+	for e.broken < len(solutions) && solutions[e.broken].Status != OK {
+		e.broken++
+	}
+	if float64(e.broken) < min(failureLimit, e.archive.space.Size()) {
+		e.broken = 0
+	}
 	e.release(checkpoint.Pending)
 	e.state.Queue = slices.DeleteFunc(e.state.Queue, func(t Trial) bool {
 		return e.config.Problem.Check(t.X) != nil || t.Retry == 0 && e.known(e.keyOf(t.X))

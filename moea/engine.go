@@ -57,6 +57,8 @@ type Engine struct {
 	unclaimed []int
 	// planned holds the designs that are pending or queued.
 	planned map[DesignKey]bool
+	// broken counts the stored run's opening failures, if there were enough to stop it.
+	broken int
 }
 
 // NewEngine returns an engine, with whatever config.Store holds already loaded.

@@ -86,6 +86,14 @@ type Generation struct {
 // Known reports whether the snapped place u is evaluated or about to be.
 func (g *Generation) Known(u []float64) bool { return g.engine.known(KeyOf(u)) }
 
+// Pending returns the places of the designs that are handed out and have no result yet.
+func (g *Generation) Pending() (places [][]float64) {
+	for _, trial := range g.engine.Pending() {
+		places = append(places, g.Space.Encode(trial.X))
+	}
+	return places
+}
+
 // Note reports something that the user should hear of, such as a model that
 // could not be fitted. Equal messages are counted.
 func (g *Generation) Note(message string) {

@@ -33,8 +33,8 @@ const (
 // failureLimit is how many calls may fail, before any has succeeded, until the run stops.
 const failureLimit = 10
 
-// An AllFailedError stops a run in which nothing has worked, before it spends
-// its budget on a broken evaluator. Running again goes on with new designs.
+// An AllFailedError stops a run, new or resumed, whose first calls all fail, before
+// it spends its budget on a broken evaluator. Running again goes on with new designs.
 type AllFailedError struct {
 	Calls int
 	Last  Solution
@@ -80,7 +80,7 @@ func (e *Engine) Run(ctx context.Context, evaluator Evaluator, options RunOption
 // Evaluate calls the evaluator on pending trials and tells the engine each
 // result as it arrives. Trials that it leaves without one are handed out again by Ask.
 func (e *Engine) Evaluate(ctx context.Context, evaluator Evaluator, trials []Trial, options RunOptions) error {
-	d := dispatcher{engine: e, evaluator: evaluator, RunOptions: options}
+	d := dispatcher{engine: e, evaluator: evaluator, RunOptions: options, proven: e.archive.successes > 0}
 	return d.evaluate(ctx, trials)
 }
 
@@ -89,6 +89,7 @@ type dispatcher struct {
 	RunOptions
 	engine    *Engine
 	evaluator Evaluator
+	proven    bool // whether the evaluator has been seen to work
 	failures  int
 	last      Solution // the failure with the highest ID
 }
@@ -132,7 +133,7 @@ func (d *dispatcher) evaluate(ctx context.Context, trials []Trial) error {
 
 // hopeless reports whether enough calls have failed, or may be about to, without any success.
 func (d *dispatcher) hopeless(running int) bool {
-	return d.engine.archive.successes == 0 && d.failures+running >= max(failureLimit, d.Workers)
+	return !d.proven && d.failures+running >= max(failureLimit, d.Workers)
 }
 
 func (d *dispatcher) allFailed() error { return &AllFailedError{Calls: d.failures, Last: d.last} }
@@ -154,10 +155,10 @@ func (d *dispatcher) record(ctx context.Context, a arrival) error {
 		return ctx.Err()
 	}
 	s, err := d.engine.Tell(a.id, a.report)
-	if s.Status != OK {
-		if d.failures++; s.ID > d.last.ID {
-			d.last = s
-		}
+	if s.Status == OK {
+		d.proven = true
+	} else if d.failures++; s.ID > d.last.ID {
+		d.last = s
 	}
 	return err
 }

@@ -14,6 +14,7 @@ type KnownDesign struct {
 func (k KnownDesign) evaluated() bool { return k.F != nil || k.G != nil }
 
 func checkStart(problem Problem, start []KnownDesign) error {
+	space, first := NewSpace(problem), map[DesignKey]int{}
 	for i, known := range start {
 		err := problem.Check(known.X)
 		if err == nil && known.evaluated() {
@@ -21,6 +22,15 @@ func checkStart(problem Problem, start []KnownDesign) error {
 		}
 		if err != nil {
 			return fmt.Errorf("starting design %d: %w", i+1, err)
+		}
+		if !known.evaluated() {
+			continue
+		}
+		key := KeyOf(space.Encode(known.X))
+		if twin, seen := first[key]; !seen {
+			first[key] = i
+		} else if !slices.Equal(start[twin].F, known.F) || !slices.Equal(start[twin].G, known.G) {
+			return fmt.Errorf("starting designs %d and %d are the same but have different results; keep one", twin+1, i+1)
 		}
 	}
 	return nil

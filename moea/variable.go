@@ -155,7 +155,7 @@ func (v Variable) Check(x float64) error {
 		return fmt.Errorf("variable %q: %v is outside [%v, %v]", v.Name, x, lower, upper)
 	case v.Kind != Continuous && x != math.Trunc(x):
 		return fmt.Errorf("variable %q: %v is not a whole number", v.Name, x)
-	case v.Step > 0 && math.Abs(math.Remainder(x-v.Min, v.Step)) > 1e-6*v.Step:
+	case v.Step > 0 && math.Abs(math.Remainder(x-v.Min, v.Step)) > 1e-6*v.Step+2e-14*max(-v.Min, v.Max):
 		return fmt.Errorf("variable %q: %v is not %v plus a multiple of the step %v", v.Name, x, v.Min, v.Step)
 	}
 	return nil

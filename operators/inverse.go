@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/paretogen/paretogen/internal/linalg"
 	"github.com/paretogen/paretogen/internal/tune"
@@ -12,82 +13,185 @@ import (
 	"github.com/paretogen/paretogen/moea"
 )
 
-// Inverse makes an operator of an inverse model.
+// Inverse makes an operator of any inverse model, using whichever optional abilities it has.
+//
+// Each generation the model is fitted to the best of the population. A child
+// aims at a preference between a parent and a neighbour, or a little beyond,
+// and is one of: the model's design there, with noise the size of its errors;
+// the parent, moved as the model moves between the two preferences; or the
+// parent, pulled towards the learned set.
 type Inverse struct {
-	// Name labels the offspring.
+	// Name labels the offspring, and the model's state between generations.
 	Name string
 	// New returns an unfitted model.
 	New func() inverse.Model
+	// Sources holds related problems, for a model that can transfer.
+	Sources []inverse.SourceTask
 }
 
-var invMin = tune.I("INVMIN", 20)
+// The model learns from the first front, made up to leastRows from the next fronts.
+var leastRows = tune.I("INVMIN", 20)
+
+const mostRows = 100
+
+// A learned model is an Inverse at work in one generation.
+type learned struct {
+	Inverse
+	model      inverse.Model
+	projection inverse.Projection
+	noise      []float64 // the size of the model's errors in each feature
+	space      *moea.Space
+	rng        *rand.Rand
+}
 
 // Prepare implements moea.Operator.
 func (o Inverse) Prepare(ctx context.Context, g *moea.Generation) (moea.Breeder, error) {
 	var points []*moea.Point
 	for _, member := range g.Population {
-		if (member.Rank == 0 || len(points) < invMin) && len(points) < 100 {
+		if (member.Rank == 0 || len(points) < leastRows) && len(points) < mostRows {
 			points = append(points, member.Point)
 		}
 	}
-	projection := inverse.NewProjection(moea.Objectives(points))
-	data := inverse.NewDataset(g.Space, projection, points, g.RNG.Uint64())
-	model := o.New()
-	if err := model.Fit(ctx, data); err != nil {
-		return nil, fmt.Errorf("model %s could not be fitted: %w", o.Name, err)
+	l := &learned{Inverse: o, model: o.New(), space: g.Space, rng: g.RNG}
+	if err := l.fit(ctx, points, g.Memory); err != nil {
+		return nil, fmt.Errorf("the model could not be fitted: %w", err)
 	}
-	var residuals [][]float64
-	if heldOut, can := model.(inverse.HeldOutModel); can {
-		var err error
-		if residuals, err = heldOut.Residuals(ctx); err != nil {
-			return nil, err
-		}
-	}
-	width := g.Space.FeatureCount()
-	noise := make([]float64, width)
-	for _, r := range residuals {
-		for j, v := range r {
-			noise[j] += v * v / float64(len(residuals))
-		}
-	}
-	rng := g.RNG
 	return func(ctx context.Context, parents []moea.Member, n int) ([]moea.Candidate, error) {
-		places := make([][]float64, len(parents))
-		for i, p := range parents {
-			places[i] = projection.Preference(p.F)
-		}
-		w, from := append([][]float64(nil), places...), make([]int, n)
-		for i := range from {
-			from[i] = rng.IntN(len(parents))
-			w = append(w, aim(places, from[i], rng))
-		}
-		x, err := model.Predict(ctx, w)
-		if err == nil {
-			err = inverse.CheckRows(x, len(w), width)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("model %s could not predict: %w", o.Name, err)
-		}
-		candidates := make([]moea.Candidate, n)
-		for i, at := range from {
-			child := x[len(parents)+i]
-			if rng.IntN(2) == 0 {
-				size := rng.Float64()
-				for j := range child {
-					child[j] += size * math.Sqrt(noise[j]) * rng.NormFloat64()
-				}
-			} else {
-				keep := min(1, 2*rng.Float64())
-				linalg.Axpy(keep, g.Space.Features(parents[at].U), child)
-				linalg.Axpy(-keep, x[at], child)
+		if tune.I("REFIT", 0) == 1 && parents[0].ID == 0 && o.Name == "invgp" {
+			if err := l.fit(ctx, moea.PointsIn(parents), g.Memory); err != nil {
+				return nil, err
 			}
-			candidates[i] = moea.Candidate{U: g.Space.FromFeatures(child), Operator: o.Name}
+		}
+		candidates, err := l.breed(ctx, parents, n)
+		if err != nil {
+			return nil, fmt.Errorf("the model could not predict: %w", err)
 		}
 		return candidates, nil
 	}, nil
 }
 
-// aim returns a preference on the line from one place to a near one: in the gap between them, or a little beyond.
+func (l *learned) fit(ctx context.Context, points []*moea.Point, memory moea.Memory) error {
+	l.projection = inverse.NewProjection(moea.Objectives(points))
+	data := inverse.NewDataset(l.space, l.projection, points, l.rng.Uint64())
+	data.Quick = true
+	if model, can := l.model.(inverse.TransferModel); can && len(l.Sources) > 0 {
+		if err := model.SetSources(ctx, l.Sources); err != nil {
+			return err
+		}
+	}
+	warm, canWarm := l.model.(inverse.WarmModel)
+	key := "model " + l.Name
+	if canWarm && len(memory[key]) > 0 {
+		if err := warm.WarmStart(ctx, memory[key]); err != nil {
+			delete(memory, key)
+			return err
+		}
+	}
+	if err := l.model.Fit(ctx, data); err != nil {
+		return err
+	}
+	if canWarm {
+		state, err := warm.State(ctx)
+		if err != nil {
+			return err
+		}
+		memory[key] = state
+	}
+	return l.measureNoise(ctx, data)
+}
+
+// measureNoise takes the model's held-out errors or, failing those, its errors on the training data.
+func (l *learned) measureNoise(ctx context.Context, data inverse.Dataset) error {
+	errorsOf, actual := func(ctx context.Context) ([][]float64, error) { return l.model.Predict(ctx, data.W) }, 1.0
+	if model, can := l.model.(inverse.HeldOutModel); can {
+		errorsOf, actual = model.Residuals, 0
+	}
+	rows, err := l.checked(len(data.X))(errorsOf(ctx))
+	l.noise = make([]float64, l.space.FeatureCount())
+	for h, row := range rows {
+		for j, v := range row {
+			l.noise[j] += (v - actual*data.X[h][j]) * (v - actual*data.X[h][j])
+		}
+	}
+	for j, sum := range l.noise {
+		l.noise[j] = math.Sqrt(sum / float64(len(data.X)))
+	}
+	return err
+}
+
+// checked returns a filter that lets through only count rows of finite features.
+func (l *learned) checked(count int) func([][]float64, error) ([][]float64, error) {
+	return func(rows [][]float64, err error) ([][]float64, error) {
+		if err == nil {
+			err = inverse.CheckRows(rows, count, l.space.FeatureCount())
+		}
+		if err != nil {
+			return nil, err
+		}
+		return rows, nil
+	}
+}
+
+func (l *learned) breed(ctx context.Context, parents []moea.Member, n int) ([]moea.Candidate, error) {
+	places, features := make([][]float64, len(parents)), make([][]float64, len(parents))
+	for i, p := range parents {
+		places[i], features[i] = l.projection.Preference(p.F), l.space.Features(p.U)
+	}
+	w, from := slices.Clone(places), make([]int, n)
+	for i := range from {
+		from[i] = l.rng.IntN(len(parents))
+		w = append(w, aim(places, from[i], l.rng))
+	}
+	designs, err := l.checked(len(w))(l.model.Predict(ctx, w))
+	if err != nil {
+		return nil, err
+	}
+	var pulled, sampled [][]float64
+	if model, can := l.model.(inverse.PullingModel); can {
+		if pulled, err = l.checked(len(parents))(model.Pull(ctx, features)); err != nil {
+			return nil, err
+		}
+	}
+	if model, can := l.model.(inverse.SamplingModel); can {
+		if sampled, err = l.checked(n)(model.Sample(ctx, w[len(parents):], l.rng.Uint64())); err != nil {
+			return nil, err
+		}
+	}
+
+	candidates := make([]moea.Candidate, n)
+	for i, parent := range from {
+		child, size := slices.Clone(designs[len(parents)+i]), l.rng.Float64()
+		switch way := l.rng.IntN(6); {
+		case way == 0 && pulled != nil:
+			child = blend(features[parent], pulled[parent], size)
+		case way == 1 && sampled != nil:
+			child = blend(child, sampled[i], size)
+		case way < 3:
+			for j := range child {
+				child[j] += size * l.noise[j] * l.rng.NormFloat64()
+			}
+		default:
+			// Keeping less than all of the parent's own offset also draws it towards the set.
+			keep := min(1, 2*size)
+			linalg.Axpy(keep, features[parent], child)
+			linalg.Axpy(-keep, designs[parent], child)
+		}
+		candidates[i] = moea.Candidate{U: l.space.FromFeatures(child), Operator: l.Name}
+	}
+	return candidates, nil
+}
+
+// blend returns the point a share of the way from a to b. A negative share leads away from b.
+func blend(a, b []float64, share float64) []float64 {
+	mixed := make([]float64, len(a))
+	for j := range mixed {
+		mixed[j] = a[j] + share*(b[j]-a[j])
+	}
+	return mixed
+}
+
+// aim returns a preference on the line from one place to a near one: in the gap
+// between them, or as far the other way, which at an end extends the front.
 func aim(places [][]float64, from int, rng *rand.Rand) []float64 {
 	to, nearest := from, math.Inf(1)
 	for range 6 {
@@ -96,9 +200,5 @@ func aim(places [][]float64, from int, rng *rand.Rand) []float64 {
 			to, nearest = other, d
 		}
 	}
-	w, along := make([]float64, len(places[from])), 1.6*rng.Float64()-0.8
-	for i := range w {
-		w[i] = places[from][i] + along*(places[to][i]-places[from][i])
-	}
-	return w
+	return blend(places[from], places[to], 1.6*rng.Float64()-0.8)
 }

@@ -13,7 +13,8 @@ import (
 // A prospect is a candidate with what the forward model expects of it.
 type prospect struct {
 	*moea.Point
-	feasibility float64   // the probability that it meets the constraints
+	feasibility float64   // the probability that it meets the constraints, times safety
+	safety      float64   // see forecast
 	z           []float64 // its objectives on the judge's scale
 	// lead is how much all of z may worsen before the front dominates it: the
 	// additive epsilon indicator. It is negative if the front dominates it already.
@@ -29,6 +30,7 @@ type judge struct {
 // tradeOff is the share of every other objective that is added to each. It stops
 // a tiny gain in one objective from excusing any loss in the others.
 var tradeOff = tune.F("TRADE", 0.01)
+var leastSafety = tune.F("SAFE", 0.05)
 var leastSpan = tune.F("LEASTSPAN", 0.05)
 
 // targetLimit bounds the points that stand for the predicted front.
@@ -63,10 +65,9 @@ func (j judge) scale(f []float64) []float64 {
 	return z
 }
 
-// assess places a prospect with the objectives f against the front.
-func (j judge) assess(p *moea.Point, f []float64, feasibility float64) prospect {
-	// No lead counts for more than the front's whole span, which is also the lead over an empty front.
-	c := prospect{Point: p, feasibility: feasibility, z: j.scale(f), lead: 1}
+// place sets a prospect with the objectives f against the front.
+func (j judge) place(c prospect, f []float64) prospect {
+	c.z, c.lead = j.scale(f), 1 // over an empty front, all leads are equal
 	if j.reached != nil {
 		c.lead = math.Inf(1)
 	}
@@ -116,18 +117,18 @@ func leaders(pool []prospect, n int) []prospect {
 }
 
 func (c *prospect) score() float64 {
-	if c.lead > 0 && c.feasibility > 1e-6 {
+	if c.lead > 0 && c.feasibility > 1e-6 && c.safety > leastSafety {
 		return c.lead * c.feasibility
 	}
 	// Without hope of a gain, prefer what is nearest to feasible and to the front.
-	return min(c.lead, 0) - (1 - c.feasibility) - c.Violation
+	return min(c.lead, 0) - (1 - c.feasibility) - (1 - c.safety) - c.Violation
 }
 
 // choose takes n prospects, most useful first. The non-dominated ones stand for
 // the front that can be reached, and each pick is the one that brings the
 // evaluated front nearest to all of them, in the sense of IGD+.
 func (j judge) choose(pool []prospect, n int) []prospect {
-	targets := j.targets(pool, max(targetLimit, n))
+	targets := j.targets(pool, targetLimit)
 	gaps, behind := make([]float64, len(targets)), make([][]float64, len(targets))
 	for a, target := range targets {
 		gaps[a], behind[a] = math.Inf(1), make([]float64, len(targets))

@@ -3,14 +3,47 @@ package operators
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 
+	"github.com/paretogen/paretogen/internal/tune"
+	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/moea"
 )
 
-// Mix shares the offspring evenly among operators. One that fails sits out the
-// rest of the generation, with a note; if none is left, SBX takes over. So a
-// model that cannot be fitted never ends a run.
-type Mix []moea.Operator
+// A Source is an operator in a Mix.
+type Source struct {
+	// Name labels its offspring, unless the operator labels them "Name:detail".
+	Name     string
+	Operator moea.Operator
+}
+
+func (s Source) made(label string) bool {
+	rest, found := strings.CutPrefix(label, s.Name)
+	return found && (rest == "" || rest[0] == ':')
+}
+
+// Mix shares the offspring among operators by how often their earlier offspring
+// reached the population's first front, for what they were asked to breed.
+//
+// An operator that fails, panics or breeds nonsense sits out the rest of the
+// generation, with a note, and SBX makes up any shortfall. So a model that
+// cannot be fitted never ends a run.
+type Mix []Source
+
+var (
+	// evenShare is the part of the offspring that is shared evenly, so that an idle operator can come back.
+	evenShare = tune.F("EVEN", 0.4)
+	// recall is the weight that past offspring keep with each new result.
+	recall = tune.F("RECALL", 0.98)
+)
+
+// A record is what one source has achieved lately.
+type record struct {
+	Name             string
+	Share            float64 // of the latest generation
+	Chances, Arrived float64
+}
 
 // Prepare implements moea.Operator.
 func (mix Mix) Prepare(ctx context.Context, g *moea.Generation) (moea.Breeder, error) {
@@ -18,28 +51,30 @@ func (mix Mix) Prepare(ctx context.Context, g *moea.Generation) (moea.Breeder, e
 	if err != nil {
 		return nil, err
 	}
-	var breeders []moea.Breeder
-	for _, operator := range mix {
-		breeder, err := operator.Prepare(ctx, g)
-		if err != nil {
-			noteFallback(g, err)
-		} else if breeder != nil {
-			breeders = append(breeders, breeder)
+	shares, breeders := mix.shares(g), make([]moea.Breeder, len(mix))
+	for i, source := range mix {
+		if !attempt(g, source, func() (err error) {
+			breeders[i], err = source.Operator.Prepare(ctx, g)
+			return err
+		}) || breeders[i] == nil {
+			shares[i] = 0
 		}
 	}
 	return func(ctx context.Context, parents []moea.Member, n int) ([]moea.Candidate, error) {
-		var candidates []moea.Candidate
-		// A random order shares out the remainder, and lets a batch cut short hold some of each.
-		g.RNG.Shuffle(len(breeders), func(i, j int) { breeders[i], breeders[j] = breeders[j], breeders[i] })
-		for at := 0; at < len(breeders); {
-			bred, err := breeders[at](ctx, parents, max(n-len(candidates), 0)/(len(breeders)-at))
-			if err != nil {
-				noteFallback(g, err)
-				breeders = append(breeders[:at], breeders[at+1:]...)
-				continue
+		candidates := make([]moea.Candidate, 0, n)
+		for i, count := range apportion(shares, n, g.RNG.Float64()) {
+			if count > 0 && !attempt(g, mix[i], func() error {
+				bred, err := breeders[i](ctx, parents, count)
+				if err == nil {
+					err = mix[i].label(bred, g.Space.Dim())
+				}
+				if err == nil {
+					candidates = append(candidates, bred...)
+				}
+				return err
+			}) {
+				shares[i] = 0
 			}
-			candidates = append(candidates, bred...)
-			at++
 		}
 		if len(candidates) < n {
 			bred, err := fallback(ctx, parents, n-len(candidates))
@@ -48,10 +83,103 @@ func (mix Mix) Prepare(ctx context.Context, g *moea.Generation) (moea.Breeder, e
 			}
 			candidates = append(candidates, bred...)
 		}
+		if len(mix) > 1 {
+			// A batch that the budget cuts short should still hold some of each.
+			g.RNG.Shuffle(len(candidates), func(i, j int) { candidates[i], candidates[j] = candidates[j], candidates[i] })
+		}
 		return candidates, ctx.Err()
 	}, ctx.Err()
 }
 
+// label checks a source's candidates and gives them its name.
+func (s Source) label(candidates []moea.Candidate, variables int) error {
+	for i, c := range candidates {
+		if err := inverse.CheckRows([][]float64{c.U}, 1, variables); err != nil {
+			return err
+		}
+		if !s.made(c.Operator) {
+			candidates[i].Operator = s.Name
+		}
+	}
+	return nil
+}
+
+// attempt reports whether a source's work succeeded, and notes why if not.
+func attempt(g *moea.Generation, source Source, work func() error) (succeeded bool) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			noteFallback(g, fmt.Errorf("operator %s panicked: %v", source.Name, cause))
+		}
+	}()
+	err := work()
+	if err != nil {
+		noteFallback(g, fmt.Errorf("operator %s: %w", source.Name, err))
+	}
+	return err == nil
+}
+
 func noteFallback(g *moea.Generation, err error) {
 	g.Note(fmt.Sprintf("fell back to genetic variation: %v", err))
+}
+
+// shares credits the fresh results to their sources, and returns each source's share of this generation.
+func (mix Mix) shares(g *moea.Generation) []float64 {
+	if len(mix) < 2 {
+		return slices.Repeat([]float64{1}, len(mix))
+	}
+	key := "mix"
+	for _, source := range mix {
+		key += " " + source.Name
+	}
+	var records []record
+	if !g.Memory.Load(key, &records) {
+		for _, source := range mix {
+			records = append(records, record{Name: source.Name})
+		}
+	}
+	leading := map[int]bool{}
+	for _, member := range g.Population {
+		leading[member.ID] = member.Rank == 0
+	}
+	for _, p := range g.Fresh {
+		maker := slices.IndexFunc(mix, func(s Source) bool { return s.made(p.Operator) })
+		if maker < 0 {
+			continue
+		}
+		for i := range records {
+			records[i].Chances = recall*records[i].Chances + records[i].Share
+			records[i].Arrived *= recall
+		}
+		if leading[p.ID] {
+			records[maker].Arrived++
+		}
+	}
+	shares, total := make([]float64, len(mix)), 0.0
+	for i, r := range records {
+		// One arrival in two chances is assumed before any evidence.
+		shares[i] = (r.Arrived + 1) / (r.Chances + 2)
+		total += shares[i]
+	}
+	for i := range shares {
+		shares[i] = evenShare/float64(len(mix)) + (1-evenShare)*shares[i]/total
+		records[i].Share = shares[i]
+	}
+	g.Memory.Save(key, records)
+	return shares
+}
+
+// apportion splits n in proportion to the weights, by systematic sampling from an offset in [0, 1).
+func apportion(weights []float64, n int, offset float64) []int {
+	total := 0.0
+	for _, w := range weights {
+		total += w
+	}
+	counts, sum, given := make([]int, len(weights)), 0.0, 0
+	for i, w := range weights {
+		if sum += w; w > 0 {
+			counts[i] = min(int(sum/total*float64(n)+offset), n) - given
+			given += counts[i]
+		}
+	}
+	return counts
 }

@@ -86,14 +86,14 @@ func TestEveryOperatorKeepsIntegersAndChoicesValid(t *testing.T) {
 	for name, operator := range map[string]moea.Operator{
 		"sbx": operators.SBX{}, "de": operators.DE{}, "mutation": operators.Mutation{}, "invgp": invgp,
 	} {
-		for _, wrapped := range []moea.Operator{operator, operators.Screen{Source: operator}} {
+		for _, wrapped := range []moea.Operator{operator, screened(operator)} {
 			engine := run(t, mixed, wrapped, valley, 40)
 			for _, s := range engine.Archive().Solutions() {
 				if !slices.Contains([]float64{1, 2, 3, 4, 5}, s.X[1]) || !slices.Contains([]float64{0, 1, 2}, s.X[2]) || s.X[3] != 3 {
 					t.Fatalf("%s bred %v", name, s.X)
 				}
 			}
-			if counts := madeBy(engine); counts[name] < 10 || len(engine.Notes()) > 0 {
+			if counts := madeBy(engine); counts[name]+counts["source"] < 10 || len(engine.Notes()) > 0 {
 				t.Errorf("%T of %s: offspring %v, notes %v", wrapped, name, counts, engine.Notes())
 			}
 		}
@@ -179,9 +179,9 @@ func TestBrokenModelFallsBackToGeneticVariation(t *testing.T) {
 		"got the value NaN":                  {predict: []float64{0, math.NaN(), 0}},
 		"1 values instead of 3":              {predict: []float64{0}},
 	} {
-		engine := run(t, reals(3), operators.Mix{operators.Inverse{Name: "mine", New: func() inverse.Model { return model }}}, valley, 50)
+		engine := run(t, reals(3), operators.Mix{{Name: "mine", Operator: operators.Inverse{New: func() inverse.Model { return model }}}}, valley, 50)
 		notes := engine.Notes()
-		if madeBy(engine)["sbx"] != 30 || len(notes) != 1 || notes[0].Count != 3 || !strings.Contains(notes[0].Message, "model mine") || !strings.Contains(notes[0].Message, want) {
+		if madeBy(engine)["sbx"] != 30 || len(notes) != 1 || notes[0].Count != 3 || !strings.Contains(notes[0].Message, "operator mine") || !strings.Contains(notes[0].Message, want) {
 			t.Errorf("offspring %v, notes %v; want 30 of SBX and three times %q", madeBy(engine), notes, want)
 		}
 	}
@@ -191,7 +191,7 @@ func TestRunSurvivesObjectivesThatBarelyDiffer(t *testing.T) {
 	flat := func(_ context.Context, x []float64) (f, g []float64, err error) {
 		return []float64{1 + 1e-13*x[0], 1 - 1e-13*x[0]}, nil, nil
 	}
-	engine := run(t, reals(3), operators.Screen{Source: operators.Mix{invgp}}, flat, 70)
+	engine := run(t, reals(3), screened(invgp), flat, 70)
 	if got := len(engine.Archive().Points()); got != 70 {
 		t.Errorf("%d results, want 70", got)
 	}
@@ -204,7 +204,7 @@ func TestScreeningChoosesBetterOffspring(t *testing.T) {
 		}
 		return sum
 	}
-	if plain, screened := excess(operators.DE{}), excess(operators.Screen{Source: operators.DE{}}); screened > plain/4 {
+	if plain, screened := excess(operators.DE{}), excess(screened(operators.DE{})); screened > plain/4 {
 		t.Errorf("offspring lie %.3f from the front with screening and %.3f without", screened, plain)
 	}
 }
@@ -215,7 +215,7 @@ func TestTrustIsEarned(t *testing.T) {
 		bumps := 2 + math.Sin(90*x[0]+170*x[1]*x[2]) + math.Sin(130*x[1]-110*x[2]*x[0])
 		return []float64{bumps * (1 + x[0]), bumps * (2 - x[0])}, nil, nil
 	}
-	screen := operators.Screen{Source: operators.DE{}}
+	screen := screened(operators.DE{})
 	smooth, rugged := madeBy(run(t, reals(3), screen, valley, 80)), madeBy(run(t, reals(3), screen, rough, 80))
 	if smooth["sbx"] > 3 || rugged["sbx"] < 15 {
 		t.Errorf("plain offspring among 60: %d on a smooth problem, %d on a rugged one", smooth["sbx"], rugged["sbx"])
@@ -226,10 +226,14 @@ func ExampleScreen() {
 	engine, _ := moea.NewEngine(moea.Config{
 		Problem:    moea.Problem{Variables: reals(4), Objectives: twoGoals},
 		Selection:  nsga.II{},
-		Operator:   operators.Screen{Source: operators.Mix{operators.SBX{}, operators.DE{}}},
+		Operator:   operators.Screen{Sources: operators.Mix{{Name: "sbx", Operator: operators.SBX{}}, {Name: "de", Operator: operators.DE{}}}},
 		Population: 20, Initial: 20, Batch: 10, Budget: 40,
 	})
 	stop, err := engine.Run(context.Background(), moea.Func(valley), moea.RunOptions{})
 	fmt.Println(engine.Archive().Calls(), "evaluations;", stop, err)
 	// Output: 40 evaluations; the budget is spent <nil>
+}
+
+func screened(operator moea.Operator) operators.Screen {
+	return operators.Screen{Sources: operators.Mix{{Name: "source", Operator: operator}}}
 }

@@ -19,18 +19,17 @@ type trust struct {
 }
 
 type bet struct {
-	Design       moea.DesignKey
-	Model, Rival []float64
+	X, Model, Rival []float64
 }
 
 var (
-	mostPlain = tune.F("PLAIN", 0)
-	trusted   = math.Log(tune.F("TRUSTLO", 0.7))
-	doubted   = math.Log(tune.F("TRUSTHI", 1.1))
+	mostPlain = tune.F("PLAIN", 0.8)
+	trusted   = math.Log(tune.F("TRUSTLO", 0.85))
+	doubted   = math.Log(tune.F("TRUSTHI", 1.3))
 )
 
 // expect records both predictions for a design that is about to be evaluated.
-func (t *trust) expect(predicted *moea.Point, evaluated []*moea.Point) {
+func (t *trust) expect(predicted *moea.Point, evaluated []*moea.Point, space *moea.Space) {
 	var rival *moea.Point
 	nearest := math.Inf(1)
 	for _, p := range evaluated {
@@ -38,25 +37,21 @@ func (t *trust) expect(predicted *moea.Point, evaluated []*moea.Point) {
 			rival, nearest = p, d
 		}
 	}
-	t.Bets = append(t.Bets, bet{moea.KeyOf(predicted.U), predicted.F, rival.F})
+	t.Bets = append(t.Bets, bet{space.Decode(predicted.U), predicted.F, rival.F})
 }
 
 // settle scores the bets against their results, with each objective divided by its span.
-func (t *trust) settle(results []*moea.Point, span []float64) {
-	bets := map[moea.DesignKey]bet{}
-	for _, b := range t.Bets {
-		bets[b.Design] = b
-	}
-	t.Bets = nil
+func (t *trust) settle(archive *moea.Archive, span []float64) {
 	var model, rival float64
-	for _, p := range results {
-		if b, placed := bets[moea.KeyOf(p.U)]; placed {
-			for i, f := range p.F {
+	for _, b := range t.Bets {
+		if result, found := archive.Find(b.X); found && result.Status == moea.OK {
+			for i, f := range archive.Problem().Signed(result.F) {
 				model += math.Abs(b.Model[i]-f) / span[i]
 				rival += math.Abs(b.Rival[i]-f) / span[i]
 			}
 		}
 	}
+	t.Bets = nil
 	if model+rival == 0 {
 		return
 	}

@@ -1,0 +1,106 @@
+package operators
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/paretogen/paretogen/internal/parallel"
+	"github.com/paretogen/paretogen/internal/tune"
+	"github.com/paretogen/paretogen/inverse"
+	"github.com/paretogen/paretogen/moea"
+)
+
+// A surrogate is everything that screening predicts with.
+type surrogate struct {
+	training []*moea.Point
+	forward  *inverse.Forward
+	radius   *inverse.Radius
+	success  *inverse.Success
+}
+
+// surrogateMemory carries the hyperparameters from one fit to the next.
+type surrogateMemory struct {
+	Forward, Radius, Success inverse.ForwardStart
+	// Tuned is the number of evaluations when the hyperparameters last moved.
+	Tuned int
+}
+
+var (
+	trainLimit = tune.I("TRAIN", 250)
+	warmSteps  = tune.I("STEPS", 12)
+	// retuneAfter is the growth in evaluations that makes the hyperparameters worth moving again.
+	retuneAfter = tune.F("RETUNE", 1.08)
+)
+
+const coldSteps = 40
+
+func fitSurrogate(ctx context.Context, g *moea.Generation, memory *surrogateMemory) (surrogate, error) {
+	s := surrogate{training: inverse.TrainingSet(g.Archive.Points(), moea.PointsIn(g.Population), trainLimit, g.RNG)}
+	steps, count := 0, len(g.Archive.Solutions())
+	if memory.Tuned == 0 {
+		steps = coldSteps
+	} else if float64(count) >= retuneAfter*float64(memory.Tuned) {
+		steps = warmSteps
+	}
+	fits := []func() error{
+		func() (err error) {
+			s.forward, err = inverse.FitForward(ctx, g.Archive, s.training, memory.Forward, steps)
+			return err
+		},
+		func() (err error) {
+			s.radius, err = inverse.FitRadius(ctx, g.Space, s.training, memory.Radius, steps)
+			return err
+		},
+		func() (err error) {
+			s.success, err = inverse.FitSuccess(ctx, g.Archive, s.training, memory.Success, warmSteps)
+			return err
+		},
+	}
+	if err := parallel.For(len(fits), func(i int) error { return fits[i]() }); err != nil {
+		*memory = surrogateMemory{}
+		return s, err
+	}
+	memory.Forward, memory.Radius, memory.Success = s.forward.Start(), s.radius.Start(), s.success.Start()
+	if steps > 0 {
+		memory.Tuned = count
+	}
+	return s, nil
+}
+
+// A forecast is what the surrogate expects of a design.
+type forecast struct {
+	inverse.Prediction
+	feasibility float64 // the probability that it meets the constraints
+	safety      float64 // from 0 to 1: how unlikely the simulator is to fail on it
+}
+
+// predictChunk is the number of designs that one thread predicts at a time.
+const predictChunk = 48
+
+// caution is the power of the chance of success that discounts a design. The
+// first power would keep spending half the calls on the edge of a failing region.
+var caution = tune.F("CAUTION", 6)
+
+func (s surrogate) predict(places [][]float64) []forecast {
+	forecasts := make([]forecast, len(places))
+	chunks := slices.Collect(slices.Chunk(places, predictChunk))
+	_ = parallel.For(len(chunks), func(c int) error {
+		predictions := s.forward.Predict(chunks[c])
+		s.radius.Correct(chunks[c], predictions)
+		for i, chance := range s.success.Chances(chunks[c]) {
+			forecasts[c*predictChunk+i] = forecast{predictions[i], s.forward.Feasibility(predictions[i]), math.Pow(chance, caution)}
+		}
+		return nil
+	})
+	return forecasts
+}
+
+// at returns the values that lie z deviations above the estimates' medians.
+func at(estimates []inverse.Estimate, z float64) []float64 {
+	values := make([]float64, len(estimates))
+	for i, e := range estimates {
+		values[i] = e.At(z)
+	}
+	return values
+}
