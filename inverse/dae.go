@@ -47,7 +47,8 @@ func (m *DAE) Fit(ctx context.Context, data Dataset) error {
 	x := linalg.FromRows(data.X)
 	hidden := []int{daeHidden, max(len(data.W[0])-1, 1), daeHidden}
 	fitted := DAE{coder: newDenoiser(x, hidden, daeNoise, state, moea.NewRNG(data.Seed, streamTraining)), seed: data.Seed}
-	steps, batch, rate := 3000, 64, 0.01
+	// The thesis trains on 8 copies of each design at once. Large tables take fewer, to bound the time.
+	steps, batch, rate := 3000, min(8*x.Rows, 800, max(32000/x.Cols, 64)), 0.01
 	if data.Quick {
 		// A step costs about as much as 20 more variables would.
 		steps, batch, rate = max(30000/(x.Cols+20), 40), 16, 0.02

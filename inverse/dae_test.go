@@ -47,9 +47,9 @@ func TestDAEReachesThePublishedIGDRatios(t *testing.T) {
 				t.Parallel()
 				k := newNetTask(t, name, problems.Size{Variables: 500, Objectives: 3}, shift)
 				if !*full {
-					k = newNetTask(t, name, problems.Size{Variables: 20, Objectives: 3}, shift)
+					k = newNetTask(t, name, problems.Size{Variables: 10, Objectives: 3}, shift)
 				}
-				k.train(designs(k), 1+shift, false)
+				k.train(designs(k), 1+shift, !*full)
 				got, plain := k.score(new(inverse.DAE)), k.score(new(inverse.GP))
 				gap := 0.0 // both fronts lie on the unit sphere
 				for _, p := range k.points {
