@@ -31,6 +31,9 @@ func NewEngine(problem moea.Problem, options Options) (*moea.Engine, error) {
 		Problem: problem, Selection: a.selection(len(problem.Objectives)), Start: options.Start,
 		Budget: options.Budget, Retries: options.Retries, Seed: options.Seed, Store: options.Store, Observer: options.Observer,
 	}
+	if a.named() {
+		return moea.NewEngine(a.assembleNamed(config, options.Initial))
+	}
 	sbxIndex := 15.0
 	if _, third := config.Selection.(nsga.III); third && a.textbook() {
 		sbxIndex = 30 // as in Deb and Jain (2014)
@@ -58,7 +61,7 @@ func NewEngine(problem moea.Problem, options Options) (*moea.Engine, error) {
 		config.Batch = cmp.Or(a.Batch, roundUp(defaultBatch, workers))
 		config.Initial = cmp.Or(options.Initial, roundUp(int(tune.F("INITD", 2)*float64(len(moea.NewSpace(problem).Free())))+tune.I("INIT0", 10), workers))
 	}
-	return moea.NewEngine(config)
+	return moea.NewEngine(a.seedWithDVL(config))
 }
 
 func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }

@@ -42,6 +42,8 @@ type Options struct {
 // is the textbook algorithm, whose batch is as large as its population.
 type Algorithm struct {
 	// Core is "nsga2" or "nsga3". If empty, it is NSGA-II for two objectives and NSGA-III for more.
+	// It may also be "immoea", "rfiea" or "dvl": complete algorithms, which have their
+	// papers' sizes, are never screened, and take neither Operators nor Custom ones.
 	Core string
 	// Population is the number of survivors. 0 means 50, or 100 for a textbook algorithm.
 	Population int
@@ -57,6 +59,13 @@ type Algorithm struct {
 	Custom map[string]moea.Operator
 	// Models holds the caller's own inverse models by name. Each is an operator too.
 	Models inverse.Catalog
+	// DVLIterations is the most iterations of DVL before NSGA takes over. 0 means
+	// 14 for the core "dvl", and none for an NSGA core.
+	DVLIterations int
+	// Learner names DVL's inverse model, built in or a key of Models. If empty, it is "mlp".
+	Learner string
+	// RawObjectives has DVL aim at the unit simplex in the objectives' own units, as its paper does.
+	RawObjectives bool
 }
 
 // Limits on the sizes that decide a run's memory.
@@ -97,6 +106,7 @@ func (o Options) validate() error {
 		{"initial", o.Initial, 1, maxBatch},
 		{"population", o.Algorithm.Population, 2, maxBatch},
 		{"batch", o.Algorithm.Batch, 1, maxBatch},
+		{"dvl_iterations", o.Algorithm.DVLIterations, 1, unlimited},
 	} {
 		if count.value != 0 && count.value < count.least {
 			return &SettingError{count.field, -1, fmt.Sprintf("%d is too small; give at least %d", count.value, count.least)}
@@ -112,7 +122,7 @@ func (o Options) validate() error {
 }
 
 func (a Algorithm) validate() error {
-	if cores := []string{"nsga2", "nsga3"}; a.Core != "" && !slices.Contains(cores, a.Core) {
+	if cores := []string{"nsga2", "nsga3", "immoea", "rfiea", "dvl"}; a.Core != "" && !slices.Contains(cores, a.Core) {
 		return &SettingError{"core", -1, fmt.Sprintf("%q is unknown; %s", a.Core, suggest.Fix(a.Core, cores))}
 	}
 	for _, name := range slices.Sorted(maps.Keys(a.Custom)) {
@@ -129,6 +139,9 @@ func (a Algorithm) validate() error {
 		if slices.Contains([]string{"", moea.InitialOperator, moea.RandomOperator, moea.StartOperator, moea.ImportedOperator}, name) {
 			return &SettingError{"operators", -1, fmt.Sprintf("the name %q is reserved; choose another", name)}
 		}
+	}
+	if err := a.validateNamed(); err != nil {
+		return err
 	}
 	known := a.catalogue(0)
 	for i, name := range a.Operators {

@@ -24,7 +24,7 @@ var schema = map[string][]string{
 	"constraints": {"name", "min", "max"},
 	"problem":     {"name", "variables", "objectives", "position"},
 	"evaluate":    {"command", "persistent", "workers", "timeout", "retries"},
-	"algorithm":   {"core", "population", "batch", "operators", "screen"},
+	"algorithm":   {"core", "population", "batch", "operators", "screen", "initial", "learner", "dvl_iterations", "raw_objectives"},
 }
 
 // A section is a mapping of the study file. An absent one has no keys.

@@ -44,9 +44,12 @@ func readOptions(top, evaluate *section) paretogen.Options {
 		Workers: evaluate.get("workers").count(1),
 		Timeout: evaluate.get("timeout").duration(),
 		Retries: evaluate.get("retries").count(0),
+		Initial: algorithm.get("initial").count(1),
 		Algorithm: paretogen.Algorithm{
-			Population: algorithm.get("population").count(2),
-			Batch:      algorithm.get("batch").count(1),
+			Population:    algorithm.get("population").count(2),
+			Batch:         algorithm.get("batch").count(1),
+			DVLIterations: algorithm.get("dvl_iterations").count(1),
+			RawObjectives: algorithm.get("raw_objectives").flag(),
 		},
 	}
 	if seed := top.get("seed"); seed.given() {
@@ -57,6 +60,12 @@ func readOptions(top, evaluate *section) paretogen.Options {
 	}
 	if screen := algorithm.get("screen"); screen.given() {
 		options.Algorithm.NoScreen = !screen.flag()
+		if a := options.Algorithm; !a.NoScreen && !a.Screened() {
+			screen.fault("screen: the core %s evaluates offspring as they are bred; remove it, or choose an NSGA core", a.Core)
+		}
+	}
+	if learner := algorithm.get("learner"); learner.given() {
+		options.Algorithm.Learner = learner.text()
 	}
 	options.Algorithm.Operators = algorithm.get("operators").texts("[sbx, invgp]")
 	validateOptions(options, top, evaluate, algorithm)
@@ -69,14 +78,18 @@ func validateOptions(o paretogen.Options, top, evaluate, algorithm *section) {
 	o.Budget = max(o.Budget, 1) // 0 stands for a fault already reported
 	o.Algorithm.Operators = slices.Clone(o.Algorithm.Operators)
 	drop := map[string]func(){
-		"budget":     func() { o.Budget = 1 },
-		"workers":    func() { o.Workers = 0 },
-		"timeout":    func() { o.Timeout = 0 },
-		"retries":    func() { o.Retries = 0 },
-		"core":       func() { o.Algorithm.Core = "" },
-		"population": func() { o.Algorithm.Population = 0 },
-		"batch":      func() { o.Algorithm.Batch = 0 },
-		"operators":  func() { o.Algorithm.Operators = nil },
+		"budget":         func() { o.Budget = 1 },
+		"workers":        func() { o.Workers = 0 },
+		"timeout":        func() { o.Timeout = 0 },
+		"retries":        func() { o.Retries = 0 },
+		"core":           func() { o.Algorithm.Core, o.Algorithm.DVLIterations = "", 1 }, // DVL may have been meant
+		"population":     func() { o.Algorithm.Population = 0 },
+		"batch":          func() { o.Algorithm.Batch = 0 },
+		"operators":      func() { o.Algorithm.Operators = nil },
+		"initial":        func() { o.Initial = 0 },
+		"learner":        func() { o.Algorithm.Learner = "" },
+		"dvl_iterations": func() { o.Algorithm.DVLIterations = 0 },
+		"raw_objectives": func() { o.Algorithm.RawObjectives = false },
 	}
 	dropped := 0 // operators, which are checked in order
 	for range maxFaults {
