@@ -55,6 +55,7 @@ func likelihoodGrid(quick bool) gpGrid {
 	if quick {
 		grid.noises = []float64{1e-7, 1e-4, 1e-2, 0.1, 1, 10}
 		add(squaredExponential, 0.035, 3, 2)
+		add(matern52, 0.15, 2, 3)
 		return grid
 	}
 	add(squaredExponential, 0.025, 4, math.Sqrt2)

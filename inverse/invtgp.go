@@ -16,7 +16,7 @@ import (
 // generalised product (equation 5.4).
 //
 // The thesis counts every expert, so that a useless one dilutes the rest. Here one that does not
-// clearly beat the target's own GP is dropped, and a variable left without any is that GP's.
+// clearly raise the likelihood is dropped, and a variable left without any is that GP's.
 type transferGP struct {
 	sources []SourceTask
 	target  GP
@@ -104,13 +104,19 @@ func (m *transferGP) consult(w [][]float64) expertProduct {
 		if len(w) == 0 || len(experts) == 0 {
 			continue
 		}
-		distances := squaredDistances(linalg.FromRows(w), m.places[s])
+		distances, n, nearest := squaredDistances(linalg.FromRows(w), m.places[s]), m.target.w.Rows, make([]int, len(w))
+		for q := range w {
+			nearest[q] = floats.MinIdx(distances.Row(q)[n:])
+		}
 		for _, e := range experts {
 			k := e.correlations(distances)
 			for q := range w {
-				floats.Scale(e.lambda, k.Row(q)[m.target.w.Rows:])
+				floats.Scale(e.lambda, k.Row(q)[n:])
 			}
 			offsets, doubt := e.offsets(k), e.doubt(k)
+			for q, h := range nearest {
+				doubt[q] += e.local[h]
+			}
 			for v, j := range e.variables {
 				product.add(j, func(q int) (float64, float64) { return offsets.At(q, v), e.signal[v] * doubt[q] })
 			}

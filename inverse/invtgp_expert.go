@@ -13,20 +13,18 @@ import (
 
 // A coupling is what the second stage of training learns.
 type coupling struct {
-	lambda      float64 // the correlation of the tasks
-	sourceNoise float64 // as a share of the signal variance
+	lambda float64 // the correlation of the tasks
+	// The noise of every row of a task, as a share of the signal variance.
+	sourceNoise, targetNoise float64
 }
 
 // A transferExpert is the posterior, on the target's rows followed by one source's,
 // of the variables that share a setting and a coupling.
 type transferExpert struct {
 	gpGroup
-	coupling
+	lambda float64
+	local  []float64 // the further noise at each of the source's rows
 }
-
-// leastGain is the rise in log likelihood that earns an expert its place. Its
-// lambda, level and range were fitted to the target, so chance alone gives it a little.
-var leastGain = 4.0
 
 // fitExperts returns the experts that a source gives the variables of one of the target's groups.
 // distances covers the rows of both tasks, and targets has a centred row for every variable.
@@ -36,6 +34,9 @@ func fitExperts(ctx context.Context, own *gpGroup, distances, targets linalg.Mat
 		return nil, nil
 	}
 	search := couplingSearch{own: own, correlations: own.correlations(distances), targets: targets, sources: source.values}
+	if !search.addLocalNoise(distances, variables) {
+		return nil, nil
+	}
 	couplings, err := search.run(ctx, variables, quick)
 	if err != nil {
 		return nil, err
@@ -46,7 +47,7 @@ func fitExperts(ctx context.Context, own *gpGroup, distances, targets linalg.Mat
 			continue
 		}
 		sharing := slices.DeleteFunc(slices.Clone(variables), func(j int) bool { return couplings[slices.Index(variables, j)] != c })
-		if e, ok := search.expert(c, sharing); ok && e.keepBetterThan(own, targets.Cols) {
+		if e, ok := search.expert(c, sharing); ok {
 			experts = append(experts, e)
 		}
 	}
@@ -58,9 +59,35 @@ type couplingSearch struct {
 	own              *gpGroup
 	correlations     linalg.Matrix // between the target's rows followed by the source's
 	targets, sources linalg.Matrix // one centred row per variable
+	local            []float64     // each row's further noise, which the diagonal of correlations includes
 }
 
 func (s couplingSearch) signal(j int) float64 { return s.own.signal[slices.Index(s.own.variables, j)] }
+
+// addLocalNoise makes each row as much noisier as the source is hard to predict at its place. Where a variable
+// stops mattering, as at the corners of a front, a search leaves it at any value. One noise level for all
+// rows, as in the thesis, lets those few blur the rest. It reports false if the source is singular.
+func (s *couplingSearch) addLocalNoise(distances linalg.Matrix, variables []int) bool {
+	n, all := s.targets.Cols, distances.Rows
+	alone := gpGroup{gpSetting: gpSetting{noise: max(s.own.noise, 1e-3)}}
+	if alone.condition(s.correlations.Slice(n, all, n, all).Clone(), rowsOf(s.sources, variables)) != nil {
+		return false
+	}
+	s.local = make([]float64, all)
+	for v, j := range variables {
+		scale := s.signal(j) * float64(len(variables))
+		for h := range all - n {
+			s.local[n+h] += alone.residual(v, h) * alone.residual(v, h) / scale
+		}
+	}
+	for h := range all {
+		if h < n {
+			s.local[h] = s.local[n+floats.MinIdx(distances.Row(h)[n:])]
+		}
+		s.correlations.Row(h)[h] += s.local[h]
+	}
+	return true
+}
 
 // run returns each variable's coupling, which is zero if the source does not help.
 //
@@ -94,8 +121,9 @@ func (s couplingSearch) run(ctx context.Context, variables []int, quick bool) ([
 			}
 		}
 		if len(sharing) > 0 && ctx.Err() == nil && factorize(factor, within, noise) {
-			for i, lambda := range s.lambdas(factor, moea.Pick(variables, sharing), strengths) {
-				couplings[sharing[i]].lambda = lambda
+			for i, c := range s.couple(factor, moea.Pick(variables, sharing), strengths) {
+				c.sourceNoise = noise
+				couplings[sharing[i]] = c
 			}
 		}
 	}
@@ -112,9 +140,9 @@ func (s couplingSearch) likelihoods(factor, values linalg.Matrix, variables []in
 	return scores
 }
 
-// lambdas returns each variable's likeliest lambda, given the Cholesky factor of the source's covariance A, which it overwrites.
+// couple returns each variable's likeliest lambda and target noise, given the Cholesky factor of the source's covariance A, which it overwrites.
 // Given the source, the target has the mean λ K_TS A⁻¹ t_S and the covariance K_TT - λ² K_TS A⁻¹ K_ST plus its noise.
-func (s couplingSearch) lambdas(sourceFactor linalg.Matrix, variables []int, strengths []float64) []float64 {
+func (s couplingSearch) couple(sourceFactor linalg.Matrix, variables []int, strengths []float64) []coupling {
 	n, all, count := s.targets.Cols, s.correlations.Rows, len(variables)
 	linalg.InvertLower(sourceFactor, sourceFactor)
 	across, whitened := linalg.New(n, all-n), linalg.New(count, all-n)
@@ -125,41 +153,49 @@ func (s couplingSearch) lambdas(sourceFactor linalg.Matrix, variables []int, str
 	linalg.MulT(hints, whitened, across)
 
 	within, factor := s.correlations.Slice(0, n, 0, n).Clone(), linalg.New(n, n)
-	lambdas, best, twice := make([]float64, count), make([]float64, count), slices.Repeat(variables, 2)
+	// A source must beat the first stage's likelihood, and that of lambda = 0 with local noise. The margin
+	// is what the Bayesian information criterion charges for its lambda, level and range.
+	firstStage, leastGain := halfLogDet(s.own.inverseFactor)-float64(n)/2, 1.5*math.Log(float64(n))
+	couplings, best, twice := make([]coupling, count), slices.Repeat([]float64{firstStage}, count), slices.Repeat(variables, 2)
+	// What the first stage took for the noise of every row may all be local.
+	noises := []float64{s.own.noise, min(s.own.noise, max(s.own.noise/100, 1e-6))}
 	for _, strength := range strengths {
-		floats.AddScaledTo(factor.Data, within.Data, -strength*strength, explained.Data)
-		if !factorize(factor, factor, s.own.noise) {
-			continue
-		}
-		// Both signs share the covariance.
-		signed, misses := []float64{strength, -strength}, rowsOf(s.targets, twice)
-		for i := range twice {
-			linalg.Axpy(-signed[i/count], hints.Row(i%count), misses.Row(i))
-		}
-		for i, likelihood := range s.likelihoods(factor, misses, twice) {
-			if v := i % count; strength == 0 {
-				best[v] = likelihood + leastGain
-			} else if likelihood > best[v] {
-				best[v], lambdas[v] = likelihood, signed[i/count]
+		for _, noise := range slices.Compact(slices.Clone(noises)) {
+			floats.AddScaledTo(factor.Data, within.Data, -strength*strength, explained.Data)
+			if !factorize(factor, factor, noise) {
+				continue
+			}
+			// Both signs share the covariance.
+			signed, misses := []float64{strength, -strength}, rowsOf(s.targets, twice)
+			for i := range twice {
+				linalg.Axpy(-signed[i/count], hints.Row(i%count), misses.Row(i))
+			}
+			for i, likelihood := range s.likelihoods(factor, misses, twice) {
+				if strength > 0 {
+					likelihood -= leastGain
+				}
+				if v := i % count; likelihood > best[v] {
+					best[v], couplings[v] = likelihood, coupling{lambda: signed[i/count], targetNoise: noise}
+				}
 			}
 		}
 	}
-	return lambdas
+	return couplings
 }
 
 // expert conditions on the rows of both tasks (equations 5.1 and 5.2). It reports false if they are singular.
 func (s couplingSearch) expert(c coupling, variables []int) (transferExpert, bool) {
 	n, stacked := s.targets.Cols, s.correlations.Clone()
 	for h := n; h < stacked.Rows; h++ {
-		floats.Scale(c.lambda, stacked.Row(h)[:n])       // the factorisation reads only the lower triangle
-		stacked.Row(h)[h] += c.sourceNoise - s.own.noise // it adds the target's noise to every row
+		floats.Scale(c.lambda, stacked.Row(h)[:n])         // the factorisation reads only the lower triangle
+		stacked.Row(h)[h] += c.sourceNoise - c.targetNoise // it adds the target's noise to every row
 	}
 	values := linalg.New(len(variables), stacked.Rows)
 	for v, j := range variables {
 		copy(values.Row(v), s.targets.Row(j))
 		copy(values.Row(v)[n:], s.sources.Row(j))
 	}
-	e := transferExpert{gpGroup{gpSetting: s.own.gpSetting, variables: variables}, c}
+	e := transferExpert{gpGroup{gpSetting: gpSetting{s.own.gpKernel, c.targetNoise}, variables: variables}, c.lambda, s.local[n:]}
 	if e.condition(stacked, values) != nil {
 		return e, false
 	}
@@ -167,17 +203,4 @@ func (s couplingSearch) expert(c coupling, variables []int) (transferExpert, boo
 		e.signal[v] = s.signal(j)
 	}
 	return e, true
-}
-
-// keepBetterThan gives up the variables whose n target rows are predicted no better, when
-// left out, than by the target's own group. It reports whether any remain.
-func (e *transferExpert) keepBetterThan(own *gpGroup, n int) bool {
-	var kept []int
-	for v, j := range e.variables {
-		if e.heldOutError(v, n) < own.heldOutError(slices.Index(own.variables, j), n) {
-			kept = append(kept, v)
-		}
-	}
-	e.variables, e.signal, e.alpha = moea.Pick(e.variables, kept), moea.Pick(e.signal, kept), rowsOf(e.alpha, kept)
-	return len(kept) > 0
 }

@@ -1,0 +1,152 @@
+package inverse_test
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/paretogen/paretogen"
+	"github.com/paretogen/paretogen/inverse"
+	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/moea/indicator"
+	"github.com/paretogen/paretogen/moea/pareto"
+	"github.com/paretogen/paretogen/moea/problems"
+)
+
+// A transferCase is a row of tables 5.6 and 5.7 of Tan (2024).
+type transferCase struct{ objectives, sourceRows, targetRows, queries int }
+
+// searchedDesigns returns the last population of a textbook NSGA-III.
+func searchedDesigns(t *testing.T, b problems.Benchmark, n int, seed uint64) (x [][]float64) {
+	generations := 100
+	if *full {
+		generations = 300
+	}
+	engine, err := paretogen.NewEngine(b.Problem, paretogen.Options{
+		Seed: seed, Algorithm: paretogen.Algorithm{Core: "nsga3", Population: n, Operators: []string{"sbx"}, NoScreen: true},
+	})
+	for g := 0; g < generations && err == nil; g++ {
+		var trials []moea.Trial
+		if trials, err = engine.Ask(t.Context(), n); err == nil {
+			err = engine.Evaluate(t.Context(), b, trials, moea.RunOptions{})
+		}
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, p := range engine.Population() {
+		x = append(x, p.U) // these problems are posed on the unit box
+	}
+	return x
+}
+
+func objectivesAt(b problems.Benchmark, x [][]float64) (f [][]float64) {
+	for _, design := range x {
+		values, _ := b.Values(design)
+		f = append(f, values)
+	}
+	return f
+}
+
+func asSourceTask(t *testing.T, target, source problems.Benchmark, x [][]float64) inverse.SourceTask {
+	var solutions []moea.Solution
+	for h, f := range objectivesAt(source, x) {
+		solutions = append(solutions, moea.Solution{Trial: moea.Trial{ID: h + 1, X: x[h]}, Outcome: moea.Outcome{F: f}, Status: moea.OK})
+	}
+	archive, err := moea.NewArchive(source.Problem, solutions...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	task, err := inverse.NewSourceTask(source.Name, target.Problem, archive)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return task
+}
+
+// badSources returns two spoilt copies of a source. The unrelated one has its designs shuffled. The misleading
+// one is as smooth as the original, but its objectives are rotated, so its designs belong elsewhere on the front.
+func badSources(source inverse.SourceTask) []inverse.SourceTask {
+	unrelated, misleading := source, source
+	unrelated.X, misleading.W = moea.Pick(source.X, moea.NewRNG(1, 0).Perm(len(source.X))), nil
+	for _, w := range source.W {
+		misleading.W = append(misleading.W, slices.Concat(w[1:], w[:1]))
+	}
+	return []inverse.SourceTask{unrelated, misleading}
+}
+
+// transferScore trains invtgp on the non-dominated designs, asks it for each point of the true front, and evaluates its answers.
+func transferScore(t *testing.T, b problems.Benchmark, x, front [][]float64, sources ...inverse.SourceTask) (rmse, ratio float64) {
+	x = moea.Pick(x, pareto.NonDominated(objectivesAt(b, x)))
+	known := objectivesAt(b, x)
+	projection := inverse.NewProjection(known)
+	preferences := func(f [][]float64) (w [][]float64) {
+		for _, row := range f {
+			w = append(w, projection.Preference(row))
+		}
+		return w
+	}
+	model := inverse.Builtin()["invtgp"]().(inverse.TransferModel)
+	err := model.SetSources(t.Context(), sources)
+	if err == nil {
+		err = model.Fit(t.Context(), inverse.Dataset{W: preferences(known), X: x})
+	}
+	if err == nil {
+		x, err = model.Predict(t.Context(), preferences(front))
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	reached := objectivesAt(b, x)
+	return indicator.RMSE(reached, front), indicator.IGDRatio(known, reached, front)
+}
+
+func TestTransferOnTheThesisProblems(t *testing.T) {
+	cases, names := []transferCase{{4, 120, 60, 165}}, []string{"dtlz2a"}
+	if *full {
+		cases = []transferCase{{4, 236, 108, 1330}, {5, 246, 135, 1820}, {6, 498, 246, 2002}, {7, 413, 161, 5005}}
+		names = []string{"dtlz1a", "dtlz2a", "dtlz3a"}
+	}
+	for _, c := range cases {
+		for _, name := range names {
+			t.Run(fmt.Sprintf("%d/%s", c.objectives, name), func(t *testing.T) { checkTransfer(t, name, c) })
+		}
+	}
+}
+
+func checkTransfer(t *testing.T, name string, c transferCase) {
+	b, err := problems.New(name, problems.Size{Objectives: c.objectives})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var sources []inverse.SourceTask
+	for k := 1; k <= 3; k++ {
+		source, err := b.Source(k)
+		if err != nil {
+			t.Fatal(err)
+		}
+		sources = append(sources, asSourceTask(t, b, source, searchedDesigns(t, source, c.sourceRows, uint64(100+k))))
+	}
+	front, all, quarter := b.Front(c.queries), searchedDesigns(t, b, c.targetRows, 1), searchedDesigns(t, b, c.targetRows/4, 1)
+	alone, aloneRatio := transferScore(t, b, all, front)
+	helped, helpedRatio := transferScore(t, b, all, front, sources...)
+	fewAlone, _ := transferScore(t, b, quarter, front)
+	fewHelped, _ := transferScore(t, b, quarter, front, sources...)
+	cut, cost := 1-fewHelped/fewAlone, math.Inf(-1)
+	for _, bad := range badSources(sources[2]) {
+		rmse, _ := transferScore(t, b, all, front, bad)
+		cost = max(cost, rmse/alone-1)
+	}
+	t.Logf("IGD ratio %.2f -> %.2f; RMSE_f x100 %.2f -> %.2f; with a quarter of the rows %.2f -> %.2f (cut %.0f%%); a bad source costs %.1f%%",
+		aloneRatio, helpedRatio, 100*alone, 100*helped, 100*fewAlone, 100*fewHelped, 100*cut, 100*cost)
+	if helped >= alone || helpedRatio <= aloneRatio {
+		t.Error("three sources do not beat none")
+	}
+	if cut < 0.3 {
+		t.Error("with a quarter of the rows, three sources cut RMSE_f by less than 30%")
+	}
+	if cost > 0.05 {
+		t.Error("a bad source costs more than 5%")
+	}
+}
