@@ -7,6 +7,8 @@ import (
 	"runtime"
 	"sync"
 	"time"
+
+	"github.com/paretogen/paretogen/internal/subprocess"
 )
 
 const (
@@ -18,7 +20,7 @@ const (
 // A process is a running simulator with its descendants.
 type process struct {
 	output *output
-	group  *group
+	group  *subprocess.Group
 	// stdin is our end of the input. unread is the simulator's, kept to see whether it reads.
 	stdin, unread  *os.File
 	stdout, stderr *stream
@@ -60,28 +62,23 @@ func startProcess(cmd *exec.Cmd, out *output) (*process, error) {
 		stderr: &stream{file: ends[4], sink: out.writeStderr},
 		exited: make(chan struct{}), done: make(chan struct{}),
 	}
-	started := make(chan error)
+	var err error
+	if p.group, err = subprocess.Start(cmd); err != nil {
+		closeAll()
+		return nil, err
+	}
+	ends[3].Close()
+	ends[5].Close()
 	go func() {
-		// Linux sends the parent-death signal when the starting thread ends, so
-		// keep that thread from goroutines that might end it.
-		runtime.LockOSThread()
-		defer runtime.UnlockOSThread()
-		var err error
-		p.group, err = startGroup(cmd)
-		ends[3].Close()
-		ends[5].Close()
-		started <- err
-		if err == nil {
-			p.supervise(cmd)
-		}
+		p.supervise()
 		closeAll()
 		close(p.done)
 	}()
-	return p, <-started
+	return p, nil
 }
 
 // supervise collects the output until the program ends, then ends its descendants.
-func (p *process) supervise(cmd *exec.Cmd) {
+func (p *process) supervise() {
 	var readers sync.WaitGroup
 	readers.Go(p.stdout.pump)
 	readers.Go(p.stderr.pump)
@@ -90,10 +87,10 @@ func (p *process) supervise(cmd *exec.Cmd) {
 		readers.Wait()
 		close(eof)
 	}()
-	p.exit = cmd.Wait()
+	p.exit = p.group.Wait()
 	close(p.exited)
 	within(pipeGrace, eof) // a descendant such as tee may still be passing the answer on
-	p.group.release()
+	p.group.Release()
 	within(pipeGrace, eof) // one that left the group may never let go
 	p.drain()
 	p.output.finish()
@@ -133,9 +130,9 @@ func (p *process) awaitRead(ctx context.Context) bool {
 
 // stop ends the process group, first by request so that a solver can return its licence.
 func (p *process) stop() {
-	p.group.terminate()
+	p.group.Terminate()
 	if !within(terminateGrace, p.exited) {
-		p.group.kill()
+		p.group.Kill()
 	}
 	<-p.done
 }

@@ -5,47 +5,9 @@ package simulator
 import (
 	"errors"
 	"os"
-	"os/exec"
-	"sync"
-	"syscall"
 
 	"golang.org/x/sys/unix"
 )
-
-// A group is a process group, which also keeps a terminal's Ctrl-C from its members.
-type group struct {
-	mu    sync.Mutex
-	id    int // 0 once released, since the number may then be reused
-	untie func()
-}
-
-func startGroup(cmd *exec.Cmd) (*group, error) {
-	cmd.SysProcAttr = groupAttributes()
-	if err := cmd.Start(); err != nil {
-		return nil, err
-	}
-	return &group{id: cmd.Process.Pid, untie: tieToParent(cmd.Process.Pid)}, nil
-}
-
-func (g *group) terminate() { g.signal(syscall.SIGTERM) }
-func (g *group) kill()      { g.signal(syscall.SIGKILL) }
-
-func (g *group) signal(signal syscall.Signal) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if g.id != 0 {
-		_ = syscall.Kill(-g.id, signal) // an empty group is no fault
-	}
-}
-
-// release kills the remaining members and frees the group.
-func (g *group) release() {
-	g.kill()
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	g.id = 0
-	g.untie()
-}
 
 // pump feeds the sink until the pipe ends or is closed.
 func (s *stream) pump() {

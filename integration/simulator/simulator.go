@@ -18,9 +18,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 
+	"github.com/paretogen/paretogen/internal/subprocess"
 	"github.com/paretogen/paretogen/moea"
 )
 
@@ -74,7 +74,7 @@ func New(problem moea.Problem, config Config) (*Evaluator, error) {
 	} else if !info.IsDir() {
 		return nil, fmt.Errorf("the simulator's folder %s is a file", dir)
 	}
-	program, err := findProgram(config.Command[0], dir)
+	program, err := subprocess.Find("simulator", config.Command[0], dir)
 	if err != nil {
 		return nil, err
 	}
@@ -82,27 +82,6 @@ func New(problem moea.Problem, config Config) (*Evaluator, error) {
 	e := &Evaluator{problem: problem, config: config, program: program}
 	e.closed, e.setClose = context.WithCancel(context.Background())
 	return e, nil
-}
-
-func findProgram(name, dir string) (string, error) {
-	path, bare := name, filepath.Base(name) == name
-	if !bare && !filepath.IsAbs(name) {
-		path = filepath.Join(dir, name)
-	}
-	program, err := exec.LookPath(path)
-	if err == nil {
-		return program, nil
-	}
-	fix := "install it or correct the command"
-	switch _, missing := os.Stat(filepath.Join(dir, name)); {
-	case errors.Is(err, os.ErrPermission):
-		fix = "make it executable with chmod +x, or name its interpreter first"
-	case bare && missing == nil:
-		fix = "for the file in the simulator's folder write ./" + name + ", or name its interpreter first"
-	case strings.Contains(name, " "):
-		fix = "there is no shell, so give the program and each argument as separate items"
-	}
-	return "", fmt.Errorf("the simulator %q cannot be run: %w; %s", name, errors.Unwrap(err), fix)
 }
 
 // Evaluate runs the simulator on one design. When ctx ends, so does the

@@ -1,11 +1,11 @@
 //go:build unix && !linux
 
-package simulator
+package subprocess
 
 import "syscall"
 
 func groupAttributes() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
 
 // tieToParent does nothing, for want of a kernel facility. If this process is
-// killed, a simulator learns of it from its closed pipes.
+// killed, the program learns of it from its closed pipes.
 func tieToParent(int) (untie func()) { return func() {} }
