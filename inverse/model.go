@@ -144,5 +144,21 @@ type GuidedModel interface {
 	SetGuide(guide Guide)
 }
 
+// A Proxy stands in for a model elsewhere. It has the methods of more abilities than that model may have.
+type Proxy interface {
+	Model
+	// Lacks reports whether the model lacks an ability, given as a nil pointer to its interface.
+	Lacks(ability any) bool
+}
+
+// As returns the model as the optional interface T, if it has that ability.
+// Unlike a type assertion, it is also right for a [Proxy].
+func As[T Model](model Model) (able T, can bool) {
+	if proxy, isProxy := model.(Proxy); !isProxy || !proxy.Lacks((*T)(nil)) {
+		able, can = model.(T)
+	}
+	return able, can
+}
+
 // ErrNotFitted is returned by a model that is used before a successful Fit.
 var ErrNotFitted = errors.New("the model has not been fitted")

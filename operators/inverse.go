@@ -74,12 +74,12 @@ func (l *learned) fit(ctx context.Context, points []*moea.Point, memory moea.Mem
 	l.projection = inverse.NewProjection(moea.Objectives(points))
 	data := inverse.NewDataset(l.space, l.projection, points, l.rng.Uint64())
 	data.Quick = true
-	if model, can := l.model.(inverse.TransferModel); can && len(l.Sources) > 0 {
+	if model, can := inverse.As[inverse.TransferModel](l.model); can && len(l.Sources) > 0 {
 		if err := model.SetSources(ctx, l.Sources); err != nil {
 			return err
 		}
 	}
-	warm, canWarm := l.model.(inverse.WarmModel)
+	warm, canWarm := inverse.As[inverse.WarmModel](l.model)
 	key := "model " + l.Name
 	if canWarm && len(memory[key]) > 0 {
 		if err := warm.WarmStart(ctx, memory[key]); err != nil {
@@ -103,7 +103,7 @@ func (l *learned) fit(ctx context.Context, points []*moea.Point, memory moea.Mem
 // measureNoise takes the model's held-out errors or, failing those, its errors on the training data.
 func (l *learned) measureNoise(ctx context.Context, data inverse.Dataset) error {
 	errorsOf, actual := func(ctx context.Context) ([][]float64, error) { return l.model.Predict(ctx, data.W) }, 1.0
-	if model, can := l.model.(inverse.HeldOutModel); can {
+	if model, can := inverse.As[inverse.HeldOutModel](l.model); can {
 		errorsOf, actual = model.Residuals, 0
 	}
 	rows, err := l.checked(len(data.X))(errorsOf(ctx))
@@ -147,12 +147,12 @@ func (l *learned) breed(ctx context.Context, parents []moea.Member, n int) ([]mo
 		return nil, err
 	}
 	var pulled, sampled [][]float64
-	if model, can := l.model.(inverse.PullingModel); can {
+	if model, can := inverse.As[inverse.PullingModel](l.model); can {
 		if pulled, err = l.checked(len(parents))(model.Pull(ctx, features)); err != nil {
 			return nil, err
 		}
 	}
-	if model, can := l.model.(inverse.SamplingModel); can {
+	if model, can := inverse.As[inverse.SamplingModel](l.model); can {
 		if sampled, err = l.checked(n)(model.Sample(ctx, w[len(parents):], l.rng.Uint64())); err != nil {
 			return nil, err
 		}

@@ -39,16 +39,16 @@ func sample(m inverse.SamplingModel, seed uint64) method {
 func (s *subject) exercise(m inverse.Model, data inverse.Dataset, w, x [][]float64) error {
 	var errs [4]error
 	width := len(data.X[0])
-	if able, ok := m.(inverse.VarianceModel); ok {
+	if able, ok := inverse.As[inverse.VarianceModel](m); ok {
 		_, errs[0] = s.ask(variance(able), w, width)
 	}
-	if able, ok := m.(inverse.SamplingModel); ok {
+	if able, ok := inverse.As[inverse.SamplingModel](m); ok {
 		_, errs[1] = s.ask(sample(able, 1), w, width)
 	}
-	if able, ok := m.(inverse.PullingModel); ok {
+	if able, ok := inverse.As[inverse.PullingModel](m); ok {
 		_, errs[2] = s.ask(pull(able), x, width)
 	}
-	if able, ok := m.(inverse.HeldOutModel); ok {
+	if able, ok := inverse.As[inverse.HeldOutModel](m); ok {
 		_, errs[3] = s.residuals(able, data)
 	}
 	return cmp.Or(errs[:]...)

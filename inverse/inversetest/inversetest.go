@@ -79,7 +79,7 @@ var errNotAble = errors.New("the model lacks this ability")
 // ability returns a check that only applies to models of type M.
 func ability[M inverse.Model](name string, run func(s *subject, m M) error) check {
 	return check{name, func(s *subject, m inverse.Model) error {
-		if able, ok := m.(M); ok {
+		if able, ok := inverse.As[M](m); ok {
 			return run(s, able)
 		}
 		return errNotAble
