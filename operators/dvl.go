@@ -3,6 +3,7 @@ package operators
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -69,7 +70,7 @@ func (o DVL) Prepare(ctx context.Context, g *moea.Generation) (moea.Breeder, err
 			references := o.References[progress.Next:min(progress.Next+n, len(o.References))]
 			progress.Next += len(references)
 			progress.Ended = !attempt(g, Source{Name: dvlName}, func() (err error) {
-				if candidates, err = lessons.predict(ctx, o.New(), references, g); ctx.Err() != nil {
+				if candidates, err = lessons.predict(ctx, o.New(), references, g); errors.Is(err, ctx.Err()) {
 					return nil // an interruption is not the learner's fault
 				}
 				return err

@@ -82,7 +82,8 @@ func TestRFIEARegressionMatchesItsClosedForm(t *testing.T) {
 	intercept, slope := stat.LinearRegression(f, x, nil, false)
 	noise := 0.0
 	for h := range f {
-		noise += math.Pow(x[h]-intercept-slope*f[h], 2) / (n - 2)
+		miss := x[h] - intercept - slope*f[h]
+		noise += miss * miss / (n - 2)
 	}
 	v, q := 1/(1+n/noise), (target-center)/sd
 	wantMean, wantVariance := stat.Mean(x, nil)+v*n*slope*sd/noise*q, noise*(1+1.0/n)+v*q*q
