@@ -65,6 +65,7 @@ func (e *Engine) breed(ctx context.Context) error {
 
 	e.state.Queue, e.state.Fresh, e.state.Memory, e.state.Imposed = b.trials, waiting, g.Memory, false
 	e.state.Batches++
+	e.weights = append(e.weights, *g.weights...)
 	e.state.Population = e.state.Population[:0]
 	for _, member := range g.Population {
 		e.state.Population = append(e.state.Population, member.ID)
@@ -78,6 +79,7 @@ func (e *Engine) nextGeneration() (g *Generation, waiting []int) {
 	g = &Generation{
 		Index: e.state.Batches, Archive: e.archive, Space: e.archive.space, Fresh: e.archive.PointsOf(e.state.Fresh),
 		Selection: e.config.Selection, RNG: NewRNG(e.config.Seed, uint64(e.state.Batches)), Memory: maps.Clone(e.state.Memory), engine: e,
+		weights: new([]Weight),
 	}
 	candidates := e.archive.PointsOf(e.state.Population)
 	if !e.state.Imposed {

@@ -38,7 +38,7 @@ func (e *Engine) checkpoint() error {
 	if e.config.Store == nil {
 		return nil
 	}
-	if err := e.config.Store.Checkpoint(Checkpoint{Pending: e.Pending(), State: encode(e.state)}); err != nil {
+	if err := e.config.Store.Checkpoint(Checkpoint{Pending: e.Pending(), State: encode(e.state), Weights: e.weights}); err != nil {
 		return fmt.Errorf("saving the run's state: %w", err)
 	}
 	return nil
@@ -49,6 +49,7 @@ func (e *Engine) resume() error {
 	if err != nil {
 		return err
 	}
+	e.weights = checkpoint.Weights
 	var saved state
 	if (Memory{"state": checkpoint.State}).Load("state", &saved) && saved.Settings == e.state.Settings {
 		if e.state = saved; saved.Memory == nil {

@@ -57,6 +57,7 @@ type Engine struct {
 	unclaimed []int
 	// planned holds the designs that are pending or queued.
 	planned map[DesignKey]bool
+	weights []Weight
 	// broken counts the stored run's opening failures, if there were enough to stop it.
 	broken int
 }
@@ -107,6 +108,9 @@ func (e *Engine) Selection() Selection { return e.config.Selection }
 
 // Notes returns what the search has had to report, such as fall-backs.
 func (e *Engine) Notes() []Note { return slices.Clone(e.state.Notes) }
+
+// Weights returns the history of the priors' weights, oldest first.
+func (e *Engine) Weights() []Weight { return slices.Clone(e.weights) }
 
 // Population returns the survivors of the results so far, lowest rank first.
 func (e *Engine) Population() []*Point {

@@ -80,7 +80,8 @@ type Generation struct {
 	RNG       *rand.Rand
 	Memory    Memory
 
-	engine *Engine
+	engine  *Engine
+	weights *[]Weight // shared with copies of the generation
 }
 
 // Known reports whether the snapped place u is evaluated or about to be.
@@ -92,6 +93,11 @@ func (g *Generation) Pending() (places [][]float64) {
 		places = append(places, g.Space.Encode(trial.X))
 	}
 	return places
+}
+
+// Weigh adds to the run's history how much a prior is believed now.
+func (g *Generation) Weigh(prior string, value float64) {
+	*g.weights = append(*g.weights, Weight{Evaluations: len(g.Archive.solutions), Prior: prior, Value: value})
 }
 
 // Note reports something that the user should hear of, such as a model that

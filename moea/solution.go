@@ -90,4 +90,14 @@ type Checkpoint struct {
 	// State is a cache of the engine's state. When it is missing or cannot be
 	// used, the run goes on from the solutions.
 	State []byte
+	// Weights is the whole history of the priors' weights. It only ever grows.
+	Weights []Weight
+}
+
+// A Weight says how much the search believed a prior, or a past run, at one time.
+type Weight struct {
+	// Evaluations is the number that had been made by then.
+	Evaluations int
+	Prior       string
+	Value       float64
 }
