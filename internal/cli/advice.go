@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/paretogen/paretogen/internal/study"
-	"github.com/paretogen/paretogen/internal/suggest"
 	"github.com/paretogen/paretogen/internal/table"
 	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/moea"
@@ -39,7 +38,7 @@ func (f *adviceFlags) addTo(cmd *cobra.Command) {
 	flags.StringVar(&f.model, "model", inverse.Auto, "the inverse model's `NAME`: "+strings.Join(modelNames(), ", "))
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("model", cobra.FixedCompletions(modelNames(), cobra.ShellCompDirectiveNoFileComp)))
 	flags.StringArrayVar(&f.sources, "transfer-from", nil, "also learn from the `RUN` of a related problem; may be repeated")
-	flags.StringVar(&f.study, "study", "", "the `STUDY` whose simulator --verify calls")
+	flags.StringVar(&f.study, "study", "", "the `STUDY` whose simulator --verify calls, and whose plugins --model may name")
 	flags.BoolVar(&f.verify, "verify", false, "evaluate the answers, add them to the run, and show predicted against actual")
 	f.format.addTo(cmd)
 }
@@ -54,14 +53,13 @@ type advice struct {
 	archive *moea.Archive
 	options inverse.AdvisorOptions
 	bridge  *bridge // nil without a study
+	// pluginStudy is the study, if the model is one of its plugins.
+	pluginStudy *study.Study
 }
 
 func (f *adviceFlags) open(c *console, path string) (*advice, error) {
 	if f.verify && f.study == "" {
 		return nil, errors.New("--verify needs --study STUDY to say which simulator to call: a run file is data, and holds no command")
-	}
-	if !slices.Contains(modelNames(), f.model) {
-		return nil, fmt.Errorf("--model is %q; %s", f.model, suggest.Fix(f.model, modelNames()))
 	}
 	archive, seed, err := readRun(path)
 	if err != nil {
@@ -82,20 +80,25 @@ func (f *adviceFlags) open(c *console, path string) (*advice, error) {
 		}
 		a.options.Sources = append(a.options.Sources, task)
 	}
+	var s *study.Study
 	if f.study != "" {
-		s, err := study.LoadDefinition(f.study)
-		if err != nil {
+		if s, err = study.LoadDefinition(f.study); err != nil {
 			return nil, err
 		}
 		if a.bridge, err = newBridge(archive.Problem(), s); err != nil {
 			return nil, fmt.Errorf("%s does not fit %s: %w; `learn --study` makes a run that does", f.study, path, err)
 		}
 	}
-	return a, nil
+	return a, a.checkModel(s)
 }
 
 // give fits the models, asks them, and prints the answers.
 func (a *advice) give(ctx context.Context, ask func(context.Context, *inverse.Advisor) ([]inverse.Answer, error)) error {
+	stopPlugin, err := a.startPlugin(ctx)
+	if err != nil {
+		return err
+	}
+	defer stopPlugin()
 	advisor, err := inverse.NewAdvisor(ctx, a.archive, a.options)
 	if err != nil {
 		return err

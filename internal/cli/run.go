@@ -99,7 +99,7 @@ func (f *runFlags) run(ctx context.Context, c *console, studyPath string) error 
 	return nil
 }
 
-// optimize runs the study. When it returns, the simulator has ended and the run file is closed.
+// optimize runs the study. When it returns, the simulator and plugins have ended and the run file is closed.
 func optimize(ctx context.Context, c *console, s *study.Study, runPath string) (_ *paretogen.Result, err error) {
 	// Signals are caught until the very end, so that none cuts the closing short.
 	progress := &progress{out: c.stderr}
@@ -111,6 +111,11 @@ func optimize(ctx context.Context, c *console, s *study.Study, runPath string) (
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, closeEvaluator()) }()
+	running, err := startPlugins(ctx, s, s.PluginNames(), progress.note)
+	if err != nil {
+		return nil, err
+	}
+	defer running.close()
 	// A file that cannot be read is for Open to create or refuse.
 	if old, err := runfile.Read(runPath); err == nil && len(old.Solutions) > 0 && old.Seed != s.Options.Seed {
 		c.note("%s holds a run with seed %d, which now goes on with seed %d. For a separate run, give --out another file.", runPath, old.Seed, s.Options.Seed)
@@ -126,6 +131,7 @@ func optimize(ctx context.Context, c *console, s *study.Study, runPath string) (
 	}
 
 	options := s.Options
+	options.Algorithm.Models = running.models
 	before := tallyOf(stored)
 	switch {
 	case len(stored) > 0 && before.calls == 0:
@@ -144,6 +150,9 @@ func optimize(ctx context.Context, c *console, s *study.Study, runPath string) (
 	result, err := paretogen.Optimize(ctx, s.Problem, evaluator, options)
 	if result != nil && result.Stop == moea.Interrupted && errors.Is(err, context.Canceled) {
 		err = nil
+	}
+	if result != nil {
+		result.Notes = append(running.notes(), result.Notes...)
 	}
 	return result, err
 }

@@ -18,12 +18,13 @@ const topLevel = "the study"
 
 // schema lists the keys of each section, or of each entry if the section is a list.
 var schema = map[string][]string{
-	topLevel:      {"name", "variables", "objectives", "constraints", "problem", "evaluate", "budget", "seed", "algorithm"},
+	topLevel:      {"name", "variables", "objectives", "constraints", "problem", "evaluate", "budget", "seed", "algorithm", "plugins"},
 	"variables":   {"name", "type", "min", "max", "step", "log", "choices"},
 	"objectives":  {"name", "goal"},
 	"constraints": {"name", "min", "max"},
 	"problem":     {"name", "variables", "objectives", "position"},
 	"evaluate":    {"command", "persistent", "workers", "timeout", "retries"},
+	"plugins":     {"name", "command", "sha256", "timeout"},
 	"algorithm":   {"core", "population", "batch", "operators", "screen", "initial", "learner", "dvl_iterations", "raw_objectives"},
 }
 

@@ -9,6 +9,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/paretogen/paretogen"
+	"github.com/paretogen/paretogen/inverse"
 )
 
 const commandExample = "[python3, sim.py]"
@@ -21,22 +22,27 @@ func (s *Study) readSimulator(top, evaluate *section) {
 	s.commandLine = command.line
 	s.simulator.Dir = filepath.Dir(s.path)
 	s.simulator.Persistent = evaluate.get("persistent").flag()
-	if !command.given() || command.node.Kind != yaml.ScalarNode {
-		s.simulator.Command = command.texts(commandExample)
-		return
-	}
-	// Splitting a string would be a guess about quotes and about paths with spaces.
-	switch words := strings.Fields(command.node.Value); {
-	case len(words) == 1:
-		s.simulator.Command = words
-	case len(words) == 0 || strings.ContainsAny(command.node.Value, "\"'\\,[]{}|<>&;$#"):
-		command.refuse("no shell reads it, so list the program and each argument, such as %s", commandExample)
-	default:
-		command.refuse("no shell reads it, so list the program and each argument: [%s]", strings.Join(words, ", "))
-	}
+	s.simulator.Command = command.command(commandExample)
 }
 
-func readOptions(top, evaluate *section) paretogen.Options {
+// command returns a program and its arguments.
+func (v value) command(example string) []string {
+	if !v.given() || v.node.Kind != yaml.ScalarNode {
+		return v.texts(example)
+	}
+	// Splitting a string would be a guess about quotes and about paths with spaces.
+	switch words := strings.Fields(v.node.Value); {
+	case len(words) == 1:
+		return words
+	case len(words) == 0 || strings.ContainsAny(v.node.Value, "\"'\\,[]{}|<>&;$#"):
+		v.refuse("no shell reads it, so list the program and each argument, such as %s", example)
+	default:
+		v.refuse("no shell reads it, so list the program and each argument: [%s]", strings.Join(words, ", "))
+	}
+	return nil
+}
+
+func readOptions(top, evaluate *section, plugins inverse.Catalog) paretogen.Options {
 	algorithm := top.get("algorithm").section("algorithm", "algorithm")
 	options := paretogen.Options{
 		Budget:  top.need("budget", "give the number of simulator calls to spend, such as `budget: 300`").count(1),
@@ -68,7 +74,9 @@ func readOptions(top, evaluate *section) paretogen.Options {
 		options.Algorithm.Learner = learner.text()
 	}
 	options.Algorithm.Operators = algorithm.get("operators").texts("[sbx, invgp]")
-	validateOptions(options, top, evaluate, algorithm)
+	checked := options
+	checked.Algorithm.Models = plugins
+	validateOptions(checked, top, evaluate, algorithm)
 	return options
 }
 

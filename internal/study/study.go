@@ -25,6 +25,7 @@ type Study struct {
 	builtIn     moea.Evaluator // nil for a study with a simulator
 	simulator   simulator.Config
 	commandLine int
+	plugins     []plugin
 }
 
 // Load reads and checks the study file at path. It runs nothing.
@@ -57,7 +58,7 @@ func read(path string, runnable bool) (*Study, error) {
 	if name := top.get("name"); name.given() {
 		s.Problem.Name = name.text()
 	}
-	s.Options = readOptions(top, evaluate)
+	s.Options = readOptions(top, evaluate, s.readPlugins(top))
 	if err := r.err(); err != nil {
 		return nil, err
 	}
