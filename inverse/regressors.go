@@ -67,7 +67,7 @@ func (r *regression[L]) Predict(_ context.Context, w [][]float64) ([][]float64, 
 // checkSettings returns an error unless each of a model's settings is finite and not negative.
 func checkSettings[N int | float64](model string, settings ...N) error {
 	for _, v := range settings {
-		if !(v >= 0) || math.IsInf(float64(v), 1) {
+		if v < 0 || math.IsNaN(float64(v)) || math.IsInf(float64(v), 1) {
 			return fmt.Errorf("%s: a setting is %v; give a finite number that is not negative", model, v)
 		}
 	}

@@ -65,7 +65,8 @@ func TestBayesMatchesTheFormulasOfOneInput(t *testing.T) {
 	mean, sd := stat.PopMeanStdDev(x, nil)
 	var noise, cross float64
 	for h := range x {
-		noise += math.Pow(y[h]-intercept-slope*x[h], 2) / 3
+		miss := y[h] - intercept - slope*x[h]
+		noise += miss * miss / 3
 		cross += (x[h] - mean) / sd * y[h]
 	}
 	v, q := 1/(1+5/noise), (12-mean)/sd

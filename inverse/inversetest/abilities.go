@@ -60,7 +60,7 @@ func (s *subject) residuals(m inverse.HeldOutModel, data inverse.Dataset) ([][]f
 		err = inverse.CheckRows(residuals, len(data.X), len(data.X[0]))
 	}
 	if err != nil {
-		return nil, fmt.Errorf("Residuals, after a fit to %d rows: %w", len(data.X), err)
+		return nil, fmt.Errorf("calling Residuals after a fit to %d rows: %w", len(data.X), err)
 	}
 	return residuals, nil
 }
@@ -155,7 +155,7 @@ func relatedTasks() []inverse.SourceTask {
 func transfers(s *subject, m inverse.TransferModel) error {
 	data, w, sources := arc(trainingRows), unseen().W, relatedTasks()
 	if err := m.SetSources(s.ctx, sources); err != nil {
-		return fmt.Errorf("SetSources: %w", err)
+		return fmt.Errorf("calling SetSources: %w", err)
 	}
 	if err := learns(s, m); err != nil {
 		return fmt.Errorf("with two sources: %w", err)
@@ -187,7 +187,7 @@ func warms(s *subject, m inverse.WarmModel) error {
 		}
 		state, err := m.State(s.ctx)
 		if err != nil {
-			return fmt.Errorf("State: %w", err)
+			return fmt.Errorf("calling State: %w", err)
 		}
 		states = append(states, slices.Clone(state))
 	}

@@ -128,7 +128,7 @@ func predict(m inverse.Model) method { return method{"Predict", m.Predict, 1} }
 func (s *subject) fit(m inverse.Model, data inverse.Dataset) error {
 	given := inverse.Dataset{W: clone(data.W), X: clone(data.X), Seed: data.Seed, Quick: s.quick}
 	if err := m.Fit(s.ctx, given); err != nil {
-		return fmt.Errorf("Fit, given %d rows: %w", len(data.W), err)
+		return fmt.Errorf("fitting %d rows: %w", len(data.W), err)
 	}
 	if !equal(given.W, data.W) || !equal(given.X, data.X) {
 		return errors.New("the training data was modified by Fit")

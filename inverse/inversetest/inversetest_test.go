@@ -48,10 +48,11 @@ func (m *faulty) spoil(fault string, rows table, with func(float64) float64) {
 func zero(float64) float64 { return 0 }
 
 func (m *faulty) Fit(ctx context.Context, data inverse.Dataset) error {
+	valid := data.Validate() == nil
 	switch {
 	case m.fault == "deaf":
 		ctx = context.Background()
-	case m.fault == "fits once" && m.data.W != nil, m.fault == "lax" && data.Validate() != nil:
+	case m.fault == "fits once" && m.data.W != nil, m.fault == "lax" && !valid:
 		return nil
 	case m.fault == "needs rows" && len(data.W) == 1:
 		panic("too few rows")
