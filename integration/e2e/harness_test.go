@@ -24,6 +24,10 @@ func TestMain(m *testing.M) {
 		simulate(os.Args[2])
 		os.Exit(0)
 	}
+	if len(os.Args) == 2 && os.Args[1] == "crashing-plugin" {
+		serveCrashing()
+		return
+	}
 	// Linking the command in makes a change to it expire the cached result of these tests.
 	runtime.KeepAlive(cli.Main)
 	dir, err := os.MkdirTemp("", "paretogen-e2e")
