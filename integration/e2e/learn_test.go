@@ -77,18 +77,22 @@ func TestLearnThenAsk(t *testing.T) {
 func TestLearnThenRunThenVerify(t *testing.T) {
 	t.Parallel()
 	f := zdtStudy(t, "plain", "persistent: true, workers: 2", "budget: 5\n")
-	study := f.read("study.yaml")
-	f.write("bare.yaml", study[:strings.Index(study, "evaluate:")])
+	definition, _, _ := strings.Cut(f.read("study.yaml"), "evaluate:")
+	f.write("bare.yaml", definition)
 	f.write("other.csv", otherToolsResults())
 	f.succeeds("learn", "other.csv", "--study", "bare.yaml", "--out", "study.db")
 	f.contains(f.fails("query", "study.db", "--best", "f1", "--study", "bare.yaml", "--verify"), "bare.yaml has no simulator")
 	f.contains(f.succeeds("run", "study.yaml").stderr, "from the 13 imported rows")
 	f.equal("calls", len(f.calls()), 5)
 
-	// A design that answers two wishes is paid for once.
-	f.write("wishes.csv", "f1;f2\n0,6;0,23\n0,6;0,23\n")
-	checks := records(f.succeeds("query", "study.db", "--near-file", "wishes.csv", "--study", "study.yaml", "--verify", "--format", "csv").stdout)
-	f.equal("ids", column(checks, "id"), []int{19, 19})
+	verify := func(args ...string) []record {
+		return records(f.succeeds(append(args, "--study", "study.yaml", "--verify", "--format", "csv")...).stdout)
+	}
+	checks := verify("densify", "study.db", "-n", "1")
+	f.equal("ids", column(checks, "id"), []int{19})
+	// Nothing can beat the imported design with f1 = 0, and it is not paid for again.
+	known := verify("query", "study.db", "--best", "f1", "--confidence", "0.999999", "--at-most", "f1=0")[0]
+	f.equal("an evaluated answer", []string{known["source"], known["f1_actual"]}, []string{"evaluated", "0"})
 	_, f2 := zdt1(checks[0].number)
 	f.equal("check", []any{checks[0].number("f2_actual"), checks[0]["source"], len(f.calls())}, []any{f2, "predicted", 6})
 

@@ -195,6 +195,7 @@ func TestExportsReadBack(t *testing.T) {
 func FuzzInfer(f *testing.F) {
 	f.Add(withColumn("a", "tin|Tin|lead"))
 	f.Add("id;x;f;g;status;feasible;operator;error\n4;1,5;2;3;ok;false;sbx;\n2;2;;;failed;false;de;why\n")
+	f.Add(",id,x,f,g,status,feasible,operator\n0,1,2,3,4,ok,true,de\n") // an export, saved again by pandas
 	f.Fuzz(func(t *testing.T, content string) {
 		l, rows, err := read(content, moea.Problem{}, Hints{})
 		if err != nil {

@@ -54,7 +54,7 @@ func (l *Layout) survey(j int) *survey {
 	return s
 }
 
-var counterName = regexp.MustCompile(`^(|#|no\.?|nr\.?|number|idx|index|row|unnamed: \d+|rank|gen|generation|iter|iteration|` +
+var counterName = regexp.MustCompile(`^(#|no\.?|nr\.?|number|idx|index|row|unnamed: \d+|rank|gen|generation|iter|iteration|` +
 	`(run|trial|eval|evaluation|experiment|sample|design|case|solution|point|job|individual|test|row) ?(id|#|no\.?|nr\.?|number|index)?|.* id)$`)
 
 // infer decides whether the column is a variable, and of which kind.
@@ -64,7 +64,9 @@ func (s *survey) infer() (v moea.Variable, role Role, remark string, err error) 
 	switch {
 	case numbers+words == 0:
 		return v, Extra, "holds no values", nil
-	case numbering && (numbers > 0 || s.sheet.Columns[s.j] == ""):
+	case s.sheet.Columns[s.j] == "" && s.fraction < 0:
+		return v, Extra, "has no name", nil
+	case numbering && numbers > 0:
 		return v, Extra, "numbers the rows, by its name", nil
 	case s.sheet.Columns[s.j] == "":
 		return v, role, "", s.sheet.Fault(s.fraction, s.j, "the column has no name; give it one, or leave it out with --ignore %q", s.sheet.Label(s.j))

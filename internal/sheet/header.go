@@ -123,7 +123,7 @@ func (s *Sheet) dropRemarks(header row) {
 	s.rows = slices.DeleteFunc(s.rows, func(r row) bool {
 		position++
 		switch {
-		case !hasData || slices.ContainsFunc(r.cells, isNumber):
+		case !hasData || slices.ContainsFunc(r.cells, isNumber) || onlyMissing(r.cells):
 			return false
 		case slices.EqualFunc(r.cells, header.cells, sameName):
 			return drop(r, 1)
@@ -143,6 +143,13 @@ func (s *Sheet) dropRemarks(header row) {
 			s.Notes = append(s.Notes, fmt.Sprintf("Passed over %s: %s.", Lines(lines), reasons[reason]))
 		}
 	}
+}
+
+// onlyMissing reports whether a row has nothing but words such as NaN, and so is data that failed.
+func onlyMissing(cells []string) bool {
+	return !slices.ContainsFunc(cells, func(cell string) bool {
+		return cell != "" && (!missingWord.MatchString(cell) || strings.Trim(cell, "-") == "")
+	})
 }
 
 func startsWithDigit(text string) bool { return text != "" && isDigit(text[0]) }

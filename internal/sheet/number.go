@@ -129,7 +129,6 @@ func (s *Sheet) settleNumbers(imposed byte) {
 			}
 		}
 	}
-	point := markSet('.')
 	for j := range s.styles {
 		style := &s.styles[j]
 		if s.delimiter != 0 {
@@ -138,23 +137,20 @@ func (s *Sheet) settleNumbers(imposed byte) {
 		for _, mark := range []byte{'.', ','} {
 			own, other := markSet(mark), markSet(otherMark(mark))
 			switch {
-			case s.delimiter == 0: // a workbook stores numbers with a point, whatever it shows; only text has commas
-				if mark == '.' && style.seen&other == 0 || mark == ',' && (imposed == ',' || imposed == 0 && style.seen == own) {
-					style.decimal |= own
-				} else if mark == ',' && imposed == '.' {
-					style.thousands |= own
-				}
+			case s.delimiter == 0 && mark == '.' && style.seen&other == 0:
+				style.decimal |= own // a workbook stores numbers with a point, whatever it shows
 			case imposed == mark:
 				style.decimal |= own
 			case imposed != 0:
 				style.thousands |= own
-			case style.seen == own, style.seen == 0 && anywhere == own:
+			case style.seen == own, style.seen == 0 && anywhere == own && s.delimiter != 0:
 				style.decimal |= own
 			case style.seen == other && style.grouped == other:
 				style.thousands |= own
+			case s.delimiter == 0: // its stored numbers say nothing of how its text was typed
 			case style.seen == 0 && anywhere == other && (mark == ',') == (s.delimiter == ','):
 				style.thousands |= own
-			case style.seen == 0 && mark == '.' && (anywhere == 0 && s.delimiter != ';' || anywhere&point != 0 && s.delimiter == ','):
+			case style.seen == 0 && mark == '.' && (anywhere == 0 && s.delimiter != ';' || anywhere&own != 0 && s.delimiter == ','):
 				style.decimal |= own
 			}
 		}

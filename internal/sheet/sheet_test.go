@@ -118,6 +118,7 @@ func TestRefuses(t *testing.T) {
 		"a,b\n1,2\n\n3,kg\n":             `row 4, column "b": the value is "kg"`,
 		"a,b\n1,\n":                      `row 2, column "b": the cell is empty`,
 		"a,b\n1,NaN\n":                   "finite number",
+		"a,b\nNaN,NaN\n1,2\n":            `row 2, column "a": the value is "NaN"`,
 		"a,b\n1,1e999\n":                 "finite number",
 		"a,b\n1,0x10\n":                  "finite number",
 		"a,b\n1,5,2,5\n":                 `row 2, column 3: "2" is beyond the 2 columns`,

@@ -52,6 +52,26 @@ func TestWorkbookGivesStoredValues(t *testing.T) {
 	}
 }
 
+func TestWorkbookTextNumbers(t *testing.T) {
+	for _, c := range []struct {
+		cells   []any
+		decimal byte
+		want    string
+	}{
+		{[]any{1.234, 2}, ',', "[1.234 2]"},
+		{[]any{"1,234", "2,345.5"}, 0, "[1234 2345.5]"},
+		{[]any{"1,234", 2.5}, 0, "it could be 1.234 or 1234"},
+		{[]any{"1.234", "2,5"}, 0, "it could be 1.234 or 1234"},
+		{[]any{"1.234", "2,5"}, ',', "[1234 2.5]"},
+	} {
+		book := excelize.NewFile()
+		addSheet(t, book, "Sheet1", map[string][]any{"A1": {"a"}, "A2": c.cells[:1], "A3": c.cells[1:]})
+		if got := numbers(contentOf(t, book), Options{Decimal: c.decimal}); !strings.Contains(got, c.want) {
+			t.Errorf("%v with %q: got %s, want %s", c.cells, c.decimal, got, c.want)
+		}
+	}
+}
+
 func TestChoosesAWorksheet(t *testing.T) {
 	book := excelize.NewFile()
 	addSheet(t, book, "Settings", map[string][]any{"A1": {"key", "value"}, "A2": {"mass", 1}})
