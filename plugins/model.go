@@ -140,7 +140,7 @@ func (q question) read(reply *protocol.Table, count, width int) ([][]float64, er
 	for _, row := range rows {
 		for _, v := range row {
 			if v < q.lowest || v > q.highest {
-				return nil, fmt.Errorf("got the value %v, which is outside [%v, %v]", v, q.lowest, q.highest)
+				return nil, fmt.Errorf("got the value %v, which is outside [%v, %v]; clip the answers to that range", v, q.lowest, q.highest)
 			}
 		}
 	}

@@ -87,8 +87,11 @@ func (p *process) connect(ctx context.Context, limit time.Duration) error {
 		Logger:           hclog.NewNullLogger(),
 		SyncStdout:       p.output.stream(false),
 		SyncStderr:       p.output.stream(false),
-		// The one connection must last through the longest evaluation, since its socket is removed.
-		GRPCDialOptions: []grpc.DialOption{grpc.WithIdleTimeout(0), grpc.WithStaticStreamWindowSize(window), grpc.WithStaticConnWindowSize(window)},
+		GRPCDialOptions: []grpc.DialOption{
+			grpc.WithIdleTimeout(0), // the connection must outlast any evaluation, since its socket is removed
+			grpc.WithStaticStreamWindowSize(window), grpc.WithStaticConnWindowSize(window),
+			grpc.WithReadBufferSize(bufferSize), grpc.WithWriteBufferSize(bufferSize),
+		},
 		RunnerFunc: func(_ hclog.Logger, wanted *exec.Cmd, socketDir string) (runner.Runner, error) {
 			p.socketDir, p.cmd.Env = socketDir, append(wanted.Env, "PYTHONUNBUFFERED=1", "PWD="+p.cmd.Dir)
 			return p, nil

@@ -40,10 +40,7 @@ func Serve(newModel func() inverse.Model) error {
 			HandshakeConfig: handshake(),
 			Plugins:         goplugin.PluginSet{serviceName: service{server: s}},
 			Logger:          hclog.New(&hclog.LoggerOptions{Level: hclog.Error, DisableTime: true}),
-			GRPCServer: func(options []grpc.ServerOption) *grpc.Server {
-				return grpc.NewServer(append(options, grpc.MaxRecvMsgSize(math.MaxInt32), grpc.UnaryInterceptor(s.guard),
-					grpc.StaticStreamWindowSize(window), grpc.StaticConnWindowSize(window))...)
-			},
+			GRPCServer:      s.newGRPCServer,
 		})
 		ended <- nil
 	}()
@@ -59,6 +56,17 @@ type server struct {
 	mutex    sync.Mutex
 	slots    map[uint32]inverse.Model
 	panicked bool
+}
+
+func (s *server) newGRPCServer(options []grpc.ServerOption) *grpc.Server {
+	return grpc.NewServer(append(options,
+		grpc.UnaryInterceptor(s.guard),
+		grpc.MaxRecvMsgSize(math.MaxInt32),
+		grpc.StaticStreamWindowSize(window), grpc.StaticConnWindowSize(window),
+		grpc.ReadBufferSize(bufferSize), grpc.WriteBufferSize(bufferSize),
+		// Workers keep their stacks between calls. go-plugin's own streams occupy two.
+		grpc.NumStreamWorkers(4),
+	)...)
 }
 
 // guard keeps calls apart, and reports any error or panic as the model's own, whatever status it may wrap.

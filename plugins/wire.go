@@ -20,6 +20,8 @@ const (
 	serviceName            = "model"
 	// window is the flow-control window in bytes. A fixed one spares each call the pings that would tune it.
 	window = 4 << 20
+	// bufferSize lets a usual batch pass in one system call.
+	bufferSize = 256 << 10
 )
 
 func handshake() goplugin.HandshakeConfig {
@@ -74,28 +76,36 @@ func convert[To, From int | int32](values []From) []To {
 	return converted
 }
 
+// totalLength sizes the one allocation that a table's rows share.
+func totalLength[T any](rows [][]T) (total int) {
+	for _, row := range rows {
+		total += len(row)
+	}
+	return total
+}
+
 func encode(rows [][]float64) *protocol.Table {
-	table := &protocol.Table{Rows: make([][]byte, len(rows))}
+	table, free := &protocol.Table{Rows: make([][]byte, len(rows))}, make([]byte, 8*totalLength(rows))
 	for i, row := range rows {
-		packed := make([]byte, 0, 8*len(row))
-		for _, v := range row {
-			packed = binary.LittleEndian.AppendUint64(packed, math.Float64bits(v))
+		for j, v := range row {
+			binary.LittleEndian.PutUint64(free[8*j:], math.Float64bits(v))
 		}
-		table.Rows[i] = packed
+		table.Rows[i], free = free[:8*len(row)], free[8*len(row):]
 	}
 	return table
 }
 
 func decode(table *protocol.Table) ([][]float64, error) {
-	rows := make([][]float64, len(table.GetRows()))
+	rows, free := make([][]float64, len(table.GetRows())), make([]float64, totalLength(table.GetRows())/8)
 	for i, packed := range table.GetRows() {
 		if len(packed)%8 != 0 {
 			return nil, fmt.Errorf("got a row of %d bytes, but each value takes 8", len(packed))
 		}
-		rows[i] = make([]float64, len(packed)/8)
-		for j := range rows[i] {
-			rows[i][j] = math.Float64frombits(binary.LittleEndian.Uint64(packed[8*j:]))
+		width := len(packed) / 8
+		for j := range width {
+			free[j] = math.Float64frombits(binary.LittleEndian.Uint64(packed[8*j:]))
 		}
+		rows[i], free = free[:width:width], free[width:]
 	}
 	return rows, nil
 }

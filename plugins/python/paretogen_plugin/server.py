@@ -97,7 +97,9 @@ class _Service:
         methods = {name: self._query(answer) for name, answer in queries.items()}
         methods["Describe"] = self._method(pb.Empty, self._describe)
         methods["Fit"] = self._method(pb.Training, self._fit)
-        return grpc.method_handlers_generic_handler("paretogen.plugin.v1.Model", methods)
+        return grpc.method_handlers_generic_handler(
+            "paretogen.plugin.v1.Model", methods
+        )
 
     def _query(self, answer: Callable[[Any, pb.Query], object]) -> Any:
         return self._method(pb.Query, lambda q: answer(self._slots[q.slot], q))
