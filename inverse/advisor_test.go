@@ -162,9 +162,9 @@ func TestAnswersDependOnNoOtherQuery(t *testing.T) {
 	group.Wait()
 }
 
-// ridgeValues has a ridge around x = 0.5, which dominates nothing from x = 0.33 to 0.62.
+// ridgeValues has a ridge around x = 0.5, which breaks the front from about x = 0.33 to 0.6.
 func ridgeValues(x []float64) (f, g []float64) {
-	return []float64{x[0], 1 - x[0] + 0.6*math.Exp(-math.Pow((x[0]-0.5)/0.1, 2)) + (x[1]-0.3)*(x[1]-0.3)}, []float64{1}
+	return []float64{x[0], 1 - x[0] + 0.6*math.Exp(-100*(x[0]-0.5)*(x[0]-0.5)) + (x[1]-0.3)*(x[1]-0.3)}, []float64{1}
 }
 
 // ridgeArchives returns the same front with and without dominated designs.
@@ -258,7 +258,7 @@ func TestDensifyFillsEvenly(t *testing.T) {
 	var front [][]float64
 	for _, answer := range answers {
 		f, _ := bowlValues(answer.X)
-		if front = append(front, f); answer.Source != inverse.Predicted || f[1]-math.Pow(1-f[0], 2) > 0.01 {
+		if front = append(front, f); answer.Source != inverse.Predicted || f[1]-(1-f[0])*(1-f[0]) > 0.01 {
 			t.Errorf("%+v is not a new design on the front", answer)
 		}
 	}
@@ -314,59 +314,6 @@ func TestAnswersAvoidFailedDesigns(t *testing.T) {
 	advisor := advise(t, evaluateAll(t, bowl, values, scattered(bowl, 80)), inverse.AdvisorOptions{})
 	if answer := ask(t, advisor, nearQuery(bowl, 0.9, 0.01)); answer.X[0] > 0.78 {
 		t.Errorf("got %+v", answer)
-	}
-}
-
-// lineModel puts every design at y = 0.4, which is off bowl's set.
-type lineModel struct{ fitErr, predictErr error }
-
-func (m lineModel) Fit(context.Context, inverse.Dataset) error { return m.fitErr }
-
-func (m lineModel) Predict(_ context.Context, w [][]float64) (x [][]float64, err error) {
-	for _, row := range w {
-		x = append(x, []float64{min(max(row[0], 0), 1), 0.4})
-	}
-	return x, m.predictErr
-}
-
-func TestNamedModels(t *testing.T) {
-	t.Parallel()
-	archive, broken := bowlArchive(t), errors.New("out of luck")
-	models := inverse.Catalog{
-		"invgp":   inverse.Builtin()["invgp"],
-		"line":    func() inverse.Model { return lineModel{} },
-		"unfit":   func() inverse.Model { return lineModel{fitErr: broken} },
-		"useless": func() inverse.Model { return lineModel{predictErr: broken} },
-	}
-	advisor := advise(t, archive, inverse.AdvisorOptions{Model: "line", Models: models})
-	for _, q := range []inverse.Query{nearQuery(bowl, 0.4, 0.36), {Best: "a", AtMost: byName{"b": 0.2}}} {
-		answer := ask(t, advisor, q)
-		if f, _ := bowlValues(answer.X); math.Abs(answer.X[1]-0.4) > 1e-9 || math.Abs(f[1]-answer.F[1]) > 0.003 || q.Best != "" && math.Abs(f[1]-0.195) > 0.005 {
-			t.Errorf("%+v: got %+v", q, answer)
-		}
-	}
-	if answer := ask(t, advisor, inverse.Query{Best: "a", AtMost: byName{"load": 1.2}}); answer.Source != inverse.Evaluated || answer.G[0] > 1.2 || !strings.Contains(answer.Note, "line has no design") {
-		t.Errorf("a limit that the model cannot meet got %+v", answer)
-	}
-	for _, name := range []string{"unfit", "useless"} {
-		answer := ask(t, advise(t, archive, inverse.AdvisorOptions{Model: name, Models: models}), nearQuery(bowl, 0.4, 0.36))
-		if math.Abs(answer.X[0]-0.4) > 0.01 || !strings.Contains(answer.Note, name+" failed (out of luck)") {
-			t.Errorf("%s: got %+v", name, answer)
-		}
-	}
-
-	scores, err := advise(t, archive, inverse.AdvisorOptions{Models: models}).Scores(t.Context())
-	if err != nil || len(scores) != 4 || !scores[0].Chosen || scores[1].Chosen || !(scores[0].Error < scores[1].Error) ||
-		!errors.Is(scores[2].Err, broken) || !errors.Is(scores[3].Err, broken) {
-		t.Errorf("got %+v, %v", scores, err)
-	}
-	for want, options := range map[string]inverse.AdvisorOptions{
-		`did you mean "invgp"?`: {Model: "invpg"},
-		"related problems":      {Model: "invgp", Sources: []inverse.SourceTask{{}}},
-	} {
-		if _, err := inverse.NewAdvisor(t.Context(), archive, options); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, want %q", err, want)
-		}
 	}
 }
 

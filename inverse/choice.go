@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/paretogen/paretogen/internal/linalg"
 	"github.com/paretogen/paretogen/internal/parallel"
@@ -157,7 +158,7 @@ func (a *Advisor) crossValidate(ctx context.Context, name string) ([][]float64, 
 	residuals, folds := make([][]float64, len(order)), min(4, len(order))
 	for fold := range folds {
 		from, to := fold*len(order)/folds, (fold+1)*len(order)/folds
-		held, kept := order[from:to], append(order[:from:from], order[to:]...)
+		held, kept := order[from:to], slices.Concat(order[:from], order[to:])
 		model := a.options.Models[name]()
 		if err := a.fit(ctx, model, moea.Pick(a.sample, kept), true); err != nil {
 			return nil, err

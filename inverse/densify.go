@@ -153,8 +153,8 @@ func (f *filling) wishes(n int, rng *rand.Rand) [][]float64 {
 func (f *filling) reach(ctx context.Context, wishes [][]float64) []*contender {
 	found, notes := make([]*contender, len(wishes)), make([]string, len(wishes))
 	_ = parallel.For(len(wishes), func(k int) error {
-		if ctx.Err() != nil {
-			return nil
+		if err := ctx.Err(); err != nil {
+			return err // Densify reports it
 		}
 		g := f.goal
 		g.wish = wishes[k]

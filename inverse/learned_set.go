@@ -107,7 +107,8 @@ func (s *learnedSet) drifts(misses []float64) []float64 {
 	for h := range drifts {
 		near := closestRows(s.data.W, s.data.W[h], 3)
 		for _, k := range near {
-			drifts[h] += math.Pow(misses[k]/s.patches[k].step, 2)
+			drift := misses[k] / s.patches[k].step
+			drifts[h] += drift * drift
 		}
 		drifts[h] = math.Sqrt(drifts[h] / float64(len(near)))
 	}
