@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"time"
 )
@@ -134,10 +135,7 @@ func (e *Engine) Ask(ctx context.Context, n int) ([]Trial, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	if e.config.Budget > 0 {
-		n = min(n, e.config.Budget-e.archive.calls-len(e.pending)+len(e.unclaimed))
-	}
-	if n <= 0 {
+	if n = min(n, e.allowance()); n <= 0 {
 		return nil, nil
 	}
 	var trials []Trial
@@ -165,6 +163,17 @@ func (e *Engine) Ask(ctx context.Context, n int) ([]Trial, error) {
 	}
 	return trials, nil
 }
+
+// allowance is how many more trials the budget lets Ask hand out.
+func (e *Engine) allowance() int {
+	if e.config.Budget == 0 {
+		return math.MaxInt
+	}
+	return e.config.Budget - e.archive.calls - len(e.pending) + len(e.unclaimed)
+}
+
+// stocked reports whether Ask has trials to hand out without breeding.
+func (e *Engine) stocked() bool { return len(e.unclaimed)+len(e.state.Queue) > 0 }
 
 // Submit hands out a trial for a design that the caller chose, even beyond the
 // budget. Once told, it is a parent and training data like any other. It is the
@@ -223,6 +232,16 @@ type Report struct {
 // non-finite value is recorded as a failure. If the Store fails, the solution
 // is still in the archive.
 func (e *Engine) Tell(id int, report Report) (Solution, error) {
+	s, err := e.solutionOf(id, report)
+	if err != nil {
+		return Solution{}, err
+	}
+	err = e.save(s)
+	return s, errors.Join(err, e.admit(s))
+}
+
+// solutionOf returns the record of a pending trial, and changes nothing.
+func (e *Engine) solutionOf(id int, report Report) (Solution, error) {
 	trial, open := e.pending[id]
 	if !open {
 		return Solution{}, fmt.Errorf("trial %d is not waiting for a result", id)
@@ -239,23 +258,33 @@ func (e *Engine) Tell(id int, report Report) (Solution, error) {
 			s.Status = TimedOut
 		}
 	}
+	return s, nil
+}
+
+func (e *Engine) save(s Solution) error {
+	if e.config.Store == nil {
+		return nil
+	}
+	if err := e.config.Store.Record(s); err != nil {
+		return fmt.Errorf("saving evaluation %d: %w", s.ID, err)
+	}
+	return nil
+}
+
+// admit moves a trial that has its result to the archive.
+func (e *Engine) admit(s Solution) error {
 	if err := e.archive.Add(s); err != nil {
-		return Solution{}, err
+		return err
 	}
-	delete(e.pending, id)
-	delete(e.planned, e.keyOf(trial.X))
-	if at, found := slices.BinarySearch(e.unclaimed, id); found {
+	delete(e.pending, s.ID)
+	delete(e.planned, e.keyOf(s.X))
+	if at, found := slices.BinarySearch(e.unclaimed, s.ID); found {
 		e.unclaimed = slices.Delete(e.unclaimed, at, at+1)
-	}
-	if e.config.Store != nil {
-		if err := e.config.Store.Record(s); err != nil {
-			return s, fmt.Errorf("saving evaluation %d: %w", id, err)
-		}
 	}
 	if e.config.Observer != nil {
 		e.config.Observer(Event{Solution: s, Archive: e.archive})
 	}
-	return s, nil
+	return nil
 }
 
 func (e *Engine) keyOf(x []float64) DesignKey { return KeyOf(e.archive.space.Encode(x)) }

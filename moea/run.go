@@ -15,8 +15,26 @@ type RunOptions struct {
 	Workers int
 	// Timeout, if positive, ends each evaluation's context after that long.
 	Timeout time.Duration
+	// Async has Run breed while evaluations are in progress, so that no worker waits
+	// for the slowest of a batch. The designs then depend on the order of the results.
+	Async bool
+	// Stop holds the limits other than the budget.
+	Stop Stop
 	// Drain, once closed, starts no more evaluations but lets the running ones finish.
 	Drain <-chan struct{}
+	// Notify, if set, is told when an outage starts, drags on and ends. It is never called concurrently.
+	Notify func(message string)
+}
+
+// Stop holds the limits that end a run early. Evaluations in progress finish first.
+type Stop struct {
+	// After, if positive, is the wall time after which no evaluation starts.
+	After time.Duration
+	// Stalled, if positive, ends the run once that many calls in a row have advanced
+	// the front by under 0.5%, or cut the least violation by under 0.5%.
+	Stalled int
+	// Outage is the most that the pauses after ErrTransient may add up to. 0 means 6 hours.
+	Outage time.Duration
 }
 
 // A StopReason says why a run ended.
@@ -26,6 +44,8 @@ type StopReason string
 const (
 	BudgetSpent    StopReason = "the budget is spent"
 	SpaceExhausted StopReason = "every possible design has been evaluated"
+	TimeUp         StopReason = "the time limit is reached"
+	Stalled        StopReason = "the front has stalled"
 	Interrupted    StopReason = "interrupted"
 	Aborted        StopReason = "stopped by an error"
 )
@@ -47,143 +67,98 @@ func (e *AllFailedError) Error() string {
 	return fmt.Sprintf("all %d evaluations failed; the last one: %s", e.Calls, e.Last.Error)
 }
 
-// Run evaluates batch after batch until the budget or the space is used up.
+// Run evaluates designs until the budget or the space is used up, or a limit of options.Stop is reached.
 //
 // When ctx ends, Run returns its error; evaluations that were cut short are not
 // recorded, and are repeated by the next Run. Whatever the error, the archive
 // holds every result that arrived.
 func (e *Engine) Run(ctx context.Context, evaluator Evaluator, options RunOptions) (StopReason, error) {
-	d := dispatcher{engine: e, evaluator: evaluator, RunOptions: options}
-	for !d.draining() {
-		trials, err := e.Ask(ctx, math.MaxInt)
+	d := newDispatcher(e, evaluator, options)
+	if options.Stop.Stalled > 0 {
+		d.stall = newStallWatch(e.archive, options.Stop.Stalled)
+	}
+	var err error
+	if options.Async {
+		d.feeder = &feeder{}
+		d.stall.catchUp()
+		err = d.evaluate(ctx, nil)
+	} else {
+		err = d.evaluateBatches(ctx)
+	}
+	switch early := d.stopping(); {
+	case err != nil && ctx.Err() != nil:
+		return Interrupted, err
+	case err != nil:
+		return Aborted, err
+	case early == Interrupted, early != "" && e.archive.calls != e.config.Budget:
+		return early, nil
+	case d.failures > 0 && e.archive.successes == 0:
+		return Aborted, d.allFailed()
+	case e.config.Budget > 0 && e.archive.calls+len(e.pending) >= e.config.Budget:
+		return BudgetSpent, nil
+	default:
+		return SpaceExhausted, nil
+	}
+}
+
+func (d *dispatcher) evaluateBatches(ctx context.Context) error {
+	for {
+		// A stall is judged between whole batches, so that a resumed run stops where an unbroken one does.
+		if !d.engine.stocked() {
+			d.stall.catchUp()
+		}
+		if d.stopping() != "" {
+			return nil
+		}
+		trials, err := d.engine.Ask(ctx, math.MaxInt)
 		if err == nil {
 			err = d.evaluate(ctx, trials)
 		}
-		switch {
-		case err != nil && ctx.Err() != nil:
-			return Interrupted, err
-		case err != nil:
-			return Aborted, err
-		case len(trials) > 0:
-			continue
-		case d.failures > 0 && e.archive.successes == 0:
-			return Aborted, d.allFailed()
-		case e.config.Budget > 0 && e.archive.calls+len(e.pending) >= e.config.Budget:
-			return BudgetSpent, nil
-		default:
-			return SpaceExhausted, nil
+		if err != nil || len(trials) == 0 {
+			return err
 		}
 	}
-	return Interrupted, nil
 }
 
 // Evaluate calls the evaluator on pending trials and tells the engine each
 // result as it arrives. Trials that it leaves without one are handed out again by Ask.
 func (e *Engine) Evaluate(ctx context.Context, evaluator Evaluator, trials []Trial, options RunOptions) error {
-	d := dispatcher{engine: e, evaluator: evaluator, RunOptions: options, proven: e.archive.successes > 0}
+	d := newDispatcher(e, evaluator, options)
+	d.proven = e.archive.successes > 0
 	return d.evaluate(ctx, trials)
 }
 
-// A dispatcher keeps the workers busy, and alone talks to the engine.
-type dispatcher struct {
-	RunOptions
-	engine    *Engine
-	evaluator Evaluator
-	proven    bool // whether the evaluator has been seen to work
-	failures  int
-	last      Solution // the failure with the highest ID
+// A Remote is an evaluator whose calls queue for workers elsewhere, and whose
+// results outlast the process that asked for them. An engine uses Call in place of Evaluate.
+type Remote interface {
+	Evaluator
+	// Call returns the trial's report, which may be left from an earlier run. The timeout
+	// and the report's duration leave out any wait in a queue. Once withdraw is closed,
+	// a call that no worker has started reports ErrTransient.
+	Call(ctx context.Context, trial Trial, timeout time.Duration, withdraw <-chan struct{}) Report
+	// Forget says that the trial's result is stored, and need be kept no longer. It must not block.
+	Forget(trial Trial)
 }
 
-type arrival struct {
-	id     int
-	report Report
-}
-
-func (d *dispatcher) evaluate(ctx context.Context, trials []Trial) error {
-	defer d.engine.release(trials)
-	if err := atLeast("workers", d.Workers, 0); err != nil {
-		return err
-	}
-	workers := max(d.Workers, 1)
-	arrivals := make(chan arrival, min(workers, len(trials)))
-	running := 0
-	// An error stops new calls only: the running ones are paid for, so their results are awaited.
-	var stop error
-	for next := 0; ; running-- {
-		for ; next < len(trials) && running < workers && stop == nil && ctx.Err() == nil && !d.draining() && !d.hopeless(running); next++ {
-			running++
-			go d.call(ctx, trials[next], arrivals)
-		}
-		if running == 0 {
-			break
-		}
-		if err := d.record(ctx, <-arrivals); stop == nil {
-			stop = err
-		}
-	}
-	switch {
-	case stop != nil:
-		return stop
-	case ctx.Err() == nil && d.hopeless(0):
-		return d.allFailed()
-	default:
-		return ctx.Err()
-	}
-}
-
-// hopeless reports whether enough calls have failed, or may be about to, without any success.
-func (d *dispatcher) hopeless(running int) bool {
-	return !d.proven && d.failures+running >= max(failureLimit, d.Workers)
-}
-
-func (d *dispatcher) allFailed() error { return &AllFailedError{Calls: d.failures, Last: d.last} }
-
-func (d *dispatcher) draining() bool {
-	select {
-	case <-d.Drain:
-		return true
-	default:
-		return false
-	}
-}
-
-func (d *dispatcher) record(ctx context.Context, a arrival) error {
-	if errors.Is(a.report.Err, ErrAbort) {
-		return a.report.Err
-	}
-	if a.report.Err != nil && ctx.Err() != nil {
-		return ctx.Err()
-	}
-	s, err := d.engine.Tell(a.id, a.report)
-	if s.Status == OK {
-		d.proven = true
-	} else if d.failures++; s.ID > d.last.ID {
-		d.last = s
-	}
-	return err
-}
-
-// call evaluates one trial. It always sends one arrival, even if the evaluator panics.
-func (d *dispatcher) call(ctx context.Context, trial Trial, arrivals chan<- arrival) {
-	if d.Timeout > 0 {
+// Call evaluates one trial as an engine does: it times the call, ends its
+// context after a positive timeout, and turns a panic into a failure.
+func Call(ctx context.Context, evaluator Evaluator, trial Trial, timeout time.Duration) (report Report) {
+	if timeout > 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, d.Timeout)
+		ctx, cancel = context.WithTimeout(ctx, timeout)
 		defer cancel()
 	}
 	start := time.Now()
-	report := Report{Err: errExited}
 	defer func() {
 		if cause := recover(); cause != nil {
 			report.Err, report.Log = fmt.Errorf("panic: %v", cause), string(debug.Stack())
 		}
 		report.Duration = time.Since(start)
-		arrivals <- arrival{trial.ID, report}
 	}()
-	report.Outcome, report.Err = d.evaluator.Evaluate(ctx, trial)
+	report.Outcome, report.Err = evaluator.Evaluate(ctx, trial)
 	// A function that fails because its time ran out need not say so in its error.
 	if report.Err != nil && ctx.Err() != nil && !errors.Is(report.Err, ctx.Err()) {
 		report.Err = fmt.Errorf("%w: %w", ctx.Err(), report.Err)
 	}
+	return report
 }
-
-var errExited = errors.New("the evaluator ended its goroutine without returning")

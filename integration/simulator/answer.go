@@ -81,6 +81,9 @@ func readAnswer(problem moea.Problem, object fields) *answer {
 	case why != "":
 		delete(extra, "error")
 		a.err, a.reported = errors.New(why), true
+		if string(object["transient"]) == "true" {
+			a.err = fmt.Errorf("%w: %s", moea.ErrTransient, why)
+		}
 	case len(faults) > 0:
 		slices.Sort(faults) // an output that is both objective and constraint is named once
 		a.err = errors.New(strings.Join(slices.Compact(faults), "; "))

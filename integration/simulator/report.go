@@ -40,6 +40,8 @@ func (r report) ended(exit error) (moea.Outcome, error) {
 	switch {
 	case r.overflow:
 		return r.failure(errOverflow)
+	case r.answer != nil && errors.Is(r.answer.err, moea.ErrTransient):
+		return r.failure(r.answer.err)
 	case r.answer != nil && r.answer.err != nil:
 		why = fmt.Sprintf("%v (%v)", r.answer.err, exit)
 	case r.answer != nil:

@@ -1,0 +1,73 @@
+package moea
+
+import (
+	"context"
+	"math"
+)
+
+// leadDecay is how much of the largest recent demand is still expected after one more breeding.
+const leadDecay = 0.8
+
+// A feeder breeds in the background of an asynchronous run. While it does, the
+// dispatcher may only read the engine, and write to its store.
+//
+// A design bred early knows fewer results, so the feeder stays only as far ahead
+// as it must: with evaluations far slower than breeding, not at all.
+type feeder struct {
+	bred      chan error // nil unless a batch is being bred
+	meanwhile []Solution // stored during this breeding, and not yet in the archive
+	lead      float64    // how many workers are expected to fall free during one breeding
+	dry       bool       // no new design can be had until another result arrives
+}
+
+// done delivers the end of the breeding in progress. It is nil if there is none.
+func (f *feeder) done() <-chan error {
+	if f == nil {
+		return nil
+	}
+	return f.bred
+}
+
+// feed starts a breeding, or takes the trials of the last one, if the workers
+// would otherwise run short. It reports whether there is anything new to act on.
+func (d *dispatcher) feed(ctx context.Context) bool {
+	f, e := d.feeder, d.engine
+	if f == nil || f.bred != nil || f.dry || d.hopeless(d.running) || e.allowance() <= 0 {
+		return false
+	}
+	reserve := min(int(math.Round(2*f.lead)), d.Workers)
+	short := d.idle() + reserve - len(d.ready)
+	if short <= 0 {
+		return false
+	}
+	if e.stocked() {
+		trials, err := e.Ask(ctx, math.MaxInt)
+		d.ready = append(d.ready, trials...)
+		d.fail(err)
+		return true
+	}
+	// A batch also replaces what is used while it is bred, so batches grow until breeding keeps up.
+	size, bred := short+reserve/2, make(chan error, 1)
+	f.bred = bred
+	go func() { bred <- e.breedAtLeast(ctx, size) }()
+	return false
+}
+
+func (d *dispatcher) endBreeding(err error) {
+	f := d.feeder
+	d.fail(err)
+	for _, s := range f.meanwhile {
+		d.fail(d.engine.admit(s))
+	}
+	f.lead = max(float64(len(f.meanwhile)), leadDecay*f.lead)
+	f.dry = len(f.meanwhile) == 0 && !d.engine.stocked()
+	f.bred, f.meanwhile = nil, nil
+}
+
+// breedAtLeast breeds a batch of the usual size, or of size if that is larger.
+func (e *Engine) breedAtLeast(ctx context.Context, size int) error {
+	usual := e.config.Batch
+	defer func() { e.config.Batch = usual }()
+	e.config.Batch = max(usual, size)
+	return e.breed(ctx)
+}

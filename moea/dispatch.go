@@ -1,0 +1,211 @@
+package moea
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+)
+
+// A dispatcher keeps the workers busy, and alone talks to the engine.
+type dispatcher struct {
+	RunOptions
+	engine    *Engine
+	evaluator Evaluator
+	deadline  time.Time   // zero without a limit on wall time
+	stall     *stallWatch // nil unless a stall ends the run
+	feeder    *feeder     // nil unless the run is asynchronous
+	outage    outage
+
+	ready    []Trial // handed out by the engine, and waiting for a worker
+	dropped  []Trial // called, but left without a result
+	running  int
+	arrivals chan arrival
+	// err stops new calls only: the running ones are paid for, so their results are awaited.
+	err error
+
+	proven   bool // whether the evaluator has been seen to work
+	failures int
+	last     Solution // the failure with the highest ID
+}
+
+type arrival struct {
+	trial  Trial
+	report Report
+}
+
+func newDispatcher(e *Engine, evaluator Evaluator, options RunOptions) *dispatcher {
+	d := &dispatcher{engine: e, evaluator: evaluator, RunOptions: options}
+	d.Workers = cmp.Or(d.Workers, 1)
+	d.arrivals = make(chan arrival, max(d.Workers, 0))
+	d.outage = outage{limit: cmp.Or(d.Stop.Outage, defaultOutage), notify: options.Notify}
+	if d.Stop.After > 0 {
+		d.deadline = time.Now().Add(d.Stop.After)
+	}
+	return d
+}
+
+// evaluate returns once the trials, and any that the feeder adds, have results or must be left.
+func (d *dispatcher) evaluate(ctx context.Context, trials []Trial) error {
+	d.ready = slices.Clip(trials)
+	defer func() {
+		d.engine.release(slices.Concat(d.ready, d.dropped, d.outage.held))
+		d.dropped, d.outage.held = nil, nil
+	}()
+	if err := atLeast("workers", d.Workers, 0); err != nil {
+		return err
+	}
+	var timeUp <-chan time.Time
+	if !d.deadline.IsZero() {
+		timeUp = time.After(time.Until(d.deadline))
+	}
+	withdraw := make(chan struct{})
+	for !d.halted(ctx) {
+		if d.launch(ctx, withdraw); d.feed(ctx) {
+			continue
+		}
+		if !d.busy() && d.outage.retry == nil {
+			break
+		}
+		select {
+		case a := <-d.arrivals:
+			d.receive(ctx, a)
+		case err := <-d.feeder.done():
+			d.endBreeding(err)
+		case <-d.outage.retry:
+			d.ready = append(d.outage.take(), d.ready...)
+		case <-timeUp:
+			d.deadline = time.Unix(0, 0)
+		case <-d.Drain:
+		case <-ctx.Done():
+		}
+	}
+	close(withdraw)
+	for d.busy() {
+		select {
+		case a := <-d.arrivals:
+			d.receive(ctx, a)
+		case err := <-d.feeder.done():
+			d.endBreeding(err)
+		}
+	}
+	switch {
+	case d.err != nil:
+		return d.err
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case d.hopeless(0):
+		return d.allFailed()
+	case len(d.outage.held) > 0 && d.stopping() == "":
+		return d.outage.failure()
+	}
+	return nil
+}
+
+func (d *dispatcher) busy() bool { return d.running > 0 || d.feeder.done() != nil }
+
+// idle counts the free workers. One whose trial waits out an outage is not free.
+func (d *dispatcher) idle() int { return d.Workers - d.running - len(d.outage.held) }
+
+func (d *dispatcher) halted(ctx context.Context) bool {
+	return d.err != nil || ctx.Err() != nil || d.stopping() != ""
+}
+
+// stopping returns the reason to start no more calls, or "".
+func (d *dispatcher) stopping() StopReason {
+	select {
+	case <-d.Drain:
+		return Interrupted
+	default:
+	}
+	switch {
+	case d.stall != nil && d.stall.stalled:
+		return Stalled
+	case !d.deadline.IsZero() && !time.Now().Before(d.deadline):
+		return TimeUp
+	}
+	return ""
+}
+
+// hopeless reports whether enough calls have failed, or may be about to, without any success.
+func (d *dispatcher) hopeless(running int) bool {
+	return !d.proven && d.failures+running >= max(failureLimit, d.Workers)
+}
+
+func (d *dispatcher) allFailed() error { return &AllFailedError{Calls: d.failures, Last: d.last} }
+
+func (d *dispatcher) fail(err error) {
+	if d.err == nil {
+		d.err = err
+	}
+}
+
+func (d *dispatcher) launch(ctx context.Context, withdraw <-chan struct{}) {
+	for len(d.ready) > 0 && d.idle() > 0 && !d.hopeless(d.running) {
+		go d.call(ctx, d.ready[0], withdraw)
+		d.ready = d.ready[1:]
+		d.running++
+	}
+}
+
+var errExited = errors.New("the evaluator ended its goroutine without returning")
+
+// call evaluates one trial, and always sends one arrival.
+func (d *dispatcher) call(ctx context.Context, trial Trial, withdraw <-chan struct{}) {
+	report := Report{Err: errExited}
+	defer func() { d.arrivals <- arrival{trial, report} }()
+	if remote, ok := d.evaluator.(Remote); ok {
+		report = remote.Call(ctx, trial, d.Timeout, withdraw)
+	} else {
+		report = Call(ctx, d.evaluator, trial, d.Timeout)
+	}
+}
+
+func (d *dispatcher) receive(ctx context.Context, a arrival) {
+	d.running--
+	switch err := a.report.Err; {
+	case errors.Is(err, ErrAbort):
+		d.fail(err)
+	case err != nil && ctx.Err() != nil:
+		d.fail(ctx.Err())
+	case !errors.Is(err, ErrTransient):
+		d.record(a)
+		return
+	case !d.halted(ctx):
+		d.outage.hold(a.trial, err)
+		return
+	}
+	d.dropped = append(d.dropped, a.trial)
+}
+
+// record stores a result at once. The archive takes it as soon as no breeding reads it.
+func (d *dispatcher) record(a arrival) {
+	s, err := d.engine.solutionOf(a.trial.ID, a.report)
+	if err != nil {
+		d.fail(err)
+		return
+	}
+	if s.Status == OK {
+		d.proven = true
+	} else if d.failures++; s.ID > d.last.ID {
+		d.last = s
+	}
+	if err := d.engine.save(s); err != nil {
+		d.fail(err)
+	} else if remote, ok := d.evaluator.(Remote); ok {
+		remote.Forget(s.Trial)
+	}
+	if held := d.outage.end(); len(held) > 0 {
+		d.ready = append(held, d.ready...)
+	}
+	d.stall.add(s)
+	if d.feeder != nil {
+		d.stall.catchUp()
+		if d.feeder.dry = false; d.feeder.done() != nil {
+			d.feeder.meanwhile = append(d.feeder.meanwhile, s)
+			return
+		}
+	}
+	d.fail(d.engine.admit(s))
+}

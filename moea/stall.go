@@ -1,0 +1,120 @@
+package moea
+
+import (
+	"math"
+	"slices"
+
+	"github.com/paretogen/paretogen/moea/pareto"
+)
+
+const (
+	// stallTolerance is the relative advance that counts as progress.
+	stallTolerance = 0.005
+	stallRays      = 100
+	// rayMargin tilts rays off the edges, where a point could win by being awful in one objective.
+	rayMargin = 0.02
+)
+
+// A stallWatch counts the calls since the front last advanced.
+//
+// It follows the front along fixed rays from the ideal point, keeping the point
+// with the least Chebyshev distance for each. A result's gain is the share by
+// which it shortens those distances, on average; small gains add up. Counting
+// new non-dominated points would not do: with many objectives nearly all are.
+// Objectives are scaled by the leaders' range, so units play no part.
+type stallWatch struct {
+	problem Problem
+	limit   int
+	unseen  []Solution
+	stalled bool
+
+	quiet     int     // calls since the last progress
+	gained    float64 // since the last progress
+	violation float64 // the least so far
+
+	rays, leaders [][]float64
+	ideal, span   []float64
+}
+
+func newStallWatch(archive *Archive, limit int) *stallWatch {
+	m := len(archive.problem.Objectives)
+	return &stallWatch{
+		problem: archive.problem, limit: limit, unseen: slices.Clone(archive.solutions), violation: math.Inf(1),
+		rays: pareto.Directions(m, max(stallRays, m)), span: make([]float64, m),
+	}
+}
+
+// add notes a result for catchUp. Like catchUp, it does nothing on a nil watch.
+func (w *stallWatch) add(s Solution) {
+	if w != nil {
+		w.unseen = append(w.unseen, s)
+	}
+}
+
+// catchUp takes the new results in order of ID, and decides whether the run has stalled.
+func (w *stallWatch) catchUp() {
+	if w == nil {
+		return
+	}
+	slices.SortFunc(w.unseen, func(a, b Solution) int { return a.ID - b.ID })
+	for _, s := range w.unseen {
+		if s.Status == OK {
+			w.gained += w.gain(s)
+		}
+		switch {
+		case w.gained >= stallTolerance:
+			w.quiet, w.gained = 0, 0
+		case s.Operator != InitialOperator && s.Operator != StartOperator && s.Operator != ImportedOperator:
+			w.quiet++ // until the search begins, it cannot stall
+		}
+	}
+	w.unseen = w.unseen[:0]
+	w.stalled = w.stalled || w.quiet >= w.limit
+}
+
+func (w *stallWatch) gain(s Solution) float64 {
+	violation, least := w.problem.Violation(s.G), w.violation
+	w.violation = min(least, violation)
+	switch {
+	case violation == 0:
+		return w.advance(w.problem.Signed(s.F))
+	case violation < least:
+		return 1 - violation/least
+	}
+	return 0
+}
+
+// advance lets a feasible point compete for every ray, and returns its gain.
+func (w *stallWatch) advance(f []float64) float64 {
+	if w.leaders == nil {
+		w.leaders, w.ideal = slices.Repeat([][]float64{f}, len(w.rays)), slices.Clone(f)
+		return 1
+	}
+	for j := range f {
+		w.ideal[j], w.span[j] = min(w.ideal[j], f[j]), 0
+		for _, leader := range w.leaders {
+			w.span[j] = max(w.span[j], leader[j]-w.ideal[j])
+		}
+		if w.span[j] == 0 {
+			w.span[j] = f[j] - w.ideal[j]
+		}
+	}
+	total := 0.0
+	for k, ray := range w.rays {
+		if held, offered := w.distance(w.leaders[k], ray), w.distance(f, ray); offered < held {
+			w.leaders[k] = f
+			total += 1 - offered/held
+		}
+	}
+	return total / float64(len(w.rays))
+}
+
+func (w *stallWatch) distance(f, ray []float64) float64 {
+	distance := 0.0
+	for j, span := range w.span {
+		if span > 0 {
+			distance = max(distance, (f[j]-w.ideal[j])/span/(ray[j]+rayMargin))
+		}
+	}
+	return distance
+}
