@@ -128,6 +128,8 @@ func (p *progress) note(format string, args ...any) {
 	fmt.Fprintf(p.bars, "\r%s\n", table.Printable(fmt.Sprintf(format, args...)))
 }
 
+func (p *progress) notify(message string) { p.note("%s", message) }
+
 // stop leaves the bar as it stands. Later notes go below it.
 func (p *progress) stop() {
 	p.writing.Lock()

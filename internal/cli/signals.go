@@ -32,7 +32,7 @@ func watchSignals(parent context.Context, note func(format string, args ...any))
 		}
 		if signalled() {
 			cancel()
-			note("Stopping now. The abandoned evaluations are repeated when the run resumes.")
+			note("Stopping now. The run takes up the abandoned evaluations again.")
 		}
 	})
 	return ctx, draining, func() {

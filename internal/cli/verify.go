@@ -93,7 +93,9 @@ func (a *advice) evaluate(ctx context.Context, answers []inverse.Answer) (_ *moe
 	a.console.note("Verifying %s with the simulator of %s", counted(len(trials), "new design"), a.study)
 	progress.start(tally{}, len(trials))
 	defer progress.stop()
-	err = engine.Evaluate(ctx, bridged{a.bridge, simulator}, trials, moea.RunOptions{Workers: s.Options.Workers, Timeout: s.Options.Timeout, Drain: drain})
+	err = engine.Evaluate(ctx, bridged{a.bridge, simulator}, trials, moea.RunOptions{
+		Workers: s.Options.Workers, Timeout: s.Options.Timeout, Stop: moea.Stop{Outage: s.Options.Stop.Outage}, Drain: drain, Notify: progress.notify,
+	})
 	if errors.Is(err, context.Canceled) {
 		err = nil
 	}

@@ -1,0 +1,211 @@
+// Package cluster spreads evaluations over many machines through NATS JetStream.
+//
+// A run evaluates with a [Coordinator], and each machine calls [Work] with its own
+// evaluator. Workers may join and leave at any time. Jobs and results are kept by
+// the server, so any of the three may be restarted without losing a result.
+//
+// Only designs and results travel. Nothing received is executed.
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/paretogen/paretogen/moea"
+)
+
+// Config holds what a coordinator and its workers have in common.
+type Config struct {
+	// URL names the NATS server, or several with commas between them.
+	URL string
+	// Options adds credentials, TLS and other settings of the connection.
+	Options []nats.Option
+	// Queue tells apart runs that share a server at one time. Empty means "default".
+	Queue string
+
+	// A worker is refused unless its Problem, Seed and Simulator equal the coordinator's.
+	Problem moea.Problem
+	Seed    uint64
+	// Simulator is any text that identifies the evaluator. Only its hash is sent.
+	Simulator string
+}
+
+const (
+	consumerName = "workers"
+	// answerWait bounds the wait for a peer that is connected but may be frozen.
+	answerWait = 3 * time.Second
+	// retryPause separates attempts to reach a server that is down.
+	retryPause = 250 * time.Millisecond
+)
+
+// The kinds of subject. Each but the last is followed by a job's key.
+const (
+	jobSubject         = "job"         // stored until a worker is done with it
+	resultSubject      = "result"      // stored until the run file has it
+	changeSubject      = "change"      // tells the coordinator to look at a job again
+	ownerSubject       = "owner"       // answered by the worker that is evaluating a job
+	coordinatorSubject = "coordinator" // answered with the study's fingerprint
+)
+
+// A link is a connection to one queue.
+type link struct {
+	conn    *nats.Conn
+	js      jetstream.JetStream
+	queue   string
+	problem moea.Problem
+	study   fingerprint
+}
+
+var queueName = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
+
+func connect(config Config) (*link, error) {
+	if err := config.Problem.Validate(); err != nil {
+		return nil, err
+	}
+	l := &link{queue: cmp.Or(config.Queue, "default"), problem: config.Problem, study: fingerprintOf(config)}
+	if !queueName.MatchString(l.queue) {
+		return nil, fmt.Errorf("the queue's name is %q; give up to 64 letters, digits, - and _", l.queue)
+	}
+	if strings.TrimSpace(config.URL) == "" {
+		return nil, errors.New("the NATS URL is empty; give one such as nats://host:4222")
+	}
+	// Without a buffer, a message sent during an outage fails at once rather than arrive stale.
+	options := []nats.Option{nats.Name("paretogen"), nats.MaxReconnects(-1), nats.ReconnectWait(retryPause), nats.ReconnectBufSize(-1),
+		nats.PingInterval(20 * time.Second), nats.ErrorHandler(func(*nats.Conn, *nats.Subscription, error) {})} // the default one prints
+	var err error
+	if l.conn, err = nats.Connect(config.URL, append(options, config.Options...)...); err != nil {
+		return nil, fmt.Errorf("cannot connect to NATS at %s: %s", withoutSecrets(config.URL), withoutSecrets(err.Error()))
+	}
+	if l.js, err = jetstream.New(l.conn); err == nil {
+		_, err = l.js.AccountInfo(context.Background())
+	}
+	if err != nil {
+		l.conn.Close()
+		return nil, fmt.Errorf("the NATS server at %s does not offer JetStream (%w); start it with -js", withoutSecrets(config.URL), err)
+	}
+	return l, nil
+}
+
+var userInfo = regexp.MustCompile(`(://|^)[^\s,]*@`)
+
+func withoutSecrets(text string) string { return userInfo.ReplaceAllString(text, "$1") }
+
+func (l *link) subject(parts ...string) string {
+	return "paretogen." + l.queue + "." + strings.Join(parts, ".")
+}
+
+func (l *link) streamName(kind string) string { return "paretogen-" + l.queue + "-" + kind + "s" }
+
+// A shelf is a stream with at most one message for each key.
+type shelf struct {
+	*link
+	stream jetstream.Stream
+	kind   string
+}
+
+func (l *link) shelf(ctx context.Context, kind string) (shelf, error) {
+	stream, err := l.js.Stream(ctx, l.streamName(kind))
+	return shelf{l, stream, kind}, err
+}
+
+// get returns nil if the key has no message.
+func (s shelf) get(ctx context.Context, key string) (*jetstream.RawStreamMsg, error) {
+	message, err := s.stream.GetLastMsgForSubject(ctx, s.subject(s.kind, key))
+	if errors.Is(err, jetstream.ErrMsgNotFound) {
+		return nil, nil
+	}
+	return message, err
+}
+
+// put does nothing if the key has a message. Unlike a message ID, that holds for any length of time.
+func (s shelf) put(ctx context.Context, key string, data []byte) error {
+	_, err := s.js.Publish(ctx, s.subject(s.kind, key), data, jetstream.WithExpectLastSequencePerSubject(0))
+	if refusal, ok := errors.AsType[*jetstream.APIError](err); ok && refusal.ErrorCode == jetstream.JSErrCodeStreamWrongLastSequence {
+		return nil
+	}
+	return err
+}
+
+func (s shelf) remove(ctx context.Context, key string) error {
+	message, err := s.get(ctx, key)
+	if message == nil {
+		return err
+	}
+	if err = s.stream.DeleteMsg(ctx, message.Sequence); err != nil {
+		if left, unknown := s.get(ctx, key); left == nil && unknown == nil {
+			return nil // an acknowledgement removed it first
+		}
+	}
+	return err
+}
+
+// ask returns a peer's answer, and whether there was one.
+func (l *link) ask(ctx context.Context, subject string) (answer []byte, answered bool, err error) {
+	asking, cancel := context.WithTimeout(ctx, answerWait)
+	defer cancel()
+	reply, err := l.conn.RequestWithContext(asking, subject, nil)
+	switch {
+	case err == nil:
+		return reply.Data, true, nil
+	case errors.Is(err, nats.ErrNoResponders), errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil && l.conn.IsConnected():
+		return nil, false, nil
+	}
+	return nil, false, err
+}
+
+// answer has every question on a subject answered with the same data.
+func (l *link) answer(subject string, data []byte) (*nats.Subscription, error) {
+	return l.conn.Subscribe(subject, func(question *nats.Msg) { _ = question.Respond(data) }) // the asker asks again
+}
+
+// A fingerprint holds a hash of each part of a study that decides what a design's result is.
+type fingerprint map[string]string
+
+func fingerprintOf(config Config) fingerprint {
+	var variables, objectives, constraints []any
+	for _, v := range config.Problem.Variables {
+		variables = append(variables, v.Name, int(v.Kind), v.Min, v.Max, v.Log, v.Step, fmt.Sprintf("%q", v.Choices))
+	}
+	for _, o := range config.Problem.Objectives {
+		objectives = append(objectives, o.Name, o.Maximize)
+	}
+	for _, c := range config.Problem.Constraints {
+		constraints = append(constraints, c.Name, c.Min, c.Max)
+	}
+	return fingerprint{
+		"variables": hash(variables...), "objectives": hash(objectives...), "constraints": hash(constraints...),
+		"seed": hash(config.Seed), "simulator": hash(config.Simulator), "paretogen release": hash(wireVersion),
+	}
+}
+
+func hash(values ...any) string {
+	sum := sha256.New()
+	for _, value := range values {
+		fmt.Fprintf(sum, "%q", fmt.Sprint(value))
+	}
+	return fmt.Sprintf("%x", sum.Sum(nil)[:12])
+}
+
+// differences names the parts in which an encoded fingerprint differs.
+func (f fingerprint) differences(encoded []byte) []string {
+	var other fingerprint
+	_ = json.Unmarshal(encoded, &other) // what cannot be read differs in every part
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(f)), func(part string) bool { return f[part] == other[part] })
+}
+
+func (f fingerprint) encode() []byte {
+	data, _ := json.Marshal(f) // strings always encode
+	return data
+}

@@ -1,0 +1,218 @@
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/paretogen/paretogen/moea"
+)
+
+// DefaultLease is how long a silent worker keeps its job, unless CoordinatorOptions says otherwise.
+const DefaultLease = 30 * time.Second
+
+// maxSlots bounds the evaluations that a queue's workers can make at a time.
+const maxSlots = 100_000
+
+// CoordinatorOptions holds what only the coordinator decides.
+type CoordinatorOptions struct {
+	// Run identifies the run across restarts, as the ID of its run file does. If it
+	// is empty, results that finish after this coordinator has gone are never collected.
+	Run string
+	// Lease is how long a worker may miss its heartbeats before its job goes to
+	// another, at least a second. It does not limit an evaluation. 0 means DefaultLease.
+	Lease time.Duration
+}
+
+// A Coordinator is an evaluator that has workers make its calls. Give the run as
+// many Workers as the cluster has slots. It is safe for concurrent use.
+type Coordinator struct {
+	*link
+	jobs, results shelf
+	run           string
+	lease         time.Duration
+	forgetting    sync.WaitGroup
+}
+
+var _ moea.Remote = (*Coordinator)(nil)
+
+// NewCoordinator connects, and creates the queue if it is new. A queue serves one coordinator at a time.
+func NewCoordinator(ctx context.Context, config Config, options CoordinatorOptions) (*Coordinator, error) {
+	c := &Coordinator{run: hash(cmp.Or(options.Run, rand.Text())), lease: cmp.Or(options.Lease, DefaultLease)}
+	if c.lease < time.Second {
+		return nil, fmt.Errorf("the lease is %v; give at least 1s", c.lease)
+	}
+	var err error
+	if c.link, err = connect(config); err != nil {
+		return nil, err
+	}
+	if err := c.claim(ctx); err != nil {
+		c.conn.Close()
+		return nil, fmt.Errorf("NATS queue %q: %w", c.queue, err)
+	}
+	return c, nil
+}
+
+func (c *Coordinator) claim(ctx context.Context) error {
+	_, taken, err := c.ask(ctx, c.subject(coordinatorSubject))
+	if taken {
+		return errors.New("another run is using it; wait for that run, or give this run and its workers a queue of their own")
+	}
+	if err != nil {
+		return err
+	}
+	if _, err := c.answer(c.subject(coordinatorSubject), c.study.encode()); err != nil {
+		return err
+	}
+	if err := c.createQueue(ctx); err != nil {
+		return err
+	}
+	if c.results, err = c.shelf(ctx, resultSubject); err != nil {
+		return err
+	}
+	if c.jobs, err = c.shelf(ctx, jobSubject); err != nil {
+		return err
+	}
+	// Nobody waits for an earlier run's jobs. Its results stay, in case it is resumed.
+	info, err := c.jobs.stream.Info(ctx, jetstream.WithSubjectFilter(c.subject(jobSubject, ">")))
+	if err != nil {
+		return err
+	}
+	for subject := range info.State.Subjects {
+		if key := strings.TrimPrefix(subject, c.subject(jobSubject, "")); !strings.HasPrefix(key, c.run) {
+			err = errors.Join(err, c.jobs.remove(ctx, key))
+		}
+	}
+	return err
+}
+
+func (c *Coordinator) createQueue(ctx context.Context) error {
+	for kind, retention := range map[string]jetstream.RetentionPolicy{resultSubject: jetstream.LimitsPolicy, jobSubject: jetstream.WorkQueuePolicy} {
+		// A stream that exists is left as it is: its owner may have given it replicas.
+		_, err := c.js.CreateStream(ctx, jetstream.StreamConfig{
+			Name: c.streamName(kind), Subjects: []string{c.subject(kind, "*")},
+			Retention: retention, Storage: jetstream.FileStorage, Discard: jetstream.DiscardNew,
+		})
+		if err != nil && !errors.Is(err, jetstream.ErrStreamNameAlreadyInUse) {
+			return err
+		}
+	}
+	_, err := c.js.CreateOrUpdateConsumer(ctx, c.streamName(jobSubject), jetstream.ConsumerConfig{
+		Durable: consumerName, AckPolicy: jetstream.AckExplicitPolicy, AckWait: c.lease, MaxAckPending: -1, MaxWaiting: maxSlots,
+	})
+	return err
+}
+
+// Close disconnects. Evaluations in progress go on, and their results wait for the run to resume.
+func (c *Coordinator) Close() error {
+	c.forgetting.Wait()
+	c.conn.Close()
+	return nil
+}
+
+// Evaluate has a worker evaluate one design, for a caller other than an engine.
+func (c *Coordinator) Evaluate(ctx context.Context, trial moea.Trial) (moea.Outcome, error) {
+	report := c.Call(ctx, trial, 0, nil)
+	if ctx.Err() == nil && !errors.Is(report.Err, moea.ErrTransient) && !errors.Is(report.Err, moea.ErrAbort) {
+		_ = c.forget(ctx, c.key(trial)) // a result that is left behind only takes up room
+	}
+	return report.Outcome, report.Err
+}
+
+// Call implements moea.Remote. While the server cannot be reached it reports
+// moea.ErrTransient; calling again takes up the same job.
+func (c *Coordinator) Call(ctx context.Context, trial moea.Trial, timeout time.Duration, withdraw <-chan struct{}) moea.Report {
+	if err := c.problem.Check(trial.X); err != nil {
+		return moea.Report{Err: fmt.Errorf("%w: %w", moea.ErrAbort, err)}
+	}
+	data, _ := json.Marshal(job{c.study.encode(), trial.ID, trial.X, trial.Operator, trial.Retry, timeout, c.lease}) // the design is finite
+	report, err := c.await(ctx, c.key(trial), data, withdraw)
+	switch {
+	case err == nil:
+		return report
+	case ctx.Err() != nil:
+		err = ctx.Err()
+	case c.conn.IsClosed() || errors.Is(err, nats.ErrMaxPayload):
+		err = fmt.Errorf("%w: NATS: %w", moea.ErrAbort, cmp.Or(c.conn.LastError(), err))
+	case !c.conn.IsConnected():
+		err = fmt.Errorf("%w: the NATS server cannot be reached", moea.ErrTransient)
+	default:
+		_ = c.createQueue(ctx) // a server may have come back without its data; the next call tells
+		err = fmt.Errorf("%w: NATS: %w", moea.ErrTransient, err)
+	}
+	return moea.Report{Err: err}
+}
+
+func (c *Coordinator) key(trial moea.Trial) string { return c.run + "-" + keyOf(c.problem, trial) }
+
+// await keeps a job in the queue until it has a result.
+func (c *Coordinator) await(ctx context.Context, key string, data []byte, withdraw <-chan struct{}) (moea.Report, error) {
+	changed := make(chan *nats.Msg, 1)
+	watch, err := c.conn.ChanSubscribe(c.subject(changeSubject, key), changed)
+	if err != nil {
+		return moea.Report{}, err
+	}
+	defer func() { _ = watch.Unsubscribe() }()
+	// Word of a change is lost if the connection breaks, so the job is also looked at now and then.
+	poll := time.NewTicker(c.lease / 3)
+	defer poll.Stop()
+	for leaving := false; ; {
+		owned := true
+		if leaving {
+			if _, owned, err = c.ask(ctx, c.subject(ownerSubject, key)); err != nil {
+				return moea.Report{}, err
+			}
+		}
+		// A worker stores its result before it gives up the job, so in this order one of the two is seen.
+		queued, err := c.jobs.get(ctx, key)
+		if err != nil {
+			return moea.Report{}, err
+		}
+		stored, err := c.results.get(ctx, key)
+		switch {
+		case stored != nil:
+			report := decodeResult(c.problem, stored.Data)
+			if errors.Is(report.Err, moea.ErrTransient) {
+				err = c.forget(ctx, key) // or the next try would find it again
+			}
+			return report, err
+		case err == nil && !owned:
+			return moea.Report{Err: fmt.Errorf("%w: no worker had started", moea.ErrTransient)}, c.jobs.remove(ctx, key)
+		case err == nil && queued == nil && !leaving:
+			err = c.jobs.put(ctx, key, data)
+		}
+		if err != nil {
+			return moea.Report{}, err
+		}
+		select {
+		case <-changed:
+		case <-poll.C:
+		case <-withdraw:
+			leaving, withdraw = true, nil
+		case <-ctx.Done():
+			return moea.Report{}, ctx.Err()
+		}
+	}
+}
+
+// Forget implements moea.Remote.
+func (c *Coordinator) Forget(trial moea.Trial) {
+	c.forgetting.Go(func() { _ = c.forget(context.Background(), c.key(trial)) }) // a result that is left behind only takes up room
+}
+
+// forget removes the job first: without its result, it would be evaluated again.
+func (c *Coordinator) forget(ctx context.Context, key string) error {
+	if err := c.jobs.remove(ctx, key); err != nil {
+		return err
+	}
+	return c.results.remove(ctx, key)
+}

@@ -1,0 +1,172 @@
+package cluster
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/paretogen/paretogen/moea"
+)
+
+const (
+	// fetchWait is how long one request for a job lasts, and so how long an idle worker takes to leave.
+	fetchWait = time.Second
+	// maxDeliveries bounds the workers that one design can take down with it, as by exhausting memory.
+	maxDeliveries = 5
+	// headerRoom is the part of a message's size limit that is left for its headers.
+	headerRoom = 512
+)
+
+// A slot makes one evaluation at a time.
+type slot struct {
+	*worker
+	jobs, results shelf
+	consumer      jetstream.Consumer
+}
+
+// next asks for one job only, since the lease of one that was fetched ahead would run out.
+func (s *slot) next(ctx context.Context) (err error) {
+	if s.consumer == nil {
+		if s.results, err = s.shelf(ctx, resultSubject); err != nil {
+			return err
+		}
+		if s.jobs, err = s.shelf(ctx, jobSubject); err != nil {
+			return err
+		}
+		if s.consumer, err = s.jobs.stream.Consumer(ctx, consumerName); err != nil {
+			return err
+		}
+	}
+	message, err := s.consumer.Next(jetstream.FetchMaxWait(fetchWait))
+	if errors.Is(err, nats.ErrTimeout) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	s.count(1)
+	defer s.count(-1)
+	return s.handle(ctx, message)
+}
+
+func (s *slot) handle(ctx context.Context, message jetstream.Msg) error {
+	key := strings.TrimPrefix(message.Subject(), s.subject(jobSubject, ""))
+	var j job
+	if json.Unmarshal(message.Data(), &j) != nil || len(s.study.differences(j.Study)) > 0 || s.problem.Check(j.X) != nil {
+		// Either this worker is wrong, or the job is from before the study was changed.
+		defer s.release(message, key)
+		return s.checkStudy(ctx)
+	}
+	defer heartbeat(message, j.Lease)()
+	delivery, err := message.Metadata()
+	if err != nil {
+		return err
+	}
+	if owned, err := s.ownedElsewhere(ctx, key, delivery.NumDelivered > 1, j.Lease); owned || err != nil {
+		return err
+	}
+	owner, err := s.answer(s.subject(ownerSubject, key), nil)
+	if err != nil {
+		return err
+	}
+	settled, err := s.settled(ctx, key)
+	if err != nil {
+		_ = owner.Unsubscribe()
+		return err
+	}
+	defer s.release(message, key)
+	defer func() { _ = owner.Unsubscribe() }()
+	if settled || s.draining() {
+		return nil
+	}
+
+	report := moea.Report{Err: fmt.Errorf("%d workers in turn were lost while evaluating this design", maxDeliveries)}
+	if delivery.NumDelivered <= maxDeliveries {
+		report = moea.Call(ctx, s.evaluator, moea.Trial{ID: j.ID, X: j.X, Operator: j.Operator, Retry: j.Retry}, j.Timeout)
+	}
+	switch {
+	case errors.Is(report.Err, moea.ErrAbort):
+		return report.Err
+	case report.Err != nil && (ctx.Err() != nil || s.draining() && !errors.Is(report.Err, context.DeadlineExceeded)):
+		// A scheduler signals the simulator along with the worker. That is no fault of the design.
+		s.say("Evaluation %d is left to another worker", j.ID)
+		return nil
+	}
+	if err := s.deliver(ctx, key, encodeResult(s.problem, report, int(s.conn.MaxPayload())-headerRoom)); err != nil {
+		return err
+	}
+	if report.Err != nil {
+		s.say("Evaluation %d gave no result: %v", j.ID, report.Err)
+	} else {
+		s.say("Evaluation %d took %v", j.ID, report.Duration.Round(time.Millisecond))
+	}
+	return nil
+}
+
+// ownedElsewhere reports whether another worker is evaluating the job. A server
+// that was down for longer than the lease hands out every job again, so after a
+// redelivery the owner is given time to reconnect.
+func (s *slot) ownedElsewhere(ctx context.Context, key string, redelivered bool, lease time.Duration) (bool, error) {
+	for deadline := time.Now().Add(max(lease/3, 4*retryPause)); ; pause(ctx) {
+		_, owned, err := s.ask(ctx, s.subject(ownerSubject, key))
+		if owned || err != nil || !redelivered || time.Now().After(deadline) {
+			return owned, err
+		}
+	}
+}
+
+// settled reports whether the job has a result, or has been withdrawn.
+func (s *slot) settled(ctx context.Context, key string) (bool, error) {
+	if stored, err := s.results.get(ctx, key); stored != nil || err != nil {
+		return true, err
+	}
+	queued, err := s.jobs.get(ctx, key)
+	return queued == nil, err
+}
+
+// deliver stores a result that has been paid for, however long the server is away.
+func (s *slot) deliver(ctx context.Context, key string, data []byte) error {
+	for ; ; pause(ctx) {
+		err := s.results.put(context.WithoutCancel(ctx), key, data)
+		if err == nil || ctx.Err() != nil || s.conn.IsClosed() {
+			return err
+		}
+		s.complain(err)
+	}
+}
+
+// release takes the job off the queue. If it has no result, the coordinator queues it
+// afresh, so it does not count as a lost worker. Should either message be lost, the
+// lease and the coordinator's polling make up for it.
+func (s *slot) release(message jetstream.Msg, key string) {
+	ctx, cancel := context.WithTimeout(context.Background(), answerWait)
+	defer cancel()
+	_ = message.DoubleAck(ctx)
+	// The server removes an acknowledged job a moment later, and the coordinator must not see it.
+	if delivery, err := message.Metadata(); err == nil {
+		_ = s.jobs.stream.DeleteMsg(ctx, delivery.Sequence.Stream)
+	}
+	_ = s.conn.Publish(s.subject(changeSubject, key), nil)
+}
+
+// heartbeat renews a job's lease until stop is called.
+func heartbeat(message jetstream.Msg, lease time.Duration) (stop func()) {
+	done := make(chan struct{})
+	go func() {
+		for beats := time.Tick(max(lease, time.Second) / 4); ; {
+			select {
+			case <-beats:
+				_ = message.InProgress() // the next beat tries again
+			case <-done:
+				return
+			}
+		}
+	}()
+	return func() { close(done) }
+}
