@@ -12,7 +12,7 @@ import (
 
 // catalogue returns every operator that can be named.
 func (a Algorithm) catalogue(sbxIndex float64) map[string]moea.Operator {
-	known := map[string]moea.Operator{"sbx": operators.SBX{Index: sbxIndex}, "de": operators.DE{}, "mutation": operators.Mutation{}}
+	known := map[string]moea.Operator{"sbx": operators.SBX{Index: sbxIndex}, "de": operators.DE{}, "mutation": operators.Mutation{}, "jump": operators.Jump{}}
 	models := inverse.Builtin()
 	maps.Copy(models, a.Models)
 	for name, model := range models {
@@ -33,7 +33,7 @@ func (a Algorithm) operatorNames() []string {
 	if len(a.Operators) > 0 {
 		return a.Operators
 	}
-	names := []string{"sbx", "de", "invgp", "dae", "walkpull"}
+	names := []string{"sbx", "de", "jump", "invgp", "dae", "walkpull"}
 	for _, name := range a.ownNames() {
 		if !slices.Contains(names, name) {
 			names = append(names, name)

@@ -9,6 +9,7 @@ import (
 	"github.com/paretogen/paretogen/internal/suggest"
 	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/operators"
 )
 
 // Options configures a run. Only Budget is needed.
@@ -24,16 +25,27 @@ type Options struct {
 	Timeout time.Duration
 	// Retries is how many more calls a failed design gets.
 	Retries int
+	// Async keeps every worker busy when run times vary, by breeding while evaluations
+	// are in progress. The designs then depend on the order in which results arrive.
+	Async bool
+	// Stop holds optional limits on wall time, on a stalled front and on an outage.
+	Stop moea.Stop
 	// Algorithm chooses the search. Its zero value is the default, which learns.
 	Algorithm Algorithm
 	// Initial is the number of designs before breeding starts. 0 suits it to the problem.
 	Initial int
 	// Start lists designs to start from, with or without results.
 	Start []moea.KnownDesign
+	// Priors holds people's advice on where the good designs lie.
+	Priors []Prior
+	// TransferFrom holds runs of related problems to learn from.
+	TransferFrom []PastRun
 	// Store, if set, keeps each result as it arrives, and resumes the run that it holds.
 	Store moea.Store
 	// Observer, if set, is called after each evaluation, never concurrently.
 	Observer func(moea.Event)
+	// Notify, if set, is told when the evaluator reports an outage with moea.ErrTransient, and when that ends.
+	Notify func(message string)
 	// Drain, once closed, ends the run as soon as the running evaluations finish.
 	Drain <-chan struct{}
 }
@@ -48,8 +60,9 @@ type Algorithm struct {
 	// Population is the number of survivors. 0 means 50, or 100 for a textbook algorithm.
 	Population int
 	// Batch is the number of designs bred at a time. 0 means the smallest multiple of Workers from 10 up.
+	// With Async it is the least number, and 0 means 10.
 	Batch int
-	// Operators names the sources of offspring: "sbx", "de", "mutation", an
+	// Operators names the sources of offspring: "sbx", "de", "mutation", "jump", an
 	// inverse model such as "invgp", or a key of Custom or Models. If empty, it
 	// is the default set and all of those.
 	Operators []string
@@ -103,6 +116,7 @@ func (o Options) validate() error {
 		{"budget", o.Budget, 1, unlimited},
 		{"workers", o.Workers, 1, maxWorkers},
 		{"retries", o.Retries, 0, unlimited},
+		{"stalled", o.Stop.Stalled, 1, unlimited},
 		{"initial", o.Initial, 1, maxBatch},
 		{"population", o.Algorithm.Population, 2, maxBatch},
 		{"batch", o.Algorithm.Batch, 1, maxBatch},
@@ -115,8 +129,13 @@ func (o Options) validate() error {
 			return &SettingError{count.field, -1, fmt.Sprintf("%d is too large; give at most %d", count.value, count.most)}
 		}
 	}
-	if o.Timeout < 0 {
-		return &SettingError{"timeout", -1, fmt.Sprintf("%v is negative; give a positive duration", o.Timeout)}
+	for _, limit := range []struct {
+		field string
+		value time.Duration
+	}{{"timeout", o.Timeout}, {"after", o.Stop.After}, {"outage", o.Stop.Outage}} {
+		if limit.value < 0 {
+			return &SettingError{limit.field, -1, fmt.Sprintf("%v is negative; give a positive duration", limit.value)}
+		}
 	}
 	return o.Algorithm.validate()
 }
@@ -136,7 +155,7 @@ func (a Algorithm) validate() error {
 		}
 	}
 	for _, name := range a.ownNames() {
-		if slices.Contains([]string{"", moea.InitialOperator, moea.RandomOperator, moea.StartOperator, moea.ImportedOperator}, name) {
+		if slices.Contains([]string{"", moea.InitialOperator, moea.RandomOperator, moea.StartOperator, moea.ImportedOperator, operators.PriorSource}, name) {
 			return &SettingError{"operators", -1, fmt.Sprintf("the name %q is reserved; choose another", name)}
 		}
 	}

@@ -1,7 +1,6 @@
 package inverse
 
 import (
-	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -11,8 +10,8 @@ import (
 )
 
 // TrainingSet chooses at most limit points for the forward model, in order of
-// ID: those in focus, the newest, the nearest to the focus, and a few at random,
-// which keep the model honest far from the front. Its cost does not grow with the number of points.
+// ID: those in focus, the newest, and those that tell most besides. Its cost does
+// not grow with the number of points.
 func TrainingSet(points, focus []*moea.Point, limit int, rng *rand.Rand) []*moea.Point {
 	if len(points) <= limit {
 		return points
@@ -37,25 +36,46 @@ func TrainingSet(points, focus []*moea.Point, limit int, rng *rand.Rand) []*moea
 	take(focus, limit/2)
 	centres := chosen
 	take(points[len(points)-limit/5:], limit)
-	take(random(limit/8), limit)
 	pool := points
 	if len(pool) > 6*limit {
 		pool = append(random(3*limit), points[len(points)-3*limit:]...)
 	}
-	take(nearestFirst(pool, centres), limit)
+	take(mostTelling(pool, centres, chosen, limit-len(chosen)), limit)
 	slices.SortFunc(chosen, func(p, q *moea.Point) int { return p.ID - q.ID })
 	return chosen
 }
 
-// nearestFirst orders points by their distance to the nearest centre.
-func nearestFirst(points, centres []*moea.Point) []*moea.Point {
-	distance, order := make([]float64, len(points)), make([]int, len(points))
-	for h, p := range points {
-		distance[h], order[h] = math.Inf(1), h
-		for _, c := range centres {
-			distance[h] = min(distance[h], linalg.SqDist(p.U, c.U))
+// mostTelling takes n points one by one, each the farthest from those known so
+// far, for its distance from the focus. They lie densely near the focus and more
+// sparsely away from it, and near-copies come last.
+func mostTelling(pool, focus, known []*moea.Point, n int) []*moea.Point {
+	weight, gap := make([]float64, len(pool)), make([]float64, len(pool))
+	for h, p := range pool {
+		if gap[h] = nearest(p, known); gap[h] > 0 {
+			weight[h] = 1 / math.Sqrt(nearest(p, focus))
 		}
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(distance[a], distance[b]) })
-	return moea.Pick(points, order)
+	var taken []*moea.Point
+	for len(taken) < n {
+		best := 0
+		for h := range pool {
+			if gap[h]*weight[h] > gap[best]*weight[best] {
+				best = h
+			}
+		}
+		taken = append(taken, pool[best])
+		for h, p := range pool {
+			gap[h] = min(gap[h], linalg.SqDist(p.U, pool[best].U))
+		}
+	}
+	return taken
+}
+
+// nearest returns the squared distance from p to the nearest of the others.
+func nearest(p *moea.Point, others []*moea.Point) float64 {
+	least := math.MaxFloat64
+	for _, other := range others {
+		least = min(least, linalg.SqDist(p.U, other.U))
+	}
+	return least
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/paretogen/paretogen/internal/linalg"
-	"github.com/paretogen/paretogen/internal/tune"
 	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/moea"
 )
@@ -30,9 +29,7 @@ type Inverse struct {
 }
 
 // The model learns from the first front, made up to leastRows from the next fronts.
-var leastRows = tune.I("INVMIN", 20)
-
-const mostRows = 100
+const leastRows, mostRows = 20, 100
 
 // A learned model is an Inverse at work in one generation.
 type learned struct {
@@ -57,11 +54,6 @@ func (o Inverse) Prepare(ctx context.Context, g *moea.Generation) (moea.Breeder,
 		return nil, fmt.Errorf("the model could not be fitted: %w", err)
 	}
 	return func(ctx context.Context, parents []moea.Member, n int) ([]moea.Candidate, error) {
-		if tune.I("REFIT", 0) == 1 && parents[0].ID == 0 && o.Name == "invgp" {
-			if err := l.fit(ctx, moea.PointsIn(parents), g.Memory); err != nil {
-				return nil, err
-			}
-		}
 		candidates, err := l.breed(ctx, parents, n)
 		if err != nil {
 			return nil, fmt.Errorf("the model could not predict: %w", err)

@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/paretogen/paretogen/internal/tune"
 	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/moea"
 	"github.com/paretogen/paretogen/moea/pareto"
@@ -27,14 +26,17 @@ type judge struct {
 	reached     [][]float64 // the feasible front, on the judge's scale
 }
 
-// tradeOff is the share of every other objective that is added to each. It stops
-// a tiny gain in one objective from excusing any loss in the others.
-var tradeOff = tune.F("TRADE", 0.01)
-var leastSafety = tune.F("SAFE", 0.05)
-var leastSpan = tune.F("LEASTSPAN", 0.05)
-
-// targetLimit bounds the points that stand for the predicted front.
-const targetLimit = 400
+const (
+	// tradeOff is the share of every other objective that is added to each. It stops
+	// a tiny gain in one objective from excusing any loss in the others.
+	tradeOff = 0.01
+	// leastSpan is the share of the population's range below which the front's is not used as a scale.
+	leastSpan = 0.05
+	// leastSafety is the safety below which no lead is worth the risk of a failure.
+	leastSafety = 0.05
+	// targetLimit bounds the points that stand for the predicted front.
+	targetLimit = 400
+)
 
 func newJudge(front, population []*moea.Point) judge {
 	own, whole := inverse.NewProjection(moea.Objectives(front)), inverse.NewProjection(moea.Objectives(population))

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/paretogen/paretogen/internal/tune"
 	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/moea"
 )
@@ -31,11 +30,11 @@ func (s Source) made(label string) bool {
 // cannot be fitted never ends a run.
 type Mix []Source
 
-var (
+const (
 	// evenShare is the part of the offspring that is shared evenly, so that an idle operator can come back.
-	evenShare = tune.F("EVEN", 0.4)
+	evenShare = 0.2
 	// recall is the weight that past offspring keep with each new result.
-	recall = tune.F("RECALL", 0.98)
+	recall = 0.98
 )
 
 // A record is what one source has achieved lately.

@@ -84,7 +84,7 @@ func offspring(t *testing.T, operator moea.Operator, variables []moea.Variable, 
 
 func TestEveryOperatorKeepsIntegersAndChoicesValid(t *testing.T) {
 	for name, operator := range map[string]moea.Operator{
-		"sbx": operators.SBX{}, "de": operators.DE{}, "mutation": operators.Mutation{}, "invgp": invgp,
+		"sbx": operators.SBX{}, "de": operators.DE{}, "mutation": operators.Mutation{}, "jump": operators.Jump{}, "invgp": invgp,
 	} {
 		for _, wrapped := range []moea.Operator{operator, screened(operator)} {
 			engine := run(t, mixed, wrapped, valley, 40)
@@ -236,4 +236,46 @@ func ExampleScreen() {
 
 func screened(operator moea.Operator) operators.Screen {
 	return operators.Screen{Sources: operators.Mix{{Name: "source", Operator: operator}}}
+}
+
+func TestFailingRegionIsAvoided(t *testing.T) {
+	holed := func(ctx context.Context, x []float64) (f, g []float64, err error) {
+		if x[0] < 1.0/3 {
+			return nil, nil, errors.New("the mesh collapsed")
+		}
+		return valley(ctx, x)
+	}
+	engine, failed := run(t, reals(3), screened(operators.DE{}), holed, 100), 0
+	for _, s := range engine.Archive().Solutions()[60:] {
+		if s.Status != moea.OK {
+			failed++
+		}
+	}
+	// The front runs into the failing third, so the search must also come near its edge.
+	if nearest := engine.Archive().Front()[0].X[0]; failed >= 6 || nearest > 0.37 {
+		t.Errorf("%d of the last 40 calls failed, and the front ends at %.3f", failed, nearest)
+	}
+}
+
+// stray breeds designs far from the valley's front.
+var stray = moea.OperatorFunc(func(g *moea.Generation, _ []moea.Member, n int) (children []moea.Candidate, err error) {
+	for range n {
+		children = append(children, moea.Candidate{U: []float64{g.RNG.Float64(), 1, 1}})
+	}
+	return children, nil
+})
+
+func TestMixFavoursWhatReachesTheFront(t *testing.T) {
+	counts := madeBy(run(t, reals(3), operators.Mix{{Name: "stray", Operator: stray}, {Name: "de", Operator: operators.DE{}}}, valley, 320))
+	if counts["stray"] < 20 || counts["stray"] > 90 || counts["stray"]+counts["de"] < 295 {
+		t.Errorf("offspring %v; the useless operator should keep a small share", counts)
+	}
+}
+
+func TestPanickingOperatorIsNoted(t *testing.T) {
+	broken := moea.OperatorFunc(func(*moea.Generation, []moea.Member, int) ([]moea.Candidate, error) { panic("nil map") })
+	engine := run(t, reals(3), operators.Mix{{Name: "mine", Operator: broken}}, valley, 40)
+	if notes := engine.Notes(); madeBy(engine)["sbx"] != 20 || len(notes) != 1 || !strings.Contains(notes[0].Message, "mine panicked: nil map") {
+		t.Errorf("offspring %v, notes %v", madeBy(engine), notes)
+	}
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/paretogen/paretogen/internal/tune"
 	"github.com/paretogen/paretogen/moea"
 	"github.com/paretogen/paretogen/moea/pareto"
 )
@@ -23,17 +22,15 @@ import (
 // grows: each fit serves several batches, and Plain breeds those in between.
 type Screen struct {
 	Sources Mix
-	// Plain should need no model. If it is empty, it is SBX.
+	// Plain holds those of the sources that need no model. They also breed the
+	// middle rounds. If it is empty, all sources breed those, and SBX the batches in between.
 	Plain Mix
 }
 
-var (
+const (
 	// thinAfter is the number of evaluations up to which every batch is screened.
 	// The gaps then grow with the square of the count, which bounds the total effort.
-	thinAfter = tune.I("THIN", 1000)
-)
-
-const (
+	thinAfter = 1000
 	// pickLimit bounds the designs that one fit chooses.
 	pickLimit = 200
 	// frontLimit bounds the front that candidates are judged against.
@@ -94,12 +91,18 @@ func (o Screen) screen(ctx context.Context, g *moea.Generation, population []moe
 	g.Memory.Load("screen", &memory)
 	defer func() { g.Memory.Save("screen", memory) }()
 	s := search{g: g, source: source, seen: map[moea.DesignKey]bool{}}
+	if s.plain = source; len(o.Plain) > 0 && len(o.Plain) < len(o.Sources) {
+		if s.plain, err = o.Plain.Prepare(ctx, g); err != nil {
+			return nil, err
+		}
+	}
 	s.judge = newJudge(memory.updateFront(g), moea.PointsIn(g.Population))
 	memory.Trust.settle(g.Archive, s.judge.span)
 	if s.surrogate, err = fitSurrogate(ctx, g, &memory.Surrogate); err != nil {
 		noteFallback(g, fmt.Errorf("the forward model could not be fitted: %w", err))
 		return source(ctx, population, batch)
 	}
+	s.discountLuck()
 	s.allowFor(g.Pending())
 	if memory.Elite, err = s.run(ctx, population, memory.Elite, n); err != nil {
 		return nil, err

@@ -4,29 +4,29 @@ import (
 	"context"
 	"slices"
 
-	"github.com/paretogen/paretogen/internal/tune"
 	"github.com/paretogen/paretogen/moea"
 )
 
-var (
-	rounds = tune.I("ROUNDS", 6)  // of breeding on the model
-	draws  = tune.I("DRAWS", 300) // candidates in each round
+const (
+	// The search breeds for some rounds, drawing so many candidates in each. Three
+	// times as many rounds save under a tenth more evaluations.
+	rounds, draws = 6, 300
 	// The parents of the next round: the best as predicted, the best at their
 	// most hopeful, and evaluated ones, which tie the search to what is known.
-	sureParents, boldParents, knownParents = tune.I("INNER", 40), tune.I("BOLDN", 10), tune.I("ANCHORS", 10)
+	sureParents, boldParents, knownParents = 40, 10, 10
 	// boldShare of the batch is chosen as if each objective were optimism deviations better than predicted.
-	boldShare, optimism = tune.F("BOLD", 0.3), tune.F("BOLDK", 2)
+	boldShare, optimism = 0.3, 2
 	// plainParents is how many of the best members breed the plain part of a batch.
-	plainParents = tune.I("PLAINPOP", 20)
+	plainParents = 20
 )
 
 // A search looks for good candidates on the surrogate, in one generation.
 type search struct {
 	surrogate
-	g      *moea.Generation
-	source moea.Breeder
-	judge  judge
-	seen   map[moea.DesignKey]bool
+	g             *moea.Generation
+	source, plain moea.Breeder
+	judge         judge
+	seen          map[moea.DesignKey]bool
 	// sure and bold hold the same candidates: as predicted, and at their most hopeful.
 	sure, bold []prospect
 }
@@ -45,8 +45,14 @@ func (s *search) allowFor(pending [][]float64) {
 func (s *search) run(ctx context.Context, population []moea.Member, elite []moea.Candidate, wanted int) ([]moea.Candidate, error) {
 	s.sure, s.bold = s.assess(elite)
 	sureElite, boldElite, parents := s.sure, s.bold, population
-	for range rounds {
-		candidates, err := s.source(ctx, parents, max(draws, 3*wanted))
+	for round := range rounds {
+		// Inverse models open the search from the evaluated front, and fill in the predicted
+		// one at its close. In between they would hold the parents back towards their data.
+		source := s.source
+		if round > 0 && round < rounds-1 {
+			source = s.plain
+		}
+		candidates, err := source(ctx, parents, max(draws, 3*wanted))
 		if err != nil {
 			return nil, err
 		}

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/paretogen/paretogen/internal/parallel"
-	"github.com/paretogen/paretogen/internal/tune"
 	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/moea"
 )
@@ -26,14 +25,14 @@ type surrogateMemory struct {
 	Tuned int
 }
 
-var (
-	trainLimit = tune.I("TRAIN", 250)
-	warmSteps  = tune.I("STEPS", 12)
+const (
+	// trainLimit bounds the forward model's training set, whose cube is the cost of a fit.
+	trainLimit = 250
+	// The steps on the hyperparameters, in the first fit and in later ones.
+	coldSteps, warmSteps = 40, 12
 	// retuneAfter is the growth in evaluations that makes the hyperparameters worth moving again.
-	retuneAfter = tune.F("RETUNE", 1.08)
+	retuneAfter = 1.08
 )
-
-const coldSteps = 40
 
 func fitSurrogate(ctx context.Context, g *moea.Generation, memory *surrogateMemory) (surrogate, error) {
 	s := surrogate{training: inverse.TrainingSet(g.Archive.Points(), moea.PointsIn(g.Population), trainLimit, g.RNG)}
@@ -80,7 +79,7 @@ const predictChunk = 48
 
 // caution is the power of the chance of success that discounts a design. The
 // first power would keep spending half the calls on the edge of a failing region.
-var caution = tune.F("CAUTION", 6)
+const caution = 3
 
 func (s surrogate) predict(places [][]float64) []forecast {
 	forecasts := make([]forecast, len(places))

@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/paretogen/paretogen/internal/linalg"
-	"github.com/paretogen/paretogen/internal/tune"
 	"github.com/paretogen/paretogen/moea"
 )
 
@@ -22,10 +21,11 @@ type bet struct {
 	X, Model, Rival []float64
 }
 
-var (
-	mostPlain = tune.F("PLAIN", 0.8)
-	trusted   = math.Log(tune.F("TRUSTLO", 0.85))
-	doubted   = math.Log(tune.F("TRUSTHI", 1.3))
+const (
+	// As the ratio of the errors rises from trusted to doubted, the plain share of a batch rises to mostPlain.
+	trusted, doubted, mostPlain = 0.85, 1.3, 0.8
+	// newEvidence is the weight of the latest batch in the doubt.
+	newEvidence = 0.3
 )
 
 // expect records both predictions for a design that is about to be evaluated.
@@ -58,7 +58,7 @@ func (t *trust) settle(archive *moea.Archive, span []float64) {
 	// One lucky or unlucky batch must not decide for long.
 	doubt := min(max(math.Log(model/rival), -1), 1)
 	if t.Settled {
-		doubt = t.Doubt + tune.F("TRUSTRATE", 0.3)*(doubt-t.Doubt)
+		doubt = t.Doubt + newEvidence*(doubt-t.Doubt)
 	}
 	t.Doubt, t.Settled = doubt, true
 }
@@ -68,5 +68,5 @@ func (t *trust) plainShare() float64 {
 	if !t.Settled {
 		return 0
 	}
-	return mostPlain * min(max((t.Doubt-trusted)/(doubted-trusted), 0), 1)
+	return mostPlain * min(max((t.Doubt-math.Log(trusted))/math.Log(doubted/trusted), 0), 1)
 }

@@ -7,7 +7,6 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/paretogen/paretogen/internal/linalg"
-	"github.com/paretogen/paretogen/internal/tune"
 )
 
 // The hyperparameters are one vector: four scalars, then Length, Weight, Detail
@@ -33,15 +32,6 @@ type belief struct {
 	scatter float64
 }
 
-var (
-	tLenSD, tLenMu     = tune.F("LENSD", 1.5), tune.F("LENMU", 0.5)
-	tPoolSD            = tune.F("POOLSD", 1.5)
-	tDetMu, tDetSD     = tune.F("DETMU", 0.5), tune.F("DETSD", 0.5)
-	tNoiseMin, tWarpSD = tune.F("NOISEMIN", 1e-7), tune.F("WARPSD", 1)
-	tReach, tReachSD   = tune.F("REACH", 1.5), tune.F("REACHSD", 1.5)
-	tSignalMu          = tune.F("SIGMU", 1)
-)
-
 // beliefs returns the priors for d inputs and these values, which are scaled to [0, 1].
 func beliefs(d int, values []float64) []belief {
 	median := stat.Quantile(0.5, stat.Empirical, slices.Sorted(slices.Values(values)), nil)
@@ -51,14 +41,14 @@ func beliefs(d int, values []float64) []belief {
 	// Distances in the box grow as the root of d, and so should lengths (Hvarfner, Hellsten and Nardi, 2024).
 	diagonal := math.Sqrt(float64(d))
 	return []belief{
-		logs(1, tSignalMu, 3, 1e-4, 1e3, 0),                                  // signal
-		logs(1, 1e-4, 4, tNoiseMin, 1, 0),                                    // noise
+		logs(1, 1, 3, 1e-4, 1e3, 0),                                          // signal
+		logs(1, 1e-4, 4, 1e-7, 1, 0),                                         // noise
 		{1, median * centreUnit, centreUnit, -centreUnit, 2 * centreUnit, 0}, // the warp's centre
-		logs(1, 1, tWarpSD, 1e-3, 10, 0),                                     // the warp's width
-		logs(d, tLenMu*diagonal, 1.5, 0.03, 1e3, tLenSD),                     // length
-		logs(d, 0.5/float64(d), 3, 1e-7, 1e3, tPoolSD),                       // weight
-		logs(d, tDetMu, 1.5, 0.02, 10, tDetSD),                               // detail
-		logs(d, tReach*diagonal, 1.5, 0.1, 1e3, tReachSD),                    // reach
+		logs(1, 1, 1, 1e-3, 10, 0),                                           // the warp's width
+		logs(d, 0.5*diagonal, 1.5, 0.03, 1e3, 1.5),                           // length
+		logs(d, 0.5/float64(d), 3, 1e-7, 1e3, 1.5),                           // weight
+		logs(d, 0.5, 1.5, 0.02, 10, 0.5),                                     // detail
+		logs(d, 1.5*diagonal, 1.5, 0.1, 1e3, 1.5),                            // reach
 	}
 }
 

@@ -7,7 +7,6 @@ import (
 
 	"github.com/paretogen/paretogen/internal/lbfgs"
 	"github.com/paretogen/paretogen/internal/linalg"
-	"github.com/paretogen/paretogen/internal/tune"
 )
 
 // A Regressor predicts one output as a normal distribution on a latent scale,
@@ -64,11 +63,8 @@ type fitting struct {
 	workspace *workspace
 }
 
-var (
-	restartEvery = tune.I("RESTART", 3)
-	restartSteps = tune.I("RESTARTSTEPS", 25)
-	fineDetail   = tune.F("FINE", 0.05)
-)
+// Every few searches a fresh start gets some steps. A detailed one starts with this Detail.
+const restartEvery, restartSteps, fineDetail = 3, 25, 0.05
 
 // search returns the best hyperparameters that it finds.
 //
@@ -98,7 +94,7 @@ func (f *fitting) search(ctx context.Context, start Hyper, steps int) []float64 
 	}}
 	cost := problem.Minimize(theta, steps)
 	f.hyper.Searches++
-	if restartEvery == 0 || f.hyper.Searches%restartEvery != 1 {
+	if f.hyper.Searches%restartEvery != 1 {
 		return theta
 	}
 	if d := f.process.x.Cols; f.hyper.Searches/restartEvery%2 == 0 {
