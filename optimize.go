@@ -26,8 +26,10 @@ func Optimize(ctx context.Context, problem moea.Problem, evaluator moea.Evaluato
 		return nil, err
 	}
 	result := NewResult(engine.Archive(), options.Seed)
-	result.Stop, err = engine.Run(ctx, evaluator, moea.RunOptions{Workers: options.Workers, Timeout: options.Timeout, Drain: options.Drain})
-	result.Notes = engine.Notes()
+	result.Stop, err = engine.Run(ctx, evaluator, moea.RunOptions{
+		Workers: options.Workers, Timeout: options.Timeout, Async: options.Async, Stop: options.Stop, Drain: options.Drain, Notify: options.Notify,
+	})
+	result.Notes, result.Weights = engine.Notes(), engine.Weights()
 	return result, err
 }
 
@@ -39,11 +41,16 @@ type Result struct {
 	Stop moea.StopReason
 	// Notes holds what the search had to report, such as a model that could not be fitted.
 	Notes []moea.Note
+	// Weights is the history of how much each prior and past run was believed, oldest first.
+	Weights []moea.Weight
 
 	seed    uint64
 	mutex   sync.Mutex
 	advisor *inverse.Advisor
 	advised int // the number of evaluations that the advisor knows
+
+	estimates *moea.Archive
+	estimated int // the number of evaluations behind the estimates
 }
 
 // NewResult returns the result of an engine that the caller drives, or of stored evaluations.
@@ -53,7 +60,16 @@ func NewResult(archive *moea.Archive, seed uint64) *Result {
 
 // Front returns the feasible, non-dominated evaluations, best in the first
 // objective first. If it is empty, see Archive.LeastViolating.
-func (r *Result) Front() []moea.Solution { return r.Archive.Front() }
+//
+// For a noisy problem it holds estimated means, with their Uncertainty. It is
+// also empty if they cannot be estimated, and Estimates then says why.
+func (r *Result) Front() []moea.Solution {
+	estimates, err := r.Estimates(context.Background())
+	if err != nil {
+		return nil
+	}
+	return estimates.Front()
+}
 
 // Advisor fits models to the evaluations so far, for a caller who wants to
 // name a model, learn from related problems or fill the front's gaps. A Seed

@@ -3,6 +3,7 @@ package moea
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/paretogen/paretogen/moea/pareto"
@@ -22,6 +23,9 @@ type Point struct {
 	Violation float64
 	// Operator names the source of the design.
 	Operator string
+	// Outside marks an imported result whose design the problem does not allow. It is
+	// only for models to learn from: U may leave the unit box, and Violation is +Inf.
+	Outside bool
 }
 
 // Objectives returns the F of each point, without copying them.
@@ -43,10 +47,13 @@ func Pick[T any](items []T, positions []int) []T {
 }
 
 // Best returns the non-dominated points among the least violating, in their
-// given order. If any point is feasible, that is the Pareto front.
+// given order. If any point is feasible, that is the Pareto front. It never holds one that is Outside.
 func Best(points []*Point) []*Point {
 	var least []*Point
 	for _, p := range points {
+		if p.Outside {
+			continue
+		}
 		if len(least) > 0 && p.Violation < least[0].Violation {
 			least = least[:0]
 		}
@@ -68,6 +75,7 @@ type Archive struct {
 	failed    []int             // the IDs of the evaluations that gave no result, in order
 	// calls and successes leave out imported results.
 	calls, successes int
+	outside          int // how many points are Outside
 }
 
 // NewArchive returns an archive that starts with the given solutions. It
@@ -86,8 +94,12 @@ func NewArchive(problem Problem, solutions ...Solution) (*Archive, error) {
 }
 
 // Add records a solution, whose ID must be new. The archive keeps its slices.
+// Only an imported success may lie outside the bounds.
 func (a *Archive) Add(s Solution) error {
-	err := a.problem.Check(s.X)
+	outside, err := false, a.problem.Check(s.X)
+	if err != nil && s.Operator == ImportedOperator && s.Status == OK {
+		outside, err = a.problem.checkImported(s.X)
+	}
 	if err == nil && s.Status == OK {
 		err = a.problem.CheckOutcome(s.Outcome)
 	}
@@ -99,6 +111,10 @@ func (a *Archive) Add(s Solution) error {
 		return fmt.Errorf("evaluation %d: IDs must be positive and distinct", s.ID)
 	}
 	a.solutions = slices.Insert(a.solutions, at, s)
+	if outside {
+		a.addOutside(s)
+		return nil
+	}
 	u := a.space.Encode(s.X)
 	key := KeyOf(u)
 	a.latest[key] = max(a.latest[key], s.ID)
@@ -118,6 +134,16 @@ func (a *Archive) Add(s Solution) error {
 	return nil
 }
 
+func (a *Archive) addOutside(s Solution) {
+	point := &Point{ID: s.ID, F: a.problem.Signed(s.F), G: s.G, Violation: math.Inf(1), Operator: s.Operator, Outside: true}
+	for j, v := range a.problem.Variables {
+		point.U = append(point.U, v.toUnit(s.X[j]))
+	}
+	at, _ := a.pointPosition(s.ID)
+	a.points = slices.Insert(a.points, at, point)
+	a.outside++
+}
+
 // Problem returns the problem that the evaluations belong to.
 func (a *Archive) Problem() Problem { return a.problem }
 
@@ -130,8 +156,14 @@ func (a *Archive) Solutions() []Solution { return a.solutions }
 // Calls returns how much of the budget is spent: every evaluation but the imported ones.
 func (a *Archive) Calls() int { return a.calls }
 
-// Points returns the successful evaluations.
-func (a *Archive) Points() []*Point { return a.points }
+// Points returns the successful evaluations. Those that are Outside are listed
+// only once another is not, so that any points at all have a Best.
+func (a *Archive) Points() []*Point {
+	if a.outside == len(a.points) {
+		return nil
+	}
+	return a.points
+}
 
 // Failures returns the places of the newest n designs whose latest evaluation failed or timed out.
 func (a *Archive) Failures(n int) (places [][]float64) {
@@ -155,11 +187,11 @@ func (a *Archive) Solution(id int) (Solution, bool) {
 	return Solution{}, false
 }
 
-// PointsOf returns the successful evaluations among those with the given IDs.
+// PointsOf returns the successful evaluations among those with the given IDs, except any that are Outside.
 func (a *Archive) PointsOf(ids []int) []*Point {
 	points := make([]*Point, 0, len(ids))
 	for _, id := range ids {
-		if at, found := a.pointPosition(id); found {
+		if at, found := a.pointPosition(id); found && !a.points[at].Outside {
 			points = append(points, a.points[at])
 		}
 	}
@@ -171,9 +203,9 @@ func (a *Archive) Find(x []float64) (Solution, bool) {
 	return a.Solution(a.latest[KeyOf(a.space.Encode(x))])
 }
 
-// Feasible reports whether an evaluation succeeded and met every constraint.
+// Feasible reports whether an evaluation succeeded and met every bound and constraint.
 func (a *Archive) Feasible(s Solution) bool {
-	return s.Status == OK && a.problem.Violation(s.G) == 0
+	return s.Status == OK && a.problem.Violation(s.G) == 0 && (a.outside == 0 || a.problem.Check(s.X) == nil)
 }
 
 // Front returns the feasible, non-dominated solutions, best in the first
@@ -187,9 +219,9 @@ func (a *Archive) Front() []Solution {
 	return a.solutionsOf(best)
 }
 
-// LeastViolating returns up to n successful solutions, nearest to feasible first.
+// LeastViolating returns up to n successful solutions within the bounds, nearest to feasible first.
 func (a *Archive) LeastViolating(n int) []Solution {
-	points := slices.Clone(a.points)
+	points := slices.DeleteFunc(slices.Clone(a.points), func(p *Point) bool { return p.Outside })
 	slices.SortStableFunc(points, func(p, q *Point) int { return cmp.Compare(p.Violation, q.Violation) })
 	return a.solutionsOf(points[:min(max(n, 0), len(points))])
 }

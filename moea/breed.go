@@ -19,6 +19,13 @@ const (
 	ImportedOperator = "imported"
 )
 
+// A Sampler is an Operator that also has a say in the designs before breeding starts.
+type Sampler interface {
+	// Sample returns some of the n designs that the first sample still lacks, as the
+	// next batch. If it returns none, that batch is bred. The generation's Population may be empty.
+	Sample(g *Generation, n int) []Candidate
+}
+
 // breedAttempts is how often a source is asked before its repeats are taken as final.
 const breedAttempts = 10
 
@@ -26,12 +33,21 @@ const breedAttempts = 10
 func (e *Engine) breed(ctx context.Context) error {
 	g, waiting := e.nextGeneration()
 	b := batch{engine: e, size: e.config.Batch}
-	starting := e.config.Initial - len(e.archive.solutions) - len(e.pending)
+	starting := e.config.Initial - len(e.archive.solutions) + e.archive.outside - len(e.pending)
 	if starting > 0 {
 		b.size = starting
 	}
 	b.addRetries()
 	b.addStart()
+	if sampler, can := e.config.Operator.(Sampler); can && starting > 0 && b.missing() > 0 {
+		candidates := sampler.Sample(g, b.missing())
+		if b.size = min(b.size, len(b.trials)+len(candidates)); len(candidates) == 0 {
+			starting, b.size = 0, e.config.Batch
+		}
+		for _, c := range candidates {
+			b.add(c)
+		}
+	}
 
 	sample := func(name string) Breeder {
 		return func(_ context.Context, _ []Member, n int) ([]Candidate, error) {
@@ -105,9 +121,7 @@ type batch struct {
 
 // missing is the number of designs still wanted, and still to be had.
 func (b *batch) missing() int {
-	e := b.engine
-	left := e.archive.space.Size() - float64(len(e.archive.latest))
-	return int(min(float64(b.size-len(b.trials)), left))
+	return int(min(float64(b.size-len(b.trials)), b.engine.unspent()))
 }
 
 // addRetries adds the fresh failures that have calls left.
@@ -151,7 +165,7 @@ func (b *batch) add(c Candidate) {
 	if c.Operator == ImportedOperator {
 		c.Operator = RandomOperator // that name would make the call free of the budget
 	}
-	if key := e.keyOf(x); !e.known(key) {
+	if key := e.keyOf(x); !e.spent(key) {
 		e.planned[key] = true
 		b.trials = append(b.trials, Trial{X: x, Operator: c.Operator})
 	}

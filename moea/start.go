@@ -2,58 +2,108 @@ package moea
 
 import (
 	"fmt"
+	"math"
 	"slices"
 )
 
 // A KnownDesign is a design to start from. With results it costs no call;
 // without (F and G nil) it is evaluated first.
+//
+// One with results may lie outside the bounds or between the steps. It then only
+// trains the models: it is never a parent, on the front or an answer.
 type KnownDesign struct {
 	X, F, G []float64
 }
 
 func (k KnownDesign) evaluated() bool { return k.F != nil || k.G != nil }
 
+// Check returns an error, naming the variable or output, unless a run of the problem can start from k.
+func (k KnownDesign) Check(problem Problem) error {
+	if !k.evaluated() {
+		return problem.Check(k.X)
+	}
+	if _, err := problem.checkImported(k.X); err != nil {
+		return err
+	}
+	return problem.CheckOutcome(Outcome{F: k.F, G: k.G})
+}
+
+// farthestOutside is how many widths of its range a value may lie from it. Beyond that, its units are in doubt.
+const farthestOutside = 100
+
+// checkImported is Check for a design with results from elsewhere. It allows,
+// and reports as outside, values that the models have a place for.
+func (p Problem) checkImported(x []float64) (outside bool, err error) {
+	if err = p.Check(x); err == nil || len(x) != len(p.Variables) {
+		return false, err
+	}
+	for j, v := range p.Variables {
+		switch err := v.Check(x[j]); {
+		case err == nil:
+		case v.Kind == Categorical || !finite(x[j]) || v.Kind == Integer && x[j] != math.Trunc(x[j]):
+			return false, err
+		case v.Levels() == 1:
+			return false, fmt.Errorf("%w, and no model can learn from other values of a fixed variable", err)
+		case !(math.Abs(v.toUnit(x[j])-0.5) <= farthestOutside):
+			return false, fmt.Errorf("%w, too far to learn from", err)
+		}
+	}
+	return true, nil
+}
+
 func checkStart(problem Problem, start []KnownDesign) error {
-	space, first := NewSpace(problem), map[DesignKey]int{}
 	for i, known := range start {
-		err := problem.Check(known.X)
-		if err == nil && known.evaluated() {
-			err = problem.CheckOutcome(Outcome{F: known.F, G: known.G})
-		}
-		if err != nil {
+		if err := known.Check(problem); err != nil {
 			return fmt.Errorf("starting design %d: %w", i+1, err)
-		}
-		if !known.evaluated() {
-			continue
-		}
-		key := KeyOf(space.Encode(known.X))
-		if twin, seen := first[key]; !seen {
-			first[key] = i
-		} else if !slices.Equal(start[twin].F, known.F) || !slices.Equal(start[twin].G, known.G) {
-			return fmt.Errorf("starting designs %d and %d are the same but have different results; keep one", twin+1, i+1)
 		}
 	}
 	return nil
 }
 
-// importStart records the known results that the archive lacks.
+// importStart records the known results that the archive lacks. A design that
+// comes again with other results is recorded again, since either may be the right one.
 func (e *Engine) importStart() error {
+	if !slices.ContainsFunc(e.config.Start, KnownDesign.evaluated) {
+		return nil
+	}
+	held := map[DesignKey][]Outcome{}
+	for _, s := range slices.Concat(e.archive.solutions, e.disowned) {
+		if s.Status == OK {
+			key := exactKey(s.X)
+			held[key] = append(held[key], s.Outcome)
+		}
+	}
 	for _, known := range e.config.Start {
-		if !known.evaluated() {
+		key, outcome := exactKey(known.X), Outcome{F: known.F, G: known.G}
+		same := func(o Outcome) bool { return slices.Equal(o.F, known.F) && slices.Equal(o.G, known.G) }
+		if !known.evaluated() || slices.ContainsFunc(held[key], same) {
 			continue
 		}
-		if held, found := e.archive.Find(known.X); found && held.Status == OK {
-			continue
+		if len(held[key]) > 0 && !e.config.Problem.Noisy {
+			(&Generation{engine: e}).Note("a starting design repeats an earlier one with other results; the models learn from both")
 		}
-		trial, err := e.Submit(known.X, ImportedOperator)
-		if err != nil {
-			return err
+		held[key] = append(held[key], outcome)
+		var trial Trial
+		if e.config.Problem.Check(known.X) != nil {
+			trial = e.issue(Trial{X: slices.Clone(known.X), Operator: ImportedOperator})
+		} else {
+			trial, _ = e.Submit(known.X, ImportedOperator) // it refuses only what Check does
 		}
-		if _, err := e.Tell(trial.ID, Report{Outcome: Outcome{F: known.F, G: known.G}}); err != nil {
+		if _, err := e.Tell(trial.ID, Report{Outcome: outcome}); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// exactKey identifies a design by its values, which unlike its place in the unit box may lie anywhere.
+func exactKey(x []float64) DesignKey {
+	key := DesignKey{1, 2}
+	for _, v := range x {
+		bits := math.Float64bits(v + 0) // adding zero turns -0 into 0
+		key = DesignKey{scramble(key[0] ^ bits), scramble(key[1] + bits)}
+	}
+	return key
 }
 
 // addStart adds the known designs that await evaluation, exactly as they were given.

@@ -53,9 +53,16 @@ func (is *island) open() (err error) {
 		return err
 	}
 	for _, s := range is.engine.Archive().Solutions() {
+		// A population holds valid designs with one result each. The engine's models learn from the others too.
+		if r.problem.Check(s.X) != nil {
+			continue
+		}
 		d, err := r.designAt(s.X)
 		if err != nil {
 			return err
+		}
+		if is.held[d] != 0 {
+			continue
 		}
 		d.once.Do(func() {
 			d.report.Outcome = s.Outcome

@@ -88,7 +88,7 @@ func (m *Model) Result() (*paretogen.Result, error) {
 			return nil, err
 		}
 		r.result = paretogen.NewResult(archive, m.options.Seed)
-		r.result.Notes = m.Notes()
+		r.result.Notes, r.result.Weights = m.Notes(), r.weights()
 	}
 	return r.result, nil
 }

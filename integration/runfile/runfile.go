@@ -22,12 +22,16 @@ const (
 	commitDelay = 50 * time.Millisecond
 )
 
+// ErrNotSaved is wrapped in the error of a write that failed, as on a full disk.
+var ErrNotSaved = errors.New("cannot save")
+
 // A Run is the content of a run file.
 type Run struct {
 	Problem   moea.Problem
 	Seed      uint64
 	Solutions []moea.Solution // in order of ID
 	Pending   []moea.Trial    // handed out, with no result yet
+	Weights   []moea.Weight   // of the priors and past runs, oldest first
 }
 
 // A File is a run file that is open for writing. It is safe for concurrent use.
@@ -41,6 +45,7 @@ type File struct {
 	opened   *contents // what Open read, until it is handed out or outdated
 	recorded map[int]bool
 	queue    []row // results that await a commit
+	quick    bool  // whether the latest result was cheap
 	timer    *time.Timer
 	late     error // the failure of a delayed commit, not yet reported
 }
@@ -129,7 +134,7 @@ func (f *File) Load() ([]moea.Solution, moea.Checkpoint, error) {
 	if err != nil {
 		return nil, moea.Checkpoint{}, err
 	}
-	return stored.Solutions, moea.Checkpoint{Pending: stored.Pending, State: stored.state}, nil
+	return stored.Solutions, moea.Checkpoint{Pending: stored.Pending, State: stored.state, Weights: stored.Weights}, nil
 }
 
 // Record keeps one solution. If it took 10 ms or more, it is on the disk when
@@ -146,7 +151,7 @@ func (f *File) Record(s moea.Solution) error {
 		}
 		f.recorded[s.ID] = true
 		f.queue = append(f.queue, r)
-		if s.Duration >= cheap {
+		if f.quick = s.Duration < cheap; !f.quick {
 			return f.commit(true, nil)
 		}
 		if f.timer == nil {
@@ -157,15 +162,18 @@ func (f *File) Record(s moea.Solution) error {
 }
 
 // Checkpoint replaces the previous checkpoint, in one commit with any results that await one.
+// Unless results are cheap it is synced too, since workers elsewhere may finish its trials.
 func (f *File) Checkpoint(checkpoint moea.Checkpoint) error {
 	return f.do(func() error {
 		pending, err := f.codec.encodePending(checkpoint.Pending)
 		if err != nil {
 			return err
 		}
-		return f.commit(false, func(tx *sql.Tx) error {
-			_, err := tx.Exec(`UPDATE checkpoint SET pending = ?, state = ?`, pending, checkpoint.State)
-			return err
+		return f.commit(!f.quick, func(tx *sql.Tx) error {
+			if _, err := tx.Exec(`UPDATE checkpoint SET pending = ?, state = ?`, pending, checkpoint.State); err != nil {
+				return err
+			}
+			return appendWeights(tx, checkpoint.Weights)
 		})
 	})
 }
@@ -230,7 +238,7 @@ func (f *File) commit(durable bool, also func(*sql.Tx) error) error {
 		return also(tx)
 	})
 	if err != nil {
-		return fmt.Errorf("cannot save (what was saved before is intact): %w", err)
+		return fmt.Errorf("%w (what was saved before is intact): %w", ErrNotSaved, err)
 	}
 	clear(f.queue)
 	f.queue = f.queue[:0]
