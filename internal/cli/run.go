@@ -8,12 +8,14 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/paretogen/paretogen"
+	"github.com/paretogen/paretogen/integration/cluster"
 	"github.com/paretogen/paretogen/integration/runfile"
 	"github.com/paretogen/paretogen/internal/study"
 	"github.com/paretogen/paretogen/internal/table"
@@ -27,6 +29,7 @@ type runFlags struct {
 	budget int // 0 keeps the study's
 	seed   *uint64
 	format format
+	nats   natsFlags
 }
 
 func runCommand(c *console) *cobra.Command {
@@ -59,12 +62,17 @@ Ctrl-C once lets the running evaluations finish; twice stops them.`,
 		return nil
 	})
 	f.format.addTo(cmd)
+	f.nats.addTo(cmd)
+	flags.DurationVar(&f.nats.lease, "lease", cluster.DefaultLease, "with --nats, give a job to another worker when its own is silent for this long")
 	return cmd
 }
 
 func (f *runFlags) run(ctx context.Context, c *console, studyPath string) error {
 	if info, err := os.Stat(studyPath); err == nil && info.IsDir() {
 		return fmt.Errorf("%s is a folder; name the study file in it, such as %s", studyPath, filepath.Join(studyPath, studyFile))
+	}
+	if err := f.nats.check(); err != nil {
+		return err
 	}
 	s, err := study.Load(studyPath)
 	if err != nil {
@@ -79,36 +87,53 @@ func (f *runFlags) run(ctx context.Context, c *console, studyPath string) error 
 		s.Options.Seed, stem = *f.seed, fmt.Sprintf("%s-seed%d", stem, *f.seed)
 	}
 	runPath := cmp.Or(f.out, stem+".db")
+	if err := s.LoadPastWork(runPath, c.note); err != nil {
+		return err
+	}
 
-	result, err := optimize(ctx, c, s, runPath)
+	result, err := f.optimize(ctx, c, s, runPath)
 	if failed, ok := errors.AsType[*moea.AllFailedError](err); ok {
 		return explainAllFailed(failed, result.Archive.Calls(), s.Options.Budget)
+	}
+	if result != nil && errors.Is(err, runfile.ErrNotSaved) {
+		return errors.Join(printUnsaved(c, result.Archive, runPath), fmt.Errorf("%w\nCheck that the disk has room; running again goes on from what was saved", err))
 	}
 	if result == nil || err != nil && len(result.Archive.Solutions()) == 0 && result.Stop != moea.Interrupted {
 		return err
 	}
 	err = errors.Join(err, summarize(c, result, runPath, f.format))
+	switch result.Stop {
+	case moea.TimeUp:
+		c.note("\nThe run has had the %v of stop.after. The same command again gives it as long again.", s.Options.Stop.After)
+	case moea.Stalled:
+		c.note("\nThe front has barely moved in %s. To go on, raise or remove stop.stalled.", counted(s.Options.Stop.Stalled, "evaluation"))
+	default:
+	}
 	switch {
 	case err != nil:
 		return err
 	case result.Stop == moea.Interrupted && result.Archive.Calls() < s.Options.Budget:
 		return fmt.Errorf("%w after %d of %d evaluations; run it again to resume", errInterrupted, result.Archive.Calls(), s.Options.Budget)
-	case len(result.Archive.Points()) == 0:
+	case len(result.Archive.Points()) == 0 && result.Stop != moea.TimeUp:
 		return fmt.Errorf("every evaluation in %s has failed; mend the simulator, then raise the budget or delete that file", runPath)
 	}
 	return nil
 }
 
 // optimize runs the study. When it returns, the simulator and plugins have ended and the run file is closed.
-func optimize(ctx context.Context, c *console, s *study.Study, runPath string) (_ *paretogen.Result, err error) {
+func (f *runFlags) optimize(ctx context.Context, c *console, s *study.Study, runPath string) (_ *paretogen.Result, err error) {
 	// Signals are caught until the very end, so that none cuts the closing short.
 	progress := &progress{out: c.stderr}
 	ctx, drain, stopWatching := watchSignals(ctx, progress.note)
 	defer stopWatching()
 
-	evaluator, closeEvaluator, err := s.Evaluator()
-	if err != nil {
-		return nil, err
+	// With workers elsewhere, this machine need not have the simulator.
+	var evaluator moea.Evaluator
+	closeEvaluator := func() error { return nil }
+	if f.nats.url == "" {
+		if evaluator, closeEvaluator, err = s.Evaluator(); err != nil {
+			return nil, err
+		}
 	}
 	defer func() { err = errors.Join(err, closeEvaluator()) }()
 	running, err := startPlugins(ctx, s, s.PluginNames(), progress.note)
@@ -124,7 +149,11 @@ func optimize(ctx context.Context, c *console, s *study.Study, runPath string) (
 	if err != nil {
 		return nil, err
 	}
-	defer func() { err = errors.Join(err, store.Close()) }()
+	defer func() {
+		if closing := store.Close(); !errors.Is(err, runfile.ErrNotSaved) { // once is enough to say so
+			err = errors.Join(err, closing)
+		}
+	}()
 	stored, _, err := store.Load()
 	if err != nil {
 		return nil, err
@@ -143,10 +172,17 @@ func optimize(ctx context.Context, c *console, s *study.Study, runPath string) (
 	default:
 		c.note("Resuming %s: found %s in %s, %d to go", s.Problem.Name, counted(len(stored), "evaluation"), runPath, options.Budget-before.calls)
 	}
+	if f.nats.url != "" {
+		coordinator, err := f.nats.coordinator(ctx, c, s, store)
+		if err != nil {
+			return nil, err
+		}
+		evaluator, closeEvaluator = coordinator, coordinator.Close
+	}
 	progress.start(before, options.Budget)
 	defer progress.stop()
 
-	options.Store, options.Observer, options.Drain = store, progress.observe, drain
+	options.Store, options.Observer, options.Notify, options.Drain = store, progress.observe, progress.notify, drain
 	result, err := paretogen.Optimize(ctx, s.Problem, evaluator, options)
 	if result != nil && result.Stop == moea.Interrupted && errors.Is(err, context.Canceled) {
 		err = nil
@@ -155,6 +191,23 @@ func optimize(ctx context.Context, c *console, s *study.Study, runPath string) (
 		result.Notes = append(running.notes(), result.Notes...)
 	}
 	return result, err
+}
+
+// printUnsaved shows the results that were paid for, but that the run file could not take.
+func printUnsaved(c *console, archive *moea.Archive, runPath string) error {
+	saved, _, err := readRun(runPath)
+	if err != nil {
+		return err
+	}
+	unsaved := slices.DeleteFunc(slices.Clone(archive.Solutions()), func(s moea.Solution) bool {
+		_, found := saved.Solution(s.ID)
+		return found
+	})
+	if len(unsaved) == 0 {
+		return nil
+	}
+	c.note("%s holds %s, but could not take these:", runPath, counted(len(saved.Solutions()), "evaluation"))
+	return c.print(table.Evaluations(archive, unsaved), csvFormat)
 }
 
 // logLinesShown bounds the simulator's log in an error message.

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"io"
 	"maps"
 	"slices"
@@ -58,6 +59,7 @@ func summarize(c *console, result *paretogen.Result, runPath string, output form
 		err = c.print(table.Overview(shown, designs), output)
 	}
 
+	err = errors.Join(err, summarizeCredit(prose, result))
 	summarizeFailures(prose, archive.Solutions())
 	for i, note := range result.Notes {
 		if i == 0 {

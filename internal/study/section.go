@@ -18,12 +18,16 @@ const topLevel = "the study"
 
 // schema lists the keys of each section, or of each entry if the section is a list.
 var schema = map[string][]string{
-	topLevel:      {"name", "variables", "objectives", "constraints", "problem", "evaluate", "budget", "seed", "algorithm", "plugins"},
+	topLevel:      {"name", "variables", "objectives", "constraints", "problem", "noisy", "evaluate", "budget", "stop", "seed", "algorithm", "plugins", "priors", "start_from", "transfer_from"},
 	"variables":   {"name", "type", "min", "max", "step", "log", "choices"},
 	"objectives":  {"name", "goal"},
 	"constraints": {"name", "min", "max"},
 	"problem":     {"name", "variables", "objectives", "position"},
-	"evaluate":    {"command", "persistent", "workers", "timeout", "retries"},
+	"evaluate":    {"command", "persistent", "workers", "timeout", "retries", "async"},
+	"stop":        {"after", "stalled", "outage"},
+	"priors":      {"name", "beliefs"},
+	"beliefs":     {"mean", "sd", "factor", "choice", "confidence"},
+	"start_from":  {"file", "sheet", "decimal"},
 	"plugins":     {"name", "command", "sha256", "timeout"},
 	"algorithm":   {"core", "population", "batch", "operators", "screen", "initial", "learner", "dvl_iterations", "raw_objectives"},
 }

@@ -21,11 +21,13 @@ type Study struct {
 	// Options holds the settings that the file gives. The caller adds a store and an observer.
 	Options paretogen.Options
 
-	path        string
-	builtIn     moea.Evaluator // nil for a study with a simulator
-	simulator   simulator.Config
-	commandLine int
-	plugins     []plugin
+	path            string
+	builtIn         moea.Evaluator // nil for a study with a simulator
+	builtInIdentity string
+	simulator       simulator.Config
+	commandLine     int
+	plugins         []plugin
+	past            pastWork
 }
 
 // Load reads and checks the study file at path. It runs nothing.
@@ -55,10 +57,13 @@ func read(path string, runnable bool) (*Study, error) {
 		s.Problem.Name = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
 		s.readSimulator(top, evaluate)
 	}
+	s.Problem.Noisy = top.get("noisy").flag()
 	if name := top.get("name"); name.given() {
 		s.Problem.Name = name.text()
 	}
+	priors := readPriors(top, s.Problem, len(r.faults) == 0)
 	s.Options = readOptions(top, evaluate, s.readPlugins(top))
+	s.Options.Priors, s.past = priors, readPastWork(top, priors)
 	if err := r.err(); err != nil {
 		return nil, err
 	}
