@@ -93,7 +93,8 @@ func (p *process) connect(ctx context.Context, limit time.Duration) error {
 			grpc.WithReadBufferSize(bufferSize), grpc.WithWriteBufferSize(bufferSize),
 		},
 		RunnerFunc: func(_ hclog.Logger, wanted *exec.Cmd, socketDir string) (runner.Runner, error) {
-			p.socketDir, p.cmd.Env = socketDir, append(wanted.Env, "PYTHONUNBUFFERED=1", "PWD="+p.cmd.Dir)
+			p.socketDir, p.cmd.Env = socketDir, wanted.Env
+			p.cmd.Env = append(p.cmd.Env, "PYTHONUNBUFFERED=1", "PWD="+p.cmd.Dir)
 			return p, nil
 		},
 	})
