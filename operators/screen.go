@@ -30,7 +30,7 @@ type Screen struct {
 const (
 	// thinAfter is the number of evaluations up to which every batch is screened.
 	// The gaps then grow with the square of the count, which bounds the total effort.
-	thinAfter = 1000
+	thinAfter = 650
 	// pickLimit bounds the designs that one fit chooses.
 	pickLimit = 200
 	// frontLimit bounds the front that candidates are judged against.

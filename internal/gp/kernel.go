@@ -31,16 +31,13 @@ func (k *Kernel) variance() float64 {
 	return total
 }
 
-// rate is the decay of input j's own correlation.
-func (k *Kernel) rate(j int) float64 { return math.Sqrt(3) / k.Detail[j] }
-
-// addShapes sets sum to the third term's sum, between x and the first len(sum)
-// points. columns holds the points, one input per row.
-func (k *Kernel) addShapes(sum, x []float64, columns linalg.Matrix) {
-	clear(sum)
-	for j, w := range k.Weight {
-		linalg.AddMatern32(sum, columns.Row(j)[:len(sum)], x[j], k.rate(j), w)
+// rates returns the decay of each input's own correlation.
+func (k *Kernel) rates() []float64 {
+	rates := make([]float64, len(k.Detail))
+	for j, detail := range k.Detail {
+		rates[j] = math.Sqrt(3) / detail
 	}
+	return rates
 }
 
 // combine sets dst to the covariances, given the correlations and the sums of shapes.

@@ -16,6 +16,7 @@ func (p *process) predict(mean, variance []float64, q linalg.Matrix) {
 	k, n := &p.kernel, p.x.Rows
 	prior, sum := k.variance(), make([]float64, n)
 	byLength, byReach := scaled(q, k.Length), scaled(q, k.Reach)
+	probes := p.shapes.Probes(q)
 	for from := 0; from < q.Rows; from += predictBlock {
 		to := min(from+predictBlock, q.Rows)
 		w.joint.Resize(to-from, n)
@@ -26,7 +27,7 @@ func (p *process) predict(mean, variance []float64, q linalg.Matrix) {
 			covariance, reach := w.joint.Row(a-from), w.reach.Row(a-from)
 			linalg.Matern52(covariance, nil, covariance)
 			linalg.Matern52(reach, nil, reach)
-			k.addShapes(sum, q.Row(a), p.columns)
+			p.shapes.Sum(sum, probes.Row(a))
 			k.combine(covariance, covariance, reach, sum)
 			mean[a] = linalg.Dot(covariance, p.alpha)
 		}
@@ -54,13 +55,13 @@ func (p *process) tangent(x, meanSlope, varianceSlope []float64) (mean, variance
 	}
 	linalg.Matern52(joint, jointSlope, joint)
 	linalg.Matern52(reach, reachSlope, reach)
-	k.addShapes(sum, x, p.columns)
+	p.shapes.Sum(sum, p.shapes.Probes(linalg.FromRows([][]float64{x})).Data)
 	k.combine(covariance, joint, reach, sum)
 	copy(solved, covariance)
 	linalg.SolveCholesky(p.factor, solved)
 
-	for j, v := range x {
-		column, rate := p.columns.Row(j), k.rate(j)
+	for j, rate := range k.rates() {
+		column, v := p.columns.Row(j), x[j]
 		for h, other := range column {
 			decay[h] = -rate * math.Abs(v-other)
 		}

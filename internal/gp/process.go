@@ -17,6 +17,7 @@ type process struct {
 	kernel            Kernel
 	x, columns        linalg.Matrix // the inputs by point, and by input
 	byLength, byReach linalg.Matrix // x, scaled for the two correlations
+	shapes            linalg.Shapes // x, prepared for the sum in the third term
 	y, alpha          []float64     // alpha = K⁻¹ y
 	factor            linalg.Matrix // L, with L L' = K
 	inverseFactor     linalg.Matrix // set by finish
@@ -27,6 +28,7 @@ func newProcess(x linalg.Matrix) *process { return &process{x: x, columns: x.T()
 // A workspace holds the lower triangles of the covariance's parts, from condition to gradient.
 type workspace struct {
 	joint, jointSlope, reach, reachSlope, sum, weights linalg.Matrix
+	probes                                             linalg.Matrix
 }
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
@@ -36,6 +38,8 @@ func (p *process) condition(k Kernel, y []float64, w *workspace) error {
 	n := p.x.Rows
 	p.kernel, p.y = k, y
 	p.byLength, p.byReach = scaled(p.x, k.Length), scaled(p.x, k.Reach)
+	p.shapes.Set(p.x, k.rates(), k.Weight)
+	w.probes = p.shapes.Probes(p.x)
 	for _, m := range []*linalg.Matrix{&w.joint, &w.jointSlope, &w.reach, &w.reachSlope, &w.sum, &p.factor} {
 		m.Resize(n, n)
 	}
@@ -45,7 +49,7 @@ func (p *process) condition(k Kernel, y []float64, w *workspace) error {
 		joint, reach, sum, covariance := w.joint.Row(a)[:a+1], w.reach.Row(a)[:a+1], w.sum.Row(a)[:a+1], p.factor.Row(a)[:a+1]
 		linalg.Matern52(joint, w.jointSlope.Row(a)[:a+1], joint)
 		linalg.Matern52(reach, w.reachSlope.Row(a)[:a+1], reach)
-		k.addShapes(sum, p.x.Row(a), p.columns)
+		p.shapes.Sum(sum, w.probes.Row(a))
 		k.combine(covariance, joint, reach, sum)
 		covariance[a] += k.Noise
 	}
@@ -71,6 +75,7 @@ func (p *process) logLikelihood() float64 {
 func (p *process) gradient(w *workspace) Kernel {
 	n, k := p.x.Rows, &p.kernel
 	g := Kernel{Weight: make([]float64, len(k.Weight)), Detail: make([]float64, len(k.Weight))}
+	slopes := p.shapes.Slopes()
 	w.weights.Resize(n, n)
 	linalg.InverseFromCholesky(w.weights, p.factor)
 	for a := range n {
@@ -91,11 +96,10 @@ func (p *process) gradient(w *workspace) Kernel {
 		clear(reachSlope[a:])
 		g.Noise += k.Noise * weights[a]
 		g.Signal += k.Signal * linalg.Dot(weights, w.joint.Row(a)[:a+1])
-		for j, weight := range k.Weight {
-			value, slope := linalg.DotMatern32(reach, p.columns.Row(j)[:a+1], p.x.At(a, j), k.rate(j))
-			g.Weight[j] += weight * value
-			g.Detail[j] += weight * slope
-		}
+		slopes.Add(reach, w.probes.Row(a))
+	}
+	for j := range k.Weight {
+		g.Weight[j], g.Detail[j] = slopes.Of(j)
 	}
 	g.Length, g.Reach = weightedSquares(w.jointSlope, p.byLength), weightedSquares(w.reachSlope, p.byReach)
 	return g

@@ -41,7 +41,10 @@ func matern52AVX2(k []float64, slope []float64, r2 []float64)
 func addMatern32AVX2(dst []float64, x []float64, at float64, scale float64, weight float64)
 
 //go:noescape
-func dotMatern32AVX2(w []float64, x []float64, at float64, scale float64) (value float64, slope float64)
+func sumShapesAVX2(dst []float64, table []float64, probe *float64, inputs int)
+
+//go:noescape
+func addShapeSlopesAVX2(sums []float64, w []float64, table []float64, probe *float64, inputs int)
 
 //go:noescape
 func tanhAVX2(x []float64)

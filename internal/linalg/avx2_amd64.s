@@ -3639,472 +3639,170 @@ skip152:
 	VZEROUPPER
 	RET
 
-// func dotMatern32AVX2(w []float64, x []float64, at float64, scale float64) (value float64, slope float64)
-// Requires: AVX, AVX2, FMA3, SSE2
-TEXT ·dotMatern32AVX2(SB), $384-80
-	MOVQ   w_base+0(FP), AX
-	MOVQ   x_base+24(FP), CX
-	VXORPD Y0, Y0, Y0
-	VXORPD Y1, Y1, Y1
-	MOVQ   x_len+32(FP), DX
-	CMPQ   DX, $+24
-	JL     done154
+// func sumShapesAVX2(dst []float64, table []float64, probe *float64, inputs int)
+// Requires: AVX, FMA3
+TEXT ·sumShapesAVX2(SB), $0-64
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         table_base+24(FP), CX
+	MOVQ         probe+48(FP), DX
+	MOVQ         inputs+56(FP), BX
+	VBROADCASTSD const7fffffffffffffff<>+0(SB), Y0
+	MOVQ         dst_len+8(FP), SI
+	CMPQ         SI, $+16
+	JL           done154
 
 loop153:
-	VBROADCASTSD at+48(FP), Y2
-	VBROADCASTSD scale+56(FP), Y3
-	VBROADCASTSD const7fffffffffffffff<>+0(SB), Y4
-	VMOVUPD      (CX), Y5
-	VSUBPD       Y2, Y5, Y5
-	VANDPD       Y4, Y5, Y5
-	VMULPD       Y3, Y5, Y5
-	VMOVUPD      32(CX), Y6
-	VSUBPD       Y2, Y6, Y6
-	VANDPD       Y4, Y6, Y6
-	VMULPD       Y3, Y6, Y6
-	VMOVUPD      64(CX), Y7
-	VSUBPD       Y2, Y7, Y7
-	VANDPD       Y4, Y7, Y7
-	VMULPD       Y3, Y7, Y7
-	VMOVUPD      96(CX), Y8
-	VSUBPD       Y2, Y8, Y8
-	VANDPD       Y4, Y8, Y8
-	VMULPD       Y3, Y8, Y8
-	VMOVUPD      128(CX), Y9
-	VSUBPD       Y2, Y9, Y9
-	VANDPD       Y4, Y9, Y9
-	VMULPD       Y3, Y9, Y9
-	VMOVUPD      160(CX), Y10
-	VSUBPD       Y2, Y10, Y10
-	VANDPD       Y4, Y10, Y10
-	VMULPD       Y3, Y10, Y10
-	VBROADCASTSD const4086280000000000<>+0(SB), Y2
-	VBROADCASTSD const43380000000003ff<>+0(SB), Y3
-	VBROADCASTSD const3fe62e42fefa39ef<>+0(SB), Y4
-	VBROADCASTSD constbff71547652b82fe<>+0(SB), Y11
-	VMINPD       Y5, Y2, Y5
-	VMOVUPD      Y5, (SP)
-	VFMADD213PD  Y3, Y5, Y11
-	VPSLLQ       $0x34, Y11, Y12
-	VMOVUPD      Y12, 192(SP)
-	VSUBPD       Y3, Y11, Y11
-	VFNMSUB231PD Y4, Y11, Y5
-	VBROADCASTSD constbff71547652b82fe<>+0(SB), Y11
-	VMINPD       Y6, Y2, Y6
-	VMOVUPD      Y6, 32(SP)
-	VFMADD213PD  Y3, Y6, Y11
-	VPSLLQ       $0x34, Y11, Y12
-	VMOVUPD      Y12, 224(SP)
-	VSUBPD       Y3, Y11, Y11
-	VFNMSUB231PD Y4, Y11, Y6
-	VBROADCASTSD constbff71547652b82fe<>+0(SB), Y11
-	VMINPD       Y7, Y2, Y7
-	VMOVUPD      Y7, 64(SP)
-	VFMADD213PD  Y3, Y7, Y11
-	VPSLLQ       $0x34, Y11, Y12
-	VMOVUPD      Y12, 256(SP)
-	VSUBPD       Y3, Y11, Y11
-	VFNMSUB231PD Y4, Y11, Y7
-	VBROADCASTSD constbff71547652b82fe<>+0(SB), Y11
-	VMINPD       Y8, Y2, Y8
-	VMOVUPD      Y8, 96(SP)
-	VFMADD213PD  Y3, Y8, Y11
-	VPSLLQ       $0x34, Y11, Y12
-	VMOVUPD      Y12, 288(SP)
-	VSUBPD       Y3, Y11, Y11
-	VFNMSUB231PD Y4, Y11, Y8
-	VBROADCASTSD constbff71547652b82fe<>+0(SB), Y11
-	VMINPD       Y9, Y2, Y9
-	VMOVUPD      Y9, 128(SP)
-	VFMADD213PD  Y3, Y9, Y11
-	VPSLLQ       $0x34, Y11, Y12
-	VMOVUPD      Y12, 320(SP)
-	VSUBPD       Y3, Y11, Y11
-	VFNMSUB231PD Y4, Y11, Y9
-	VBROADCASTSD constbff71547652b82fe<>+0(SB), Y11
-	VMINPD       Y10, Y2, Y10
-	VMOVUPD      Y10, 160(SP)
-	VFMADD213PD  Y3, Y10, Y11
-	VPSLLQ       $0x34, Y11, Y2
-	VMOVUPD      Y2, 352(SP)
-	VSUBPD       Y3, Y11, Y11
-	VFNMSUB231PD Y4, Y11, Y10
-	VBROADCASTSD const3e928917c89a43a7<>+0(SB), Y2
-	VBROADCASTSD const3e928917c89a43a7<>+0(SB), Y3
-	VBROADCASTSD const3e928917c89a43a7<>+0(SB), Y4
-	VBROADCASTSD const3e928917c89a43a7<>+0(SB), Y11
-	VBROADCASTSD const3e928917c89a43a7<>+0(SB), Y12
-	VBROADCASTSD const3e928917c89a43a7<>+0(SB), Y13
-	VBROADCASTSD const3ec72e107c874de9<>+0(SB), Y14
-	VFMADD213PD  Y14, Y5, Y2
-	VFMADD213PD  Y14, Y6, Y3
-	VFMADD213PD  Y14, Y7, Y4
-	VFMADD213PD  Y14, Y8, Y11
-	VFMADD213PD  Y14, Y9, Y12
-	VFMADD213PD  Y14, Y10, Y13
-	VBROADCASTSD const3efa019b9149a41c<>+0(SB), Y14
-	VFMADD213PD  Y14, Y5, Y2
-	VFMADD213PD  Y14, Y6, Y3
-	VFMADD213PD  Y14, Y7, Y4
-	VFMADD213PD  Y14, Y8, Y11
-	VFMADD213PD  Y14, Y9, Y12
-	VFMADD213PD  Y14, Y10, Y13
-	VBROADCASTSD const3f2a01994c849582<>+0(SB), Y14
-	VFMADD213PD  Y14, Y5, Y2
-	VFMADD213PD  Y14, Y6, Y3
-	VFMADD213PD  Y14, Y7, Y4
-	VFMADD213PD  Y14, Y8, Y11
-	VFMADD213PD  Y14, Y9, Y12
-	VFMADD213PD  Y14, Y10, Y13
-	VBROADCASTSD const3f56c16c17889ef1<>+0(SB), Y14
-	VFMADD213PD  Y14, Y5, Y2
-	VFMADD213PD  Y14, Y6, Y3
-	VFMADD213PD  Y14, Y7, Y4
-	VFMADD213PD  Y14, Y8, Y11
-	VFMADD213PD  Y14, Y9, Y12
-	VFMADD213PD  Y14, Y10, Y13
-	VBROADCASTSD const3f811111123bf154<>+0(SB), Y14
-	VFMADD213PD  Y14, Y5, Y2
-	VFMADD213PD  Y14, Y6, Y3
-	VFMADD213PD  Y14, Y7, Y4
-	VFMADD213PD  Y14, Y8, Y11
-	VFMADD213PD  Y14, Y9, Y12
-	VFMADD213PD  Y14, Y10, Y13
-	VBROADCASTSD const3fa5555555553d68<>+0(SB), Y14
-	VFMADD213PD  Y14, Y5, Y2
-	VFMADD213PD  Y14, Y6, Y3
-	VFMADD213PD  Y14, Y7, Y4
-	VFMADD213PD  Y14, Y8, Y11
-	VFMADD213PD  Y14, Y9, Y12
-	VFMADD213PD  Y14, Y10, Y13
-	VBROADCASTSD const3fc5555555550d88<>+0(SB), Y14
-	VFMADD213PD  Y14, Y5, Y2
-	VFMADD213PD  Y14, Y6, Y3
-	VFMADD213PD  Y14, Y7, Y4
-	VFMADD213PD  Y14, Y8, Y11
-	VFMADD213PD  Y14, Y9, Y12
-	VFMADD213PD  Y14, Y10, Y13
-	VBROADCASTSD const3fe0000000000001<>+0(SB), Y14
-	VFMADD213PD  Y14, Y5, Y2
-	VFMADD213PD  Y14, Y6, Y3
-	VFMADD213PD  Y14, Y7, Y4
-	VFMADD213PD  Y14, Y8, Y11
-	VFMADD213PD  Y14, Y9, Y12
-	VFMADD213PD  Y14, Y10, Y13
-	VBROADCASTSD const3ff0000000000006<>+0(SB), Y14
-	VFMADD213PD  Y14, Y5, Y2
-	VFMADD213PD  Y14, Y6, Y3
-	VFMADD213PD  Y14, Y7, Y4
-	VFMADD213PD  Y14, Y8, Y11
-	VFMADD213PD  Y14, Y9, Y12
-	VFMADD213PD  Y14, Y10, Y13
-	VBROADCASTSD const3ff0000000000000<>+0(SB), Y14
-	VFMADD213PD  Y14, Y5, Y2
-	VFMADD213PD  Y14, Y6, Y3
-	VFMADD213PD  Y14, Y7, Y4
-	VFMADD213PD  Y14, Y8, Y11
-	VFMADD213PD  Y14, Y9, Y12
-	VFMADD213PD  Y14, Y10, Y13
-	VMULPD       192(SP), Y2, Y2
-	VMOVUPD      (SP), Y5
-	VMOVUPD      (AX), Y6
-	VMULPD       Y6, Y2, Y2
-	VMULPD       Y5, Y2, Y6
-	VADDPD       Y6, Y2, Y2
-	VADDPD       Y2, Y0, Y0
-	VFMADD231PD  Y5, Y6, Y1
-	VMULPD       224(SP), Y3, Y3
-	VMOVUPD      32(SP), Y2
-	VMOVUPD      32(AX), Y5
-	VMULPD       Y5, Y3, Y3
-	VMULPD       Y2, Y3, Y5
-	VADDPD       Y5, Y3, Y3
-	VADDPD       Y3, Y0, Y0
-	VFMADD231PD  Y2, Y5, Y1
-	VMULPD       256(SP), Y4, Y4
-	VMOVUPD      64(SP), Y2
-	VMOVUPD      64(AX), Y3
-	VMULPD       Y3, Y4, Y4
-	VMULPD       Y2, Y4, Y3
-	VADDPD       Y3, Y4, Y4
-	VADDPD       Y4, Y0, Y0
-	VFMADD231PD  Y2, Y3, Y1
-	VMULPD       288(SP), Y11, Y11
-	VMOVUPD      96(SP), Y2
-	VMOVUPD      96(AX), Y3
-	VMULPD       Y3, Y11, Y11
-	VMULPD       Y2, Y11, Y3
-	VADDPD       Y3, Y11, Y11
-	VADDPD       Y11, Y0, Y0
-	VFMADD231PD  Y2, Y3, Y1
-	VMULPD       320(SP), Y12, Y12
-	VMOVUPD      128(SP), Y2
-	VMOVUPD      128(AX), Y3
-	VMULPD       Y3, Y12, Y12
-	VMULPD       Y2, Y12, Y3
-	VADDPD       Y3, Y12, Y12
-	VADDPD       Y12, Y0, Y0
-	VFMADD231PD  Y2, Y3, Y1
-	VMULPD       352(SP), Y13, Y13
-	VMOVUPD      160(SP), Y2
-	VMOVUPD      160(AX), Y3
-	VMULPD       Y3, Y13, Y13
-	VMULPD       Y2, Y13, Y3
-	VADDPD       Y3, Y13, Y13
-	VADDPD       Y13, Y0, Y0
-	VFMADD231PD  Y2, Y3, Y1
-	ADDQ         $+192, AX
-	ADDQ         $+192, CX
-	SUBQ         $+24, DX
-	CMPQ         DX, $+24
-	JGE          loop153
-
-done154:
-	CMPQ DX, $+12
-	JL   done156
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	MOVQ   DX, DI
+	LEAQ   (DI)(BX*8), R8
+	LEAQ   (R8)(BX*8), R9
+	MOVQ   BX, R10
+	CMPQ   R10, $+1
+	JL     done156
 
 loop155:
-	VBROADCASTSD at+48(FP), Y2
-	VBROADCASTSD scale+56(FP), Y3
-	VBROADCASTSD const7fffffffffffffff<>+0(SB), Y4
-	VMOVUPD      (CX), Y5
-	VSUBPD       Y2, Y5, Y5
-	VANDPD       Y4, Y5, Y5
-	VMULPD       Y3, Y5, Y5
-	VMOVUPD      32(CX), Y6
-	VSUBPD       Y2, Y6, Y6
-	VANDPD       Y4, Y6, Y6
-	VMULPD       Y3, Y6, Y6
-	VMOVUPD      64(CX), Y7
-	VSUBPD       Y2, Y7, Y7
-	VANDPD       Y4, Y7, Y7
-	VMULPD       Y3, Y7, Y7
-	VBROADCASTSD const4086280000000000<>+0(SB), Y2
-	VBROADCASTSD const43380000000003ff<>+0(SB), Y3
-	VBROADCASTSD const3fe62e42fefa39ef<>+0(SB), Y4
-	VBROADCASTSD constbff71547652b82fe<>+0(SB), Y8
-	VMINPD       Y5, Y2, Y5
-	VMOVUPD      Y5, (SP)
-	VFMADD213PD  Y3, Y5, Y8
-	VPSLLQ       $0x34, Y8, Y9
-	VMOVUPD      Y9, 192(SP)
-	VSUBPD       Y3, Y8, Y8
-	VFNMSUB231PD Y4, Y8, Y5
-	VBROADCASTSD constbff71547652b82fe<>+0(SB), Y8
-	VMINPD       Y6, Y2, Y6
-	VMOVUPD      Y6, 32(SP)
-	VFMADD213PD  Y3, Y6, Y8
-	VPSLLQ       $0x34, Y8, Y9
-	VMOVUPD      Y9, 224(SP)
-	VSUBPD       Y3, Y8, Y8
-	VFNMSUB231PD Y4, Y8, Y6
-	VBROADCASTSD constbff71547652b82fe<>+0(SB), Y8
-	VMINPD       Y7, Y2, Y7
-	VMOVUPD      Y7, 64(SP)
-	VFMADD213PD  Y3, Y7, Y8
-	VPSLLQ       $0x34, Y8, Y2
-	VMOVUPD      Y2, 256(SP)
-	VSUBPD       Y3, Y8, Y8
-	VFNMSUB231PD Y4, Y8, Y7
-	VBROADCASTSD const3e928917c89a43a7<>+0(SB), Y2
-	VBROADCASTSD const3e928917c89a43a7<>+0(SB), Y3
-	VBROADCASTSD const3e928917c89a43a7<>+0(SB), Y4
-	VBROADCASTSD const3ec72e107c874de9<>+0(SB), Y8
-	VFMADD213PD  Y8, Y5, Y2
-	VFMADD213PD  Y8, Y6, Y3
-	VFMADD213PD  Y8, Y7, Y4
-	VBROADCASTSD const3efa019b9149a41c<>+0(SB), Y8
-	VFMADD213PD  Y8, Y5, Y2
-	VFMADD213PD  Y8, Y6, Y3
-	VFMADD213PD  Y8, Y7, Y4
-	VBROADCASTSD const3f2a01994c849582<>+0(SB), Y8
-	VFMADD213PD  Y8, Y5, Y2
-	VFMADD213PD  Y8, Y6, Y3
-	VFMADD213PD  Y8, Y7, Y4
-	VBROADCASTSD const3f56c16c17889ef1<>+0(SB), Y8
-	VFMADD213PD  Y8, Y5, Y2
-	VFMADD213PD  Y8, Y6, Y3
-	VFMADD213PD  Y8, Y7, Y4
-	VBROADCASTSD const3f811111123bf154<>+0(SB), Y8
-	VFMADD213PD  Y8, Y5, Y2
-	VFMADD213PD  Y8, Y6, Y3
-	VFMADD213PD  Y8, Y7, Y4
-	VBROADCASTSD const3fa5555555553d68<>+0(SB), Y8
-	VFMADD213PD  Y8, Y5, Y2
-	VFMADD213PD  Y8, Y6, Y3
-	VFMADD213PD  Y8, Y7, Y4
-	VBROADCASTSD const3fc5555555550d88<>+0(SB), Y8
-	VFMADD213PD  Y8, Y5, Y2
-	VFMADD213PD  Y8, Y6, Y3
-	VFMADD213PD  Y8, Y7, Y4
-	VBROADCASTSD const3fe0000000000001<>+0(SB), Y8
-	VFMADD213PD  Y8, Y5, Y2
-	VFMADD213PD  Y8, Y6, Y3
-	VFMADD213PD  Y8, Y7, Y4
-	VBROADCASTSD const3ff0000000000006<>+0(SB), Y8
-	VFMADD213PD  Y8, Y5, Y2
-	VFMADD213PD  Y8, Y6, Y3
-	VFMADD213PD  Y8, Y7, Y4
-	VBROADCASTSD const3ff0000000000000<>+0(SB), Y8
-	VFMADD213PD  Y8, Y5, Y2
-	VFMADD213PD  Y8, Y6, Y3
-	VFMADD213PD  Y8, Y7, Y4
-	VMULPD       192(SP), Y2, Y2
-	VMOVUPD      (SP), Y5
-	VMOVUPD      (AX), Y6
-	VMULPD       Y6, Y2, Y2
-	VMULPD       Y5, Y2, Y6
-	VADDPD       Y6, Y2, Y2
-	VADDPD       Y2, Y0, Y0
-	VFMADD231PD  Y5, Y6, Y1
-	VMULPD       224(SP), Y3, Y3
-	VMOVUPD      32(SP), Y2
-	VMOVUPD      32(AX), Y5
-	VMULPD       Y5, Y3, Y3
-	VMULPD       Y2, Y3, Y5
-	VADDPD       Y5, Y3, Y3
-	VADDPD       Y3, Y0, Y0
-	VFMADD231PD  Y2, Y5, Y1
-	VMULPD       256(SP), Y4, Y4
-	VMOVUPD      64(SP), Y2
-	VMOVUPD      64(AX), Y3
-	VMULPD       Y3, Y4, Y4
-	VMULPD       Y2, Y4, Y3
-	VADDPD       Y3, Y4, Y4
-	VADDPD       Y4, Y0, Y0
-	VFMADD231PD  Y2, Y3, Y1
-	ADDQ         $+96, AX
-	ADDQ         $+96, CX
-	SUBQ         $+12, DX
-	CMPQ         DX, $+12
+	VBROADCASTSD (DI), Y5
+	VBROADCASTSD (R8), Y6
+	VBROADCASTSD (R9), Y7
+	VMULPD       256(CX), Y6, Y9
+	VMULPD       128(CX), Y7, Y8
+	VMINPD       Y8, Y9, Y9
+	VSUBPD       (CX), Y5, Y8
+	VANDPD       Y0, Y8, Y8
+	VFMADD213PD  Y9, Y9, Y8
+	VADDPD       Y8, Y1, Y1
+	VMULPD       288(CX), Y6, Y9
+	VMULPD       160(CX), Y7, Y8
+	VMINPD       Y8, Y9, Y9
+	VSUBPD       32(CX), Y5, Y8
+	VANDPD       Y0, Y8, Y8
+	VFMADD213PD  Y9, Y9, Y8
+	VADDPD       Y8, Y2, Y2
+	VMULPD       320(CX), Y6, Y9
+	VMULPD       192(CX), Y7, Y8
+	VMINPD       Y8, Y9, Y9
+	VSUBPD       64(CX), Y5, Y8
+	VANDPD       Y0, Y8, Y8
+	VFMADD213PD  Y9, Y9, Y8
+	VADDPD       Y8, Y3, Y3
+	VMULPD       352(CX), Y6, Y6
+	VMULPD       224(CX), Y7, Y7
+	VMINPD       Y7, Y6, Y6
+	VSUBPD       96(CX), Y5, Y7
+	VANDPD       Y0, Y7, Y7
+	VFMADD213PD  Y6, Y6, Y7
+	VADDPD       Y7, Y4, Y4
+	ADDQ         $+384, CX
+	ADDQ         $+8, DI
+	ADDQ         $+8, R8
+	ADDQ         $+8, R9
+	SUBQ         $+1, R10
+	CMPQ         R10, $+1
 	JGE          loop155
 
 done156:
-	CMPQ DX, $+4
-	JL   done158
+	VMOVUPD Y1, (AX)
+	VMOVUPD Y2, 32(AX)
+	VMOVUPD Y3, 64(AX)
+	VMOVUPD Y4, 96(AX)
+	ADDQ    $+128, AX
+	SUBQ    $+16, SI
+	CMPQ    SI, $+16
+	JGE     loop153
+
+done154:
+	VZEROUPPER
+	RET
+
+// func addShapeSlopesAVX2(sums []float64, w []float64, table []float64, probe *float64, inputs int)
+// Requires: AVX, FMA3
+TEXT ·addShapeSlopesAVX2(SB), $0-88
+	MOVQ         w_base+24(FP), AX
+	MOVQ         table_base+48(FP), CX
+	MOVQ         probe+72(FP), DX
+	MOVQ         inputs+80(FP), BX
+	VBROADCASTSD const7fffffffffffffff<>+0(SB), Y0
+	MOVQ         w_len+32(FP), SI
+	CMPQ         SI, $+16
+	JL           done158
 
 loop157:
-	VBROADCASTSD at+48(FP), Y2
-	VBROADCASTSD scale+56(FP), Y3
-	VBROADCASTSD const7fffffffffffffff<>+0(SB), Y4
-	VMOVUPD      (CX), Y5
-	VSUBPD       Y2, Y5, Y5
-	VANDPD       Y4, Y5, Y5
-	VMULPD       Y3, Y5, Y5
-	VBROADCASTSD const4086280000000000<>+0(SB), Y2
-	VBROADCASTSD const43380000000003ff<>+0(SB), Y3
-	VBROADCASTSD const3fe62e42fefa39ef<>+0(SB), Y4
-	VBROADCASTSD constbff71547652b82fe<>+0(SB), Y6
-	VMINPD       Y5, Y2, Y5
-	VMOVUPD      Y5, (SP)
-	VFMADD213PD  Y3, Y5, Y6
-	VPSLLQ       $0x34, Y6, Y2
-	VMOVUPD      Y2, 192(SP)
-	VSUBPD       Y3, Y6, Y6
-	VFNMSUB231PD Y4, Y6, Y5
-	VBROADCASTSD const3e928917c89a43a7<>+0(SB), Y2
-	VBROADCASTSD const3ec72e107c874de9<>+0(SB), Y3
-	VFMADD213PD  Y3, Y5, Y2
-	VBROADCASTSD const3efa019b9149a41c<>+0(SB), Y3
-	VFMADD213PD  Y3, Y5, Y2
-	VBROADCASTSD const3f2a01994c849582<>+0(SB), Y3
-	VFMADD213PD  Y3, Y5, Y2
-	VBROADCASTSD const3f56c16c17889ef1<>+0(SB), Y3
-	VFMADD213PD  Y3, Y5, Y2
-	VBROADCASTSD const3f811111123bf154<>+0(SB), Y3
-	VFMADD213PD  Y3, Y5, Y2
-	VBROADCASTSD const3fa5555555553d68<>+0(SB), Y3
-	VFMADD213PD  Y3, Y5, Y2
-	VBROADCASTSD const3fc5555555550d88<>+0(SB), Y3
-	VFMADD213PD  Y3, Y5, Y2
-	VBROADCASTSD const3fe0000000000001<>+0(SB), Y3
-	VFMADD213PD  Y3, Y5, Y2
-	VBROADCASTSD const3ff0000000000006<>+0(SB), Y3
-	VFMADD213PD  Y3, Y5, Y2
-	VBROADCASTSD const3ff0000000000000<>+0(SB), Y3
-	VFMADD213PD  Y3, Y5, Y2
-	VMULPD       192(SP), Y2, Y2
-	VMOVUPD      (SP), Y3
-	VMOVUPD      (AX), Y4
-	VMULPD       Y4, Y2, Y2
-	VMULPD       Y3, Y2, Y4
-	VADDPD       Y4, Y2, Y2
-	VADDPD       Y2, Y0, Y0
-	VFMADD231PD  Y3, Y4, Y1
-	ADDQ         $+32, AX
-	ADDQ         $+32, CX
-	SUBQ         $+4, DX
-	CMPQ         DX, $+4
-	JGE          loop157
+	MOVQ sums_base+0(FP), DI
+	MOVQ DX, R8
+	LEAQ (R8)(BX*8), R9
+	LEAQ (R9)(BX*8), R10
+	MOVQ BX, R11
+	CMPQ R11, $+1
+	JL   done160
+
+loop159:
+	VBROADCASTSD (R8), Y1
+	VBROADCASTSD (R9), Y2
+	VBROADCASTSD (R10), Y3
+	VMOVUPD      (DI), Y4
+	VMOVUPD      32(DI), Y5
+	VMULPD       256(CX), Y2, Y7
+	VMULPD       128(CX), Y3, Y6
+	VMINPD       Y6, Y7, Y7
+	VSUBPD       (CX), Y1, Y6
+	VANDPD       Y0, Y6, Y6
+	VMULPD       (AX), Y7, Y7
+	VMULPD       Y6, Y7, Y8
+	VADDPD       Y8, Y7, Y7
+	VADDPD       Y7, Y4, Y4
+	VFMADD231PD  Y6, Y8, Y5
+	VMULPD       288(CX), Y2, Y7
+	VMULPD       160(CX), Y3, Y6
+	VMINPD       Y6, Y7, Y7
+	VSUBPD       32(CX), Y1, Y6
+	VANDPD       Y0, Y6, Y6
+	VMULPD       32(AX), Y7, Y7
+	VMULPD       Y6, Y7, Y8
+	VADDPD       Y8, Y7, Y7
+	VADDPD       Y7, Y4, Y4
+	VFMADD231PD  Y6, Y8, Y5
+	VMULPD       320(CX), Y2, Y7
+	VMULPD       192(CX), Y3, Y6
+	VMINPD       Y6, Y7, Y7
+	VSUBPD       64(CX), Y1, Y6
+	VANDPD       Y0, Y6, Y6
+	VMULPD       64(AX), Y7, Y7
+	VMULPD       Y6, Y7, Y8
+	VADDPD       Y8, Y7, Y7
+	VADDPD       Y7, Y4, Y4
+	VFMADD231PD  Y6, Y8, Y5
+	VMULPD       352(CX), Y2, Y2
+	VMULPD       224(CX), Y3, Y3
+	VMINPD       Y3, Y2, Y2
+	VSUBPD       96(CX), Y1, Y3
+	VANDPD       Y0, Y3, Y3
+	VMULPD       96(AX), Y2, Y2
+	VMULPD       Y3, Y2, Y1
+	VADDPD       Y1, Y2, Y2
+	VADDPD       Y2, Y4, Y4
+	VFMADD231PD  Y3, Y1, Y5
+	VMOVUPD      Y4, (DI)
+	VMOVUPD      Y5, 32(DI)
+	ADDQ         $+64, DI
+	ADDQ         $+384, CX
+	ADDQ         $+8, R8
+	ADDQ         $+8, R9
+	ADDQ         $+8, R10
+	SUBQ         $+1, R11
+	CMPQ         R11, $+1
+	JGE          loop159
+
+done160:
+	ADDQ $+128, AX
+	SUBQ $+16, SI
+	CMPQ SI, $+16
+	JGE  loop157
 
 done158:
-	TESTQ        DX, DX
-	JZ           skip159
-	MOVQ         DX, BX
-	LEAQ         masks<>+0(SB), DX
-	NEGQ         BX
-	VMOVUPD      32(DX)(BX*8), Y2
-	VBROADCASTSD at+48(FP), Y3
-	VBROADCASTSD scale+56(FP), Y4
-	VBROADCASTSD const7fffffffffffffff<>+0(SB), Y5
-	VMASKMOVPD   (CX), Y2, Y6
-	VSUBPD       Y3, Y6, Y6
-	VANDPD       Y5, Y6, Y6
-	VMULPD       Y4, Y6, Y6
-	VANDPD       Y2, Y6, Y6
-	VBROADCASTSD const4086280000000000<>+0(SB), Y3
-	VBROADCASTSD const43380000000003ff<>+0(SB), Y4
-	VBROADCASTSD const3fe62e42fefa39ef<>+0(SB), Y5
-	VBROADCASTSD constbff71547652b82fe<>+0(SB), Y7
-	VMINPD       Y6, Y3, Y6
-	VMOVUPD      Y6, (SP)
-	VFMADD213PD  Y4, Y6, Y7
-	VPSLLQ       $0x34, Y7, Y3
-	VMOVUPD      Y3, 192(SP)
-	VSUBPD       Y4, Y7, Y7
-	VFNMSUB231PD Y5, Y7, Y6
-	VBROADCASTSD const3e928917c89a43a7<>+0(SB), Y3
-	VBROADCASTSD const3ec72e107c874de9<>+0(SB), Y4
-	VFMADD213PD  Y4, Y6, Y3
-	VBROADCASTSD const3efa019b9149a41c<>+0(SB), Y4
-	VFMADD213PD  Y4, Y6, Y3
-	VBROADCASTSD const3f2a01994c849582<>+0(SB), Y4
-	VFMADD213PD  Y4, Y6, Y3
-	VBROADCASTSD const3f56c16c17889ef1<>+0(SB), Y4
-	VFMADD213PD  Y4, Y6, Y3
-	VBROADCASTSD const3f811111123bf154<>+0(SB), Y4
-	VFMADD213PD  Y4, Y6, Y3
-	VBROADCASTSD const3fa5555555553d68<>+0(SB), Y4
-	VFMADD213PD  Y4, Y6, Y3
-	VBROADCASTSD const3fc5555555550d88<>+0(SB), Y4
-	VFMADD213PD  Y4, Y6, Y3
-	VBROADCASTSD const3fe0000000000001<>+0(SB), Y4
-	VFMADD213PD  Y4, Y6, Y3
-	VBROADCASTSD const3ff0000000000006<>+0(SB), Y4
-	VFMADD213PD  Y4, Y6, Y3
-	VBROADCASTSD const3ff0000000000000<>+0(SB), Y4
-	VFMADD213PD  Y4, Y6, Y3
-	VMULPD       192(SP), Y3, Y3
-	VMOVUPD      (SP), Y4
-	VMASKMOVPD   (AX), Y2, Y2
-	VMULPD       Y2, Y3, Y3
-	VMULPD       Y4, Y3, Y2
-	VADDPD       Y2, Y3, Y3
-	VADDPD       Y3, Y0, Y0
-	VFMADD231PD  Y4, Y2, Y1
-
-skip159:
-	VEXTRACTF128 $0x01, Y0, X2
-	VADDPD       X2, X0, X0
-	VUNPCKHPD    X0, X0, X2
-	VADDSD       X2, X0, X0
-	VEXTRACTF128 $0x01, Y1, X2
-	VADDPD       X2, X1, X1
-	VUNPCKHPD    X1, X1, X2
-	VADDSD       X2, X1, X1
 	VZEROUPPER
-	MOVSD        X0, value+64(FP)
-	MOVSD        X1, slope+72(FP)
 	RET
 
 // func tanhAVX2(x []float64)
@@ -4113,9 +3811,9 @@ TEXT ·tanhAVX2(SB), $384-24
 	MOVQ x_base+0(FP), AX
 	MOVQ x_len+8(FP), CX
 	CMPQ CX, $+24
-	JL   done161
+	JL   done162
 
-loop160:
+loop161:
 	VMOVUPD      (AX), Y0
 	VBROADCASTSD const7fffffffffffffff<>+0(SB), Y1
 	VANDPD       Y1, Y0, Y0
@@ -4336,13 +4034,13 @@ loop160:
 	ADDQ         $+192, AX
 	SUBQ         $+24, CX
 	CMPQ         CX, $+24
-	JGE          loop160
+	JGE          loop161
 
-done161:
+done162:
 	CMPQ CX, $+12
-	JL   done163
+	JL   done164
 
-loop162:
+loop163:
 	VMOVUPD      (AX), Y0
 	VBROADCASTSD const7fffffffffffffff<>+0(SB), Y1
 	VANDPD       Y1, Y0, Y0
@@ -4461,13 +4159,13 @@ loop162:
 	ADDQ         $+96, AX
 	SUBQ         $+12, CX
 	CMPQ         CX, $+12
-	JGE          loop162
+	JGE          loop163
 
-done163:
+done164:
 	CMPQ CX, $+4
-	JL   done165
+	JL   done166
 
-loop164:
+loop165:
 	VMOVUPD      (AX), Y0
 	VBROADCASTSD const7fffffffffffffff<>+0(SB), Y1
 	VANDPD       Y1, Y0, Y0
@@ -4518,11 +4216,11 @@ loop164:
 	ADDQ         $+32, AX
 	SUBQ         $+4, CX
 	CMPQ         CX, $+4
-	JGE          loop164
+	JGE          loop165
 
-done165:
+done166:
 	TESTQ        CX, CX
-	JZ           skip166
+	JZ           skip167
 	MOVQ         CX, DX
 	LEAQ         masks<>+0(SB), CX
 	NEGQ         DX
@@ -4575,7 +4273,7 @@ done165:
 	VORPD        Y1, Y3, Y3
 	VMASKMOVPD   Y3, Y0, (AX)
 
-skip166:
+skip167:
 	VZEROUPPER
 	RET
 
@@ -4586,9 +4284,9 @@ TEXT ·mulTanhSlopeAVX2(SB), $0-48
 	MOVQ y_base+24(FP), CX
 	MOVQ y_len+32(FP), DX
 	CMPQ DX, $+16
-	JL   done168
+	JL   done169
 
-loop167:
+loop168:
 	VMOVUPD      (AX), Y0
 	VMOVUPD      (CX), Y1
 	VBROADCASTSD const3ff0000000000000<>+0(SB), Y2
@@ -4617,13 +4315,13 @@ loop167:
 	ADDQ         $+128, CX
 	SUBQ         $+16, DX
 	CMPQ         DX, $+16
-	JGE          loop167
+	JGE          loop168
 
-done168:
+done169:
 	CMPQ DX, $+4
-	JL   done170
+	JL   done171
 
-loop169:
+loop170:
 	VMOVUPD      (AX), Y0
 	VMOVUPD      (CX), Y1
 	VBROADCASTSD const3ff0000000000000<>+0(SB), Y2
@@ -4634,11 +4332,11 @@ loop169:
 	ADDQ         $+32, CX
 	SUBQ         $+4, DX
 	CMPQ         DX, $+4
-	JGE          loop169
+	JGE          loop170
 
-done170:
+done171:
 	TESTQ        DX, DX
-	JZ           skip171
+	JZ           skip172
 	MOVQ         DX, BX
 	LEAQ         masks<>+0(SB), DX
 	NEGQ         BX
@@ -4650,7 +4348,7 @@ done170:
 	VMULPD       Y2, Y1, Y1
 	VMASKMOVPD   Y1, Y0, (AX)
 
-skip171:
+skip172:
 	VZEROUPPER
 	RET
 
@@ -4661,9 +4359,9 @@ TEXT ·keepPositiveAVX2(SB), $0-48
 	MOVQ y_base+24(FP), CX
 	MOVQ y_len+32(FP), DX
 	CMPQ DX, $+16
-	JL   done173
+	JL   done174
 
-loop172:
+loop173:
 	VMOVUPD      (AX), Y0
 	VMOVUPD      (CX), Y1
 	VBROADCASTSD const0000000000000000<>+0(SB), Y2
@@ -4692,13 +4390,13 @@ loop172:
 	ADDQ         $+128, CX
 	SUBQ         $+16, DX
 	CMPQ         DX, $+16
-	JGE          loop172
+	JGE          loop173
 
-done173:
+done174:
 	CMPQ DX, $+4
-	JL   done175
+	JL   done176
 
-loop174:
+loop175:
 	VMOVUPD      (AX), Y0
 	VMOVUPD      (CX), Y1
 	VBROADCASTSD const0000000000000000<>+0(SB), Y2
@@ -4709,11 +4407,11 @@ loop174:
 	ADDQ         $+32, CX
 	SUBQ         $+4, DX
 	CMPQ         DX, $+4
-	JGE          loop174
+	JGE          loop175
 
-done175:
+done176:
 	TESTQ        DX, DX
-	JZ           skip176
+	JZ           skip177
 	MOVQ         DX, BX
 	LEAQ         masks<>+0(SB), DX
 	NEGQ         BX
@@ -4725,7 +4423,7 @@ done175:
 	VANDPD       Y2, Y1, Y1
 	VMASKMOVPD   Y1, Y0, (AX)
 
-skip176:
+skip177:
 	VZEROUPPER
 	RET
 
@@ -4742,9 +4440,9 @@ TEXT ·adamStepAVX2(SB), $0-128
 	VBROADCASTSD epsilon+120(FP), Y3
 	MOVQ         x_len+8(FP), SI
 	CMPQ         SI, $+4
-	JL           done178
+	JL           done179
 
-loop177:
+loop178:
 	VMOVUPD      (CX), Y4
 	VMOVUPD      (DX), Y5
 	VSUBPD       Y4, Y5, Y5
@@ -4767,11 +4465,11 @@ loop177:
 	ADDQ         $+32, BX
 	SUBQ         $+4, SI
 	CMPQ         SI, $+4
-	JGE          loop177
+	JGE          loop178
 
-done178:
+done179:
 	TESTQ        SI, SI
-	JZ           skip179
+	JZ           skip180
 	MOVQ         SI, DI
 	LEAQ         masks<>+0(SB), SI
 	NEGQ         DI
@@ -4793,7 +4491,7 @@ done178:
 	VFNMADD213PD Y0, Y2, Y6
 	VMASKMOVPD   Y6, Y4, (AX)
 
-skip179:
+skip180:
 	VZEROUPPER
 	RET
 

@@ -111,6 +111,5 @@ func BenchmarkVectors(b *testing.B) {
 		})
 		run("Matern52", func() { Matern52(dst, slope, x) }, func() { matern52Go(dst, slope, x) })
 		run("AddMatern32", func() { AddMatern32(dst, x, 0.3, 2, 1) }, func() { addMatern32Go(dst, x, 0.3, 2, 1) })
-		run("DotMatern32", func() { DotMatern32(y, x, 0.3, 2) }, func() { dotMatern32Go(y, x, 0.3, 2) })
 	}
 }

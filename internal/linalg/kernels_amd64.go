@@ -111,11 +111,20 @@ func addMatern32(dst, x []float64, at, scale, weight float64) {
 	addMatern32AVX2(dst, x, at, scale, weight)
 }
 
-func dotMatern32(w, x []float64, at, scale float64) (value, slope float64) {
-	if !useAVX2 {
-		return dotMatern32Go(w, x, at, scale)
+func sumShapes(dst, table, probe []float64) {
+	if !useAVX2 || len(probe) == 0 {
+		sumShapesGo(dst, table, probe)
+		return
 	}
-	return dotMatern32AVX2(w, x, at, scale)
+	sumShapesAVX2(dst, table, &probe[0], len(probe)/3)
+}
+
+func addShapeSlopes(sums, w, table, probe []float64) {
+	if !useAVX2 || len(probe) == 0 {
+		addShapeSlopesGo(sums, w, table, probe)
+		return
+	}
+	addShapeSlopesAVX2(sums, w, table, &probe[0], len(probe)/3)
 }
 
 func tanh(x []float64) {

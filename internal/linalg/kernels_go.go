@@ -164,12 +164,3 @@ func addMatern32Go(dst, x []float64, at, scale, weight float64) {
 		dst[i] += weight * (1 + s) * e
 	}
 }
-
-func dotMatern32Go(w, x []float64, at, scale float64) (value, slope float64) {
-	for i, v := range x {
-		s, e := decay(scale * math.Abs(v-at))
-		value += w[i] * (1 + s) * e
-		slope += w[i] * s * s * e
-	}
-	return value, slope
-}

@@ -46,8 +46,12 @@ func addMatern32(dst, x []float64, at, scale, weight float64) {
 	addMatern32Go(dst, x, at, scale, weight)
 }
 
-func dotMatern32(w, x []float64, at, scale float64) (value, slope float64) {
-	return dotMatern32Go(w, x, at, scale)
+func sumShapes(dst, table, probe []float64) {
+	sumShapesGo(dst, table, probe)
+}
+
+func addShapeSlopes(sums, w, table, probe []float64) {
+	addShapeSlopesGo(sums, w, table, probe)
 }
 
 func tanh(x []float64) {

@@ -152,7 +152,6 @@ func TestMisusePanics(t *testing.T) {
 		"Exp":                 func() { Exp(three, two) },
 		"Matern52":            func() { Matern52(two, three, two) },
 		"AddMatern32":         func() { AddMatern32(three, two, 0, 1, 1) },
-		"DotMatern32":         func() { DotMatern32(three, two, 0, 1) },
 		"short output":        func() { Mul(short, square, square) },
 		"short left":          func() { Mul(New(2, 2), short, square) },
 		"short right":         func() { Mul(New(2, 2), square, short) },

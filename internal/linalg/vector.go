@@ -31,7 +31,7 @@ func Exp(dst, x []float64) {
 //	k     = (1 + s + s²/3) exp(-s)
 //	slope = -2 dk/dr2 = 5/3 (1 + s) exp(-s)
 //
-// slope may be nil and k may be r2. Here and in the Matérn 3/2 functions
+// slope may be nil and k may be r2. Here and in AddMatern32
 // exp(-s) is zero from s = 709 on, so an infinite distance gives zero.
 func Matern52(k, slope, r2 []float64) {
 	mustMatch(len(k) == len(r2) && (slope == nil || len(slope) == len(r2)))
@@ -43,12 +43,4 @@ func Matern52(k, slope, r2 []float64) {
 func AddMatern32(dst, x []float64, at, scale, weight float64) {
 	mustMatch(len(dst) == len(x))
 	addMatern32(dst, x, at, scale, weight)
-}
-
-// DotMatern32 returns the sums of w[i] (1 + s) exp(-s) and of w[i] s² exp(-s),
-// where s = scale |x[i] - at|. The second is the derivative of the first by
-// -log(scale). scale must not be negative.
-func DotMatern32(w, x []float64, at, scale float64) (value, slope float64) {
-	mustMatch(len(w) == len(x))
-	return dotMatern32(w, x, at, scale)
 }

@@ -16,18 +16,9 @@ func TestReductionsMatchTheirDefinitions(t *testing.T) {
 		rng := newRand()
 		for n := range longestVector {
 			x, w := randomView(t, rng, 1, n).Row(0), randomView(t, rng, 1, n).Row(0)
-			var wantValue, wantSlope float64
-			for i := range x {
-				s := 1.7 * math.Abs(x[i]-0.3)
-				wantValue += w[i] * (1 + s) * math.Exp(-s)
-				wantSlope += w[i] * s * s * math.Exp(-s)
-			}
-			value, slope := DotMatern32(w, x, 0.3, 1.7)
 			for name, pair := range map[string][2]float64{
-				"Dot":               {Dot(x, w), floats.Dot(x, w)},
-				"SqDist":            {SqDist(x, w), math.Pow(floats.Distance(x, w, 2), 2)},
-				"DotMatern32 value": {value, wantValue},
-				"DotMatern32 slope": {slope, wantSlope},
+				"Dot":    {Dot(x, w), floats.Dot(x, w)},
+				"SqDist": {SqDist(x, w), math.Pow(floats.Distance(x, w, 2), 2)},
 			} {
 				if !near(pair[0], pair[1], 1e-14) {
 					t.Errorf("%s of %d = %v, want %v", name, n, pair[0], pair[1])
@@ -139,9 +130,5 @@ func TestExtremeInputs(t *testing.T) {
 		check("Matern52 slope", slope, 5.0/3, 0, 0, 0, nan)
 		AddMatern32(sum, x, 0, 10, 2)
 		check("AddMatern32", sum, 2, 0, 0, 0, nan)
-		value, gradient := DotMatern32([]float64{3, 1, 1}, []float64{0, 1e6, inf}, 0, 10)
-		check("DotMatern32", []float64{value, gradient}, 3, 0)
-		value, gradient = DotMatern32([]float64{1}, []float64{nan}, 0, 10)
-		check("DotMatern32 of NaN", []float64{value, gradient}, nan, nan)
 	})
 }

@@ -168,20 +168,3 @@ func addMatern32() {
 	})
 	finish()
 }
-
-func dotMatern32() {
-	function("dotMatern32AVX2", "func(w, x []float64, at, scale float64) (value, slope float64)")
-	w, x, d := base("w"), base("x"), newDecay()
-	sums := zeros(2)
-	sweep(length("x"), expGroups, []reg.Register{w, x}, func(vectors int, mask reg.VecVirtual) {
-		d.each(vectors, scaledDistance(x, mask), func(i int, s, e reg.VecVirtual) {
-			se := b.YMM()
-			b.VMULPD(load(at(w, i*vec), mask), e, e)
-			b.VMULPD(s, e, se)
-			b.VADDPD(se, e, e)
-			b.VADDPD(e, sums[0], sums[0])
-			b.VFMADD231PD(s, se, sums[1])
-		})
-	})
-	finishWith(sumLanes(sums[0]), sumLanes(sums[1]))
-}
