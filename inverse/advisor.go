@@ -47,7 +47,9 @@ const (
 // An Advisor answers queries about an archive, which must not change meanwhile.
 // It is safe for concurrent use, and no answer depends on an earlier one.
 type Advisor struct {
+	// archive holds estimated means if the problem is noisy, and means then holds their distributions by ID.
 	archive *moea.Archive
+	means   map[int][]Estimate
 	options AdvisorOptions
 	front   []*moea.Point
 	scale   scale
@@ -84,14 +86,19 @@ func NewAdvisor(ctx context.Context, archive *moea.Archive, options AdvisorOptio
 		return nil, fmt.Errorf("there is no model %q; %s", options.Model, suggest.Fix(options.Model, append(options.Models.Names(), Auto)))
 	}
 	a.discrete = slices.ContainsFunc(archive.Space().Free(), func(j int) bool { return !math.IsInf(archive.Space().Levels(j), 1) })
-	a.measureFront(points)
+	var err error
+	if a.archive, a.means, err = denoise(ctx, archive, options.Seed); err != nil {
+		return nil, err
+	}
+	a.measureFront(a.archive.Points())
 	training := a.sample
-	if !a.frontOnly {
+	if a.means != nil {
+		training = a.measuredTraining(archive)
+	} else if !a.frontOnly {
 		training = TrainingSet(points, a.sample, forwardRows, moea.NewRNG(options.Seed, seedTraining))
 	}
 	a.noteFailures(training)
 
-	var err error
 	if a.forecaster, err = newForecaster(ctx, archive, training, a.frontOnly); err != nil {
 		a.trouble = fmt.Sprintf("the forward model failed (%v), so only evaluated designs are offered", err)
 	}

@@ -40,6 +40,9 @@ func (a *Advisor) rivals(g goal) []*moea.Point {
 	if a.front[0].Violation > 0 {
 		return nil
 	}
+	if sure := a.sureRivals(g); len(sure) > 0 {
+		return sure
+	}
 	if !g.limited {
 		return a.front
 	}
@@ -54,10 +57,15 @@ func (a *Advisor) report(c *contender) Answer {
 	problem := a.archive.Problem()
 	if c.point != nil {
 		s, _ := a.archive.Solution(c.point.ID)
-		return Answer{
+		answer := Answer{
 			X: slices.Clone(s.X), F: slices.Clone(s.F), G: slices.Clone(s.G),
 			FSD: make([]float64, len(s.F)), GSD: make([]float64, len(s.G)), PFeasible: c.probability, Source: Evaluated, ID: s.ID,
 		}
+		if s.Uncertainty != nil {
+			copy(answer.FSD, s.Uncertainty.FSD)
+			copy(answer.GSD, s.Uncertainty.GSD)
+		}
+		return answer
 	}
 	answer := Answer{X: a.archive.Space().Decode(c.u), F: problem.Signed(c.f), PFeasible: c.probability, Source: Predicted}
 	for i, e := range c.outputs {
@@ -148,7 +156,7 @@ func (s *inquiry) evaluated(p *moea.Point) *contender {
 	if s.goal.excess(p) == 0 {
 		c.probability = 1
 	}
-	return c
+	return s.doubt(c)
 }
 
 func (s *inquiry) run(ctx context.Context) {
@@ -196,7 +204,7 @@ func (s *inquiry) enter(places [][]float64, strays []float64) []*contender {
 	}
 	for _, c := range entered {
 		// An evaluated design that falls short must not displace the one that comes closest.
-		if c != nil && (c.point == nil || s.named && c.probability == 1) {
+		if c != nil && (c.point == nil || s.named && c.probability >= s.goal.confidence) {
 			s.contenders = append(s.contenders, c)
 		}
 	}

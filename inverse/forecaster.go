@@ -100,6 +100,7 @@ func (f *forecaster) estimates(places [][]float64) [][]Estimate {
 	for q, p := range f.Predict(places) {
 		all[q] = slices.Concat(p.F, p.G)
 		for i := range all[q] {
+			all[q][i] = f.ofMean(all[q][i])
 			all[q][i].sd *= f.stretch[i]
 		}
 	}
@@ -108,8 +109,12 @@ func (f *forecaster) estimates(places [][]float64) [][]Estimate {
 
 func (f *forecaster) tangent(output int, features []float64) Tangent {
 	t := f.Tangent(output, features)
+	whole, factor := t.sd, f.stretch[output]
+	if t.Estimate = f.ofMean(t.Estimate); t.sd > 0 {
+		factor *= whole / t.sd // the variance changes as before, and the noise is no part of it
+	}
 	t.sd *= f.stretch[output]
-	linalg.Axpy(f.stretch[output]-1, slices.Clone(t.sdSlope), t.sdSlope)
+	linalg.Axpy(factor-1, slices.Clone(t.sdSlope), t.sdSlope)
 	return t
 }
 

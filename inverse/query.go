@@ -46,7 +46,8 @@ const (
 type Answer struct {
 	X []float64
 	// F and G are the objective and constraint values; FSD and GSD their
-	// standard deviations, which are 0 for an evaluated design.
+	// standard deviations, which are 0 for an evaluated design. For a noisy
+	// problem they are estimated means and their deviations, evaluated or not.
 	F, FSD, G, GSD []float64
 	// PFeasible is the probability that the design meets the constraints and the query's limits.
 	PFeasible float64

@@ -89,8 +89,9 @@ func (e *Engine) resume() error {
 		e.broken = 0
 	}
 	e.release(checkpoint.Pending)
+	e.honor(checkpoint.Aside)
 	e.state.Queue = slices.DeleteFunc(e.state.Queue, func(t Trial) bool {
-		return e.config.Problem.Check(t.X) != nil || t.Retry == 0 && e.known(e.keyOf(t.X))
+		return e.config.Problem.Check(t.X) != nil || t.Retry == 0 && e.spent(e.keyOf(t.X))
 	})
 	for _, trial := range e.state.Queue {
 		e.planned[e.keyOf(trial.X)] = true

@@ -61,6 +61,8 @@ type Engine struct {
 	weights []Weight
 	// broken counts the stored run's opening failures, if there were enough to stop it.
 	broken int
+	// disowned holds the results that a person has set aside.
+	disowned []Solution
 }
 
 // NewEngine returns an engine, with whatever config.Store holds already loaded.

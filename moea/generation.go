@@ -85,7 +85,8 @@ type Generation struct {
 }
 
 // Known reports whether the snapped place u is evaluated or about to be.
-func (g *Generation) Known(u []float64) bool { return g.engine.known(KeyOf(u)) }
+// Under noise, a design that succeeded may be proposed again, and is not known.
+func (g *Generation) Known(u []float64) bool { return g.engine.spent(KeyOf(u)) }
 
 // Pending returns the places of the designs that are handed out and have no result yet.
 func (g *Generation) Pending() (places [][]float64) {

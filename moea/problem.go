@@ -12,6 +12,9 @@ type Problem struct {
 	Variables   []Variable
 	Objectives  []Objective
 	Constraints []Constraint
+	// Noisy says that evaluating a design again gives other values. Designs may
+	// then be repeated, and are ranked by their estimated means.
+	Noisy bool
 }
 
 // An Objective is an output to make small, or large if Maximize is set.

@@ -47,6 +47,8 @@ type Solution struct {
 	Status   Status
 	Error    string
 	Duration time.Duration
+	// Uncertainty is set only where F and G are the estimated means of a noisy problem.
+	Uncertainty *Uncertainty
 }
 
 // An Evaluator measures designs. With several workers it is called concurrently.
@@ -92,6 +94,8 @@ type Checkpoint struct {
 	State []byte
 	// Weights is the whole history of the priors' weights. It only ever grows.
 	Weights []Weight
+	// Aside holds what a person has set aside. The engine only loads it.
+	Aside []Aside
 }
 
 // A Weight says how much the search believed a prior, or a past run, at one time.

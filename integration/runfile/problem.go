@@ -17,6 +17,7 @@ type (
 		Variables   []storedVariable   `json:"variables"`
 		Objectives  []storedObjective  `json:"objectives"`
 		Constraints []storedConstraint `json:"constraints,omitempty"`
+		Noisy       bool               `json:"noisy,omitempty"`
 	}
 	storedVariable struct {
 		Name    string   `json:"name"`
@@ -58,7 +59,7 @@ func checkProblem(p moea.Problem) error {
 
 // encodeProblem needs a valid problem.
 func encodeProblem(p moea.Problem) string {
-	stored := storedProblem{Name: p.Name}
+	stored := storedProblem{Name: p.Name, Noisy: p.Noisy}
 	for _, v := range p.Variables {
 		s := storedVariable{Name: v.Name, Type: typeName(v.Kind), Step: v.Step, Log: v.Log, Choices: v.Choices}
 		if v.Kind != moea.Categorical {
@@ -85,7 +86,7 @@ func decodeProblem(text string) (moea.Problem, error) {
 	if err := json.Unmarshal([]byte(text), &stored); err != nil {
 		return moea.Problem{}, err
 	}
-	p := moea.Problem{Name: stored.Name}
+	p := moea.Problem{Name: stored.Name, Noisy: stored.Noisy}
 	kinds := []moea.Kind{moea.Continuous, moea.Integer, moea.Categorical}
 	for _, v := range stored.Variables {
 		k := slices.IndexFunc(kinds, func(kind moea.Kind) bool { return typeName(kind) == v.Type })

@@ -167,6 +167,9 @@ func (c *contents) read(tx *sql.Tx) error {
 	if c.Pending, err = codec.decodePending(pending, recorded); err != nil {
 		return fmt.Errorf("the pending designs: %w", err)
 	}
+	if c.Aside, err = selectAside(tx, codec); err != nil {
+		return fmt.Errorf("the retracted results: %w", err)
+	}
 	if c.Weights, err = selectWeights(tx); err != nil {
 		return fmt.Errorf("the weights: %w", err)
 	}

@@ -32,6 +32,7 @@ type Run struct {
 	Solutions []moea.Solution // in order of ID
 	Pending   []moea.Trial    // handed out, with no result yet
 	Weights   []moea.Weight   // of the priors and past runs, oldest first
+	Aside     []moea.Aside    // what a person has set aside, oldest first
 }
 
 // A File is a run file that is open for writing. It is safe for concurrent use.
@@ -134,7 +135,7 @@ func (f *File) Load() ([]moea.Solution, moea.Checkpoint, error) {
 	if err != nil {
 		return nil, moea.Checkpoint{}, err
 	}
-	return stored.Solutions, moea.Checkpoint{Pending: stored.Pending, State: stored.state, Weights: stored.Weights}, nil
+	return stored.Solutions, moea.Checkpoint{Pending: stored.Pending, State: stored.state, Weights: stored.Weights, Aside: stored.Aside}, nil
 }
 
 // Record keeps one solution. If it took 10 ms or more, it is on the disk when

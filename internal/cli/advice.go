@@ -21,6 +21,7 @@ type adviceFlags struct {
 	model, study string
 	sources      []string
 	verify       bool
+	repeats      int // 0 unless given
 	confidence   float64
 	format       format
 }
@@ -40,6 +41,12 @@ func (f *adviceFlags) addTo(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.sources, "transfer-from", nil, "also learn from the `RUN` of a related problem; may be repeated")
 	flags.StringVar(&f.study, "study", "", "the `STUDY` whose simulator --verify calls, and whose plugins --model may name")
 	flags.BoolVar(&f.verify, "verify", false, "evaluate the answers, add them to the run, and show predicted against actual")
+	flags.Func("repeats", "with --verify on a noisy run, evaluate each answer `N` times (default 1)", func(text string) (err error) {
+		if f.repeats, err = strconv.Atoi(text); err != nil || f.repeats < 1 || f.repeats > maxRepeats {
+			return fmt.Errorf("give a whole number from 1 to %d", maxRepeats)
+		}
+		return nil
+	})
 	f.format.addTo(cmd)
 }
 
@@ -64,6 +71,12 @@ func (f *adviceFlags) open(c *console, path string) (*advice, error) {
 	archive, seed, err := readRun(path)
 	if err != nil {
 		return nil, err
+	}
+	if f.repeats > 0 && !f.verify {
+		return nil, errors.New("--repeats goes with --verify")
+	}
+	if f.repeats > 1 && !archive.Problem().Noisy {
+		return nil, fmt.Errorf("%s is not noisy, so repeats would give the same values; if it is, put `noisy: true` in its study and run that again", path)
 	}
 	if len(archive.Points()) == 0 {
 		return nil, fmt.Errorf("%s holds no successful evaluation to answer from; `%s` shows what it holds", path, commandLine("export", path))

@@ -7,11 +7,14 @@ import (
 
 	"github.com/paretogen/paretogen/integration/runfile"
 	"github.com/paretogen/paretogen/internal/table"
+	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/moea"
 )
 
 // leastViolatingShown is how many designs stand in for a front when nothing is feasible.
 const leastViolatingShown = 10
+
+const estimatesCaveat = "The problem is noisy, so the values are estimated means. Export without --front lists what was measured."
 
 func exportCommand(c *console) *cobra.Command {
 	var (
@@ -23,17 +26,23 @@ func exportCommand(c *console) *cobra.Command {
 		Short:   "Print every evaluation of a run in order, or its front",
 		Example: "  paretogen export study.db --front --format csv > front.csv",
 		Args:    oneArgument("a run file"),
-		RunE: func(_ *cobra.Command, args []string) error {
-			archive, _, err := readRun(args[0])
+		RunE: func(cmd *cobra.Command, args []string) error {
+			archive, run, err := readWholeRun(args[0])
 			if err != nil {
 				return err
 			}
-			solutions := archive.Solutions()
-			if frontOnly {
-				var caveat string
-				if solutions, caveat = bestDesigns(archive); caveat != "" {
-					c.note("%s", caveat)
-				}
+			if !frontOnly {
+				return c.print(table.History(archive, run.Aside), output)
+			}
+			if archive, err = inverse.Denoise(cmd.Context(), archive, run.Seed); err != nil {
+				return err
+			}
+			solutions, caveat := bestDesigns(archive)
+			if caveat != "" {
+				c.note("%s", caveat)
+			}
+			if run.Problem.Noisy {
+				c.note(estimatesCaveat)
 			}
 			return c.print(table.Evaluations(archive, solutions), output)
 		},
@@ -44,14 +53,18 @@ func exportCommand(c *console) *cobra.Command {
 }
 
 func readRun(path string) (archive *moea.Archive, seed uint64, err error) {
-	run, err := runfile.Read(path)
-	if err != nil {
-		return nil, 0, err
+	archive, run, err := readWholeRun(path)
+	return archive, run.Seed, err
+}
+
+func readWholeRun(path string) (archive *moea.Archive, run runfile.Run, err error) {
+	if run, err = runfile.Read(path); err != nil {
+		return nil, run, err
 	}
 	if archive, err = moea.NewArchive(run.Problem, run.Solutions...); err != nil {
-		return nil, 0, fmt.Errorf("%s is damaged: %w", path, err)
+		return nil, run, fmt.Errorf("%s is damaged: %w", path, err)
 	}
-	return archive, run.Seed, nil
+	return archive, run, nil
 }
 
 // bestDesigns returns the front. If there is none, it returns what comes closest and a caveat to show.

@@ -22,13 +22,30 @@ const (
 var starter embed.FS
 
 func initCommand(c *console) *cobra.Command {
-	return &cobra.Command{
+	var f draftFlags
+	cmd := &cobra.Command{
 		Use:   "init DIR",
 		Short: "Write a working study and simulator to edit",
-		Long:  "Write " + studyFile + " and " + simulatorFile + " into DIR, which is created if need be. Nothing is overwritten.",
-		Args:  oneArgument("a folder"),
-		RunE:  func(_ *cobra.Command, args []string) error { return writeStarter(c, args[0]) },
+		Long: "Write " + studyFile + " and " + simulatorFile + " into DIR, which is created if need be. Nothing is overwritten.\n\n" +
+			"With --from, draft only the study, from a table of past results. DIR is then the current folder by default.",
+		Example: "  paretogen init bracket\n  paretogen init --from past.xlsx --max yield --min cost",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if f.from != "" && len(args) == 0 {
+				args = []string{"."}
+			}
+			switch err := oneArgument("a folder")(cmd, args); {
+			case err != nil:
+				return err
+			case f.from != "":
+				return f.write(c, args[0])
+			case cmd.Flags().NFlag() > 0:
+				return errors.New("the flags of init describe a table; name it with --from TABLE")
+			}
+			return writeStarter(c, args[0])
+		},
 	}
+	f.addTo(cmd)
+	return cmd
 }
 
 func writeStarter(c *console, dir string) error {

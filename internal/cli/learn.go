@@ -27,6 +27,9 @@ type learnFlags struct {
 	atLeast, atMost            []string
 	out, study                 string
 	table                      tableFlags
+	noisy                      bool
+	// draft allows objectives to be left for later.
+	draft bool
 }
 
 func learnCommand(c *console) *cobra.Command {
@@ -45,6 +48,15 @@ notes. With --study, the study says all this, and "run" can go on from the rows.
 		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd.Context(), c, args[0]) },
 	}
 	flags := cmd.Flags()
+	flags.StringVar(&f.study, "study", "", "take the variables, bounds, objectives and constraints from the file `STUDY`")
+	flags.StringVarP(&f.out, "out", "o", "", "write the new file `RUN` (default: TABLE with the extension .db)")
+	f.addRoles(cmd)
+	return cmd
+}
+
+// addRoles adds the flags that say what a table's columns are.
+func (f *learnFlags) addRoles(cmd *cobra.Command) {
+	flags := cmd.Flags()
 	flags.StringArrayVar(&f.minimize, "min", nil, "the objectives to minimise, as `COLUMN,...`")
 	flags.StringArrayVar(&f.maximize, "max", nil, "the objectives to maximise, as `COLUMN,...`")
 	flags.StringArrayVar(&f.atLeast, "at-least", nil, "constraints: lower limits on outputs, as `COLUMN=VALUE,...`")
@@ -53,10 +65,8 @@ notes. With --study, the study says all this, and "run" can go on from the rows.
 	flags.StringArrayVar(&f.reals, "real", nil, "take `COLUMN,...` for real variables, even if their values are whole")
 	flags.StringArrayVar(&f.integers, "integer", nil, "take `COLUMN,...` for integer variables, even if they look like ids")
 	flags.StringArrayVar(&f.choices, "choices", nil, "take `COLUMN,...` for choices, even if they hold numbers")
-	flags.StringVar(&f.study, "study", "", "take the variables, bounds, objectives and constraints from the file `STUDY`")
-	flags.StringVarP(&f.out, "out", "o", "", "write the new file `RUN` (default: TABLE with the extension .db)")
+	flags.BoolVar(&f.noisy, "noisy", false, "the results are noisy: rank designs by their estimated means")
 	f.table.addTo(cmd)
-	return cmd
 }
 
 func (f *learnFlags) run(ctx context.Context, c *console, tablePath string) error {
@@ -83,6 +93,7 @@ func (f *learnFlags) run(ctx context.Context, c *console, tablePath string) erro
 	if err != nil {
 		return err
 	}
+	layout.Problem.Noisy = layout.Problem.Noisy || f.noisy
 	layout.Problem.Name = cmp.Or(layout.Problem.Name, filepath.Base(stem))
 	archive, err := moea.NewArchive(layout.Problem, rows.Solutions...)
 	if err != nil {
@@ -95,7 +106,9 @@ func (f *learnFlags) run(ctx context.Context, c *console, tablePath string) erro
 	if err := reportColumns(c, layout, f.study == ""); err != nil {
 		return err
 	}
-	reportRows(c, rows, archive, runPath)
+	if err := reportRows(ctx, c, rows, archive, seed, runPath); err != nil {
+		return err
+	}
 	if err := reportScores(ctx, c, archive, seed); err != nil {
 		return fmt.Errorf("%s is written, but its models could not be scored: %w", runPath, err)
 	}
@@ -110,14 +123,14 @@ func (f *learnFlags) run(ctx context.Context, c *console, tablePath string) erro
 func (f *learnFlags) infer(c *console, path string) (*results.Layout, error) {
 	const tooFew = "a trade-off needs at least 2 objectives; name their columns, as in --min mass,cost --max stiffness, or give --study"
 	goals := slices.Concat(f.minimize, f.maximize)
-	if len(goals) == 0 {
+	if len(goals) == 0 && !f.draft {
 		return nil, errors.New(tooFew)
 	}
 	s, err := f.table.read(c, path, append(splitNames(goals, nil), goals...))
 	if err != nil {
 		return nil, err
 	}
-	hints := results.Hints{Objectives: f.objectives(s.Columns), Ignore: splitNames(f.ignore, s.Columns), Kinds: map[moea.Kind][]string{
+	hints := results.Hints{Draft: f.draft, Objectives: f.objectives(s.Columns), Ignore: splitNames(f.ignore, s.Columns), Kinds: map[moea.Kind][]string{
 		moea.Continuous: splitNames(f.reals, s.Columns), moea.Integer: splitNames(f.integers, s.Columns), moea.Categorical: splitNames(f.choices, s.Columns),
 	}}
 	for i, o := range hints.Objectives {
@@ -125,7 +138,7 @@ func (f *learnFlags) infer(c *console, path string) (*results.Layout, error) {
 			return nil, fmt.Errorf("%s is named twice in --min and --max; keep one", o.Name)
 		}
 	}
-	if len(hints.Objectives) < 2 {
+	if len(hints.Objectives) < 2 && !f.draft {
 		return nil, errors.New(tooFew)
 	}
 	if hints.Constraints, err = f.constraints(); err != nil {

@@ -15,11 +15,10 @@ import (
 	"github.com/paretogen/paretogen/moea"
 )
 
-// reportColumns shows what became of each column of a table, and how to overrule what was inferred.
-func reportColumns(c *console, layout *results.Layout, inferred bool) error {
+// describeColumns lists what became of each column of a table, and says whether any is an integer or an extra.
+func describeColumns(layout *results.Layout) (t table.Table, integers, extras bool) {
 	p := layout.Problem
-	t := table.Table{Columns: []string{"column", "role", "type", "values", "remark"}}
-	integers, extras := false, false
+	t = table.Table{Columns: []string{"column", "role", "type", "values", "remark"}}
 	for _, column := range layout.Columns {
 		var kind, values string
 		if k := slices.IndexFunc(p.Variables, func(v moea.Variable) bool { return v.Name == column.Name }); k >= 0 {
@@ -36,6 +35,12 @@ func reportColumns(c *console, layout *results.Layout, inferred bool) error {
 			t.Rows = append(t.Rows, []any{column.Name, string(column.Role), kind, values, column.Remark})
 		}
 	}
+	return t, integers, extras
+}
+
+// reportColumns shows what became of each column of a table, and how to overrule what was inferred.
+func reportColumns(c *console, layout *results.Layout, inferred bool) error {
+	t, integers, extras := describeColumns(layout)
 	if err := t.WriteText(c.stdout, 0); err != nil {
 		return err
 	}
@@ -97,7 +102,11 @@ func describeLimits(c moea.Constraint) string {
 }
 
 // reportRows accounts for every row of a table.
-func reportRows(c *console, rows results.Rows, archive *moea.Archive, runPath string) {
+func reportRows(ctx context.Context, c *console, rows results.Rows, measured *moea.Archive, seed uint64, runPath string) error {
+	archive, err := inverse.Denoise(ctx, measured, seed)
+	if err != nil {
+		return err
+	}
 	front, infeasible := len(archive.Front()), 0
 	for _, p := range archive.Points() {
 		if p.Violation > 0 {
@@ -121,12 +130,16 @@ func reportRows(c *console, rows results.Rows, archive *moea.Archive, runPath st
 	if n := len(rows.Repeated); n > 0 {
 		say(c.stdout, "Kept %s of an earlier design (%s).", counted(n, "repeat"), sheet.Lines(rows.Repeated))
 	}
-	if len(rows.Differing) > 0 {
+	if len(rows.Differing) > 0 && !archive.Problem().Noisy {
 		say(c.stdout, "The results differ in %s: they are noisy, or a variable is missing.", sheet.Lines(rows.Differing))
 	}
 	if n := len(rows.Incomplete); n > 0 {
 		say(c.stdout, "Left out %s with no value for a variable (%s).", counted(n, "row"), sheet.Lines(rows.Incomplete))
 	}
+	if n := len(rows.SetAside); n > 0 {
+		say(c.stdout, "Left out %s marked as set aside (%s).", counted(n, "row"), sheet.Lines(rows.SetAside))
+	}
+	return nil
 }
 
 // reportScores shows each model's held-out error, least first.

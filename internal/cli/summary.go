@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"io"
 	"maps"
@@ -32,7 +33,12 @@ func summarize(c *console, result *paretogen.Result, runPath string, output form
 	if output == textFormat {
 		prose = c.stdout
 	}
-	designs, caveat := bestDesigns(archive)
+	// An interrupted run gets its summary too, so this takes no context.
+	estimates, err := result.Estimates(context.Background())
+	if err != nil {
+		return err
+	}
+	designs, caveat := bestDesigns(estimates)
 	thinned := output == textFormat && len(designs) > summaryRows
 
 	say(prose, "\n%s in %s; %s.", counted(len(archive.Solutions()), "evaluation"), runPath, result.Stop)
@@ -51,7 +57,9 @@ func summarize(c *console, result *paretogen.Result, runPath string, output form
 		say(prose, "The %d variables are left out.", len(shown.Variables))
 		shown.Variables = nil
 	}
-	var err error
+	if shown.Noisy {
+		say(prose, estimatesCaveat)
+	}
 	if output != textFormat {
 		err = c.print(table.Evaluations(archive, designs), output)
 	} else if len(designs) > 0 {
@@ -71,7 +79,7 @@ func summarize(c *console, result *paretogen.Result, runPath string, output form
 		say(prose, "\nSee all of it:\n  %s", commandLine("export", runPath, "--front"))
 	}
 	if len(designs) > 0 {
-		say(prose, "\nAsk for a trade-off:\n  %s", exampleQuery(archive, runPath))
+		say(prose, "\nAsk for a trade-off:\n  %s", exampleQuery(estimates, runPath))
 	}
 	return err
 }

@@ -20,7 +20,7 @@ const verifyOperator = "verify"
 // check evaluates the answers, and prints what was predicted beside what was measured.
 func (a *advice) check(ctx context.Context, answers []inverse.Answer) error {
 	for i, answer := range answers {
-		if _, err := a.bridge.design(answer.X); err != nil && answer.Source == inverse.Predicted {
+		if _, err := a.bridge.design(answer.X); err != nil && (answer.Source == inverse.Predicted || a.archive.Problem().Noisy) {
 			return fmt.Errorf("%s does not allow answer %d (%w), so nothing was evaluated; "+
 				"change the study, or make a run with its bounds by `learn --study`", a.study, i+1, err)
 		}
@@ -38,11 +38,18 @@ func (a *advice) check(ctx context.Context, answers []inverse.Answer) error {
 			checks[i].Actual, _ = archive.Find(answer.X)
 		}
 	}
+	if archive.Problem().Noisy {
+		averageRepeats(checks, a.archive, archive)
+	}
 	err = errors.Join(err, a.console.print(table.Checks(archive, checks), a.format))
 	if calls.calls > 0 {
 		a.console.note("Added %s to %s.", counted(calls.calls, "evaluation"), a.path)
 	}
-	noteAccuracy(a.console, archive, checks)
+	if archive.Problem().Noisy {
+		noteAgreement(a.console, checks)
+	} else {
+		noteAccuracy(a.console, archive, checks)
+	}
 	for _, c := range a.bridge.study.Problem.Constraints {
 		if !slices.Contains(archive.Problem().Constraints, c) {
 			a.console.note("Note: %s has no constraint that %s be %s, so its answers may break it.", a.path, c.Name, describeLimits(c))
@@ -82,7 +89,12 @@ func (a *advice) evaluate(ctx context.Context, answers []inverse.Answer) (_ *moe
 	if err != nil {
 		return nil, calls, err
 	}
-	trials, err := submit(engine, answers)
+	var trials []moea.Trial
+	if problem.Noisy {
+		trials, err = submitRepeats(engine, answers, max(a.repeats, 1))
+	} else {
+		trials, err = submit(engine, answers)
+	}
 	if err != nil {
 		return nil, calls, err
 	}
@@ -90,7 +102,11 @@ func (a *advice) evaluate(ctx context.Context, answers []inverse.Answer) (_ *moe
 		a.console.note("Every answer is evaluated already, so the simulator is not called.")
 		return engine.Archive(), calls, nil
 	}
-	a.console.note("Verifying %s with the simulator of %s", counted(len(trials), "new design"), a.study)
+	what := counted(len(trials), "new design")
+	if problem.Noisy {
+		what = "by " + counted(len(trials), "new evaluation")
+	}
+	a.console.note("Verifying %s with the simulator of %s", what, a.study)
 	progress.start(tally{}, len(trials))
 	defer progress.stop()
 	err = engine.Evaluate(ctx, bridged{a.bridge, simulator}, trials, moea.RunOptions{

@@ -20,6 +20,8 @@ type Hints struct {
 	Ignore      []string
 	// Kinds names columns that are variables of a given kind, whatever they look like.
 	Kinds map[moea.Kind][]string
+	// Draft allows fewer objectives than a problem needs.
+	Draft bool
 }
 
 // Infer takes every other column for a variable, with the type and bounds that
@@ -69,7 +71,7 @@ func Infer(s *sheet.Sheet, hints Hints) (*Layout, error) {
 	if len(l.x) == 0 {
 		return nil, fmt.Errorf("%s has no column that looks like a design variable; add them, or name them with --real, --integer or --choices", s.Source)
 	}
-	if err := l.Problem.Validate(); err != nil {
+	if err := l.validateInferred(hints.Draft); err != nil {
 		return nil, fmt.Errorf("%s: %w", s.Source, err)
 	}
 	return l, nil
@@ -110,7 +112,7 @@ func (l *Layout) bookkeeping(j int) string {
 	name := l.sheet.Columns[j]
 	folded := sheet.Fold(name)
 	switch {
-	case l.exported && j > slices.Min(l.f): // an export lists the variables first
+	case l.exported && len(l.f) > 0 && j > slices.Min(l.f): // an export lists the variables first
 		return "an output of the exported run"
 	case l.exported, folded == table.SourceColumn && l.source < 0: // a source of carbon, say
 		return ""

@@ -25,6 +25,8 @@ type Rows struct {
 	Failed []int
 	// Incomplete lists the rows that lack part of their design, and so are not among the solutions.
 	Incomplete []int
+	// SetAside lists the rows that are marked as retracted, replaced or withdrawn. Nor are they.
+	SetAside []int
 	// Repeated lists the successes whose design an earlier one has; Differing, those of them with other results.
 	Repeated, Differing []int
 }
@@ -41,6 +43,10 @@ func (l *Layout) Read() (Rows, error) {
 	wasted := 0 // rows with results, but no design to go with them
 	space, first := moea.NewSpace(l.Problem), map[moea.DesignKey]int{}
 	for i := range l.sheet.Len() {
+		if l.setAside(i) {
+			rows.SetAside = append(rows.SetAside, l.sheet.Line(i))
+			continue
+		}
 		s, err := r.solution(i)
 		line := l.sheet.Line(i)
 		if _, gap := errors.AsType[gapError](err); gap {
@@ -76,7 +82,7 @@ func (l *Layout) Read() (Rows, error) {
 }
 
 func (l *Layout) nothingSucceeded(rows Rows) error {
-	cause := "every row lacks part of its design"
+	cause := "every row is set aside or lacks part of its design"
 	if len(rows.Failed) > 0 {
 		cause = fmt.Sprintf("in row %d, %s", rows.Failed[0], rows.Solutions[0].Error)
 	}
@@ -148,15 +154,20 @@ func (r *rowReader) solution(i int) (moea.Solution, error) {
 			return s, err
 		}
 	}
+	s.Extra = r.extrasOf(i)
+	return s, nil
+}
+
+func (r *rowReader) extrasOf(i int) (extras map[string]json.RawMessage) {
 	for _, j := range r.extras {
 		if r.sheet.Text(i, j) != "" {
-			if s.Extra == nil {
-				s.Extra = map[string]json.RawMessage{}
+			if extras == nil {
+				extras = map[string]json.RawMessage{}
 			}
-			s.Extra[r.Columns[j].Name] = r.extra(i, j)
+			extras[r.Columns[j].Name] = r.extra(i, j)
 		}
 	}
-	return s, nil
+	return extras
 }
 
 // outcome fills in the status, and the results or the reason that there are none.

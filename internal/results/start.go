@@ -1,12 +1,10 @@
 package results
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/paretogen/paretogen/internal/sheet"
-	"github.com/paretogen/paretogen/internal/suggest"
 	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/moea"
 )
@@ -80,16 +78,7 @@ func namesOutputs(s *sheet.Sheet, problem moea.Problem) bool {
 	if err != nil || slices.Max(columns[d:]) >= 0 {
 		return true
 	}
-	var free []string
-	for j, name := range s.Columns {
-		if name != "" && !slices.Contains(columns, j) {
-			free = append(free, name)
-		}
-	}
-	return slices.ContainsFunc(names[d:], func(name string) bool {
-		_, found := suggest.Nearest(name, free)
-		return found
-	})
+	return resembles(s, columns, names[d:])
 }
 
 // known returns row i, with its results if it has them all. Its design may break the bounds.
@@ -110,18 +99,8 @@ func (r *rowReader) known(i int) (known moea.KnownDesign, failed bool, err error
 			known.F, known.G = s.F, s.G
 		}
 	}
-	known.X = make([]float64, len(r.x))
-	for k, j := range r.x {
-		if cell := r.sheet.Cell(i, j); cell.Kind == sheet.Number && r.Problem.Variables[k].Kind != moea.Categorical {
-			known.X[k] = cell.Number
-		} else if known.X[k], err = r.value(i, k); err != nil {
-			if _, gap := errors.AsType[gapError](err); gap {
-				err = r.sheet.Fault(i, j, "give the variable a value, or remove the row")
-			}
-			return known, false, err
-		}
-	}
-	return known, false, nil
+	known.X, err = r.made(i)
+	return known, false, err
 }
 
 // awaited reports whether a row says that it is still to be evaluated. A query's prediction is no result.

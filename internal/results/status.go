@@ -11,7 +11,8 @@ func statusOf(word string) moea.Status {
 	case "", "ok", "complete", "completed", "success", "successful", "succeeded", "done", "finished", "converged", "valid", "pass", "passed":
 		return moea.OK
 	case "fail", "failed", "failure", "error", "crash", "crashed", "diverged", "not converged", "invalid",
-		"aborted", "abandoned", "cancelled", "canceled", "killed", "pruned", "running", "waiting", "pending":
+		"aborted", "abandoned", "cancelled", "canceled", "killed", "pruned", "running", "waiting", "pending",
+		string(moea.Retracted), string(moea.Replaced), string(moea.Withdrawn):
 		return moea.Failed
 	case "timeout", "timed out", "time-out":
 		return moea.TimedOut

@@ -18,6 +18,7 @@ const (
 	ErrorColumn     = "error"
 	PFeasibleColumn = "p_feasible"
 	SourceColumn    = "source"
+	repeatsColumn   = "repeats"
 	deviationSuffix = "_sd"
 	actualSuffix    = "_actual"
 	// extraPrefix sets apart a simulator's extra key whose name is taken.
@@ -108,6 +109,12 @@ func Checks(archive *moea.Archive, checks []Check) Table {
 		b.column(o.name, func(c Check) any { return o.pick(c.F, c.G) })
 		b.own(o.name+deviationSuffix, func(c Check) any { return o.pick(c.FSD, c.GSD) })
 		b.own(o.name+actualSuffix, func(c Check) any { return o.pick(c.Actual.F, c.Actual.G) })
+		if b.problem.Noisy {
+			b.own(o.name+actualSuffix+deviationSuffix, func(c Check) any { return o.deviation(c.Actual) })
+		}
+	}
+	if b.problem.Noisy {
+		b.own(repeatsColumn, func(c Check) any { return repeats(c.Actual) })
 	}
 	b.own(PFeasibleColumn, func(c Check) any { return c.PFeasible })
 	b.own(SourceColumn, func(c Check) any { return string(c.Source) })
@@ -123,10 +130,33 @@ func Checks(archive *moea.Archive, checks []Check) Table {
 	return b.Table
 }
 
+// measured adds the outputs, with their deviations if they are estimated means.
 func measured(b *builder[moea.Solution]) {
+	estimated := slices.ContainsFunc(b.items, func(s moea.Solution) bool { return s.Uncertainty != nil })
 	for _, o := range outputsOf(b.problem) {
 		b.column(o.name, func(s moea.Solution) any { return o.pick(s.F, s.G) })
+		if estimated {
+			b.own(o.name+deviationSuffix, o.deviation)
+		}
 	}
+	if estimated {
+		b.own(repeatsColumn, repeats)
+	}
+}
+
+// deviation returns the cell for the deviation of the output's estimated mean.
+func (o problemOutput) deviation(s moea.Solution) any {
+	if s.Uncertainty == nil {
+		return nil
+	}
+	return o.pick(s.Uncertainty.FSD, s.Uncertainty.GSD)
+}
+
+func repeats(s moea.Solution) any {
+	if s.Uncertainty == nil {
+		return nil
+	}
+	return int64(s.Uncertainty.Repeats)
 }
 
 func unlessZero[T comparable](value T) any {

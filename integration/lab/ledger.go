@@ -1,0 +1,117 @@
+package lab
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/paretogen/paretogen/integration/runfile"
+	"github.com/paretogen/paretogen/moea"
+)
+
+// An entry is where an ID stands. It has no Status while it lacks a result, and no Reason while it counts.
+type entry struct {
+	moea.Aside
+	// claimed says that one of the results being told is about this entry.
+	claimed bool
+}
+
+// A ledger holds every ID that a run has given out.
+type ledger struct {
+	entries map[int]*entry
+	// byDesign lists the entries in order of ID, under their coarse designs.
+	byDesign map[string][]*entry
+	nextID   int
+}
+
+func newLedger(run runfile.Run) *ledger {
+	l := &ledger{entries: map[int]*entry{}, byDesign: map[string][]*entry{}, nextID: 1}
+	for _, a := range run.Aside {
+		l.entries[a.ID] = &entry{Aside: a}
+	}
+	for _, t := range run.Pending {
+		l.entries[t.ID] = &entry{Aside: moea.Aside{Solution: moea.Solution{Trial: t}}}
+	}
+	for _, s := range run.Solutions {
+		l.entries[s.ID] = &entry{Aside: moea.Aside{Solution: s}}
+	}
+	for _, id := range slices.Sorted(maps.Keys(l.entries)) {
+		key := coarse(l.entries[id].X)
+		l.byDesign[key], l.nextID = append(l.byDesign[key], l.entries[id]), id+1
+	}
+	return l
+}
+
+// claim returns the first unclaimed entry with the design x that passes a test, or nil.
+func (l *ledger) claim(x []float64, passes func(*entry) bool) *entry {
+	for _, e := range l.byDesign[coarse(x)] {
+		if !e.claimed && sameValues(e.X, x) && passes(e) {
+			e.claimed = true
+			return e
+		}
+	}
+	return nil
+}
+
+// coarse is a key that a design shares with its copies from a spreadsheet.
+func coarse(x []float64) string {
+	var key []byte
+	for _, v := range x {
+		key = strconv.AppendFloat(key, rounded(v+0, keptDigits), 'e', 1, 64)
+	}
+	return string(key)
+}
+
+// A spreadsheet that saves CSV cuts numbers of longDigits or more down to as few as keptDigits.
+const longDigits, keptDigits = 10, 6
+
+// sameValue reports whether two numbers are equal, but for a spreadsheet's cutting of a long one.
+func sameValue(a, b float64) bool {
+	if digits(a) < digits(b) {
+		a, b = b, a
+	}
+	return a == b || digits(a) >= longDigits && a != math.Trunc(a) && rounded(a, max(digits(b), keptDigits)) == b
+}
+
+func sameValues(a, b []float64) bool { return slices.EqualFunc(a, b, sameValue) }
+
+// digits counts the significant digits in the shortest spelling of x.
+func digits(x float64) int {
+	mantissa, _, _ := strings.Cut(strconv.FormatFloat(math.Abs(x), 'e', -1, 64), "e")
+	return max(len(mantissa)-1, 1)
+}
+
+func rounded(x float64, digits int) float64 {
+	x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'e', digits-1, 64), 64) // it reads whatever it writes
+	return x
+}
+
+// difference names the first thing in which a told solution differs from a held one, or returns "".
+func difference(problem moea.Problem, held, told moea.Solution) string {
+	if held.X == nil {
+		return "it no longer fits the problem"
+	}
+	const format = "%s is %v here and %v there"
+	for j, v := range problem.Variables {
+		if !sameValue(held.X[j], told.X[j]) {
+			return fmt.Sprintf(format, v.Name, v.Value(told.X[j]), v.Value(held.X[j]))
+		}
+	}
+	if (held.Status == moea.OK) != (told.Status == moea.OK) {
+		return fmt.Sprintf(format, "the status", told.Status, held.Status)
+	}
+	for i, f := range told.F {
+		if !sameValue(held.F[i], f) {
+			return fmt.Sprintf(format, problem.Objectives[i].Name, f, held.F[i])
+		}
+	}
+	for i, g := range told.G {
+		if !sameValue(held.G[i], g) {
+			return fmt.Sprintf(format, problem.Constraints[i].Name, g, held.G[i])
+		}
+	}
+	return ""
+}

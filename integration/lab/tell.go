@@ -1,0 +1,196 @@
+package lab
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/paretogen/paretogen/integration/runfile"
+	"github.com/paretogen/paretogen/moea"
+)
+
+// A Result is what came of one experiment.
+type Result struct {
+	// ID is the suggested design's, or 0 for an experiment that has none.
+	ID int
+	// X is the design as it was really made. With an ID, nil means as suggested.
+	X []float64
+	moea.Outcome
+	// Failure, if not empty, says why the experiment gave no values.
+	Failure string
+}
+
+// An Effect is what telling a result did.
+type Effect int
+
+// The effects of a result.
+const (
+	Recorded Effect = iota // it is new to the run
+	Replaced               // it took the place of another, which is kept aside
+	Known                  // the run has it already
+	SetAside               // the run has it already, and it stays retracted
+)
+
+// A Receipt says what became of one result.
+type Receipt struct {
+	ID     int
+	Effect Effect
+	// Altered says that the design is not as it was suggested.
+	Altered bool
+	// Outside says why the problem does not allow the design, if so. A success then
+	// only trains the models, and a failure is recorded at the nearest allowed design.
+	Outside error
+}
+
+// ErrConflict, wrapped in a ResultError, says that the run has another result for the same experiment.
+var ErrConflict = errors.New("the run has another result")
+
+// A ResultError locates the result for which Tell refused all.
+type ResultError struct {
+	// Index is the result's position in the list.
+	Index int
+	Err   error
+}
+
+func (e *ResultError) Error() string { return fmt.Sprintf("result %d: %v", e.Index+1, e.Err) }
+func (e *ResultError) Unwrap() error { return e.Err }
+
+// Tell records results in the run file at path, and returns a receipt for each.
+// Telling a result again adds nothing. One that conflicts with the run's is
+// refused, unless replace is set. After an error nothing has changed.
+//
+// A result without an ID is matched by its design. If that design has another
+// result, it is a conflict, unless the problem is noisy or that other result is told too.
+func Tell(path string, results []Result, replace bool) ([]Receipt, error) {
+	t := &telling{replace: replace, receipts: make([]Receipt, len(results))}
+	err := runfile.Amend(path, func(run runfile.Run) (runfile.Amendment, error) {
+		t.problem, t.space, t.ledger = run.Problem, moea.NewSpace(run.Problem), newLedger(run)
+		err := t.plan(results)
+		return t.change, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return t.receipts, nil
+}
+
+// A telling is the work of one call of Tell.
+type telling struct {
+	*ledger
+	problem  moea.Problem
+	space    *moea.Space
+	replace  bool
+	change   runfile.Amendment
+	receipts []Receipt
+}
+
+func (t *telling) plan(results []Result) error {
+	told, about, first := make([]moea.Solution, len(results)), make([]*entry, len(results)), map[int]int{}
+	for i, r := range results {
+		var err error
+		if about[i] = t.entries[r.ID]; r.ID != 0 && about[i] == nil {
+			err = fmt.Errorf("the run has no design with the id %d; an experiment that was not suggested takes no id", r.ID)
+		} else {
+			told[i], t.receipts[i].Outside, err = t.solution(r, about[i])
+		}
+		if err != nil {
+			return &ResultError{i, err}
+		}
+		if twin, seen := first[r.ID]; seen {
+			if why := difference(t.problem, told[twin], told[i]); why != "" {
+				return &ResultError{i, fmt.Errorf("the id %d comes twice (%s); if this is a repeat of the experiment, leave out its id", r.ID, why)}
+			}
+		} else if r.ID != 0 {
+			first[r.ID], about[i].claimed = i, true
+		}
+	}
+	// The surer matches are made first, so that the order of the results does not matter.
+	for _, matches := range []func(*entry, moea.Solution) bool{
+		func(e *entry, s moea.Solution) bool {
+			return e.Status != "" && difference(t.problem, e.Solution, s) == ""
+		},
+		func(e *entry, _ moea.Solution) bool { return e.Status == "" },
+		func(e *entry, s moea.Solution) bool {
+			return !t.problem.Noisy && e.Reason == "" && e.Status == moea.OK && s.Status == moea.OK
+		},
+	} {
+		for i, s := range told {
+			if about[i] == nil {
+				about[i] = t.claim(s.X, func(e *entry) bool { return matches(e, s) })
+			}
+		}
+	}
+	for i, s := range told {
+		if twin, seen := first[results[i].ID]; seen && twin != i {
+			t.receipts[i] = Receipt{ID: results[i].ID, Effect: Known}
+		} else if err := t.enter(s, about[i], &t.receipts[i]); err != nil {
+			return &ResultError{i, err}
+		}
+	}
+	return nil
+}
+
+// solution returns a result as the run can hold it, and why its design is not allowed, if so.
+func (t *telling) solution(r Result, e *entry) (s moea.Solution, outside, err error) {
+	s = moea.Solution{Trial: moea.Trial{X: slices.Clone(r.X), Operator: moea.ImportedOperator}, Outcome: r.Outcome, Status: moea.OK}
+	if e != nil && r.X == nil {
+		s.X = e.X
+	} else if e != nil && sameValues(e.X, r.X) {
+		s.X = e.X // with the digits that a spreadsheet dropped
+	}
+	if r.Failure != "" {
+		s.F, s.G, s.Status, s.Error = nil, nil, moea.Failed, r.Failure
+	} else if err := t.problem.CheckOutcome(s.Outcome); err != nil {
+		return s, nil, err
+	}
+	if outside = t.problem.Check(s.X); outside == nil {
+		return s, nil, nil
+	}
+	// The limits on a design to learn from serve for a failure too, which has no values of its own.
+	known := moea.KnownDesign{X: s.X, F: make([]float64, len(t.problem.Objectives)), G: make([]float64, len(t.problem.Constraints))}
+	if err := known.Check(t.problem); err != nil || s.Status == moea.OK {
+		return s, outside, err
+	}
+	s.Error += fmt.Sprintf(" (as made: %v)", outside)
+	u := t.space.Encode(s.X)
+	if !t.space.Snap(u) {
+		return s, outside, outside
+	}
+	s.X = t.space.Decode(u)
+	return s, outside, t.problem.Check(s.X)
+}
+
+// enter adds to the change what a solution means for its entry, which is nil for a new experiment.
+func (t *telling) enter(s moea.Solution, e *entry, receipt *Receipt) error {
+	if e == nil {
+		s.ID, receipt.ID = t.nextID, t.nextID
+		t.nextID++
+		t.change.Record = append(t.change.Record, s)
+		return nil
+	}
+	s.ID, s.Retry, receipt.ID = e.ID, e.Retry, e.ID
+	if receipt.Outside == nil || s.Status != moea.OK {
+		s.Operator = e.Operator // only an imported result may lie outside
+	}
+	if e.Status == "" {
+		if receipt.Altered = !sameValues(e.X, s.X); e.Reason == moea.Withdrawn {
+			t.change.Restore = append(t.change.Restore, e.ID) // it was made after all
+		}
+		t.change.Record = append(t.change.Record, s)
+		return nil
+	}
+	switch why := difference(t.problem, e.Solution, s); {
+	case why == "" && e.Reason == "":
+		receipt.Effect = Known
+	case why == "":
+		receipt.Effect = SetAside
+	case !t.replace:
+		return fmt.Errorf("%w for the id %d (%s)", ErrConflict, e.ID, why)
+	default:
+		if receipt.Effect = Replaced; e.Reason == "" {
+			t.change.SetAside = append(t.change.SetAside, moea.Aside{Solution: e.Solution, Reason: moea.Replaced})
+		}
+		t.change.Record = append(t.change.Record, s)
+	}
+	return nil
+}

@@ -1,0 +1,166 @@
+package runfile
+
+import (
+	"database/sql"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/paretogen/paretogen/moea"
+)
+
+// A record that is set aside leaves the evaluations, so a reader that knows
+// nothing of this table still sees only what counts.
+const retractedSchema = `
+CREATE TABLE IF NOT EXISTS retracted (
+	position    INTEGER PRIMARY KEY,
+	reason      TEXT NOT NULL,
+	id          INTEGER NOT NULL,
+	status      TEXT NOT NULL,
+	operator    TEXT NOT NULL,
+	retry       INTEGER NOT NULL,
+	duration_ns INTEGER NOT NULL,
+	design      TEXT NOT NULL,
+	objectives  TEXT,
+	constraints TEXT,
+	extra       TEXT,
+	error       TEXT NOT NULL,
+	log         TEXT NOT NULL
+)`
+
+// pendingStatus is the stored status of a withdrawn design.
+const pendingStatus = "pending"
+
+// An Amendment is a person's change to a run. Its parts are made in this order.
+type Amendment struct {
+	// SetAside holds results and pending designs of the run that are to count no longer.
+	SetAside []moea.Aside
+	// Restore lists the IDs whose retraction or withdrawal is taken back.
+	Restore []int
+	// Record holds new results. Their designs are then no longer pending.
+	Record []moea.Solution
+	// Reopen holds designs that become pending.
+	Reopen []moea.Trial
+}
+
+// Amend changes an existing run as plan decides from its content: wholly or, after
+// an error or a kill, not at all. It drops the engine's cached state.
+func Amend(path string, plan func(Run) (Amendment, error)) error {
+	target, err := resolve(path)
+	if err != nil {
+		return named(path, err)
+	}
+	unlock, err := lock(target)
+	if err != nil {
+		return named(path, err)
+	}
+	defer unlock()
+	stored, err := inspect(target)
+	if err != nil {
+		return named(path, err)
+	}
+	change, err := plan(stored.Run)
+	if err != nil || len(change.SetAside)+len(change.Restore)+len(change.Record)+len(change.Reopen) == 0 {
+		return err
+	}
+	db, err := openWriter(target)
+	if err != nil {
+		return named(path, err)
+	}
+	err = transact(db, true, func(tx *sql.Tx) error { return change.write(tx, stored.Run) })
+	return named(path, errors.Join(err, closeWriter(db)))
+}
+
+func (a Amendment) write(tx *sql.Tx, run Run) error {
+	if _, err := tx.Exec(retractedSchema); err != nil {
+		return err
+	}
+	codec, settled := newCodec(run.Problem), map[int]bool{}
+	for _, aside := range a.SetAside {
+		if err := insertAside(tx, codec, aside); err != nil {
+			return fmt.Errorf("evaluation %d: %w", aside.ID, err)
+		}
+		settled[aside.ID] = true
+	}
+	for _, id := range a.Restore {
+		if _, err := tx.Exec(`DELETE FROM retracted WHERE position = (SELECT max(position) FROM retracted WHERE id = ?)`, id); err != nil {
+			return err
+		}
+	}
+	if err := writeSolutions(tx, Run{Problem: run.Problem, Solutions: a.Record}); err != nil {
+		return err
+	}
+	for _, s := range a.Record {
+		settled[s.ID] = true
+	}
+	pending := slices.DeleteFunc(slices.Concat(run.Pending, a.Reopen), func(t moea.Trial) bool { return settled[t.ID] })
+	slices.SortFunc(pending, func(s, t moea.Trial) int { return s.ID - t.ID })
+	text, err := codec.encodePending(pending)
+	if err == nil {
+		_, err = tx.Exec(`UPDATE checkpoint SET pending = ?, state = NULL`, text)
+	}
+	return err
+}
+
+func insertAside(tx *sql.Tx, codec *codec, aside moea.Aside) error {
+	if aside.Reason == moea.Withdrawn {
+		aside.Status = moea.Failed // which, like a pending design, has no values
+	}
+	r, err := codec.encodeSolution(aside.Solution)
+	if err != nil {
+		return err
+	}
+	if aside.Reason == moea.Withdrawn {
+		r.status = pendingStatus
+	}
+	_, err = tx.Exec(`INSERT INTO retracted (reason, `+columns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, string(aside.Reason),
+		r.id, r.status, r.operator, r.retry, r.duration, r.design, r.objectives, r.constraints, r.extra, r.failure, r.log)
+	if err == nil {
+		_, err = tx.Exec(`DELETE FROM evaluations WHERE id = ?`, aside.ID)
+	}
+	return err
+}
+
+func selectAside(tx *sql.Tx, codec *codec) ([]moea.Aside, error) {
+	var present bool
+	if err := tx.QueryRow(`SELECT count(*) > 0 FROM sqlite_schema WHERE type = 'table' AND name = 'retracted'`).Scan(&present); err != nil || !present {
+		return nil, err
+	}
+	rows, err := tx.Query(`SELECT reason, ` + columns + ` FROM retracted ORDER BY position`)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var all []moea.Aside
+	for rows.Next() {
+		var r row
+		var a moea.Aside
+		err := rows.Scan(&a.Reason, &r.id, &r.status, &r.operator, &r.retry, &r.duration, &r.design, &r.objectives, &r.constraints, &r.extra, &r.failure, &r.log)
+		if err != nil {
+			return nil, err
+		}
+		if a.Reason == moea.Withdrawn {
+			r.status = string(moea.Failed)
+		}
+		// What is set aside never holds back a change to the problem, so it may no longer fit.
+		if a.Solution, err = codec.decodeSolution(r); err != nil {
+			a.X, a.F, a.G = nil, nil, nil
+		}
+		if a.Reason == moea.Withdrawn {
+			a.Status = ""
+		}
+		all = append(all, a)
+	}
+	return all, rows.Err()
+}
+
+// CheckPending returns an error if the run has pending designs that Open would
+// give up for the sake of a changed problem. A person may be making them.
+func (r Run) CheckPending(problem moea.Problem) error {
+	found := conflicts(r, problem)
+	if len(r.Pending) == 0 || len(found) == 0 {
+		return nil
+	}
+	return fmt.Errorf("it has pending designs, and does not fit the changed problem: %s. Undo that, or start a new run in another file", strings.Join(found, "; "))
+}

@@ -1,0 +1,174 @@
+package results
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/paretogen/paretogen/internal/sheet"
+	"github.com/paretogen/paretogen/internal/suggest"
+	"github.com/paretogen/paretogen/internal/table"
+	"github.com/paretogen/paretogen/moea"
+)
+
+// Told is what a person's sheet of experiments reports. Its lists of numbers are lines of the sheet.
+type Told struct {
+	// Finished holds the successes and failures, and Lines the line of each. An ID
+	// is 0 where the row has none, and X is nil where it leaves the design as suggested.
+	Finished []moea.Solution
+	Lines    []int
+	// Waiting lists the rows with no results yet, and Partial those with only some.
+	Waiting, Partial []int
+	// Unclear lists the rows that have a stand-in such as n/a, which may or may not mean a failure.
+	Unclear []int
+	// Extras names the columns that are neither the problem's nor paretogen's.
+	Extras []string
+}
+
+// failureWord matches the stand-ins for a number that say that there will never be one.
+var failureWord = regexp.MustCompile(`(?i)^([+-]?(nan|inf|∞)|fail|err|crash|diverged|time)`)
+
+// ReadTold reads a sheet that has a column for each of a problem's outputs. With
+// ids it may leave out the variables, but then all of them.
+func ReadTold(s *sheet.Sheet, problem moea.Problem, ignore []string) (Told, error) {
+	names, d := Names(problem), len(problem.Variables)
+	columns, err := s.Find(append(names, table.IDColumn)...)
+	if err != nil {
+		return Told{}, err
+	}
+	id := columns[len(names)]
+	if id >= 0 && slices.Max(columns[:d]) < 0 && !resembles(s, columns, names[:d]) {
+		problem.Variables = nil
+	}
+	l, err := Match(s, problem, ignore)
+	if err != nil {
+		return Told{}, err
+	}
+	if l.id = -1; id >= 0 && l.Columns[id].Role != Ignored {
+		l.id = id
+		l.assign(id, Record, "")
+	}
+	var told Told
+	for _, c := range l.Columns {
+		if c.Role == Extra {
+			told.Extras = append(told.Extras, c.Name)
+		}
+	}
+	r := newRowReader(l)
+	for i := range s.Len() {
+		if r.setAside(i) {
+			continue
+		}
+		if err := told.add(r, i); err != nil {
+			return Told{}, err
+		}
+	}
+	return told, nil
+}
+
+// resembles reports whether a column that is not taken looks like a slip for one of the names.
+func resembles(s *sheet.Sheet, taken []int, names []string) bool {
+	var free []string
+	for j, name := range s.Columns {
+		if name != "" && !slices.Contains(taken, j) {
+			free = append(free, name)
+		}
+	}
+	return slices.ContainsFunc(names, func(name string) bool {
+		_, found := suggest.Nearest(name, free)
+		return found || slices.ContainsFunc(free, func(column string) bool { return hasUnit(column, name) })
+	})
+}
+
+// hasUnit reports whether a column's name is another with something after it, as in "time (min)".
+func hasUnit(column, name string) bool {
+	column, name = sheet.Fold(column), sheet.Fold(name)+" "
+	return len(column) > len(name) && column[:len(name)] == name
+}
+
+func (t *Told) add(r *rowReader, i int) error {
+	line, outputs := r.sheet.Line(i), slices.Concat(r.f, r.g)
+	count, failure := map[sheet.Kind]int{}, ""
+	for _, j := range outputs {
+		kind, text := r.sheet.Cell(i, j).Kind, r.sheet.Text(i, j)
+		if count[kind]++; kind == sheet.Missing && failureWord.MatchString(text) {
+			failure = cmp.Or(failure, fmt.Sprintf("%s is %q", r.Columns[j].Name, text))
+		}
+	}
+	if status := r.markedStatus(i); (status == moea.Failed || status == moea.TimedOut) && !r.awaited(i) {
+		failure = fmt.Sprintf("its status is %q", r.sheet.Text(i, r.status))
+	}
+	lacking := count[sheet.Empty] + count[sheet.Missing]
+	var s moea.Solution
+	switch {
+	case failure != "":
+		if s.Status, s.Error = moea.Failed, failure; r.message >= 0 {
+			s.Error = cmp.Or(r.sheet.Text(i, r.message), failure)
+		}
+	case count[sheet.Word]+count[sheet.Date] > 0:
+		j := outputs[slices.IndexFunc(outputs, func(j int) bool { return r.sheet.Cell(i, j).Kind >= sheet.Date })]
+		return r.sheet.Fault(i, j, "give a number with no unit, write failed, or leave the cell empty until it is measured")
+	case count[sheet.Missing] > 0:
+		t.Unclear = append(t.Unclear, line)
+		return nil
+	case r.awaited(i) || lacking == len(outputs):
+		t.Waiting = append(t.Waiting, line)
+		return nil
+	case lacking > 0:
+		t.Partial = append(t.Partial, line)
+		return nil
+	default:
+		if err := cmp.Or(r.outcome(i, &s), r.sheet.CheckAligned(i)); err != nil {
+			return err
+		}
+	}
+	var err error
+	if s.ID, err = r.toldID(i); err != nil {
+		return err
+	}
+	if s.ID == 0 && len(r.x) == 0 {
+		return fmt.Errorf("%s: row %d has neither an id nor a design; give one of them", r.sheet.Source, line)
+	}
+	if s.ID == 0 || slices.ContainsFunc(r.x, func(j int) bool { return r.sheet.Text(i, j) != "" }) {
+		if s.X, err = r.made(i); err != nil {
+			return err
+		}
+	}
+	s.Extra = r.extrasOf(i)
+	t.Finished, t.Lines = append(t.Finished, s), append(t.Lines, line)
+	return nil
+}
+
+// toldID returns 0 for a row without an id.
+func (r *rowReader) toldID(i int) (int, error) {
+	if r.id < 0 || r.sheet.Text(i, r.id) == "" {
+		return 0, nil
+	}
+	if id := r.exportedID(i); id > 0 {
+		return id, nil
+	}
+	return 0, r.sheet.Fault(i, r.id, "give the id that was suggested, or empty the cell for a new experiment; if these ids are your own, give --ignore id")
+}
+
+// made returns the design in row i, which may break the bounds.
+func (r *rowReader) made(i int) (x []float64, err error) {
+	x = make([]float64, len(r.x))
+	for k, j := range r.x {
+		if cell := r.sheet.Cell(i, j); cell.Kind == sheet.Number && r.Problem.Variables[k].Kind != moea.Categorical {
+			x[k] = cell.Number
+		} else if x[k], err = r.value(i, k); err != nil {
+			if _, gap := errors.AsType[gapError](err); gap {
+				err = r.sheet.Fault(i, j, "give the variable a value, or remove the row")
+			}
+			return nil, err
+		}
+	}
+	return x, nil
+}
+
+// setAside reports whether a row is one that an export lists as no longer counting.
+func (l *Layout) setAside(i int) bool {
+	return l.status >= 0 && slices.Contains([]moea.AsideReason{moea.Retracted, moea.Replaced, moea.Withdrawn}, moea.AsideReason(sheet.Fold(l.sheet.Text(i, l.status))))
+}

@@ -1,0 +1,32 @@
+package table
+
+import (
+	"slices"
+
+	"github.com/paretogen/paretogen/moea"
+)
+
+// Worksheet lists designs for a person to make, with an empty column for each result.
+func Worksheet(problem moea.Problem, trials []moea.Trial) Table {
+	b := newBuilder(problem, trials)
+	b.own(IDColumn, func(t moea.Trial) any { return int64(t.ID) })
+	b.variables(func(t moea.Trial) []float64 { return t.X })
+	for _, o := range outputsOf(problem) {
+		b.column(o.name, func(moea.Trial) any { return nil })
+	}
+	return b.Table
+}
+
+// History is Evaluations for a whole run. What is set aside comes before the
+// current result of its ID, with the reason for its status.
+func History(archive *moea.Archive, aside []moea.Aside) Table {
+	var solutions []moea.Solution
+	for _, a := range aside {
+		if a.Status = moea.Status(a.Reason); a.X != nil {
+			solutions = append(solutions, a.Solution)
+		}
+	}
+	solutions = append(solutions, archive.Solutions()...)
+	slices.SortStableFunc(solutions, func(a, b moea.Solution) int { return a.ID - b.ID })
+	return Evaluations(archive, solutions)
+}

@@ -1,0 +1,37 @@
+package moea
+
+// An AsideReason says why a record no longer counts.
+type AsideReason string
+
+// The reasons to set a record aside.
+const (
+	// Retracted is for a result that turned out to be wrong.
+	Retracted AsideReason = "retracted"
+	// Replaced is for a result whose ID now has another.
+	Replaced AsideReason = "replaced"
+	// Withdrawn is for a pending design that will not be made. It has no Status.
+	Withdrawn AsideReason = "withdrawn"
+)
+
+// An Aside is a record that a Store keeps, but that is no part of the archive.
+// Its ID is never given to another design, and Config.Start does not bring it
+// back. Its X is nil if the problem has since changed too much to hold it.
+type Aside struct {
+	Solution
+	Reason AsideReason
+}
+
+// honor keeps the engine from undoing what a person has set aside.
+func (e *Engine) honor(aside []Aside) {
+	for _, a := range aside {
+		e.state.NextID = max(e.state.NextID, a.ID+1)
+		switch {
+		case a.Status == OK:
+			e.disowned = append(e.disowned, a.Solution)
+		case a.Reason == Withdrawn && e.config.Problem.Check(a.X) == nil:
+			if _, made := e.archive.Solution(a.ID); !made {
+				e.planned[e.keyOf(a.X)] = true // for good, so that it is not proposed again
+			}
+		}
+	}
+}
