@@ -90,7 +90,7 @@ func (e *Engine) Run(ctx context.Context, evaluator Evaluator, options RunOption
 		return Interrupted, err
 	case err != nil:
 		return Aborted, err
-	case early == Interrupted, early != "" && e.archive.calls != e.config.Budget:
+	case early == Interrupted, early != "" && (e.config.Budget == 0 || e.archive.calls < e.config.Budget):
 		return early, nil
 	case d.failures > 0 && e.archive.successes == 0:
 		return Aborted, d.allFailed()

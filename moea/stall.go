@@ -11,6 +11,7 @@ const (
 	// stallTolerance is the relative advance that counts as progress.
 	stallTolerance = 0.005
 	stallRays      = 100
+	stallSample    = 31
 	// rayMargin tilts rays off the edges, where a point could win by being awful in one objective.
 	rayMargin = 0.02
 )
@@ -32,8 +33,8 @@ type stallWatch struct {
 	gained    float64 // since the last progress
 	violation float64 // the least so far
 
-	rays, leaders [][]float64
-	ideal, span   []float64
+	rays, leaders, recent [][]float64
+	ideal, span           []float64
 }
 
 func newStallWatch(archive *Archive, limit int) *stallWatch {
@@ -86,12 +87,14 @@ func (w *stallWatch) gain(s Solution) float64 {
 
 // advance lets a feasible point compete for every ray, and returns its gain.
 func (w *stallWatch) advance(f []float64) float64 {
+	w.recent = append(w.recent[max(len(w.recent)+1-stallSample, 0):], f)
 	if w.leaders == nil {
 		w.leaders, w.ideal = slices.Repeat([][]float64{f}, len(w.rays)), slices.Clone(f)
 		return 1
 	}
 	for j := range f {
-		w.ideal[j], w.span[j] = min(w.ideal[j], f[j]), 0
+		w.ideal[j] = min(w.ideal[j], f[j])
+		w.span[j] = w.typical(j) - w.ideal[j]
 		for _, leader := range w.leaders {
 			w.span[j] = max(w.span[j], leader[j]-w.ideal[j])
 		}
@@ -107,6 +110,17 @@ func (w *stallWatch) advance(f []float64) float64 {
 		}
 	}
 	return total / float64(len(w.rays))
+}
+
+// typical is the median of the recent results in one objective. As the least span, it keeps
+// a leader that happens to be near ideal in one objective from making that the only one to count.
+func (w *stallWatch) typical(objective int) float64 {
+	values := make([]float64, 0, stallSample)
+	for _, f := range w.recent {
+		values = append(values, f[objective])
+	}
+	slices.Sort(values)
+	return values[len(values)/2]
 }
 
 func (w *stallWatch) distance(f, ray []float64) float64 {

@@ -98,7 +98,7 @@ func connect(config Config) (*link, error) {
 	return l, nil
 }
 
-var userInfo = regexp.MustCompile(`(://|^)[^\s,]*@`)
+var userInfo = regexp.MustCompile(`([a-z]+://)?[^\s,]*@`)
 
 func withoutSecrets(text string) string { return userInfo.ReplaceAllString(text, "$1") }
 

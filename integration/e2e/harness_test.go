@@ -28,6 +28,10 @@ func TestMain(m *testing.M) {
 		serveCrashing()
 		return
 	}
+	if len(os.Args) == 3 && os.Args[1] == "nats-server" {
+		serveNATS(os.Args[2])
+		return
+	}
 	// Linking the command in makes a change to it expire the cached result of these tests.
 	runtime.KeepAlive(cli.Main)
 	dir, err := os.MkdirTemp("", "paretogen-e2e")

@@ -7,6 +7,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -18,6 +19,7 @@ const zdtVariables = 5
 const (
 	callsFile  = "calls.txt" // a line per call
 	mendedFile = "mended"    // its presence ends the simulator's misbehaviour
+	gateFile   = "gate"      // how many designs may finish
 	pidFile    = "pid"       // of the process that hangs
 )
 
@@ -41,6 +43,16 @@ func simulate(mode string) {
 		switch mode {
 		case "uneven": // unseeded on purpose: workers must finish in a new order each time
 			time.Sleep(rand.N(20 * time.Millisecond))
+		case "costly": // long enough for each result to get a commit of its own
+			time.Sleep(11*time.Millisecond + rand.N(10*time.Millisecond))
+		case "gated":
+			time.Sleep(11 * time.Millisecond)
+			awaitGate(lines.Text())
+		case "no-licence":
+			if !mended() {
+				fmt.Println(`{"error": "no licence", "transient": true}`)
+				os.Exit(1)
+			}
 		case "broken":
 			if !mended() {
 				fmt.Println("solver 1.0")
@@ -67,6 +79,19 @@ func hangAtCall(n int) {
 	must(os.WriteFile(pidFile, []byte(strconv.Itoa(os.Getpid())), 0o600))
 	for deadline := time.Now().Add(5 * time.Minute); !mended() && time.Now().Before(deadline); {
 		time.Sleep(5 * time.Millisecond)
+	}
+}
+
+// awaitGate waits until the gate lets through as many designs as had been called by this one.
+func awaitGate(design string) {
+	calls, err := os.ReadFile(callsFile)
+	must(err)
+	place := slices.Index(strings.Fields(string(calls)), design)
+	for deadline := time.Now().Add(5 * time.Minute); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
+		gate, _ := os.ReadFile(gateFile)
+		if open, _ := strconv.Atoi(string(gate)); place < open {
+			return
+		}
 	}
 }
 

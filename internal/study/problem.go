@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -212,4 +213,5 @@ func (s *Study) readBuiltIn(top, evaluate *section) {
 		return
 	}
 	s.Problem, s.builtIn = benchmark.Problem, benchmark
+	s.builtInIdentity = name + " " + strconv.Itoa(size.Position)
 }

@@ -50,6 +50,8 @@ func readOptions(top, evaluate *section, plugins inverse.Catalog) paretogen.Opti
 		Workers: evaluate.get("workers").count(1),
 		Timeout: evaluate.get("timeout").duration(),
 		Retries: evaluate.get("retries").count(0),
+		Async:   evaluate.get("async").flag(),
+		Stop:    readStop(top),
 		Initial: algorithm.get("initial").count(1),
 		Algorithm: paretogen.Algorithm{
 			Population:    algorithm.get("population").count(2),
