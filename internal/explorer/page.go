@@ -1,0 +1,89 @@
+package explorer
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"embed"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+)
+
+//go:embed page/*.js
+var scripts embed.FS
+
+var (
+	//go:embed page/index.html
+	markup string
+	//go:embed page/style.css
+	style string
+)
+
+// A report is the data of an offline page.
+type report struct {
+	Run      *view    `json:"run"`
+	Forecast forecast `json:"forecast"`
+}
+
+// WriteReport writes the page as one file that needs no server. It answers from
+// the evaluated designs and up to n predicted ones.
+func WriteReport(ctx context.Context, w io.Writer, run Run, n int) error {
+	run.Verify = nil
+	v, err := newView(ctx, run, 0)
+	if err != nil {
+		return err
+	}
+	r := &report{Run: v, Forecast: forecast{Predicted: []design{}}}
+	// A report is for passing on, and a simulator's words may hold paths or secrets.
+	for i := range r.Run.Designs {
+		r.Run.Designs[i].Error, r.Run.Designs[i].Log = "", ""
+	}
+	if run.Advise != nil && n > 0 {
+		advisor, err := run.Advise(ctx)
+		if err != nil {
+			return err
+		}
+		if r.Forecast, err = newForecast(ctx, r.Run, advisor, n); err != nil {
+			return err
+		}
+	}
+	return writePage(w, r)
+}
+
+// writePage writes the live page if r is nil. An import map holds each module
+// as a data URL, which makes one file of them with no bundler.
+func writePage(w io.Writer, r *report) error {
+	files, err := scripts.ReadDir("page")
+	if err != nil {
+		return err
+	}
+	modules := map[string]string{}
+	for _, file := range files {
+		source, err := scripts.ReadFile("page/" + file.Name())
+		if err != nil {
+			return err
+		}
+		modules["#page/"+file.Name()] = "data:text/javascript;base64," + base64.StdEncoding.EncodeToString(source)
+	}
+	imports, err := json.Marshal(map[string]any{"imports": modules})
+	if err != nil {
+		return err
+	}
+	// Marshal escapes <, > and &, so no text can end the element that holds it.
+	data, err := json.Marshal(r)
+	if err != nil {
+		return err
+	}
+	connect, nonce := "'self'", rand.Text()
+	if r != nil {
+		// No text can hold its own hash, so this nonce is safe and yet repeatable.
+		connect, nonce = "'none'", fmt.Sprintf("%x", sha256.Sum256(data))
+	}
+	_, err = strings.NewReplacer(
+		"{{nonce}}", nonce, "{{connect}}", connect, "{{style}}", style, "{{imports}}", string(imports), "{{data}}", string(data),
+	).WriteString(w, markup)
+	return err
+}

@@ -1,0 +1,133 @@
+// Drawing that the charts share. Each kind of design has its own shape and dash as well as its colour.
+import { el } from "#page/dom.js";
+import { along, format, share, ticks } from "#page/numbers.js";
+
+export const ink = { text: "#1b2733", muted: "#566472", grid: "#e8ecf0", axis: "#8b97a3", choice: "#111820", pin: "#00795a", wall: "#f4f7fa" };
+
+/** In the order of drawing, with the colours of Okabe and Ito. @type {Map<Kind, {name: string, color: string, dash: number[]}>} */
+export const looks = new Map([
+  ["dominated", { name: "Beaten by another", color: "#a5afb9", dash: [] }],
+  ["infeasible", { name: "Breaks a constraint", color: "#cc79a7", dash: [1.5, 3] }],
+  ["failed", { name: "Failed", color: "#c43d00", dash: [9, 3, 2, 3] }],
+  ["predicted", { name: "Predicted", color: "#e69f00", dash: [5, 3] }],
+  ["front", { name: "Best evaluated", color: "#0072b2", dash: [] }],
+]);
+
+/** Clears a canvas and matches it to its size on the screen. @param {HTMLCanvasElement} canvas */
+export function penOf(canvas) {
+  canvas.width = Math.round(canvas.clientWidth * devicePixelRatio);
+  canvas.height = Math.round(canvas.clientHeight * devicePixelRatio);
+  const pen = /** @type {Pen} */ (canvas.getContext("2d"));
+  pen.scale(devicePixelRatio, devicePixelRatio);
+  return pen;
+}
+
+/** A chart of two layers, so that moving the choice does not redraw the designs. @param {string} description */
+export function layers(description) {
+  const back = el("canvas"), front = el("canvas");
+  return { back, front, element: el("div", { className: "layers", role: "img", ariaLabel: description }, back, front) };
+}
+
+/** @param {Pen} pen @param {Point[]} points @param {string} color @param {number} width @param {number[]} dash */
+export function line(pen, points, color, width = 1, dash = []) {
+  Object.assign(pen, { strokeStyle: color, lineWidth: width, lineJoin: "round" });
+  pen.setLineDash(dash);
+  pen.beginPath();
+  for (const point of points) pen.lineTo(...point);
+  pen.stroke();
+}
+
+/** @param {Pen} pen @param {Point} at @param {number} radius @param {string} color */
+export function disc(pen, at, radius, color) {
+  pen.fillStyle = color;
+  pen.beginPath();
+  pen.arc(...at, radius, 0, 2 * Math.PI);
+  pen.fill();
+}
+
+/**
+ * Writes text, cut short to fit the room.
+ * @param {Pen} pen @param {string} words @param {Point} at
+ * @param {{align?: CanvasTextAlign, color?: string, bold?: boolean, room?: number, halo?: boolean, turn?: number}} options
+ */
+export function text(pen, words, at, { align = "center", color = ink.muted, bold = false, room = Infinity, halo = false, turn = 0 } = {}) {
+  pen.save();
+  Object.assign(pen, { font: `${bold ? "600 13px" : "11.5px"} system-ui, sans-serif`, textAlign: align, textBaseline: "middle", fillStyle: color });
+  const letters = [...words].slice(0, 200);
+  let shown = letters.join("");
+  while (letters.length > 1 && pen.measureText(shown).width > room) {
+    letters.pop();
+    shown = `${letters.join("")}…`;
+  }
+  pen.translate(...at);
+  pen.rotate(turn);
+  if (halo) {
+    Object.assign(pen, { strokeStyle: "#fff", lineWidth: 3, lineJoin: "round" });
+    pen.setLineDash([]);
+    pen.strokeText(shown, 0, 0);
+  }
+  pen.fillText(shown, 0, 0);
+  pen.restore();
+}
+
+/** @param {Pen} pen @param {Kind} kind @param {Point} at @param {number} r */
+export function mark(pen, kind, [x, y], r = 4) {
+  const color = looks.get(kind)?.color ?? ink.text;
+  if (kind === "front") disc(pen, [x, y], r, color);
+  else if (kind === "dominated") disc(pen, [x, y], r / 2, color);
+  else if (kind === "predicted") line(pen, [[x - r, y], [x, y - r], [x + r, y], [x, y + r], [x - r, y]], color, 1.2);
+  else if (kind === "infeasible") line(pen, [[x - r, y + 0.8 * r], [x, y - r], [x + r, y + 0.8 * r], [x - r, y + 0.8 * r]], color, 1.2);
+  else line(pen, [[x - r, y - r], [x + r, y + r], [x, y], [x + r, y - r], [x - r, y + r]], color, 1.6);
+}
+
+/** A design as a line in parallel coordinates. @param {Pen} pen @param {Kind} kind @param {Point[]} points */
+export function trace(pen, kind, points) {
+  const look = looks.get(kind);
+  line(pen, points, look?.color ?? ink.text, kind === "front" ? 1.4 : kind === "dominated" ? 0.6 : 1.1, look?.dash);
+}
+
+/** Marks a pin by its letter or, with no label, the choice. @param {Pen} pen @param {Point} at @param {string} color @param {string} label */
+export function badge(pen, at, color, label, radius = 9) {
+  disc(pen, at, radius + 1.5, "#fff");
+  disc(pen, at, radius, color);
+  if (label) return text(pen, label, [at[0], at[1] + 0.5], { color: "#fff", bold: true });
+  disc(pen, at, radius * 0.68, "#fff");
+  disc(pen, at, radius * 0.36, color);
+}
+
+/** The plotting area of a chart with two axes. */
+export class Plane {
+  /** @param {Span} across in pixels, left to right @param {Span} up in pixels, bottom to top @param {Span} xs @param {Span} ys */
+  constructor(across, up, xs, ys) {
+    this.across = across;
+    this.up = up;
+    this.xs = xs;
+    this.ys = ys;
+  }
+
+  /** @param {number} x @param {number} y @returns {Point} */
+  at(x, y) {
+    return [along(share(x, this.xs), this.across), along(share(y, this.ys), this.up)];
+  }
+
+  /** The reverse of at. @param {Point} point @returns {Point} */
+  valuesAt([x, y]) {
+    return [along(share(x, this.across), this.xs), along(share(y, this.up), this.ys)];
+  }
+
+  /** @param {Pen} pen @param {[number, string][]} levels the labelled values of y @param {(x: number) => boolean} allowed the values of x */
+  grid(pen, levels = ticks(this.ys, (this.up[0] - this.up[1]) / 60).map((y) => [y, format(y, this.ys)]), allowed = () => true) {
+    const [left, right] = this.across, [bottom, top] = this.up;
+    for (const value of ticks(this.xs, Math.max((right - left) / 90, 2)).filter(allowed)) {
+      const [x] = this.at(value, 0);
+      line(pen, [[x, top], [x, bottom]], ink.grid);
+      text(pen, format(value, this.xs), [x, bottom + 12]);
+    }
+    for (const [value, label] of levels) {
+      const [, y] = this.at(0, value);
+      line(pen, [[left, y], [right, y]], ink.grid);
+      text(pen, label, [left - 6, y], { align: "right", room: left - 6 });
+    }
+    line(pen, [[left, top], [left, bottom], [right, bottom]], ink.axis);
+  }
+}

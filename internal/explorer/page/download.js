@@ -1,0 +1,44 @@
+// Designs as files, with the columns that `paretogen query` prints.
+import { el } from "#page/dom.js";
+import { state } from "#page/state.js";
+
+/** @typedef {string | number | null} Cell */
+
+/** @param {Design} design */
+function cellsOf(design) {
+  const { variables, outputs } = state.run;
+  /** @type {Map<string, Cell>} */
+  const cells = new Map(variables.map((v, j) => [v.name, v.choices ? v.choices[design.x[j]] : design.x[j]]));
+  /** A column of paretogen's gives way to a user's of the same name. @param {string} name @param {Cell} value */
+  const add = (name, value) => {
+    while (cells.has(name) || outputs.some((output) => output.name === name)) name += "_";
+    cells.set(name, value);
+  };
+  outputs.forEach(({ name }, k) => {
+    cells.set(name, design.y[k]);
+    add(`${name}_sd`, design.sd?.[k] ?? 0);
+  });
+  add("p_feasible", design.p);
+  add("source", design.kind === "predicted" ? "predicted" : "evaluated");
+  add("id", design.id || null);
+  return cells;
+}
+
+/** An apostrophe keeps a spreadsheet from reading text as a formula, also after a semicolon. @param {Cell} cell */
+function csvField(cell) {
+  const text = String(cell ?? "");
+  if (/^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(text)) return text;
+  const guarded = text.replace(/(^|;)('*[\s"]*[=+\-@])/g, "$1'$2");
+  return /[",\r\n]|^\s/.test(guarded) ? `"${guarded.replaceAll('"', '""')}"` : guarded;
+}
+
+/** @param {string} name @param {"csv" | "json"} type @param {Design[]} designs */
+export function download(name, type, designs) {
+  const rows = designs.map(cellsOf);
+  const content = type === "json"
+    ? JSON.stringify(rows.map((cells) => Object.fromEntries(cells)), null, 2)
+    : [rows[0].keys(), ...rows.map((cells) => cells.values())].map((cells) => [...cells].map(csvField).join(",")).join("\n");
+  const href = URL.createObjectURL(new Blob([content, "\n"], { type: type === "json" ? "application/json" : "text/csv" }));
+  el("a", { href, download: `${name}.${type}` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

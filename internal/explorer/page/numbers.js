@@ -1,0 +1,70 @@
+// Numbers as people read and type them, and their places on an axis.
+
+/** @param {number} x @param {number} digits */
+export function significant(x, digits) {
+  const rounded = Number(x.toPrecision(digits));
+  const size = Math.abs(rounded);
+  return size !== 0 && (size < 1e-4 || size >= 1e9) ? rounded.toExponential() : String(rounded);
+}
+
+/** Writes x with enough digits to tell apart the values of a span. @param {number} x @param {Span} span */
+export function format(x, [low, high]) {
+  const width = Math.abs(high - low) || Math.abs(x);
+  if (x === 0 || Math.abs(x) < width * 1e-9) return "0";
+  const digits = Math.floor(Math.log10(Math.abs(x))) - Math.floor(Math.log10(width / 3)) + 3;
+  return significant(x, Math.min(Math.max(digits, 3), 15));
+}
+
+/** @param {number} n @param {string} noun */
+export const counted = (n, noun) => `${n.toLocaleString("en-GB")} ${noun}${n === 1 ? "" : "s"}`;
+
+/** Returns undefined for an empty text and NaN for any but a plain number. @param {string} text */
+export function parse(text) {
+  const plain = text.trim().replace("\u2212", "-");
+  if (plain === "") return undefined;
+  return /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(plain) && Number.isFinite(Number(plain)) ? Number(plain) : NaN;
+}
+
+/** @param {number[]} values @returns {Span} */
+export const extent = (values) => [values.reduce((a, b) => Math.min(a, b), Infinity), values.reduce((a, b) => Math.max(a, b), -Infinity)];
+
+/** @param {Span} span @param {number} by a share of its width @returns {Span} */
+export const widen = ([low, high], by) => [low - by * (high - low), high + by * (high - low)];
+
+/** How far along a span x is, from 0 to 1. @param {number} x @param {Span} span */
+export const share = (x, [low, high]) => (high === low ? 0.5 : (x - low) / (high - low));
+
+/** The reverse of share. @param {number} t @param {Span} span */
+export const along = (t, [low, high]) => low * (1 - t) + high * t;
+
+/** Round values within a span, about count of them. @param {Span} span @param {number} count */
+export function ticks(span, count) {
+  const [low, high] = extent(span);
+  const rough = (high - low) / Math.max(count, 1);
+  const power = 10 ** Math.floor(Math.log10(rough));
+  const step = power * ([1, 2, 5].find((factor) => 1.4 * factor * power >= rough) ?? 10);
+  const first = Math.ceil(low / step - 1e-9);
+  return Array.from({ length: Math.floor(high / step + 1e-9) - first + 1 }, (_, i) => (first + i) * step);
+}
+
+/** The item of least cost. @template T @param {T[]} items @param {(item: T) => number} cost */
+export function least(items, cost) {
+  let best, lowest = Infinity;
+  for (const item of items) {
+    const c = cost(item);
+    if (c < lowest) [best, lowest] = [item, c];
+  }
+  return best;
+}
+
+/** @param {Variable} variable @param {number} x */
+export function formatVariable(variable, x) {
+  if (variable.choices) return variable.choices[x];
+  if (variable.whole) return String(x);
+  return variable.log ? significant(x, 4) : format(x, [variable.min, variable.max]);
+}
+
+/** Where a value lies in its variable's range, from 0 to 1. @param {Variable} variable @param {number} x */
+export function placeOf({ min, max, log }, x) {
+  return log ? share(Math.log(x), [Math.log(min), Math.log(max)]) : share(x, [min, max]);
+}

@@ -1,0 +1,73 @@
+// How each variable changes along the front: a small chart of it against one objective.
+import { Plane, badge, ink, layers, mark, penOf } from "#page/canvas.js";
+import { byId, el, inputById } from "#page/dom.js";
+import { formatVariable, placeOf, widen } from "#page/numbers.js";
+import { designsOf, excess, leaders, on, state } from "#page/state.js";
+
+/** The most designs of a kind in one small chart. */
+const mostDrawn = 300;
+
+/** @typedef {ReturnType<typeof layers> & {variable: Variable, j: number, visible: boolean}} Panel */
+
+/** @type {Panel[]} */
+let panels = [];
+
+const against = () => Number(inputById("against").value);
+
+/** @param {Panel} panel */
+function planeOf({ back }) {
+  return new Plane([58, back.clientWidth - 22], [back.clientHeight - 22, 6], widen(state.spans[against()], 0.05), [-0.08, 1.08]);
+}
+
+/** @param {Panel} panel */
+function drawDesigns(panel) {
+  const { variable, j } = panel, plane = planeOf(panel), pen = penOf(panel.back);
+  const values = variable.choices && variable.choices.length <= 7 ? [...variable.choices.keys()] : [variable.min, variable.max];
+  plane.grid(pen, values.map((x) => [placeOf(variable, x), formatVariable(variable, x)]));
+  for (const designs of [state.predicted, leaders(), designsOf("failed")]) {
+    for (const d of designs.filter((_, i) => i % Math.ceil(designs.length / mostDrawn) === 0)) {
+      const [x, y] = plane.at(d.y[against()], placeOf(variable, d.x[j]));
+      pen.globalAlpha = excess(d) > 0 ? 0.15 : 1;
+      // A failure has no objective values, so it goes in the margin.
+      mark(pen, d.kind, [d.kind === "failed" ? plane.across[1] + 12 : x, y], 2.6);
+    }
+  }
+}
+
+/** @param {Panel} panel */
+function drawChoice(panel) {
+  const plane = planeOf(panel), pen = penOf(panel.front);
+  const at = (/** @type {Design} */ d) => plane.at(d.y[against()], placeOf(panel.variable, d.x[panel.j]));
+  for (const { label, design } of state.pins) badge(pen, at(design), ink.pin, label, 8);
+  if (state.choice) badge(pen, at(state.choice), ink.choice, "", 6.5);
+}
+
+/** @param {Panel[]} some */
+function drawVisible(some) {
+  for (const panel of some.filter((p) => p.visible)) {
+    drawDesigns(panel);
+    drawChoice(panel);
+  }
+}
+
+export function mountVariables() {
+  // A problem may have hundreds of variables, so only the charts in sight are drawn.
+  const watcher = new IntersectionObserver((entries) => {
+    for (const { target, isIntersecting } of entries) {
+      const moved = panels.filter((panel) => panel.element === target);
+      for (const panel of moved) panel.visible = isIntersecting;
+      drawVisible(moved);
+    }
+  }, { rootMargin: "600px" });
+  on(["problem"], () => {
+    const { variables, outputs, objectives } = state.run;
+    byId("against").replaceChildren(...outputs.slice(0, objectives).map((o, k) => el("option", { value: String(k) }, o.name)));
+    panels = variables.map((variable, j) => ({ ...layers(`${variable.name} along the front`), variable, j, visible: false }));
+    byId("panels").replaceChildren(...panels.map((p) => el("figure", {}, el("figcaption", {}, p.variable.name), p.element)));
+    watcher.disconnect();
+    for (const panel of panels) watcher.observe(panel.element);
+  });
+  byId("against").onchange = () => drawVisible(panels);
+  on(["run", "limits", "view"], () => drawVisible(panels));
+  on(["choice", "pins"], () => panels.filter((panel) => panel.visible).forEach(drawChoice));
+}
