@@ -135,6 +135,12 @@ func TestKnowledgeSavesEvaluationsAndWrongAdviceCostsFew(t *testing.T) {
 		t.Logf("%d evaluations: IGD+ %.4f, peak weights %.2f", budget, igd, peaks)
 		return igd
 	}
+	offBy := func(sd float64) func(o *paretogen.Options) {
+		return func(o *paretogen.Options) {
+			miss := noise(o.Seed, sd)
+			o.Priors = []paretogen.Prior{guess("good", b, sd, func(optimum float64) float64 { return optimum + miss() })}
+		}
+	}
 	plain := map[int]float64{}
 	for _, c := range []struct {
 		name   string
@@ -142,10 +148,8 @@ func TestKnowledgeSavesEvaluationsAndWrongAdviceCostsFew(t *testing.T) {
 		most   float64
 		know   func(o *paretogen.Options)
 	}{
-		{"good prior", 100, 0.5, func(o *paretogen.Options) {
-			miss := noise(o.Seed, 0.1)
-			o.Priors = []paretogen.Prior{guess("good", b, 0.1, func(optimum float64) float64 { return optimum + miss() })}
-		}},
+		{"good prior", 100, 0.5, offBy(0.1)},
+		{"closer prior", 100, 0.5, offBy(0.05)},
 		{"related run", 100, 0.5, func(o *paretogen.Options) {
 			o.TransferFrom = []paretogen.PastRun{pastRun(t, b, 5000, noise(o.Seed, 0.05))}
 		}},
