@@ -43,6 +43,9 @@ func Suggest(ctx context.Context, path string, problem moea.Problem, options par
 		if err := errors.Join(problem.Validate(), old.CheckPending(problem)); err != nil {
 			return round, fmt.Errorf("run file %s: %w", path, err)
 		}
+		if _, err := Tell(path, settledBy(options.Start, problem, old), false); err != nil {
+			return round, err
+		}
 	}
 	file, err := runfile.Open(path, problem, options.Seed)
 	if err != nil {
@@ -73,6 +76,42 @@ func Suggest(ctx context.Context, path string, problem moea.Problem, options par
 	round.Trials, round.Pending = pending[:min(n, len(pending))], len(pending)
 	round.Results, round.Notes = len(engine.Archive().Points()), engine.Notes()
 	return round, nil
+}
+
+// settledBy returns the known results that are those of a run's pending designs,
+// as when a person adds this week's rows to the table that the study starts from.
+func settledBy(start []moea.KnownDesign, problem moea.Problem, run runfile.Run) (results []Result) {
+	if !slices.Equal(layoutOf(problem), layoutOf(run.Problem)) {
+		return nil // the vectors do not line up
+	}
+	book := newLedger(run)
+	for _, known := range start {
+		if known.F == nil || known.Check(problem) != nil {
+			continue
+		}
+		// A pending repeat is not settled by the measurement that came before it.
+		if book.claim(known.X, func(e *entry) bool { return sameValues(e.F, known.F) }) != nil {
+			continue
+		}
+		if e := book.claim(known.X, func(e *entry) bool { return e.Status == "" && slices.Equal(e.X, known.X) }); e != nil {
+			results = append(results, Result{ID: e.ID, Outcome: moea.Outcome{F: known.F, G: known.G}})
+		}
+	}
+	return results
+}
+
+// layoutOf lists what gives a problem's vectors their meaning.
+func layoutOf(problem moea.Problem) (names []string) {
+	for _, v := range problem.Variables {
+		names = append(append(names, v.Name), v.Choices...)
+	}
+	for _, o := range problem.Objectives {
+		names = append(names, o.Name)
+	}
+	for _, c := range problem.Constraints {
+		names = append(names, c.Name)
+	}
+	return names
 }
 
 // A forgetful store withholds the engine's state, whose queue was bred before the latest results.

@@ -114,7 +114,8 @@ func reportTold(c *console, told results.Told, receipts []lab.Receipt, runPath s
 		{altered, "Recorded as made, which is not as suggested"},
 		{effects[lab.Known], "Already in the run"},
 		{effects[lab.SetAside], "Retracted earlier, and left so"},
-		{told.Waiting, "No results yet"},
+		{told.Waiting, "No results yet, or marked as pending"},
+		{told.SetAside, "Passed over, as marked (only retract sets a result aside)"},
 		{told.Partial, "Not added until every result is there"},
 		{told.Unclear, "Not added, since a result is no number (write failed if there will be none)"},
 	} {

@@ -19,10 +19,12 @@ type Told struct {
 	// is 0 where the row has none, and X is nil where it leaves the design as suggested.
 	Finished []moea.Solution
 	Lines    []int
-	// Waiting lists the rows with no results yet, and Partial those with only some.
+	// Waiting lists the rows with no results yet or marked as pending, and Partial those with only some.
 	Waiting, Partial []int
 	// Unclear lists the rows that have a stand-in such as n/a, which may or may not mean a failure.
 	Unclear []int
+	// SetAside lists the rows that are marked as retracted, replaced or withdrawn.
+	SetAside []int
 	// Extras names the columns that are neither the problem's nor paretogen's.
 	Extras []string
 }
@@ -59,6 +61,7 @@ func ReadTold(s *sheet.Sheet, problem moea.Problem, ignore []string) (Told, erro
 	r := newRowReader(l)
 	for i := range s.Len() {
 		if r.setAside(i) {
+			told.SetAside = append(told.SetAside, s.Line(i))
 			continue
 		}
 		if err := told.add(r, i); err != nil {

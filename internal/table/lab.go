@@ -9,6 +9,7 @@ import (
 // Worksheet lists designs for a person to make, with an empty column for each result.
 func Worksheet(problem moea.Problem, trials []moea.Trial) Table {
 	b := newBuilder(problem, trials)
+	b.form = true
 	b.own(IDColumn, func(t moea.Trial) any { return int64(t.ID) })
 	b.variables(func(t moea.Trial) []float64 { return t.X })
 	for _, o := range outputsOf(problem) {

@@ -19,6 +19,8 @@ import (
 type Table struct {
 	Columns []string
 	Rows    [][]any
+	// form keeps empty columns in aligned text, for a person to fill in.
+	form bool
 }
 
 // WriteCSV writes a header and the rows. Numbers read back exactly, and no text

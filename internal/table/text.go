@@ -29,7 +29,7 @@ func (t Table) WriteText(w io.Writer, width int) error {
 	}
 	var columns []textColumn
 	for j, name := range t.Columns {
-		if column := t.textColumn(j, name); !column.blank {
+		if column := t.textColumn(j, name); !column.blank || t.form {
 			columns = append(columns, column)
 		}
 	}
