@@ -88,7 +88,7 @@ func (a Algorithm) validateNamed() error {
 	case a.Core == "dvl" && len(a.Operators) > 0:
 		return &SettingError{"operators", -1, "the core dvl breeds in its own way; " +
 			"to follow DVL with these operators, choose an NSGA core and set dvl_iterations"}
-	case a.named() && len(a.Operators) > 0:
+	case a.named() && len(a.Operators)+len(a.Custom) > 0:
 		return &SettingError{"operators", -1, fmt.Sprintf("the core %s breeds in its own way; remove them, or choose an NSGA core", a.Core)}
 	case a.named() && a.Core != "dvl" && a.DVLIterations > 0:
 		return &SettingError{"dvl_iterations", -1, fmt.Sprintf("DVL seeds an NSGA run, not %s; remove it, or choose an NSGA core", a.Core)}

@@ -91,6 +91,9 @@ func checkWithoutVariables(o paretogen.Options) error {
 			return fmt.Errorf("operator %q %s", name, fix)
 		}
 	}
+	if core := o.Algorithm.Core; !nsgaCore(core) {
+		return fmt.Errorf("core %q %s", core, fix)
+	}
 	usable := []string{"Seed", "Workers", "Budget", "Timeout", "Algorithm", "Core", "Population", "Batch", "Operators", "NoScreen"}
 	for _, v := range []reflect.Value{reflect.ValueOf(o), reflect.ValueOf(o.Algorithm)} {
 		for field, value := range v.Fields() {
@@ -101,6 +104,9 @@ func checkWithoutVariables(o paretogen.Options) error {
 	}
 	return nil
 }
+
+// nsgaCore reports whether a core only selects, and leaves breeding to the operators.
+func nsgaCore(core string) bool { return core == "" || core == "nsga2" || core == "nsga3" }
 
 func (m *Model) hasVariables() bool { return len(m.problem.Variables) > 0 }
 
