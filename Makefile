@@ -2,7 +2,7 @@
 GO ?= go
 TESTFLAGS ?=
 
-.PHONY: build demo test lint generate
+.PHONY: build demo test lint lint-page generate cross bench-peers
 
 # build puts the command in bin/.
 build:
@@ -16,16 +16,35 @@ demo: build
 # go test shows no reason for a skip, so the first line gives it. PARETOGEN_PYTHON names the interpreter.
 test:
 	@sh examples/plugin-python/python.sh -c '' || echo "The tests of Python plugins need these, and are skipped unless PARETOGEN_PYTHON is set."
+	@command -v "$${PARETOGEN_CHROMIUM:-chromium}" >/dev/null || echo "The explorer's browser tests need chromium, and are skipped. Install it, or set PARETOGEN_CHROMIUM to it or to Chrome."
 	$(GO) test $(TESTFLAGS) ./...
 
+# cross compiles every package for the other platforms, and tests the kernels' pure-Go path.
+cross:
+	for target in linux/arm64 darwin/arm64 windows/amd64; do \
+		CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} $(GO) build ./... || exit 1; \
+	done
+	$(GO) test -tags purego ./internal/linalg
+
+# bench-peers needs python3 and micromamba. See docs/speed.md.
+ROWS ?=
+REPEATS ?= 3
+bench-peers: build
+	$(GO) build -o bin/ ./bench/ours
+	python3 bench/compare.py --repeats $(REPEATS) $(ROWS)
+
 # lint needs golangci-lint, ruff and mypy on the PATH; .ci/run installs them.
-lint:
+lint: lint-page
 	@unformatted=$$(gofmt -l $$(git ls-files '*.go')); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
 	$(GO) vet ./...
 	golangci-lint run
 	ruff check .
 	mypy --strict plugins/python/paretogen_plugin
 	for file in $$(git ls-files '*.py' ':!plugins/python/paretogen_plugin'); do mypy --strict "$$file" || exit 1; done
+
+# lint-page checks the types and style of the explorer's script. It needs Node.js and npm.
+lint-page:
+	cd internal/explorer && npm ci --no-audit --no-fund --ignore-scripts && npm run --silent lint
 
 # generate rewrites the plugin protocol's code. Use protoc 3.21: Python code from
 # a newer one does not load in the oldest protobuf that the SDK supports.

@@ -13,9 +13,9 @@ import (
 	"github.com/paretogen/paretogen/moea/pareto"
 )
 
-// knee returns the position of the point that bulges furthest towards the ideal
-// from the plane where the scaled objectives sum to 1. A front that is flat or
-// bulges away has no knee, and gives its most balanced point.
+// knee returns the position of the point that bulges furthest towards the ideal from the
+// plane where the scaled objectives sum to 1, among those that give up no objective for it.
+// A front that is flat or bulges away has no knee, and gives its most balanced point.
 func knee(front [][]float64) int {
 	const flat = 0.9
 	projection := inverse.NewProjection(front)
@@ -23,6 +23,11 @@ func knee(front [][]float64) int {
 	for i, f := range front {
 		z := projection.Scale(f)
 		sums[i], worsts[i] = floats.Sum(z), floats.Max(z)
+	}
+	for i, balanced := 0, floats.Min(worsts); i < len(front); i++ {
+		if worsts[i] > balanced+(1-balanced)/3 {
+			sums[i] = math.Inf(1)
+		}
 	}
 	if at := floats.MinIdx(sums); sums[at] < flat {
 		return at

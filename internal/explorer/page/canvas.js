@@ -118,7 +118,7 @@ export class Plane {
   /** @param {Pen} pen @param {[number, string][]} levels the labelled values of y @param {(x: number) => boolean} allowed the values of x */
   grid(pen, levels = ticks(this.ys, (this.up[0] - this.up[1]) / 60).map((y) => [y, format(y, this.ys)]), allowed = () => true) {
     const [left, right] = this.across, [bottom, top] = this.up;
-    for (const value of ticks(this.xs, Math.max((right - left) / 90, 2)).filter(allowed)) {
+    for (const value of ticks(this.xs, Math.max((right - left) / 90, 3)).filter(allowed)) {
       const [x] = this.at(value, 0);
       line(pen, [[x, top], [x, bottom]], ink.grid);
       text(pen, format(value, this.xs), [x, bottom + 12]);

@@ -20,7 +20,7 @@ function axisSpan(k) {
   if (inputById("zoom-out").checked) return widen(fullSpan(k), 0.04);
   const { min, max } = state.run.outputs[k];
   const bounds = k < state.run.objectives ? [] : [min, max].filter((bound) => bound !== undefined);
-  return widen(extent([...state.spans[k], ...bounds]), 0.06);
+  return widen(extent([...state.spans[k], ...state.predicted.map((d) => d.y[k]), ...bounds]), 0.06);
 }
 
 function drawDesigns() {

@@ -6,8 +6,10 @@ import { announce, limited, nearestEvaluated, objectivesOf, on, shortfall, state
 
 /** An output's value, with two standard deviations. @param {Design} design @param {number} k */
 function valueOf(design, k) {
-  const sd = design.sd?.[k];
-  return el("span", { className: "value" }, el("b", {}, format(design.y[k], state.spans[k])), sd ? el("small", {}, ` ± ${significant(2 * sd, 2)}`) : "");
+  const y = design.y[k], sd = design.sd?.[k];
+  // Rounding must not exceed the error, within reason.
+  const digits = sd && y ? Math.min(Math.floor(Math.log10(Math.abs(y))) - Math.floor(Math.log10(2 * sd)) + 1, 6) : 4;
+  return el("span", { className: "value" }, el("b", {}, format(y, state.spans[k], Math.max(digits, 2))), sd ? el("small", {}, ` ± ${significant(2 * sd, 2)}`) : "");
 }
 
 /** @param {Design} design */
@@ -34,11 +36,12 @@ function showChoice() {
   if (!choice) return;
   const other = promised ?? (choice.kind === "predicted" ? nearestEvaluated(choice) : undefined);
   const shown = other ? [choice, other] : [choice];
-  const titles = promised ? ["Actual", "Predicted"] : ["This design", ...shown.slice(1).map((d) => `Nearest evaluated (no. ${d.id})`)];
+  const titles = promised ? ["Actual", "Predicted"] : ["This design", ...shown.slice(1).map((d) => `Nearest: evaluation\u00a0${d.id}`)];
   byId("source").className = `tag ${choice.kind}`;
   say("source", promised ? `Verified: evaluation ${choice.id}` : sourceOf(choice));
   say("verdict", verdictOn(choice));
   say("note", choice.note ? `${choice.note[0].toUpperCase()}${choice.note.slice(1)}.` : "");
+  byId("choice").classList.toggle("verified", promised !== null);
   byId("outputs").replaceChildren(headRow(["Results", ...titles]), ...run.outputs.map((o, k) => row(o.name, shown.map((d) => valueOf(d, k)))));
   const setting = (/** @type {Variable} */ v, /** @type {number} */ x) => el("span", { className: "value" }, formatVariable(v, x), v.choices ? "" : bar(placeOf(v, x)));
   const designs = promised ? [choice] : shown;

@@ -30,7 +30,7 @@ function sliderOf({ name }, k) {
   return {
     element: el("div", { className: "slider" }, worst, input, best, button),
     update() {
-      [worst.textContent, best.textContent] = span().map((y) => format(y, span()));
+      [worst.textContent, best.textContent] = span().map((y) => format(y, span(), 0));
       if (!state.choice) return;
       if (held.k !== k || held.wish !== state.wish) input.value = String(steps * share(state.choice.y[k], span()));
       input.ariaValueText = format(state.choice.y[k], span());

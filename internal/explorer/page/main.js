@@ -121,7 +121,6 @@ byId("verify").onclick = verifyChoice;
 new ResizeObserver(() => state.run.outputs && announce("view")).observe(byId("header"));
 
 if (report) {
-  setRun(report.run, []);
   setRun(report.run, report.forecast.predicted);
   say("status", "Offline report");
   say("forecast-note", report.forecast.note ?? "");

@@ -7,12 +7,15 @@ export function significant(x, digits) {
   return size !== 0 && (size < 1e-4 || size >= 1e9) ? rounded.toExponential() : String(rounded);
 }
 
-/** Writes x with enough digits to tell apart the values of a span. @param {number} x @param {Span} span */
-export function format(x, [low, high]) {
+/**
+ * Writes x with enough digits to tell apart the values of a span, and no fewer than the least.
+ * @param {number} x @param {Span} span
+ */
+export function format(x, [low, high], leastDigits = 3) {
   const width = Math.abs(high - low) || Math.abs(x);
   if (x === 0 || Math.abs(x) < width * 1e-9) return "0";
   const digits = Math.floor(Math.log10(Math.abs(x))) - Math.floor(Math.log10(width / 3)) + 3;
-  return significant(x, Math.min(Math.max(digits, 3), 15));
+  return Math.max(digits, leastDigits) < 1 ? "0" : significant(x, Math.min(Math.max(digits, leastDigits), 15));
 }
 
 /** @param {number} n @param {string} noun */

@@ -5,7 +5,7 @@ export const state = {
   /** It is set before any listener is called. */
   run: /** @type {Run} */ ({}),
   predicted: /** @type {Design[]} */ ([]),
-  /** The range of each output on the front. */
+  /** The range of each output on the evaluated front. */
   spans: /** @type {Span[]} */ ([]),
   /** The user's limits on each output. */
   limits: /** @type {Limit[]} */ ([]),
@@ -36,8 +36,9 @@ export function announce(...changed) {
 export function setRun(run, predicted) {
   const problemOf = (/** @type {Run} */ r) => JSON.stringify([r.variables, r.outputs, r.objectives]);
   const another = problemOf(run) !== problemOf(state.run);
-  Object.assign(state, { run, predicted });
-  if (another) Object.assign(state, { predicted: [], limits: run.outputs.map(() => ({})), wish: null, promised: null, pins: [] });
+  // Predictions that were carried over from another problem would not fit this one.
+  Object.assign(state, { run, predicted: another && predicted === state.predicted ? [] : predicted });
+  if (another) Object.assign(state, { limits: run.outputs.map(() => ({})), wish: null, promised: null, pins: [] });
   state.spans = run.outputs.map((_, k) => spanOf(k));
   if (state.wish === null) state.choice = run.start;
   announce(...(another ? /** @type {Topic[]} */ (["problem", "pins"]) : []), "run", "choice");
@@ -79,7 +80,7 @@ export const fullSpan = (k) => roomy(extent([...state.run.designs, ...state.pred
 
 /** @param {number} k */
 function spanOf(k) {
-  const span = extent(candidates().map((d) => d.y[k]));
+  const span = extent(leaders().map((d) => d.y[k]));
   return span[0] < span[1] ? span : fullSpan(k);
 }
 

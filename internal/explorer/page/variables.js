@@ -6,6 +6,7 @@ import { designsOf, excess, leaders, on, state } from "#page/state.js";
 
 /** The most designs of a kind in one small chart. */
 const mostDrawn = 300;
+const alwaysDrawn = 15;
 
 /** @typedef {ReturnType<typeof layers> & {variable: Variable, j: number, visible: boolean}} Panel */
 
@@ -51,7 +52,7 @@ function drawVisible(some) {
 }
 
 export function mountVariables() {
-  // A problem may have hundreds of variables, so only the charts in sight are drawn.
+  // A problem may have hundreds of variables, so the later charts are drawn only when in sight.
   const watcher = new IntersectionObserver((entries) => {
     for (const { target, isIntersecting } of entries) {
       const moved = panels.filter((panel) => panel.element === target);
@@ -62,10 +63,10 @@ export function mountVariables() {
   on(["problem"], () => {
     const { variables, outputs, objectives } = state.run;
     byId("against").replaceChildren(...outputs.slice(0, objectives).map((o, k) => el("option", { value: String(k) }, o.name)));
-    panels = variables.map((variable, j) => ({ ...layers(`${variable.name} along the front`), variable, j, visible: false }));
+    panels = variables.map((variable, j) => ({ ...layers(`${variable.name} along the front`), variable, j, visible: j < alwaysDrawn }));
     byId("panels").replaceChildren(...panels.map((p) => el("figure", {}, el("figcaption", {}, p.variable.name), p.element)));
     watcher.disconnect();
-    for (const panel of panels) watcher.observe(panel.element);
+    for (const panel of panels.slice(alwaysDrawn)) watcher.observe(panel.element);
   });
   byId("against").onchange = () => drawVisible(panels);
   on(["run", "limits", "view"], () => drawVisible(panels));
