@@ -22,7 +22,7 @@ type III struct {
 // normalisation's ideal, worst and extreme points in memory.
 func (s III) Survive(candidates []*moea.Point, n int, rng *rand.Rand, memory moea.Memory) []moea.Member {
 	fronts := leadingFronts(candidates, n)
-	var members []moea.Member
+	members := make([]moea.Member, 0, len(candidates))
 	for rank, front := range fronts {
 		for _, p := range front {
 			members = append(members, moea.Member{Point: p, Rank: rank})
@@ -98,6 +98,14 @@ func associate(members []moea.Member, ideal, span []float64, directions [][]floa
 // candidate if the niche is empty, otherwise any.
 func fillNiches(niche []int, distance []float64, accepted, wanted, niches int, rng *rand.Rand) []int {
 	filled, waiting := make([]int, niches), make([][]int, niches)
+	// The waiting lists share one array.
+	sizes, free := make([]int, niches), make([]int, len(niche)-accepted)
+	for _, k := range niche[accepted:] {
+		sizes[k]++
+	}
+	for k, size := range sizes {
+		waiting[k], free = free[:0:size], free[size:]
+	}
 	for h, k := range niche {
 		if h < accepted {
 			filled[k]++

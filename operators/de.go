@@ -2,7 +2,6 @@ package operators
 
 import (
 	"context"
-	"slices"
 
 	"github.com/paretogen/paretogen/moea"
 )
@@ -16,8 +15,7 @@ type DE struct{}
 // Prepare implements moea.Operator.
 func (DE) Prepare(_ context.Context, g *moea.Generation) (moea.Breeder, error) {
 	free, rng := g.Space.Free(), g.RNG
-	return each("de", func(parents []moea.Member) []float64 {
-		child := slices.Clone(g.Selection.Mate(parents, rng).U)
+	return each(g, "de", func(child []float64, parents []moea.Member) {
 		first := rng.IntN(len(parents))
 		to, from := parents[first].U, parents[(first+1+rng.IntN(max(len(parents)-1, 1)))%len(parents)].U
 		share, rate, always := 0.1+0.8*rng.Float64(), rng.Float64(), rng.IntN(max(len(free), 1))
@@ -33,6 +31,5 @@ func (DE) Prepare(_ context.Context, g *moea.Generation) (moea.Breeder, error) {
 		if rng.IntN(2) == 0 {
 			mutate(child, g.Space, rng)
 		}
-		return child
 	}), nil
 }

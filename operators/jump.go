@@ -2,7 +2,6 @@ package operators
 
 import (
 	"context"
-	"slices"
 
 	"github.com/paretogen/paretogen/moea"
 )
@@ -15,11 +14,9 @@ type Jump struct{}
 // Prepare implements moea.Operator.
 func (Jump) Prepare(_ context.Context, g *moea.Generation) (moea.Breeder, error) {
 	free := g.Space.Free()
-	return each("jump", func(parents []moea.Member) []float64 {
-		child := slices.Clone(g.Selection.Mate(parents, g.RNG).U)
+	return each(g, "jump", func(child []float64, _ []moea.Member) {
 		for more := len(free) > 0; more; more = g.RNG.IntN(2) == 0 {
 			child[free[g.RNG.IntN(len(free))]] = g.RNG.Float64()
 		}
-		return child
 	}), nil
 }

@@ -4,8 +4,8 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
-	"slices"
 
+	"github.com/paretogen/paretogen/internal/linalg"
 	"github.com/paretogen/paretogen/moea"
 )
 
@@ -19,21 +19,22 @@ type Mutation struct{}
 
 // Prepare implements moea.Operator.
 func (Mutation) Prepare(_ context.Context, g *moea.Generation) (moea.Breeder, error) {
-	return each("mutation", func(parents []moea.Member) []float64 {
-		child := slices.Clone(g.Selection.Mate(parents, g.RNG).U)
+	return each(g, "mutation", func(child []float64, _ []moea.Member) {
 		if free := g.Space.Free(); mutate(child, g.Space, g.RNG) == 0 && len(free) > 0 {
 			mutateVariable(child, free[g.RNG.IntN(len(free))], g.Space, g.RNG)
 		}
-		return child
 	}), nil
 }
 
-// each makes a breeder of a function that breeds one child.
-func each(name string, child func(parents []moea.Member) []float64) moea.Breeder {
+// each makes a breeder of a function that turns the copy of one parent into a child.
+func each(g *moea.Generation, name string, vary func(child []float64, parents []moea.Member)) moea.Breeder {
 	return func(_ context.Context, parents []moea.Member, n int) ([]moea.Candidate, error) {
-		candidates := make([]moea.Candidate, n)
+		candidates, children := make([]moea.Candidate, n), linalg.New(n, g.Space.Dim())
 		for i := range candidates {
-			candidates[i] = moea.Candidate{U: child(parents), Operator: name}
+			child := children.Row(i)
+			copy(child, g.Selection.Mate(parents, g.RNG).U)
+			vary(child, parents)
+			candidates[i] = moea.Candidate{U: child, Operator: name}
 		}
 		return candidates, nil
 	}
@@ -74,10 +75,10 @@ func mutateVariable(u []float64, j int, space *moea.Space, rng *rand.Rand) {
 
 // polynomialStep draws a step from u that stays in [0, 1].
 func polynomialStep(u float64, rng *rand.Rand) float64 {
-	const power = mutationIndex + 1
+	const power exponent = mutationIndex + 1
 	r, direction, room := 2*rng.Float64(), -1.0, u
 	if r > 1 {
 		r, direction, room = 2-r, 1, 1-u
 	}
-	return direction * (1 - math.Pow(r+(1-r)*math.Pow(1-room, power), 1.0/power))
+	return direction * (1 - power.root(r+(1-r)*power.of(1-room)))
 }

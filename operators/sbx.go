@@ -3,10 +3,9 @@ package operators
 import (
 	"context"
 	"fmt"
-	"math"
 	"math/rand/v2"
-	"slices"
 
+	"github.com/paretogen/paretogen/internal/linalg"
 	"github.com/paretogen/paretogen/moea"
 )
 
@@ -32,8 +31,11 @@ func (s SBX) Prepare(_ context.Context, g *moea.Generation) (moea.Breeder, error
 	}
 	return func(_ context.Context, parents []moea.Member, n int) ([]moea.Candidate, error) {
 		candidates := make([]moea.Candidate, 0, n+1)
+		children := linalg.New(n+1, g.Space.Dim())
 		for len(candidates) < n {
-			a, b := slices.Clone(g.Selection.Mate(parents, g.RNG).U), slices.Clone(g.Selection.Mate(parents, g.RNG).U)
+			a, b := children.Row(len(candidates)), children.Row(len(candidates)+1)
+			copy(a, g.Selection.Mate(parents, g.RNG).U)
+			copy(b, g.Selection.Mate(parents, g.RNG).U)
 			s.cross(a, b, g.Space, g.RNG)
 			for _, child := range [][]float64{a, b} {
 				if g.RNG.Float64() < mutatedShare {
@@ -48,6 +50,7 @@ func (s SBX) Prepare(_ context.Context, g *moea.Generation) (moea.Breeder, error
 
 // cross turns two parents into two children. Each variable is crossed with probability a half.
 func (s SBX) cross(a, b []float64, space *moea.Space, rng *rand.Rand) {
+	power := exponent(s.Index + 1)
 	for _, j := range space.Free() {
 		coins := rng.Uint64()
 		if coins&1 == 0 || a[j] == b[j] {
@@ -59,19 +62,19 @@ func (s SBX) cross(a, b []float64, space *moea.Space, rng *rand.Rand) {
 		}
 		low, high, r := min(a[j], b[j]), max(a[j], b[j]), rng.Float64()
 		middle, half := (low+high)/2, (high-low)/2
-		a[j], b[j] = middle-half*s.spread(r, middle/half), middle+half*s.spread(r, (1-middle)/half)
+		a[j], b[j] = middle-half*spreadFactor(r, half/middle, power), middle+half*spreadFactor(r, half/(1-middle), power)
 		if coins&2 == 0 {
 			a[j], b[j] = b[j], a[j]
 		}
 	}
 }
 
-// spread is the r-quantile of the spread factor, whose distribution is cut off at the bound.
-func (s SBX) spread(r, bound float64) float64 {
-	power := s.Index + 1
-	r *= 2 - math.Pow(bound, -power)
+// spreadFactor is the r-quantile of a child's distance from the middle, over its parents'.
+// The distribution is cut off at the bound, and the parents lie a share of the way there.
+func spreadFactor(r, share float64, power exponent) float64 {
+	r *= 2 - power.of(share)
 	if r > 1 {
 		r = 1 / (2 - r)
 	}
-	return math.Pow(r, 1/power)
+	return power.root(r)
 }

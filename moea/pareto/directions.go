@@ -9,13 +9,15 @@ func Lattice(m, divisions int) [][]float64 {
 	if m < 1 || divisions < 1 {
 		return nil
 	}
-	var directions [][]float64
+	count := int(latticeSize(m, divisions))
+	directions, values := make([][]float64, 0, count), make([]float64, 0, count*m)
 	current := make([]float64, m)
 	var share func(axis, left int)
 	share = func(axis, left int) {
 		if axis == m-1 {
 			current[axis] = float64(left) / float64(divisions)
-			directions = append(directions, append([]float64(nil), current...))
+			values = append(values, current...)
+			directions = append(directions, values[len(values)-m:len(values):len(values)])
 			return
 		}
 		for parts := 0; parts <= left; parts++ {
