@@ -98,10 +98,8 @@ func (f *Forward) Means(groups [][]*moea.Point, training []*moea.Point, radius *
 		trained[p.ID] = true
 	}
 	predictions := f.Predict(places)
-	corrected := predictions
 	if radius != nil {
-		corrected = f.Predict(places)
-		radius.Correct(places, corrected)
+		radius.CorrectMeans(places, predictions)
 	}
 	for k, prediction := range predictions {
 		refine := func(estimates []Estimate, values func(*moea.Point) []float64) {
@@ -115,14 +113,32 @@ func (f *Forward) Means(groups [][]*moea.Point, training []*moea.Point, radius *
 				estimates[i] = e.averaged()
 			}
 		}
-		for i := range prediction.F {
-			prediction.F[i].mean = corrected[k].F[i].mean
-		}
 		refine(prediction.F, func(p *moea.Point) []float64 { return p.F })
 		refine(prediction.G, func(p *moea.Point) []float64 { return p.G })
 	}
 	return predictions
 }
+
+// CorrectMeans is Correct for a noisy problem. Each model has a say by how well it
+// knows the mean, which the noise that all of them predict would drown.
+func (r *Radius) CorrectMeans(places [][]float64, predictions []Prediction) {
+	means, sds := r.output.Predict(features(r.space, places))
+	for q, prediction := range predictions {
+		sds[q] = Estimate{means[q], sds[q], r.output}.noiseless().sd
+		for i, e := range prediction.F {
+			prediction.F[i] = e.noiseless()
+		}
+	}
+	r.update(predictions, means, sds)
+	for _, prediction := range predictions {
+		for i, e := range prediction.F {
+			prediction.F[i].sd = math.Sqrt(e.sd*e.sd + e.output.Noise())
+		}
+	}
+}
+
+// Noise returns the standard deviation of a measurement around its mean, as the model has learned it.
+func (e Estimate) Noise() float64 { return math.Sqrt(e.output.Noise()) * e.output.ValueSlope(e.mean) }
 
 // noiseless turns the estimate of a measurement into that of the function behind it.
 func (e Estimate) noiseless() Estimate {

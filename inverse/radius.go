@@ -61,6 +61,11 @@ func (r *Radius) distance(f, slope []float64) float64 {
 // distance, by an iterated Kalman update: the least sure objective moves most.
 func (r *Radius) Correct(places [][]float64, predictions []Prediction) {
 	means, sds := r.output.Predict(features(r.space, places))
+	r.update(predictions, means, sds)
+}
+
+// update is Correct, given the latent distance predicted for each place.
+func (r *Radius) update(predictions []Prediction, means, sds []float64) {
 	m := len(r.span)
 	f, slope, shift := make([]float64, m), make([]float64, m), make([]float64, m)
 	for q, prediction := range predictions {

@@ -107,7 +107,7 @@ func (o Screen) screen(ctx context.Context, g *moea.Generation, population []moe
 	if memory.Elite, err = s.run(ctx, population, memory.Elite, n); err != nil {
 		return nil, err
 	}
-	chosen, err := s.choose(ctx, population, n, memory.Trust.plainShare())
+	chosen, err := s.chooseUnderNoise(ctx, population, n, memory.Trust.plainShare())
 	for _, p := range chosen[:min(batch, len(chosen))] {
 		memory.Trust.expect(p, s.training, g.Space)
 	}

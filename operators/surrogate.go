@@ -16,6 +16,7 @@ type surrogate struct {
 	forward  *inverse.Forward
 	radius   *inverse.Radius
 	success  *inverse.Success
+	noisy    bool
 }
 
 // surrogateMemory carries the hyperparameters from one fit to the next.
@@ -36,6 +37,7 @@ const (
 
 func fitSurrogate(ctx context.Context, g *moea.Generation, memory *surrogateMemory) (surrogate, error) {
 	s := surrogate{training: inverse.TrainingSet(g.Archive.Points(), moea.PointsIn(g.Population), trainLimit, g.RNG)}
+	s.noisy = g.Archive.Problem().Noisy
 	steps, count := 0, len(g.Archive.Solutions())
 	if memory.Tuned == 0 {
 		steps = coldSteps
@@ -86,7 +88,11 @@ func (s surrogate) predict(places [][]float64) []forecast {
 	chunks := slices.Collect(slices.Chunk(places, predictChunk))
 	_ = parallel.For(len(chunks), func(c int) error {
 		predictions := s.forward.Predict(chunks[c])
-		s.radius.Correct(chunks[c], predictions)
+		if s.noisy {
+			s.radius.CorrectMeans(chunks[c], predictions)
+		} else {
+			s.radius.Correct(chunks[c], predictions)
+		}
 		for i, chance := range s.success.Chances(chunks[c]) {
 			forecasts[c*predictChunk+i] = forecast{predictions[i], s.forward.Feasibility(predictions[i]), math.Pow(chance, caution)}
 		}
