@@ -19,6 +19,8 @@ type fault struct {
 type report struct {
 	path   string
 	faults []fault
+	// comparison says that the file is one, and not a study.
+	comparison bool
 }
 
 func (r *report) add(line int, format string, args ...any) {
@@ -45,5 +47,9 @@ func (r *report) err() error {
 	if more := len(r.faults) - maxFaults; more > 0 {
 		lines = append(lines, fmt.Sprintf("and %d more", more))
 	}
-	return fmt.Errorf("the study has %d faults:\n%s", len(r.faults), strings.Join(lines, "\n"))
+	what := topLevel
+	if r.comparison {
+		what = comparisonLevel
+	}
+	return fmt.Errorf("%s has %d faults:\n%s", what, len(r.faults), strings.Join(lines, "\n"))
 }

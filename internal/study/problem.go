@@ -196,22 +196,27 @@ func (s *Study) readBuiltIn(top, evaluate *section) {
 			own.fault("%s cannot be used with a built-in problem; remove it, or remove problem", own.field)
 		}
 	}
-	before := len(top.report.faults)
 	problem := top.get("problem").section("problem", "problem")
+	if b, sound := readBenchmark(problem); sound {
+		s.Problem, s.builtIn = b.Problem, b
+		s.builtInIdentity = b.Name + " " + strconv.Itoa(problem.get("position").count(1))
+	}
+}
+
+func readBenchmark(problem *section) (b problems.Benchmark, sound bool) {
+	before := len(problem.report.faults)
 	name := problem.need("name", "give a built-in problem, such as zdt1 or dtlz2").word(problems.Names(), nil)
 	size := problems.Size{
 		Variables:  problem.get("variables").count(1),
 		Objectives: problem.get("objectives").count(2),
 		Position:   problem.get("position").count(1),
 	}
-	if len(top.report.faults) > before {
-		return
+	if len(problem.report.faults) > before || name == "" {
+		return b, false
 	}
-	benchmark, err := problems.New(name, size)
+	b, err := problems.New(name, size)
 	if err != nil {
-		top.fault(problem.line, "%v", err) // it names the problem itself
-		return
+		problem.report.add(problem.line, "%v", err) // it names the problem itself
 	}
-	s.Problem, s.builtIn = benchmark.Problem, benchmark
-	s.builtInIdentity = name + " " + strconv.Itoa(size.Position)
+	return b, err == nil
 }

@@ -50,8 +50,8 @@ func (v value) section(kind, label string) *section {
 	switch {
 	case !v.given():
 	case v.node.Kind != yaml.MappingNode:
-		v.refuse("give `key: value` pairs with the keys %s", strings.Join(schema[kind], ", "))
-		s.excused = slices.Clone(schema[kind])
+		v.refuse("give `key: value` pairs with the keys %s", strings.Join(schemaOf(kind)[kind], ", "))
+		s.excused = slices.Clone(schemaOf(kind)[kind])
 	default:
 		s.gather(v.node, kind)
 	}
@@ -74,7 +74,7 @@ func (s *section) gather(mapping *yaml.Node, kind string) {
 			s.fault(key.Line, "%s is %s,%s; write a decimal point, and no commas: 1234.5", field, mapping.Content[i-1].Value, key.Value)
 			delete(s.keys, field)
 			s.excused = append(s.excused, field)
-		case !slices.Contains(schema[kind], key.Value):
+		case !slices.Contains(schemaOf(kind)[kind], key.Value):
 			s.fault(key.Line, "unknown key %.40q; %s", key.Value, s.fixKey(key.Value, kind))
 		case lines[key.Value] > 0:
 			s.fault(key.Line, "%s is given twice, here and on line %d; remove one", key.Value, lines[key.Value])
@@ -95,6 +95,7 @@ func (s *section) gather(mapping *yaml.Node, kind string) {
 }
 
 func (s *section) fixKey(key, kind string) string {
+	schema := schemaOf(kind)
 	if at := strings.IndexAny(key, ":= "); at > 0 && slices.Contains(schema[kind], key[:at]) {
 		s.excused = append(s.excused, key[:at])
 		return fmt.Sprintf("put a colon and a space after %s", key[:at])
@@ -112,7 +113,7 @@ func (s *section) fixKey(key, kind string) string {
 	switch {
 	case len(homes) == 0 || key == "name":
 		return suggest.Fix(key, schema[kind])
-	case slices.Contains(homes, topLevel):
+	case slices.Contains(homes, topLevel) || slices.Contains(homes, comparisonLevel):
 		return "it belongs at the top level, with no indentation"
 	default:
 		return "it belongs under " + strings.Join(homes, " or ")

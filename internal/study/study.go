@@ -38,11 +38,10 @@ func LoadDefinition(path string) (*Study, error) { return read(path, false) }
 
 func read(path string, runnable bool) (*Study, error) {
 	r := &report{path: path}
-	node, err := readDocument(r)
+	top, err := readTop(r, topLevel)
 	if err != nil {
 		return nil, err
 	}
-	top := value{owner: &section{report: r}, field: "the file's content", node: node}.section(topLevel, "")
 
 	s := &Study{path: path}
 	evaluate := top.get("evaluate").section("evaluate", "evaluate")

@@ -47,7 +47,9 @@ func readDocument(r *report) (*yaml.Node, error) {
 			top = node
 		}
 	}
-	if room := maxExpandedBytes; top == nil {
+	if room := maxExpandedBytes; top == nil && r.comparison {
+		r.add(0, "it is empty; `paretogen compare --help` shows a comparison to start from")
+	} else if top == nil {
 		r.add(0, "it is empty; `paretogen init DIR` writes a study to start from")
 	} else if !fits(top, 0, &room) {
 		r.add(0, "its aliases refer to themselves or expand to more than 4 MB; write the values out")
