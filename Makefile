@@ -2,7 +2,7 @@
 GO ?= go
 TESTFLAGS ?=
 
-.PHONY: build demo test lint lint-page generate cross bench-peers
+.PHONY: studies studies-quick build demo test lint lint-page generate cross bench-peers
 
 # build puts the command in bin/.
 build:
@@ -32,6 +32,32 @@ REPEATS ?= 3
 bench-peers: build
 	$(GO) build -o bin/ ./bench/ours
 	python3 bench/compare.py --repeats $(REPEATS) $(ROWS)
+
+# studies repeats the published experiments at their papers' sizes, which takes days. See docs/results.md.
+COMPARISONS = dvl3 dvl10 rfiea5 rfiea8 rfiea10
+compare = bin/paretogen compare examples/studies/comparisons/$$name.yaml --out bin/results/$$name
+studies: build
+	$(GO) build -o bin/ ./examples/studies
+	for name in supplychain networks transfer autoencoder walkpull learners; do bin/studies $$name || exit 1; done
+	for name in $(COMPARISONS); do $(compare) || exit 1; done
+
+# studies-quick only shows that each study runs: its figures mean little.
+studies-quick: build
+	$(GO) build -o bin/ ./examples/studies
+	bin/studies supplychain -seeds 1 -population 50 -generations 5 -budget 50 -densify 20
+	bin/studies networks -seeds 1 -generations 40 -queries 20
+	bin/studies transfer -seeds 1 -objectives 4 -problems dtlz2a -shrink 2 -generations 100 -wishes 10 -data searched,converged
+	bin/studies autoencoder -seeds 1 -rows 30 -queries 100 -wishes 2 -data noisy -optimum moved
+	bin/studies walkpull -seeds 1 -queries 200 -wishes 10 -models invgp,walkpull,walkpull-npp,auto
+	bin/studies learners -seeds 1 -rows 150 -queries 5 -objectives 3 -problems dtlz2
+	for name in dvl3 dvl10; do \
+		$(compare) --seeds 1 --budgets 250 --problems 'dtlz2*' --algorithms nsga3,dvl-linear-250 && \
+		$(compare) --seeds 1 --budgets 50 --problems dtlz2-moved || exit 1; \
+	done
+	for name in rfiea5 rfiea8 rfiea10; do \
+		$(compare) --seeds 1 --budgets 600 --problems wfg4 --algorithms nsga3,rfiea,immoea && \
+		$(compare) --seeds 1 --budgets 60 --problems wfg4 || exit 1; \
+	done
 
 # lint needs golangci-lint, ruff and mypy on the PATH; .ci/run installs them.
 lint: lint-page

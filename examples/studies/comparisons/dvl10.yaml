@@ -1,0 +1,36 @@
+# Table II of Oliveira, Gusmão and Britto, Learning Decision Variables in Many-Objective Optimization Problems,
+# with 10 objectives. The hypervolume's reference points are the paper's. Each problem comes twice:
+# as published, and with its optimum moved off the centre or edge of the box.
+problems:
+  - &dtlz1 {label: dtlz1, name: dtlz1, objectives: 10, variables: 12, reference: [300, 300, 300, 300, 300, 300, 300, 300, 300, 300]}
+  - &dtlz2 {label: dtlz2, name: dtlz2, objectives: 10, variables: 12, reference: [2, 2, 2, 2, 2, 2, 2, 2, 2, 2]}
+  - &dtlz3 {label: dtlz3, name: dtlz3, objectives: 10, variables: 12, reference: [700, 700, 700, 700, 700, 700, 700, 700, 700, 700]}
+  - &dtlz4 {label: dtlz4, name: dtlz4, objectives: 10, variables: 12, reference: [2, 2, 2, 2, 2, 2, 2, 2, 2, 2]}
+  - &dtlz5 {label: dtlz5, name: dtlz5, objectives: 10, variables: 12, reference: [4, 6, 8, 10, 12, 14, 16, 18, 20, 22]}
+  - &dtlz6 {label: dtlz6, name: dtlz6, objectives: 10, variables: 12, reference: [10, 18, 26, 34, 42, 50, 58, 66, 74, 82]}
+  - &dtlz7 {label: dtlz7, name: dtlz7, objectives: 10, variables: 12, reference: [10, 18, 26, 34, 42, 50, 58, 66, 74, 82]}
+  - {<<: *dtlz1, label: dtlz1-moved, shift: 1}
+  - {<<: *dtlz2, label: dtlz2-moved, shift: 1}
+  - {<<: *dtlz3, label: dtlz3-moved, shift: 1}
+  - {<<: *dtlz4, label: dtlz4-moved, shift: 1}
+  - {<<: *dtlz5, label: dtlz5-moved, shift: 1}
+  - {<<: *dtlz6, label: dtlz6-moved, shift: 1}
+  - {<<: *dtlz7, label: dtlz7-moved, shift: 1}
+
+algorithms:
+  - {name: nsga3, algorithm: {core: nsga3, population: 220, operators: [sbx], screen: false}}
+  - {name: default}
+  # The paper sizes the first sample by the budget. Its own sizes overspend, so these are a little smaller.
+  - {name: dvl-linear-250, budgets: [250], algorithm: {core: dvl, learner: linear, raw_objectives: true, initial: 30, dvl_iterations: 1}}
+  - {name: dvl-linear-500, budgets: [500], algorithm: {core: dvl, learner: linear, raw_objectives: true, initial: 60, dvl_iterations: 2}}
+  - {name: dvl-linear-1000, budgets: [1000], algorithm: {core: dvl, learner: linear, raw_objectives: true, initial: 120, dvl_iterations: 4}}
+  - {name: dvl-linear-1500, budgets: [1500], algorithm: {core: dvl, learner: linear, raw_objectives: true, initial: 400, dvl_iterations: 5}}
+  - {name: dvl-linear-10000, budgets: [10000], algorithm: {core: dvl, learner: linear, raw_objectives: true, initial: 7360, dvl_iterations: 12}}
+  - {name: dvl-mlp-250, budgets: [250], algorithm: {core: dvl, learner: mlp, raw_objectives: true, initial: 30, dvl_iterations: 1}}
+  - {name: dvl-mlp-500, budgets: [500], algorithm: {core: dvl, learner: mlp, raw_objectives: true, initial: 60, dvl_iterations: 2}}
+  - {name: dvl-mlp-1000, budgets: [1000], algorithm: {core: dvl, learner: mlp, raw_objectives: true, initial: 120, dvl_iterations: 4}}
+  - {name: dvl-mlp-1500, budgets: [1500], algorithm: {core: dvl, learner: mlp, raw_objectives: true, initial: 400, dvl_iterations: 5}}
+  - {name: dvl-mlp-10000, budgets: [10000], algorithm: {core: dvl, learner: mlp, raw_objectives: true, initial: 7360, dvl_iterations: 12}}
+
+budgets: [250, 500, 1000, 1500, 10000]
+seeds: 20
