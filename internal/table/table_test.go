@@ -87,7 +87,7 @@ func TestNoFormatWritesControlCharacters(t *testing.T) {
 	row := []any{hostile, json.RawMessage("{\"k\":\r\n \"\u009b\"}")}
 	table := Table{Columns: []string{hostile, "extra"}, Rows: [][]any{row, row}}
 	asJSON := written(t, table.WriteJSON)
-	for _, out := range []string{written(t, table.WriteCSV), asJSON, text(t, table, 0), text(t, Table{table.Columns, table.Rows[:1]}, 0), Printable(hostile)} {
+	for _, out := range []string{written(t, table.WriteCSV), asJSON, text(t, table, 0), text(t, Table{Columns: table.Columns, Rows: table.Rows[:1]}, 0), Printable(hostile)} {
 		if strings.ContainsFunc(out, func(r rune) bool { return r != '\n' && unicode.IsControl(r) || r == '\u202e' }) {
 			t.Errorf("a control character in %q", out)
 		}
