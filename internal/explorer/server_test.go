@@ -84,7 +84,9 @@ func TestAnUnchangedRunIsNotReadOrSentAgain(t *testing.T) {
 	path, solutions, reads := filepath.Join(t.TempDir(), "run.db"), beamSolutions(12), 0
 	s := &session{life: t.Context(), path: path, load: func() (Run, error) {
 		reads++
-		return runOf(must(moea.NewArchive(beam, solutions...))), nil
+		problem := beam
+		problem.Rules = []moea.Rule{moea.Require("any size", func(x []float64) bool { return x[0] >= 0 })}
+		return runOf(must(moea.NewArchive(problem, solutions...))), nil
 	}}
 	expect := func(what string, age time.Duration, wantReads, wantVersion int) {
 		t.Helper()

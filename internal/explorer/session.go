@@ -68,7 +68,7 @@ func (s *session) refresh(urgent bool) (*snapshot, error) {
 		}
 		next := s.newSnapshot(run, v)
 		s.mu.Lock()
-		if s.latest = next; old != nil && !reflect.DeepEqual(old.Archive.Problem(), run.Archive.Problem()) {
+		if s.latest = next; old != nil && !sameProblem(old.Run, run) {
 			s.fitted = nil
 		}
 		s.mu.Unlock()
@@ -96,9 +96,13 @@ func stampOf(path string) (stamp string) {
 	return stamp
 }
 
+// sameProblem compares by text, since rules hold functions.
+func sameProblem(a, b Run) bool {
+	return fmt.Sprintf("%+v", a.Archive.Problem()) == fmt.Sprintf("%+v", b.Archive.Problem())
+}
+
 func sameRun(a, b Run) bool {
-	return a.Seed == b.Seed && len(a.Weights) == len(b.Weights) &&
-		reflect.DeepEqual(a.Archive.Problem(), b.Archive.Problem()) && reflect.DeepEqual(a.Archive.Solutions(), b.Archive.Solutions())
+	return a.Seed == b.Seed && len(a.Weights) == len(b.Weights) && sameProblem(a, b) && reflect.DeepEqual(a.Archive.Solutions(), b.Archive.Solutions())
 }
 
 func (s *session) newSnapshot(run Run, v *view) *snapshot {

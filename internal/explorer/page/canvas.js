@@ -6,7 +6,7 @@ export const ink = { text: "#1b2733", muted: "#566472", grid: "#e8ecf0", axis: "
 
 /** In the order of drawing, with the colours of Okabe and Ito. @type {Map<Kind, {name: string, color: string, dash: number[]}>} */
 export const looks = new Map([
-  ["dominated", { name: "Beaten by another", color: "#a5afb9", dash: [] }],
+  ["dominated", { name: "Outperformed", color: "#a5afb9", dash: [] }],
   ["infeasible", { name: "Breaks a constraint", color: "#cc79a7", dash: [1.5, 3] }],
   ["failed", { name: "Failed", color: "#c43d00", dash: [9, 3, 2, 3] }],
   ["predicted", { name: "Predicted", color: "#e69f00", dash: [5, 3] }],

@@ -1,6 +1,6 @@
 // A slider for each objective, and limits for each output.
 import { byId, el, say } from "#page/dom.js";
-import { along, format, least, parse, share } from "#page/numbers.js";
+import { along, format, parse, share } from "#page/numbers.js";
 import { announce, candidates, excess, limited, missOf, objectivesOf, on, setLimit, setWish, shortfall, state, towardsBetter } from "#page/state.js";
 
 const steps = 200;
@@ -8,14 +8,28 @@ const steps = 200;
 /** The slider in the user's hand keeps its place while the others follow the answer, so that it can cross a gap in the front. */
 const held = { k: -1, wish: /** @type {Wish | null} */ (null), from: /** @type {number[]} */ ([]) };
 
-/** Asks for a value of one objective, changing the others no more than the front requires. @param {number} k @param {number} value */
+/**
+ * Estimates the place on the front where one objective has a value, and the others have changed least.
+ * It blends the designs that come closest, so that a slider moves smoothly between them.
+ * @param {number[]} from @param {number} k @param {number} value
+ */
+function placeOnFront(from, k, value) {
+  const pull = 30;
+  const closest = candidates()
+    .filter((d) => excess(d) === 0)
+    .map((d) => ({ y: d.y, weight: (1e-9 + missOf(d, from) + pull * (shortfall(k, d.y[k]) - shortfall(k, value)) ** 2) ** -4 }))
+    .sort((a, b) => b.weight - a.weight)
+    .slice(0, 6);
+  const total = closest.reduce((sum, { weight }) => sum + weight, 0);
+  return total > 0 ? from.map((_, i) => closest.reduce((sum, { y, weight }) => sum + (y[i] * weight) / total, 0)) : from;
+}
+
+/** @param {number} k @param {number} value */
 function slide(k, value) {
   if (held.k !== k || held.wish !== state.wish) held.from = state.choice ? objectivesOf(state.choice) : [];
-  const pull = 30;
-  const guide = least(candidates().filter((d) => excess(d) === 0), (d) => missOf(d, held.from) + pull * (shortfall(k, d.y[k]) - shortfall(k, value)) ** 2);
   // With two objectives, the front settles the other.
   /** @type {(number | null)[]} */
-  const others = state.run.objectives === 2 ? [null, null] : guide ? objectivesOf(guide) : held.from;
+  const others = state.run.objectives === 2 ? [null, null] : placeOnFront(held.from, k, value);
   Object.assign(held, { k, wish: others.with(k, value) });
   setWish(/** @type {Wish} */ (held.wish));
 }

@@ -69,6 +69,7 @@ async function refit() {
   if (refitting || forecastVersion >= state.run.version || !state.run.start) return;
   refitting = true;
   const started = performance.now(), { variables } = state.run;
+  if (forecastVersion === 0) say("forecast-note", "Learning from the evaluations. Predictions will appear in a moment.");
   try {
     const forecast = await fetchForecast();
     forecastVersion = forecast.version;
@@ -112,6 +113,7 @@ function showHeading() {
 
 on(["run"], showHeading);
 on(["wish"], ask);
+on(["wish"], () => say("verify-fault", ""));
 mountControls();
 mountChoice();
 mountChart();

@@ -60,7 +60,7 @@ export function parallel(width, height, spans, withVariables) {
   }
 
   return {
-    hint: "Each line is a design: click one to choose it. Drag along an axis to set limits, and click the axis to clear them.",
+    hint: `Each line is a design${crowded ? ", and ↑ is better" : ""}: click one to choose it. Drag along an axis to set limits, and click the axis to clear them.`,
     frame() {},
     holds: (d) => (d.kind === "failed" ? withVariables : d.y.every((y, k) => Math.abs(share(y, axes[k]) - 0.5) <= 0.5)),
     draw(pen, d) {
