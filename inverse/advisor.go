@@ -99,7 +99,9 @@ func NewAdvisor(ctx context.Context, archive *moea.Archive, options AdvisorOptio
 	}
 	a.noteFailures(training)
 
-	if a.forecaster, err = newForecaster(ctx, archive, training, a.frontOnly); err != nil {
+	if lost := archive.Problem().Lost(); lost != nil {
+		a.trouble = fmt.Sprintf("the rule %q is a Go function that the run file could not keep, so only evaluated designs are offered", lost)
+	} else if a.forecaster, err = newForecaster(ctx, archive, training, a.frontOnly); err != nil {
 		a.trouble = fmt.Sprintf("the forward model failed (%v), so only evaluated designs are offered", err)
 	}
 	if err := a.learnSet(ctx); err != nil {

@@ -2,6 +2,7 @@ package moea
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -23,7 +24,7 @@ type Point struct {
 	Violation float64
 	// Operator names the source of the design.
 	Operator string
-	// Outside marks an imported result whose design the problem does not allow. It is
+	// Outside marks a result whose design the problem does not allow. It is
 	// only for models to learn from: U may leave the unit box, and Violation is +Inf.
 	Outside bool
 }
@@ -94,10 +95,12 @@ func NewArchive(problem Problem, solutions ...Solution) (*Archive, error) {
 }
 
 // Add records a solution, whose ID must be new. The archive keeps its slices.
-// Only an imported success may lie outside the bounds.
+// Only an imported success may lie outside the bounds. Any may break a rule or a mixture, which may be newer than it.
 func (a *Archive) Add(s Solution) error {
 	outside, err := false, a.problem.Check(s.X)
-	if err != nil && s.Operator == ImportedOperator && s.Status == OK {
+	if _, outside = errors.AsType[breach](err); outside {
+		err = nil
+	} else if err != nil && s.Operator == ImportedOperator && s.Status == OK {
 		outside, err = a.problem.checkImported(s.X)
 	}
 	if err == nil && s.Status == OK {
@@ -111,18 +114,20 @@ func (a *Archive) Add(s Solution) error {
 		return fmt.Errorf("evaluation %d: IDs must be positive and distinct", s.ID)
 	}
 	a.solutions = slices.Insert(a.solutions, at, s)
-	if outside {
-		a.addOutside(s)
-		return nil
-	}
-	u := a.space.Encode(s.X)
-	key := KeyOf(u)
-	a.latest[key] = max(a.latest[key], s.ID)
 	if s.Operator != ImportedOperator {
 		if a.calls++; s.Status == OK {
 			a.successes++
 		}
 	}
+	if outside {
+		if s.Status == OK {
+			a.addOutside(s)
+		}
+		return nil
+	}
+	u := a.space.Encode(s.X)
+	key := KeyOf(u)
+	a.latest[key] = max(a.latest[key], s.ID)
 	if s.Status == OK {
 		point := &Point{ID: s.ID, U: u, F: a.problem.Signed(s.F), G: s.G, Violation: a.problem.Violation(s.G), Operator: s.Operator}
 		at, _ := a.pointPosition(s.ID)

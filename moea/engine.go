@@ -80,6 +80,9 @@ func NewEngine(config Config) (*Engine, error) {
 	); err != nil {
 		return nil, err
 	}
+	if err := archive.space.CheckRules(); err != nil {
+		return nil, err
+	}
 	e := &Engine{config: config, archive: archive, pending: map[int]Trial{}, planned: map[DesignKey]bool{}}
 	e.state = state{Settings: e.settings(), NextID: 1, Memory: Memory{}}
 	if err := checkStart(config.Problem, config.Start); err != nil {

@@ -12,6 +12,9 @@ type Problem struct {
 	Variables   []Variable
 	Objectives  []Objective
 	Constraints []Constraint
+	// Rules and Mixtures hold in every design that is proposed or given as an answer.
+	Rules    []Rule
+	Mixtures []Mixture
 	// Noisy says that evaluating a design again gives other values. Designs may
 	// then be repeated, and are ranked by their estimated means.
 	Noisy bool
@@ -103,7 +106,7 @@ func (p Problem) CheckOutcome(outcome Outcome) error {
 	return nil
 }
 
-// Check returns an error, naming the variable, unless x is a design of the problem.
+// Check returns an error, naming the variable, mixture or rule, unless x is a design of the problem.
 func (p Problem) Check(x []float64) error {
 	if len(x) != len(p.Variables) {
 		return fmt.Errorf("the design has %d values for %d variables", len(x), len(p.Variables))
@@ -113,15 +116,15 @@ func (p Problem) Check(x []float64) error {
 			return err
 		}
 	}
-	return nil
+	return p.checkTogether(x)
 }
 
 // A ProblemError locates a fault in a problem's definition.
 type ProblemError struct {
-	List   string // "variables", "objectives" or "constraints"
+	List   string // "variables", "objectives", "constraints", "mixtures" or "rules"
 	Index  int    // the position in that list, or -1 for the list as a whole
 	Name   string // the entry's name, if it has one
-	Field  string // "name", "type", "min", "max", "step" or "choices"
+	Field  string // "name", "type", "min", "max", "step", "choices", "of" or "total"
 	Reason string // the fault, with the value and the fix
 }
 
@@ -176,7 +179,7 @@ func (p Problem) Validate() error {
 			return err
 		}
 	}
-	return nil
+	return p.validateTogether()
 }
 
 func (c Constraint) fault() (field, why string) {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sync"
 )
 
 // unitGrid is the number of steps across the unit box. Rounding to it makes
@@ -17,11 +18,21 @@ type Space struct {
 	levels    []float64
 	free      []int
 	features  int
+
+	blends []*blend
+	rules  []Rule
+	// lost says that a rule cannot be checked, so no design is known to be allowed.
+	lost   bool
+	region func() *region
 }
 
 // NewSpace returns the space of a valid problem.
 func NewSpace(problem Problem) *Space {
-	s := &Space{variables: problem.Variables}
+	s := &Space{variables: problem.Variables, rules: problem.Rules, lost: problem.Lost() != nil}
+	s.region = sync.OnceValue(s.survey)
+	for _, m := range problem.Mixtures {
+		s.blends = append(s.blends, newBlend(m, problem.Variables))
+	}
 	for j, v := range problem.Variables {
 		s.levels = append(s.levels, v.Levels())
 		if s.levels[j] > 1 {
@@ -44,8 +55,12 @@ func (s *Space) Levels(j int) float64 { return s.levels[j] }
 // Ordered reports whether variable j is a number, rather than a choice.
 func (s *Space) Ordered(j int) bool { return s.variables[j].Kind != Categorical }
 
-// Size returns the number of designs: +Inf if any variable is continuous.
+// Size returns the number of designs: +Inf if any variable is continuous. If the
+// designs that rules and mixtures allow are too many to list, it counts the others too.
 func (s *Space) Size() float64 {
+	if s.restricted() && !slices.Contains(s.levels, math.Inf(1)) && s.region().complete {
+		return float64(len(s.region().places))
+	}
 	size := 1.0
 	for _, levels := range s.levels {
 		size *= levels
@@ -59,31 +74,66 @@ func (s *Space) Encode(x []float64) []float64 {
 	for j := range u {
 		u[j] = onGrid(s.variables[j].toUnit(x[j]))
 	}
+	s.blend(u) // as Snap would, so that a design which was typed in has the key of its copies
 	return u
 }
 
-// Decode returns the valid design nearest to u, in the user's units.
+// Decode returns the design nearest to u that meets the bounds, steps and
+// mixtures, in the user's units. Only Snap says whether it meets the rules.
 func (s *Space) Decode(u []float64) []float64 {
 	x := make([]float64, len(u))
 	for j := range x {
 		x[j] = s.variables[j].fromUnit(onGrid(u[j]))
 	}
+	for _, b := range s.blends {
+		b.settle(x)
+	}
 	return x
 }
 
 // Snap moves u, in place, to the nearest valid design: inside the box, with
-// whole integers and listed choices. It reports false if u holds a NaN or has the wrong length.
+// whole integers, listed choices and shares that add up. It reports false if
+// that design breaks a rule, or if u holds a NaN or has the wrong length.
 func (s *Space) Snap(u []float64) bool {
 	if len(u) != s.Dim() || slices.ContainsFunc(u, math.IsNaN) {
 		return false
 	}
+	s.place(u)
+	return s.obeys(u)
+}
+
+// place is Snap without the rules.
+func (s *Space) place(u []float64) {
 	for j := range u {
 		u[j] = onGrid(u[j])
 		if v := &s.variables[j]; !math.IsInf(s.levels[j], 1) {
 			u[j] = onGrid(v.toUnit(v.fromUnit(u[j])))
 		}
 	}
-	return true
+	s.blend(u)
+}
+
+// blend moves the shares of u to where they add up.
+func (s *Space) blend(u []float64) {
+	if len(s.blends) == 0 {
+		return
+	}
+	x := s.Decode(u)
+	for _, b := range s.blends {
+		for i := range b.shares {
+			j := b.shares[i].column
+			u[j] = onGrid(s.variables[j].toUnit(x[j]))
+		}
+	}
+}
+
+// obeys reports whether the design at u meets every rule.
+func (s *Space) obeys(u []float64) bool {
+	if len(s.rules) == 0 || s.lost {
+		return !s.lost
+	}
+	x := s.Decode(u)
+	return !slices.ContainsFunc(s.rules, func(rule Rule) bool { return !rule.Holds(x) })
 }
 
 // Shift returns the place of the value that is a whole number of steps from
@@ -146,8 +196,12 @@ func (s *Space) Column(j int) int {
 func (s *Space) width(j int) int { return max(len(s.variables[j].Choices), 1) }
 
 // LatinHypercube returns n places in the unit box that, in each variable, put
-// one in each of n equal slices.
+// one in each of n equal slices. With rules or mixtures, it puts one in each of n
+// equal parts of the region that they allow.
 func (s *Space) LatinHypercube(n int, rng *rand.Rand) [][]float64 {
+	if s.restricted() && len(s.region().places) > 0 {
+		return s.sampleAllowed(n, rng)
+	}
 	places := make([][]float64, n)
 	for i := range places {
 		places[i] = make([]float64, s.Dim())
@@ -162,6 +216,10 @@ func (s *Space) LatinHypercube(n int, rng *rand.Rand) [][]float64 {
 
 // all yields every design of a finite space.
 func (s *Space) all(yield func(u []float64) bool) {
+	if s.restricted() {
+		s.allowed(yield)
+		return
+	}
 	counter := make([]float64, s.Dim())
 	for {
 		x := make([]float64, s.Dim())

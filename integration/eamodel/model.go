@@ -57,6 +57,8 @@ func New(problem moea.Problem, options paretogen.Options) (*Model, error) {
 
 func (m *Model) configure() error {
 	switch o := m.options; {
+	case len(m.problem.Rules)+len(m.problem.Mixtures) > 0:
+		return errors.New("rules and mixtures do not apply, since eaopt's genomes are made without them; use paretogen.Optimize")
 	case o.Store != nil:
 		return errors.New("option Store does not apply, since eaopt cannot resume a run; save Evaluations in the GA's Callback")
 	case o.Drain != nil:

@@ -14,7 +14,7 @@ import (
 func planUpdate(stored *contents, problem moea.Problem, seed uint64) (func(*sql.Tx) error, error) {
 	renamed := stored.Problem
 	renamed.Name = problem.Name
-	sameSearch := seed == stored.Seed && encodeProblem(renamed) == encodeProblem(problem)
+	sameSearch := seed == stored.Seed && encodeProblem(withVerdicts(renamed, nil)) == encodeProblem(withVerdicts(problem, nil))
 	if sameSearch && problem.Name == stored.Problem.Name {
 		return nil, nil
 	}

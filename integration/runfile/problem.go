@@ -18,6 +18,8 @@ type (
 		Objectives  []storedObjective  `json:"objectives"`
 		Constraints []storedConstraint `json:"constraints,omitempty"`
 		Noisy       bool               `json:"noisy,omitempty"`
+		Rules       []storedRule       `json:"rules,omitempty"`
+		Mixtures    []storedMixture    `json:"mixtures,omitempty"`
 	}
 	storedVariable struct {
 		Name    string   `json:"name"`
@@ -77,6 +79,7 @@ func encodeProblem(p moea.Problem) string {
 	for _, c := range p.Constraints {
 		stored.Constraints = append(stored.Constraints, storedConstraint{c.Name, ifFinite(c.Min), ifFinite(c.Max)})
 	}
+	stored.encodeRules(p)
 	text, _ := json.Marshal(stored) // every number in it is finite
 	return string(text)
 }
@@ -106,7 +109,8 @@ func decodeProblem(text string) (moea.Problem, error) {
 	for _, c := range stored.Constraints {
 		p.Constraints = append(p.Constraints, moea.Constraint{Name: c.Name, Min: valueOr(c.Min, math.Inf(-1)), Max: valueOr(c.Max, math.Inf(1))})
 	}
-	return p, p.Validate()
+	err := stored.decodeRules(&p)
+	return p, err
 }
 
 func ifFinite(x float64) *float64 {

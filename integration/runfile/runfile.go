@@ -45,8 +45,9 @@ type File struct {
 	unlock   func()
 	opened   *contents // what Open read, until it is handed out or outdated
 	recorded map[int]bool
-	queue    []row // results that await a commit
-	quick    bool  // whether the latest result was cheap
+	refused  [][]float64 // the recorded designs that break a rule which the file cannot keep
+	queue    []row       // results that await a commit
+	quick    bool        // whether the latest result was cheap
 	timer    *time.Timer
 	late     error // the failure of a delayed commit, not yet reported
 }
@@ -116,7 +117,7 @@ func (f *File) open(path string, seed uint64) error {
 		f.recorded[s.ID] = true
 	}
 	f.opened = stored
-	return nil
+	return f.reviewVerdicts(stored)
 }
 
 // Load returns the recorded solutions in order of ID, and the latest checkpoint
@@ -152,6 +153,10 @@ func (f *File) Record(s moea.Solution) error {
 		}
 		f.recorded[s.ID] = true
 		f.queue = append(f.queue, r)
+		if refused := refusedDesigns(f.codec.problem, s); refused != nil {
+			f.refused = append(f.refused, refused...)
+			return f.commit(true, f.writeVerdicts)
+		}
 		if f.quick = s.Duration < cheap; !f.quick {
 			return f.commit(true, nil)
 		}

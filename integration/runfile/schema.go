@@ -82,7 +82,7 @@ func create(path string, run Run) error {
 func writeDefinition(tx *sql.Tx, run Run) error {
 	// The seed is text because SQLite's integers are signed.
 	_, err := tx.Exec(`INSERT OR REPLACE INTO run (key, value) VALUES ('problem', ?), ('seed', ?)`,
-		encodeProblem(run.Problem), strconv.FormatUint(run.Seed, 10))
+		encodeProblem(withVerdicts(run.Problem, refusedDesigns(run.Problem, run.Solutions...))), strconv.FormatUint(run.Seed, 10))
 	return err
 }
 

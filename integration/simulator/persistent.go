@@ -27,7 +27,7 @@ func (e *Evaluator) evaluatePersistent(ctx context.Context, id int, line []byte)
 			return outcome, err
 		}
 	}
-	p, err := e.start(ctx)
+	p, err := e.start(ctx, id, e.config.Dir)
 	if err != nil {
 		return moea.Outcome{}, err
 	}

@@ -33,8 +33,13 @@ type Config struct {
 	Dir string
 	// Persistent lets one process serve many designs. Otherwise each gets its own.
 	Persistent bool
-	// Seed and a trial's ID determine the PARETOGEN_SEED of a call that is not persistent.
+	// Seed and a trial's ID determine the PARETOGEN_SEED of its call.
 	Seed uint64
+	// SendIDs adds PARETOGEN_ID and PARETOGEN_SEED to each input line. A persistent
+	// simulator needs that to see them change, since its environment has those of its first design.
+	SendIDs bool
+	// Workdir, if set, runs each call in a fresh folder instead of Dir.
+	Workdir *Workdir
 }
 
 // An Evaluator runs a simulator. It is safe for concurrent use, and runs one
@@ -43,6 +48,9 @@ type Evaluator struct {
 	problem moea.Problem
 	config  Config
 	program string
+	// workspace is nil without a Workdir. ownCopy says that each call's folder holds the program.
+	workspace *workspace
+	ownCopy   bool
 
 	closed   context.Context
 	setClose context.CancelFunc
@@ -74,12 +82,20 @@ func New(problem moea.Problem, config Config) (*Evaluator, error) {
 	} else if !info.IsDir() {
 		return nil, fmt.Errorf("the simulator's folder %s is a file", dir)
 	}
-	program, err := subprocess.Find("simulator", config.Command[0], dir)
-	if err != nil {
+	config.Dir, config.Command = dir, slices.Clone(config.Command)
+	e, name := &Evaluator{problem: problem, config: config}, config.Command[0]
+	if config.Workdir != nil {
+		if e.workspace, err = newWorkspace(problem, config); err != nil {
+			return nil, fmt.Errorf("%w: %w", ErrWorkdir, err)
+		}
+		copy(config.Command[1:], e.workspace.anchorScript(config.Command[1:], dir))
+		if e.ownCopy = filepath.Base(name) != name && e.workspace.has(name); e.ownCopy {
+			dir = e.workspace.source
+		}
+	}
+	if e.program, err = subprocess.Find("simulator", name, dir); err != nil {
 		return nil, err
 	}
-	config.Dir, config.Command = dir, slices.Clone(config.Command)
-	e := &Evaluator{problem: problem, config: config, program: program}
 	e.closed, e.setClose = context.WithCancel(context.Background())
 	return e, nil
 }
@@ -93,6 +109,9 @@ func (e *Evaluator) Evaluate(ctx context.Context, trial moea.Trial) (moea.Outcom
 	if err != nil {
 		return moea.Outcome{}, fmt.Errorf("%w: %w", moea.ErrAbort, err)
 	}
+	if e.config.SendIDs {
+		line = fmt.Appendf(line[:len(line)-len("}\n")], ",%q:%d,%q:%d}\n", idName, trial.ID, seedName, e.seedOf(trial.ID))
+	}
 	e.mu.Lock()
 	if e.closed.Err() != nil {
 		e.mu.Unlock()
@@ -105,11 +124,15 @@ func (e *Evaluator) Evaluate(ctx context.Context, trial moea.Trial) (moea.Outcom
 	call, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(e.closed, cancel)()
-	evaluate := e.evaluateOnce
-	if e.config.Persistent {
-		evaluate = e.evaluatePersistent
+	var outcome moea.Outcome
+	switch {
+	case e.config.Persistent:
+		outcome, err = e.evaluatePersistent(call, trial.ID, line)
+	case e.workspace != nil:
+		outcome, err = e.evaluateInFolder(call, trial, line)
+	default:
+		outcome, err = e.evaluateOnce(call, trial.ID, line, e.config.Dir)
 	}
-	outcome, err := evaluate(call, trial.ID, line)
 	if errors.Is(err, context.Canceled) && ctx.Err() == nil {
 		err = errClosed
 	}
@@ -135,11 +158,14 @@ func (e *Evaluator) Close() error {
 	return nil
 }
 
-// evaluateOnce gives the design a process of its own.
-func (e *Evaluator) evaluateOnce(ctx context.Context, id int, line []byte) (moea.Outcome, error) {
-	// The seed is positive and fits the 32-bit integers that many solvers take.
-	seed := 1 + rand.NewPCG(e.config.Seed, uint64(id)).Uint64()%(1<<31-2)
-	p, err := e.start(ctx, "PARETOGEN_ID="+strconv.Itoa(id), "PARETOGEN_SEED="+strconv.FormatUint(seed, 10))
+// seedOf returns a call's seed, which is positive and fits the 32-bit integers that many solvers take.
+func (e *Evaluator) seedOf(id int) uint64 {
+	return 1 + rand.NewPCG(e.config.Seed, uint64(id)).Uint64()%(1<<31-2)
+}
+
+// evaluateOnce gives the design a process of its own, in the folder dir.
+func (e *Evaluator) evaluateOnce(ctx context.Context, id int, line []byte, dir string) (moea.Outcome, error) {
+	p, err := e.start(ctx, id, dir)
 	if err != nil {
 		return moea.Outcome{}, err
 	}
@@ -160,20 +186,24 @@ func (e *Evaluator) evaluateOnce(ctx context.Context, id int, line []byte) (moea
 		}
 		return r.interrupted(ctx.Err(), "")
 	}
-	r := p.output.take()
+	r := e.workspace.withResult(p.output.take(), e.problem, dir)
 	if r.answer != nil && p.exit == nil {
 		return r.result()
 	}
 	return r.ended(p.exit)
 }
 
-func (e *Evaluator) start(ctx context.Context, env ...string) (*process, error) {
+func (e *Evaluator) start(ctx context.Context, id int, dir string) (*process, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	cmd := exec.Command(e.program, e.config.Command[1:]...)
-	cmd.Dir = e.config.Dir
-	cmd.Env = append(append(cmd.Environ(), "PYTHONUNBUFFERED=1"), env...)
+	program := e.program
+	if e.ownCopy {
+		program = filepath.Join(dir, e.config.Command[0])
+	}
+	cmd := exec.Command(program, e.config.Command[1:]...)
+	cmd.Dir = dir
+	cmd.Env = append(cmd.Environ(), "PYTHONUNBUFFERED=1", idName+"="+strconv.Itoa(id), seedName+"="+strconv.FormatUint(e.seedOf(id), 10))
 	p, err := startProcess(cmd, newOutput(e.problem, e.config.Persistent))
 	if err != nil {
 		return nil, fmt.Errorf("%w: the simulator %q did not start: %w; if it is a script, check that its first line is #! and an installed interpreter, with Unix line endings",

@@ -8,5 +8,8 @@ func (s *Study) SimulatorIdentity() string {
 	if s.builtIn != nil {
 		return s.builtInIdentity
 	}
+	if w := s.simulator.Workdir; w != nil {
+		return fmt.Sprintf("%q %q %q %q", s.simulator.Command, w.Copy, w.Templates, w.Result)
+	}
 	return fmt.Sprintf("%q", s.simulator.Command)
 }

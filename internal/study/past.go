@@ -113,11 +113,15 @@ func (s *Study) loadTable(file pastFile, note func(format string, args ...any)) 
 	for _, text := range table.Notes {
 		note("  %s", text)
 	}
+	outside := "Outside the bounds or between the steps"
+	if len(s.Problem.Rules)+len(s.Problem.Mixtures) > 0 {
+		outside += ", or against a rule or a mixture"
+	}
 	for _, group := range []struct {
 		lines []int
 		what  string
 	}{
-		{start.Outside, "Outside the bounds or between the steps, so only for the models to learn from"},
+		{start.Outside, outside + ", so only for the models to learn from"},
 		{start.Differing, "Kept, although an earlier row has the same design with other results"},
 		{start.Failed, "Left out as failed"},
 	} {

@@ -18,12 +18,14 @@ const topLevel = "the study"
 
 // schema lists the keys of each section, or of each entry if the section is a list.
 var schema = map[string][]string{
-	topLevel:      {"name", "variables", "objectives", "constraints", "problem", "noisy", "evaluate", "budget", "stop", "seed", "algorithm", "plugins", "priors", "start_from", "transfer_from"},
+	topLevel:      {"name", "variables", "objectives", "constraints", "require", "mixtures", "problem", "noisy", "evaluate", "budget", "stop", "seed", "algorithm", "plugins", "priors", "start_from", "transfer_from"},
 	"variables":   {"name", "type", "min", "max", "step", "log", "choices"},
 	"objectives":  {"name", "goal"},
 	"constraints": {"name", "min", "max"},
 	"problem":     {"name", "variables", "objectives", "position"},
-	"evaluate":    {"command", "persistent", "workers", "timeout", "retries", "async"},
+	"evaluate":    {"command", "persistent", "workers", "timeout", "retries", "async", "workdir", "send_ids"},
+	"workdir":     {"copy", "templates", "result", "under"},
+	"mixtures":    {"of", "total"},
 	"stop":        {"after", "stalled", "outage"},
 	"priors":      {"name", "beliefs"},
 	"beliefs":     {"mean", "sd", "factor", "choice", "confidence"},

@@ -22,6 +22,8 @@ func (s *Study) readSimulator(top, evaluate *section) {
 	s.commandLine = command.line
 	s.simulator.Dir = filepath.Dir(s.path)
 	s.simulator.Persistent = evaluate.get("persistent").flag()
+	s.simulator.SendIDs = evaluate.get("send_ids").flag()
+	s.readWorkdir(evaluate)
 	s.simulator.Command = command.command(commandExample)
 }
 

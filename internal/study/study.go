@@ -3,6 +3,7 @@
 package study
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -26,6 +27,7 @@ type Study struct {
 	builtInIdentity string
 	simulator       simulator.Config
 	commandLine     int
+	workdirLine     int
 	plugins         []plugin
 	past            pastWork
 }
@@ -56,6 +58,7 @@ func read(path string, runnable bool) (*Study, error) {
 		s.Problem.Name = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
 		s.readSimulator(top, evaluate)
 	}
+	s.readRules(top)
 	s.Problem.Noisy = top.get("noisy").flag()
 	if name := top.get("name"); name.given() {
 		s.Problem.Name = name.text()
@@ -83,7 +86,11 @@ func (s *Study) Evaluator() (evaluator moea.Evaluator, closeEvaluator func() err
 	program, err := simulator.New(s.Problem, config)
 	if err != nil {
 		r := report{path: s.path}
-		r.add(s.commandLine, "evaluate: command: %v", err)
+		if errors.Is(err, simulator.ErrWorkdir) {
+			r.add(s.workdirLine, "evaluate: %v", err)
+		} else {
+			r.add(s.commandLine, "evaluate: command: %v", err)
+		}
 		return nil, nil, r.err()
 	}
 	return program, program.Close, nil

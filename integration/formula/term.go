@@ -1,0 +1,178 @@
+package formula
+
+import "math"
+
+// A term is a part of a formula. It is plain data, so that problems can be compared.
+type term struct {
+	op       string
+	kind     kind
+	of       []*term
+	constant float64
+	column   int
+	// matches holds, for each choice of one variable, the position of the same text among another's.
+	matches []int
+}
+
+// A quantity is a value with a bound on its rounding error. Values within that
+// of each other count as equal, so 0.1 + 0.2 <= 0.3 holds as it does on paper.
+// True is 1, false is 0, and NaN stands for no value.
+type quantity struct{ value, dust float64 }
+
+// rounding is the relative error of one operation: a float64's, with some to spare.
+const rounding = 4e-16
+
+func rounded(value, dust float64) quantity {
+	if math.IsInf(value, 0) {
+		return quantity{value: math.NaN()}
+	}
+	if !(dust < math.Inf(1)) {
+		dust = 0
+	}
+	return quantity{value, dust + rounding*math.Abs(value)}
+}
+
+func given(value float64) quantity {
+	if value == math.Trunc(value) {
+		return quantity{value: value}
+	}
+	return rounded(value, 0)
+}
+
+func verdict(holds bool) quantity {
+	if holds {
+		return quantity{value: 1}
+	}
+	return quantity{}
+}
+
+func (t *term) at(x []float64) quantity {
+	switch t.op {
+	case "constant":
+		return given(t.constant)
+	case "variable":
+		return given(x[t.column])
+	}
+	a := t.of[0].at(x)
+	if len(t.of) == 1 && t.op != "or" {
+		return unary(t.op, a)
+	}
+	for _, next := range t.of[1:] {
+		switch {
+		case math.IsNaN(a.value), t.op == "and" && a.value == 0, t.op == "or" && a.value == 1:
+			return a
+		case t.op == "if":
+			return t.of[2-int(a.value)].at(x)
+		case t.op == "match":
+			return verdict(float64(t.matches[int(a.value)]) == next.at(x).value)
+		}
+		a = binary(t.op, a, next.at(x))
+	}
+	return a
+}
+
+func unary(op string, a quantity) quantity {
+	smooth := func(f func(float64) float64) quantity {
+		value := f(a.value)
+		return rounded(value, math.Abs(f(a.value+a.dust)-value))
+	}
+	switch op {
+	case "not":
+		return quantity{value: 1 - a.value}
+	case "negate":
+		return quantity{-a.value, a.dust}
+	case "abs":
+		return quantity{math.Abs(a.value), a.dust}
+	case "floor":
+		return quantity{value: math.Floor(a.value + a.dust)}
+	case "ceil":
+		return quantity{value: math.Ceil(a.value - a.dust)}
+	case "round":
+		return quantity{value: math.Round(a.value + math.Copysign(a.dust, a.value))}
+	case "sqrt":
+		if a.value < 0 && a.value >= -a.dust {
+			a.value = 0
+		}
+		return smooth(math.Sqrt)
+	case "exp":
+		return smooth(math.Exp)
+	case "log":
+		return smooth(math.Log)
+	case "log10":
+		return smooth(math.Log10)
+	case "sin":
+		return smooth(math.Sin)
+	case "cos":
+		return smooth(math.Cos)
+	default:
+		return smooth(math.Tan)
+	}
+}
+
+func binary(op string, a, b quantity) quantity {
+	if math.IsNaN(b.value) {
+		return b
+	}
+	dust := a.dust + b.dust
+	switch op {
+	case "+":
+		return rounded(a.value+b.value, dust)
+	case "-":
+		return rounded(a.value-b.value, dust)
+	case "*":
+		return rounded(a.value*b.value, math.Abs(a.value)*b.dust+math.Abs(b.value)*a.dust)
+	case "/":
+		if math.Abs(b.value) <= b.dust {
+			return quantity{value: math.NaN()}
+		}
+		return rounded(a.value/b.value, (a.dust+math.Abs(a.value/b.value)*b.dust)/math.Abs(b.value))
+	case "%":
+		if dust = a.dust + math.Abs(a.value/b.value)*b.dust; math.Abs(math.Remainder(a.value, b.value)) <= dust {
+			return quantity{}
+		}
+		return rounded(math.Mod(a.value, b.value), dust)
+	case "^":
+		value := math.Pow(a.value, b.value)
+		return rounded(value, math.Abs(math.Pow(a.value+a.dust, b.value)-value)+math.Abs(math.Pow(a.value, b.value+b.dust)-value))
+	case "min":
+		return quantity{min(a.value, b.value), dust}
+	case "max":
+		return quantity{max(a.value, b.value), dust}
+	case "<":
+		return verdict(a.value < b.value-dust)
+	case "<=":
+		return verdict(a.value <= b.value+dust)
+	case "==":
+		return verdict(math.Abs(a.value-b.value) <= dust)
+	default: // and, or: the first operand has not settled it
+		return b
+	}
+}
+
+// distance says how far x is from giving a condition the wanted value.
+func (t *term) distance(x []float64, wanted bool) float64 {
+	const slight, far = 1e-9, 1e100
+	switch t.op {
+	case "not":
+		return t.of[0].distance(x, !wanted)
+	case "and", "or":
+		sum, least := 0.0, math.Inf(1)
+		for _, part := range t.of {
+			d := part.distance(x, wanted)
+			sum, least = sum+d, min(least, d)
+		}
+		if wanted == (t.op == "and") {
+			return sum
+		}
+		return least
+	}
+	switch value := t.at(x).value; {
+	case math.IsNaN(value):
+		return far
+	case value == verdict(wanted).value:
+		return 0
+	case t.op == "<" || t.op == "<=" || t.op == "==":
+		return slight + min(math.Abs(t.of[0].at(x).value-t.of[1].at(x).value), far)
+	default:
+		return 1
+	}
+}

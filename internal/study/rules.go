@@ -1,0 +1,76 @@
+package study
+
+import (
+	"errors"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/paretogen/paretogen/integration/formula"
+	"github.com/paretogen/paretogen/moea"
+)
+
+const ruleExample = `["thickness * ribs <= 20"]`
+
+// readRules adds the mixtures and rules to the problem. They are checked against
+// the variables only if those are sound, since a stand-in would mislead.
+func (s *Study) readRules(top *section) {
+	sound := len(top.report.faults) == 0
+	for i, item := range top.get("mixtures").items("[{of: [a, b, c], total: 1}]") {
+		before := len(top.report.faults)
+		if !item.given() {
+			item.refuse("fill it in or remove it")
+			continue
+		}
+		entry := item.section("mixtures", entryLabel("mixtures", i, item.node))
+		with := s.Problem
+		with.Mixtures = append(with.Mixtures, moea.Mixture{
+			Of:    entry.need("of", "list the variables that are shares, such as [a, b, c]").texts("[a, b, c]"),
+			Total: entry.need("total", "give what the shares add up to, such as 1 or 100").number(),
+		})
+		if !sound || len(top.report.faults) > before {
+			continue
+		}
+		if fault, found := errors.AsType[*moea.ProblemError](with.Validate()); found {
+			top.fault(entry.get(fault.Field).line, "%v", fault)
+		} else {
+			s.Problem = with
+		}
+	}
+
+	list := top.get("require")
+	items := []value{list}
+	if !list.given() || list.node.Kind != yaml.ScalarNode {
+		items = list.items(ruleExample)
+	}
+	for i, item := range items {
+		text := strings.TrimSpace(item.node.Value)
+		switch tag := item.node.Tag; {
+		case item.node.Kind != yaml.ScalarNode || text == "" || item.node.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(tag, "!!") || tag == "!":
+			item.refuse("give a rule in quotes, such as %s", ruleExample) // YAML takes a leading ! for a tag
+		case i > 0 && splitAtDecimalComma(items[i-1].node, item.node):
+			item.fault("a rule is split at the comma before %.40q; write a decimal point, and put the rule in quotes", text)
+		case sound:
+			if rule, err := formula.Parse(text, s.Problem.Variables); err != nil {
+				item.fault("rule %.60q: %v", text, err)
+			} else {
+				s.Problem.Rules = append(s.Problem.Rules, rule)
+			}
+		}
+	}
+	if len(top.report.faults) > 0 {
+		return
+	}
+	if fault, found := errors.AsType[*moea.ProblemError](moea.NewSpace(s.Problem).CheckRules()); found {
+		if fault.Index >= 0 {
+			list = items[fault.Index]
+		}
+		list.fault("%v", fault)
+	}
+}
+
+// splitAtDecimalComma reports whether two items of a [ list ] were typed as one rule, such as a < 0,5 * b.
+func splitAtDecimalComma(a, b *yaml.Node) bool {
+	digit := func(text string, at int) bool { return text != "" && text[at] >= '0' && text[at] <= '9' }
+	return a.Style == 0 && a.Line == b.Line && b.Column == a.Column+len([]rune(a.Value))+1 && digit(a.Value, len(a.Value)-1) && digit(b.Value, 0)
+}

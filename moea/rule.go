@@ -1,0 +1,96 @@
+package moea
+
+import (
+	"fmt"
+	"slices"
+)
+
+// A Rule is a condition on the variables that is known without an evaluation.
+// No design that breaks one is proposed, evaluated or given as an answer.
+type Rule interface {
+	// Holds must depend on x alone, leave it as it is, and be safe for concurrent use.
+	Holds(x []float64) bool
+	// String names the rule in messages.
+	String() string
+}
+
+// A GradedRule also says how far a design is from meeting it. That leads the
+// search to allowed designs that are too rare to be found by chance.
+type GradedRule interface {
+	Rule
+	// Shortfall is 0 where the rule holds, and grows with the distance from there.
+	Shortfall(x []float64) float64
+}
+
+// Require makes a Rule of a function, which is called often and should be quick.
+func Require(name string, holds func(x []float64) bool) Rule {
+	if holds == nil {
+		return nil // Validate reports it
+	}
+	return predicate{name, holds}
+}
+
+type predicate struct {
+	name  string
+	holds func(x []float64) bool
+}
+
+func (p predicate) Holds(x []float64) bool { return p.holds(x) }
+func (p predicate) String() string         { return p.name }
+
+// A LostRule stands in for a function that a stored run could not keep. It can
+// judge the run's own evaluations and nothing else, so Snap allows no design.
+type LostRule struct {
+	Name string
+	// BrokenBy lists the evaluated designs that the function refused.
+	BrokenBy [][]float64
+}
+
+// Holds implements Rule, for an evaluated design.
+func (r LostRule) Holds(x []float64) bool {
+	return !slices.ContainsFunc(r.BrokenBy, func(known []float64) bool { return slices.Equal(known, x) })
+}
+
+func (r LostRule) String() string { return r.Name }
+
+// Lost returns the first of the problem's rules that is a LostRule, or nil.
+func (p Problem) Lost() Rule {
+	for _, rule := range p.Rules {
+		if _, lost := rule.(LostRule); lost {
+			return rule
+		}
+	}
+	return nil
+}
+
+// A breach is the fault of a design whose values are each allowed, but not together.
+type breach struct{ error }
+
+// checkTogether returns a breach if x breaks a mixture or a rule.
+func (p Problem) checkTogether(x []float64) error {
+	for _, m := range p.Mixtures {
+		if err := m.check(p.Variables, x); err != nil {
+			return breach{err}
+		}
+	}
+	for _, rule := range p.Rules {
+		if !rule.Holds(x) {
+			return breach{fmt.Errorf("the design breaks the rule %q", rule)}
+		}
+	}
+	return nil
+}
+
+// validateTogether is Validate for the mixtures and rules of valid variables.
+func (p Problem) validateTogether() error {
+	taken := map[string]bool{}
+	for i, m := range p.Mixtures {
+		if field, why := m.fault(p.Variables, taken); why != "" {
+			return &ProblemError{List: "mixtures", Index: i, Name: m.String(), Field: field, Reason: why}
+		}
+	}
+	if i := slices.Index(p.Rules, nil); i >= 0 {
+		return &ProblemError{List: "rules", Index: i, Reason: "it is nil"}
+	}
+	return nil
+}
