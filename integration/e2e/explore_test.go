@@ -21,12 +21,12 @@ func TestExplorerInABrowser(t *testing.T) {
 	chromium := startChromium(t)
 	for _, test := range []struct {
 		name string
-		run  func(*testing.T, context.Context)
+		run  func(context.Context, *testing.T)
 	}{
 		{"sliders and limits", slidersAndLimits}, {"verify", verifyButton}, {"live", liveView},
 		{"brushing offline", brushingOffline}, {"nothing feasible", nothingFeasible}, {"markup in names", markupInNames},
 	} {
-		t.Run(test.name, func(t *testing.T) { test.run(t, chromium) })
+		t.Run(test.name, func(t *testing.T) { test.run(chromium, t) })
 	}
 }
 
@@ -62,7 +62,7 @@ func explorable(t *testing.T, problem moea.Problem, n int, evaluation func(id in
 	return f
 }
 
-func slidersAndLimits(t *testing.T, chromium context.Context) {
+func slidersAndLimits(chromium context.Context, t *testing.T) {
 	f := explorable(t, zdtProblem(), 30, zdtNear)
 	p := f.open(chromium, f.explore("study.db"))
 	f.contains(p.text("#choice"), "the knee", "Evaluation")
@@ -99,11 +99,16 @@ func slidersAndLimits(t *testing.T, chromium context.Context) {
 	f.equal("the design after starting again", p.choice(), knee)
 }
 
-func verifyButton(t *testing.T, chromium context.Context) {
+func verifyButton(chromium context.Context, t *testing.T) {
 	f := explorable(t, zdtProblem(), 30, zdtNear)
+	study := f.read("study.yaml")
+	f.write("study.yaml", strings.Replace(study, "command: [", "command: [./missing, ", 1))
 	p := f.open(chromium, f.explore("study.db", "--study", "study.yaml"))
 	p.press("#slider-0", kb.PageDown)
 	promised := p.choice()
+	p.press("#verify", "\r")
+	p.untilText("#verify-fault", "missing")
+	f.write("study.yaml", study)
 	p.press("#verify", "\r")
 	p.untilText("#source", "Verified: evaluation 31")
 	f.contains(p.text("#outputs"), "Actual", "Predicted", "±")
@@ -121,7 +126,7 @@ func verifyButton(t *testing.T, chromium context.Context) {
 	p.await("the refitted answer", func() bool { return p.choice().number("f2") == want.number("f2") })
 }
 
-func liveView(t *testing.T, chromium context.Context) {
+func liveView(chromium context.Context, t *testing.T) {
 	f := zdtStudy(t, "plain", "", "budget: 30\n")
 	writer, err := runfile.Open(filepath.Join(f.dir, "study.db"), zdtProblem(), 1)
 	must(err)
@@ -150,7 +155,7 @@ func liveView(t *testing.T, chromium context.Context) {
 	f.equal("calls", len(f.calls()), 0)
 }
 
-func brushingOffline(t *testing.T, chromium context.Context) {
+func brushingOffline(chromium context.Context, t *testing.T) {
 	f := newFolder(t)
 	f.write("study.yaml", "{problem: {name: dtlz2, objectives: 3, variables: 4}, budget: 40, algorithm: {operators: [sbx], screen: false, population: 20}}")
 	f.succeeds("run", "study.yaml")
@@ -189,7 +194,7 @@ func brushingOffline(t *testing.T, chromium context.Context) {
 	f.contains(p.text("#note"), "No design meets the limits")
 }
 
-func nothingFeasible(t *testing.T, chromium context.Context) {
+func nothingFeasible(chromium context.Context, t *testing.T) {
 	problem := zdtProblem()
 	problem.Constraints = []moea.Constraint{moea.AtMost("load", 0.5)}
 	f := explorable(t, problem, 15, func(id int) moea.Solution {
@@ -208,7 +213,7 @@ func nothingFeasible(t *testing.T, chromium context.Context) {
 	}
 }
 
-func markupInNames(t *testing.T, chromium context.Context) {
+func markupInNames(chromium context.Context, t *testing.T) {
 	marked := func(name string) string { return `</script><marquee>"` + name + `" &amp; {{style}}` }
 	problem := moea.Problem{
 		Name:       marked("study"),

@@ -42,6 +42,8 @@ type session struct {
 	mu sync.Mutex
 	// fitted is the newest snapshot with models. It answers while the next ones are fitted.
 	latest, fitted *snapshot
+	// simulate is the last reading's Verify, so that a mended study takes effect.
+	simulate func(context.Context, inverse.Answer) error
 
 	verifying sync.Mutex
 }
@@ -60,6 +62,9 @@ func (s *session) refresh(urgent bool) (*snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.mu.Lock()
+	s.simulate = run.Verify
+	s.mu.Unlock()
 	if old == nil || !sameRun(old.Run, run) {
 		s.readings++
 		v, err := newView(s.life, run, s.readings)
@@ -165,7 +170,10 @@ func (s *session) verify(ctx context.Context, d design) (design, error) {
 	if err != nil {
 		return design{}, refusal{http.StatusConflict, err}
 	}
-	if before.Verify == nil {
+	s.mu.Lock()
+	simulate := s.simulate
+	s.mu.Unlock()
+	if simulate == nil {
 		return design{}, refusal{http.StatusConflict, errors.New("there is no simulator to call; start the explorer with --study STUDY")}
 	}
 	if err := before.Archive.Problem().Check(d.X); err != nil {
@@ -178,7 +186,7 @@ func (s *session) verify(ctx context.Context, d design) (design, error) {
 	answer.F, answer.G = before.view.split(d.Y)
 	answer.FSD, answer.GSD = before.view.split(d.SD)
 	// The evaluation is costly, so closing the page does not abandon it.
-	trouble := before.Verify(context.WithoutCancel(ctx), answer)
+	trouble := simulate(context.WithoutCancel(ctx), answer)
 	after, err := s.refresh(true)
 	if err != nil {
 		return design{}, errors.Join(trouble, err)
