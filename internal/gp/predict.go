@@ -1,10 +1,6 @@
 package gp
 
-import (
-	"math"
-
-	"github.com/paretogen/paretogen/internal/linalg"
-)
+import "github.com/paretogen/paretogen/internal/linalg"
 
 // predictBlock is the number of queries whose covariances are held at once, to stay in the cache.
 const predictBlock = 96
@@ -43,35 +39,47 @@ func (p *process) predict(mean, variance []float64, q linalg.Matrix) {
 // tangent returns the latent mean and variance at x, and fills in their gradients.
 func (p *process) tangent(x, meanSlope, varianceSlope []float64) (mean, variance float64) {
 	k, n := &p.kernel, p.x.Rows
-	rows := linalg.New(9, n).ToRows()
-	joint, jointSlope, reach, reachSlope, sum, covariance, solved, decay, slope := rows[0], rows[1], rows[2], rows[3], rows[4], rows[5], rows[6], rows[7], rows[8]
-	for j, v := range x {
-		byLength, byReach := 1/(k.Length[j]*k.Length[j]), 1/(k.Reach[j]*k.Reach[j])
-		for h, other := range p.columns.Row(j) {
-			square := (v - other) * (v - other)
-			joint[h] += square * byLength
-			reach[h] += square * byReach
-		}
+	rows := linalg.New(8, n).ToRows()
+	joint, jointSlope, reach, reachSlope, sum, covariance, solved, weighted := rows[0], rows[1], rows[2], rows[3], rows[4], rows[5], rows[6], rows[7]
+	at := linalg.FromRows([][]float64{x})
+	byLength, byReach, probe := scaled(at, k.Length).Data, scaled(at, k.Reach).Data, p.shapes.Probes(at).Data
+	for h := range n {
+		joint[h], reach[h] = linalg.SqDist(byLength, p.byLength.Row(h)), linalg.SqDist(byReach, p.byReach.Row(h))
 	}
 	linalg.Matern52(joint, jointSlope, joint)
 	linalg.Matern52(reach, reachSlope, reach)
-	p.shapes.Sum(sum, p.shapes.Probes(linalg.FromRows([][]float64{x})).Data)
+	p.shapes.Sum(sum, probe)
 	k.combine(covariance, joint, reach, sum)
 	copy(solved, covariance)
 	linalg.SolveCholesky(p.factor, solved)
-
-	for j, rate := range k.rates() {
-		column, v := p.columns.Row(j), x[j]
-		for h, other := range column {
-			decay[h] = -rate * math.Abs(v-other)
-		}
-		linalg.Exp(decay, decay)
-		byLength, byReach, own := k.Signal/(k.Length[j]*k.Length[j]), 1/(k.Reach[j]*k.Reach[j]), k.Weight[j]*rate*rate
-		for h, other := range column {
-			slope[h] = (other - v) * (byLength*jointSlope[h] + byReach*reachSlope[h]*sum[h] + own*reach[h]*decay[h])
-		}
-		meanSlope[j], varianceSlope[j] = linalg.Dot(slope, p.alpha), -2*linalg.Dot(slope, solved)
+	for h := range n {
+		jointSlope[h] *= k.Signal
+		reachSlope[h] *= sum[h]
 	}
+
+	// gradient sets grad to that of the covariances, each taken factor times w.
+	moments := make([]float64, len(x))
+	gradient := func(grad, w []float64, factor float64) {
+		weigh := func(values []float64) (total float64) {
+			for h, v := range values {
+				weighted[h] = factor * w[h] * v
+				total += weighted[h]
+			}
+			return total
+		}
+		clear(grad)
+		for _, term := range [][2][]float64{{jointSlope, k.Length}, {reachSlope, k.Reach}} {
+			total := weigh(term[0])
+			linalg.MulVec(moments, p.columns, weighted)
+			for j, length := range term[1] {
+				grad[j] += (moments[j] - total*x[j]) / (length * length)
+			}
+		}
+		weigh(reach)
+		p.shapes.AddGradient(grad, weighted, probe)
+	}
+	gradient(meanSlope, p.alpha, 1)
+	gradient(varianceSlope, solved, -2)
 	return linalg.Dot(covariance, p.alpha), max(k.variance()-linalg.Dot(covariance, solved), 0)
 }
 

@@ -47,6 +47,9 @@ func sumShapesAVX2(dst []float64, table []float64, probe *float64, inputs int)
 func addShapeSlopesAVX2(sums []float64, w []float64, table []float64, probe *float64, inputs int)
 
 //go:noescape
+func addShapeGradientAVX2(sums []float64, w []float64, table []float64, probe *float64, inputs int)
+
+//go:noescape
 func tanhAVX2(x []float64)
 
 //go:noescape

@@ -3805,15 +3805,85 @@ done158:
 	VZEROUPPER
 	RET
 
+// func addShapeGradientAVX2(sums []float64, w []float64, table []float64, probe *float64, inputs int)
+// Requires: AVX, FMA3
+TEXT ·addShapeGradientAVX2(SB), $0-88
+	MOVQ         w_base+24(FP), AX
+	MOVQ         table_base+48(FP), CX
+	MOVQ         probe+72(FP), DX
+	MOVQ         inputs+80(FP), BX
+	VBROADCASTSD const7fffffffffffffff<>+0(SB), Y0
+	MOVQ         w_len+32(FP), SI
+	CMPQ         SI, $+16
+	JL           done162
+
+loop161:
+	MOVQ sums_base+0(FP), DI
+	MOVQ DX, R8
+	LEAQ (R8)(BX*8), R9
+	LEAQ (R9)(BX*8), R10
+	MOVQ BX, R11
+	CMPQ R11, $+1
+	JL   done164
+
+loop163:
+	VBROADCASTSD (R8), Y0
+	VBROADCASTSD (R9), Y1
+	VBROADCASTSD (R10), Y2
+	VMOVUPD      (DI), Y3
+	VMULPD       256(CX), Y1, Y5
+	VMULPD       128(CX), Y2, Y4
+	VMINPD       Y4, Y5, Y5
+	VSUBPD       (CX), Y0, Y4
+	VMULPD       (AX), Y5, Y5
+	VFMADD231PD  Y4, Y5, Y3
+	VMULPD       288(CX), Y1, Y5
+	VMULPD       160(CX), Y2, Y4
+	VMINPD       Y4, Y5, Y5
+	VSUBPD       32(CX), Y0, Y4
+	VMULPD       32(AX), Y5, Y5
+	VFMADD231PD  Y4, Y5, Y3
+	VMULPD       320(CX), Y1, Y5
+	VMULPD       192(CX), Y2, Y4
+	VMINPD       Y4, Y5, Y5
+	VSUBPD       64(CX), Y0, Y4
+	VMULPD       64(AX), Y5, Y5
+	VFMADD231PD  Y4, Y5, Y3
+	VMULPD       352(CX), Y1, Y1
+	VMULPD       224(CX), Y2, Y2
+	VMINPD       Y2, Y1, Y1
+	VSUBPD       96(CX), Y0, Y2
+	VMULPD       96(AX), Y1, Y1
+	VFMADD231PD  Y2, Y1, Y3
+	VMOVUPD      Y3, (DI)
+	ADDQ         $+32, DI
+	ADDQ         $+384, CX
+	ADDQ         $+8, R8
+	ADDQ         $+8, R9
+	ADDQ         $+8, R10
+	SUBQ         $+1, R11
+	CMPQ         R11, $+1
+	JGE          loop163
+
+done164:
+	ADDQ $+128, AX
+	SUBQ $+16, SI
+	CMPQ SI, $+16
+	JGE  loop161
+
+done162:
+	VZEROUPPER
+	RET
+
 // func tanhAVX2(x []float64)
 // Requires: AVX, AVX2, FMA3
 TEXT ·tanhAVX2(SB), $384-24
 	MOVQ x_base+0(FP), AX
 	MOVQ x_len+8(FP), CX
 	CMPQ CX, $+24
-	JL   done162
+	JL   done166
 
-loop161:
+loop165:
 	VMOVUPD      (AX), Y0
 	VBROADCASTSD const7fffffffffffffff<>+0(SB), Y1
 	VANDPD       Y1, Y0, Y0
@@ -4034,13 +4104,13 @@ loop161:
 	ADDQ         $+192, AX
 	SUBQ         $+24, CX
 	CMPQ         CX, $+24
-	JGE          loop161
+	JGE          loop165
 
-done162:
+done166:
 	CMPQ CX, $+12
-	JL   done164
+	JL   done168
 
-loop163:
+loop167:
 	VMOVUPD      (AX), Y0
 	VBROADCASTSD const7fffffffffffffff<>+0(SB), Y1
 	VANDPD       Y1, Y0, Y0
@@ -4159,13 +4229,13 @@ loop163:
 	ADDQ         $+96, AX
 	SUBQ         $+12, CX
 	CMPQ         CX, $+12
-	JGE          loop163
+	JGE          loop167
 
-done164:
+done168:
 	CMPQ CX, $+4
-	JL   done166
+	JL   done170
 
-loop165:
+loop169:
 	VMOVUPD      (AX), Y0
 	VBROADCASTSD const7fffffffffffffff<>+0(SB), Y1
 	VANDPD       Y1, Y0, Y0
@@ -4216,11 +4286,11 @@ loop165:
 	ADDQ         $+32, AX
 	SUBQ         $+4, CX
 	CMPQ         CX, $+4
-	JGE          loop165
+	JGE          loop169
 
-done166:
+done170:
 	TESTQ        CX, CX
-	JZ           skip167
+	JZ           skip171
 	MOVQ         CX, DX
 	LEAQ         masks<>+0(SB), CX
 	NEGQ         DX
@@ -4273,7 +4343,7 @@ done166:
 	VORPD        Y1, Y3, Y3
 	VMASKMOVPD   Y3, Y0, (AX)
 
-skip167:
+skip171:
 	VZEROUPPER
 	RET
 
@@ -4284,9 +4354,9 @@ TEXT ·mulTanhSlopeAVX2(SB), $0-48
 	MOVQ y_base+24(FP), CX
 	MOVQ y_len+32(FP), DX
 	CMPQ DX, $+16
-	JL   done169
+	JL   done173
 
-loop168:
+loop172:
 	VMOVUPD      (AX), Y0
 	VMOVUPD      (CX), Y1
 	VBROADCASTSD const3ff0000000000000<>+0(SB), Y2
@@ -4315,13 +4385,13 @@ loop168:
 	ADDQ         $+128, CX
 	SUBQ         $+16, DX
 	CMPQ         DX, $+16
-	JGE          loop168
+	JGE          loop172
 
-done169:
+done173:
 	CMPQ DX, $+4
-	JL   done171
+	JL   done175
 
-loop170:
+loop174:
 	VMOVUPD      (AX), Y0
 	VMOVUPD      (CX), Y1
 	VBROADCASTSD const3ff0000000000000<>+0(SB), Y2
@@ -4332,11 +4402,11 @@ loop170:
 	ADDQ         $+32, CX
 	SUBQ         $+4, DX
 	CMPQ         DX, $+4
-	JGE          loop170
+	JGE          loop174
 
-done171:
+done175:
 	TESTQ        DX, DX
-	JZ           skip172
+	JZ           skip176
 	MOVQ         DX, BX
 	LEAQ         masks<>+0(SB), DX
 	NEGQ         BX
@@ -4348,7 +4418,7 @@ done171:
 	VMULPD       Y2, Y1, Y1
 	VMASKMOVPD   Y1, Y0, (AX)
 
-skip172:
+skip176:
 	VZEROUPPER
 	RET
 
@@ -4359,9 +4429,9 @@ TEXT ·keepPositiveAVX2(SB), $0-48
 	MOVQ y_base+24(FP), CX
 	MOVQ y_len+32(FP), DX
 	CMPQ DX, $+16
-	JL   done174
+	JL   done178
 
-loop173:
+loop177:
 	VMOVUPD      (AX), Y0
 	VMOVUPD      (CX), Y1
 	VBROADCASTSD const0000000000000000<>+0(SB), Y2
@@ -4390,13 +4460,13 @@ loop173:
 	ADDQ         $+128, CX
 	SUBQ         $+16, DX
 	CMPQ         DX, $+16
-	JGE          loop173
+	JGE          loop177
 
-done174:
+done178:
 	CMPQ DX, $+4
-	JL   done176
+	JL   done180
 
-loop175:
+loop179:
 	VMOVUPD      (AX), Y0
 	VMOVUPD      (CX), Y1
 	VBROADCASTSD const0000000000000000<>+0(SB), Y2
@@ -4407,11 +4477,11 @@ loop175:
 	ADDQ         $+32, CX
 	SUBQ         $+4, DX
 	CMPQ         DX, $+4
-	JGE          loop175
+	JGE          loop179
 
-done176:
+done180:
 	TESTQ        DX, DX
-	JZ           skip177
+	JZ           skip181
 	MOVQ         DX, BX
 	LEAQ         masks<>+0(SB), DX
 	NEGQ         BX
@@ -4423,7 +4493,7 @@ done176:
 	VANDPD       Y2, Y1, Y1
 	VMASKMOVPD   Y1, Y0, (AX)
 
-skip177:
+skip181:
 	VZEROUPPER
 	RET
 
@@ -4440,9 +4510,9 @@ TEXT ·adamStepAVX2(SB), $0-128
 	VBROADCASTSD epsilon+120(FP), Y3
 	MOVQ         x_len+8(FP), SI
 	CMPQ         SI, $+4
-	JL           done179
+	JL           done183
 
-loop178:
+loop182:
 	VMOVUPD      (CX), Y4
 	VMOVUPD      (DX), Y5
 	VSUBPD       Y4, Y5, Y5
@@ -4465,11 +4535,11 @@ loop178:
 	ADDQ         $+32, BX
 	SUBQ         $+4, SI
 	CMPQ         SI, $+4
-	JGE          loop178
+	JGE          loop182
 
-done179:
+done183:
 	TESTQ        SI, SI
-	JZ           skip180
+	JZ           skip184
 	MOVQ         SI, DI
 	LEAQ         masks<>+0(SB), SI
 	NEGQ         DI
@@ -4491,7 +4561,7 @@ done179:
 	VFNMADD213PD Y0, Y2, Y6
 	VMASKMOVPD   Y6, Y4, (AX)
 
-skip180:
+skip184:
 	VZEROUPPER
 	RET
 

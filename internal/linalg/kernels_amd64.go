@@ -158,3 +158,11 @@ func adamStep(x, grad, mean, square []float64, beta1, beta2, rate, epsilon float
 	}
 	adamStepAVX2(x, grad, mean, square, beta1, beta2, rate, epsilon)
 }
+
+func addShapeGradient(sums, w, table, probe []float64) {
+	if !useAVX2 || len(probe) == 0 {
+		addShapeGradientGo(sums, w, table, probe)
+		return
+	}
+	addShapeGradientAVX2(sums, w, table, &probe[0], len(probe)/3)
+}

@@ -69,3 +69,7 @@ func keepPositive(dst, y []float64) {
 func adamStep(x, grad, mean, square []float64, beta1, beta2, rate, epsilon float64) {
 	adamStepGo(x, grad, mean, square, beta1, beta2, rate, epsilon)
 }
+
+func addShapeGradient(sums, w, table, probe []float64) {
+	addShapeGradientGo(sums, w, table, probe)
+}

@@ -86,13 +86,26 @@ type Slopes struct {
 func (s *Shapes) Slopes() Slopes { return Slopes{s, make([]float64, 2*shapeLanes*len(s.rate))} }
 
 // Add counts the kernel between a probe and each of the first len(w) points, w times.
-func (t Slopes) Add(w, probe []float64) {
+func (t Slopes) Add(w, probe []float64) { t.shapes.weigh(addShapeSlopes, t.sums, w, probe) }
+
+// weigh applies a kernel, which takes whole blocks only, to the first len(w) points.
+func (s *Shapes) weigh(kernel func(sums, w, table, probe []float64), sums, w, probe []float64) {
 	whole := len(w) / shapeBlock * shapeBlock
-	addShapeSlopes(t.sums, w[:whole], t.shapes.table[:whole*len(probe)], probe)
+	kernel(sums, w[:whole], s.table[:whole*len(probe)], probe)
 	if whole < len(w) {
-		var last [shapeBlock]float64
-		copy(last[:], w[whole:])
-		addShapeSlopes(t.sums, last[:], t.shapes.table[whole*len(probe):][:shapeBlock*len(probe)], probe)
+		last := make([]float64, shapeBlock)
+		copy(last, w[whole:])
+		kernel(sums, last, s.table[whole*len(probe):][:shapeBlock*len(probe)], probe)
+	}
+}
+
+// AddGradient adds to grad the gradient, in the probe's point, of the kernel
+// with each of the first len(w) points, w times.
+func (s *Shapes) AddGradient(grad, w, probe []float64) {
+	sums := make([]float64, shapeLanes*len(s.rate))
+	s.weigh(addShapeGradient, sums, w, probe)
+	for i, sum := range sums {
+		grad[i/shapeLanes] -= s.rate[i/shapeLanes] * sum
 	}
 }
 
@@ -106,7 +119,8 @@ func (t Slopes) Of(j int) (byWeight, byLength float64) {
 	return byWeight, byLength
 }
 
-// eachShape calls use with s_j and weight_j exp(-s_j), for each point h in a table and each input j.
+// eachShape calls use with s_j, signed as the probe less the point, and weight_j exp(-|s_j|),
+// for each point h in a table and each input j.
 func eachShape(points int, table, probe []float64, use func(h, j int, s, e float64)) {
 	d := len(probe) / 3
 	for from := 0; from < points; from += shapeBlock {
@@ -117,7 +131,7 @@ func eachShape(points int, table, probe []float64, use func(h, j int, s, e float
 				if other := probe[2*d+j] * part[shapeBlock+h]; other < e {
 					e = other
 				}
-				use(from+h, j, math.Abs(probe[j]-part[h]), e)
+				use(from+h, j, probe[j]-part[h], e)
 			}
 		}
 	}
@@ -125,13 +139,17 @@ func eachShape(points int, table, probe []float64, use func(h, j int, s, e float
 
 func sumShapesGo(dst, table, probe []float64) {
 	clear(dst)
-	eachShape(len(dst), table, probe, func(h, _ int, s, e float64) { dst[h] += e + s*e })
+	eachShape(len(dst), table, probe, func(h, _ int, s, e float64) { dst[h] += e + math.Abs(s)*e })
 }
 
 func addShapeSlopesGo(sums, w, table, probe []float64) {
 	eachShape(len(w), table, probe, func(h, j int, s, e float64) {
 		e *= w[h]
-		sums[2*shapeLanes*j] += e + s*e
+		sums[2*shapeLanes*j] += e + math.Abs(s)*e
 		sums[2*shapeLanes*j+shapeLanes] += s * s * e
 	})
+}
+
+func addShapeGradientGo(sums, w, table, probe []float64) {
+	eachShape(len(w), table, probe, func(h, j int, s, e float64) { sums[shapeLanes*j] += w[h] * s * e })
 }

@@ -21,6 +21,8 @@ func TestShapesMatchTheirDefinition(t *testing.T) {
 			sum, w := make([]float64, a+1), randomView(t, rng, 1, a+1).Row(0)
 			shapes.Sum(sum, probes.Row(a))
 			slopes.Add(w, probes.Row(a))
+			var grad, wantGrad [3]float64
+			shapes.AddGradient(grad[:], w, probes.Row(a))
 			for b, got := range sum {
 				want := 0.0
 				for j := range rate {
@@ -29,9 +31,15 @@ func TestShapesMatchTheirDefinition(t *testing.T) {
 					want += (1 + s) * e
 					wantByWeight[j] += w[b] * (1 + s) * e
 					wantByLength[j] += w[b] * s * s * e
+					wantGrad[j] += w[b] * rate[j] * rate[j] * (x.At(b, j) - x.At(a, j)) * e
 				}
 				if !near(got, want, 1e-13) {
 					t.Fatalf("kernel of points %d and %d = %v, want %v", a, b, got, want)
+				}
+			}
+			for j := range grad {
+				if !near(grad[j], wantGrad[j], 1e-11) {
+					t.Fatalf("gradient at point %d = %v, want %v", a, grad, wantGrad)
 				}
 			}
 		}

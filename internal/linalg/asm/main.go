@@ -47,6 +47,7 @@ func main() {
 	addMatern32()
 	sumShapes()
 	addShapeSlopes()
+	addShapeGradient()
 	tanh()
 	mulTanhSlope()
 	keepPositive()

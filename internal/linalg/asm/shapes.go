@@ -20,7 +20,8 @@ func newShapeWalk() shapeWalk {
 	return shapeWalk{base("table"), param("probe"), param("inputs"), constantBits(math.MaxInt64)}
 }
 
-// block calls body for each input of the next block. term gives s and the weighted exp(-s) of one vector of points.
+// block calls body for each input of the next block. term gives s, signed as
+// the probe less the point, and the weighted exp(-|s|) of one vector of points.
 func (w shapeWalk) block(body func(term func(i int) (s, e reg.VecVirtual))) {
 	probe := clone(w.probe)
 	rising, falling := b.GP64(), b.GP64()
@@ -34,7 +35,6 @@ func (w shapeWalk) block(body func(term func(i int) (s, e reg.VecVirtual))) {
 			b.VMULPD(at(w.table, (shapeVectors+i)*vec), down, s)
 			b.VMINPD(s, e, e)
 			b.VSUBPD(at(w.table, i*vec), a, s)
-			b.VANDPD(w.magnitude, s, s)
 			return s, e
 		})
 		advance(3*shapeVectors*vec, w.table)
@@ -50,6 +50,7 @@ func sumShapes() {
 		walk.block(func(term func(int) (s, e reg.VecVirtual)) {
 			for i, sum := range sums {
 				s, e := term(i)
+				b.VANDPD(walk.magnitude, s, s)
 				b.VFMADD213PD(e, e, s)
 				b.VADDPD(s, sum, sum)
 			}
@@ -71,6 +72,7 @@ func addShapeSlopes() {
 			value, slope := load(at(sums, 0), nil), load(at(sums, vec), nil)
 			for i := range shapeVectors {
 				s, e := term(i)
+				b.VANDPD(walk.magnitude, s, s)
 				se := b.YMM()
 				b.VMULPD(at(weights, i*vec), e, e)
 				b.VMULPD(s, e, se)
@@ -81,6 +83,26 @@ func addShapeSlopes() {
 			store(value, at(sums, 0), nil)
 			store(slope, at(sums, vec), nil)
 			advance(2*vec, sums)
+		})
+		advance(shapeVectors*vec, weights)
+	})
+	finish()
+}
+
+func addShapeGradient() {
+	function("addShapeGradientAVX2", "func(sums, w, table []float64, probe *float64, inputs int)")
+	weights, walk := base("w"), newShapeWalk()
+	countDown(length("w"), shapeVectors*lanes, func() {
+		sums := base("sums")
+		walk.block(func(term func(int) (s, e reg.VecVirtual)) {
+			sum := load(at(sums, 0), nil)
+			for i := range shapeVectors {
+				s, e := term(i)
+				b.VMULPD(at(weights, i*vec), e, e)
+				b.VFMADD231PD(s, e, sum)
+			}
+			store(sum, at(sums, 0), nil)
+			advance(vec, sums)
 		})
 		advance(shapeVectors*vec, weights)
 	})
