@@ -101,6 +101,7 @@ func (s *slot) handle(ctx context.Context, message jetstream.Msg) error {
 	if err := s.deliver(ctx, key, encodeResult(s.problem, report, int(s.conn.MaxPayload())-headerRoom)); err != nil {
 		return err
 	}
+	s.announce(key) // ahead of the release, since the next job waits on it
 	if report.Err != nil {
 		s.say("Evaluation %d gave no result: %v", j.ID, report.Err)
 	} else {
@@ -152,8 +153,10 @@ func (s *slot) release(message jetstream.Msg, key string) {
 	if delivery, err := message.Metadata(); err == nil {
 		_ = s.jobs.stream.DeleteMsg(ctx, delivery.Sequence.Stream)
 	}
-	_ = s.conn.Publish(s.subject(changeSubject, key), nil)
+	s.announce(key)
 }
+
+func (s *slot) announce(key string) { _ = s.conn.Publish(s.subject(changeSubject, key), nil) }
 
 // heartbeat renews a job's lease until stop is called.
 func heartbeat(message jetstream.Msg, lease time.Duration) (stop func()) {
