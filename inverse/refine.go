@@ -15,12 +15,15 @@ const lead = 0.03
 // negligible is a difference that is not worth pursuing, on the front's scale.
 const negligible = 0.003
 
+// manyObjectives is the count above which one refinement is all that a prompt answer has time for.
+const manyObjectives = 5
+
 // refineBest improves the most promising contenders on the forward model.
 func (s *inquiry) refineBest(ctx context.Context) {
 	first := s.best(s.acceptable)
 	starts := []*contender{first}
 	for _, c := range s.anchors {
-		if c != first && len(starts) < s.effort.starts {
+		if c != first && len(starts) < s.effort.starts && len(c.z) <= manyObjectives {
 			starts = append(starts, c)
 		}
 	}
