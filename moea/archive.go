@@ -77,6 +77,9 @@ type Archive struct {
 	// calls and successes leave out imported results.
 	calls, successes int
 	outside          int // how many points are Outside
+
+	pointSlab slab[Point]
+	valueSlab slab[float64]
 }
 
 // NewArchive returns an archive that starts with the given solutions. It
@@ -96,7 +99,10 @@ func NewArchive(problem Problem, solutions ...Solution) (*Archive, error) {
 
 // Add records a solution, whose ID must be new. The archive keeps its slices.
 // Only an imported success may lie outside the bounds. Any may break a rule or a mixture, which may be newer than it.
-func (a *Archive) Add(s Solution) error {
+func (a *Archive) Add(s Solution) error { return a.add(&s, nil, DesignKey{}) }
+
+// add is Add for a design whose place u and key are known, unless u is nil.
+func (a *Archive) add(s *Solution, u []float64, key DesignKey) error {
 	outside, err := false, a.problem.Check(s.X)
 	if _, outside = errors.AsType[breach](err); outside {
 		err = nil
@@ -113,7 +119,7 @@ func (a *Archive) Add(s Solution) error {
 	if taken || s.ID < 1 {
 		return fmt.Errorf("evaluation %d: IDs must be positive and distinct", s.ID)
 	}
-	a.solutions = slices.Insert(a.solutions, at, s)
+	a.solutions = inserted(a.solutions, at, *s)
 	if s.Operator != ImportedOperator {
 		if a.calls++; s.Status == OK {
 			a.successes++
@@ -125,13 +131,19 @@ func (a *Archive) Add(s Solution) error {
 		}
 		return nil
 	}
-	u := a.space.Encode(s.X)
-	key := KeyOf(u)
-	a.latest[key] = max(a.latest[key], s.ID)
+	if u == nil {
+		u = a.valueSlab.take(len(s.X))
+		key = a.space.locate(u, s.X)
+	}
+	if at == len(a.solutions)-1 || s.ID > a.latest[key] {
+		a.latest[key] = s.ID
+	}
 	if s.Status == OK {
-		point := &Point{ID: s.ID, U: u, F: a.problem.Signed(s.F), G: s.G, Violation: a.problem.Violation(s.G), Operator: s.Operator}
+		point := &a.pointSlab.take(1)[0]
+		*point = Point{ID: s.ID, U: u, F: a.valueSlab.clone(s.F), G: s.G, Violation: a.problem.Violation(s.G), Operator: s.Operator}
+		a.problem.sign(point.F)
 		at, _ := a.pointPosition(s.ID)
-		a.points = slices.Insert(a.points, at, point)
+		a.points = inserted(a.points, at, point)
 	} else {
 		at, _ := slices.BinarySearch(a.failed, s.ID)
 		a.failed = slices.Insert(a.failed, at, s.ID)
@@ -139,7 +151,7 @@ func (a *Archive) Add(s Solution) error {
 	return nil
 }
 
-func (a *Archive) addOutside(s Solution) {
+func (a *Archive) addOutside(s *Solution) {
 	point := &Point{ID: s.ID, F: a.problem.Signed(s.F), G: s.G, Violation: math.Inf(1), Operator: s.Operator, Outside: true}
 	for j, v := range a.problem.Variables {
 		point.U = append(point.U, v.toUnit(s.X[j]))
@@ -251,5 +263,13 @@ func (a *Archive) position(id int) (int, bool) {
 }
 
 func (a *Archive) pointPosition(id int) (int, bool) {
+	n := len(a.points)
+	if n == 0 || id > a.points[n-1].ID {
+		return n, false
+	}
+	// Most look-ups are of recent points, with no failure since.
+	if at := n - 1 - (a.points[n-1].ID - id); at >= 0 && at < n && a.points[at].ID == id {
+		return at, true
+	}
 	return slices.BinarySearchFunc(a.points, id, func(p *Point, id int) int { return p.ID - id })
 }

@@ -32,8 +32,8 @@ const breedAttempts = 10
 // breed fills the queue with the next batch. If it fails, the state is as before.
 func (e *Engine) breed(ctx context.Context) error {
 	g, waiting := e.nextGeneration()
-	b := batch{engine: e, size: e.config.Batch}
-	starting := e.config.Initial - len(e.archive.solutions) + e.archive.outside - len(e.pending)
+	b := batch{engine: e, size: e.config.Batch, trials: e.room[:0], x: make([]float64, g.Space.Dim())}
+	starting := e.config.Initial - len(e.archive.solutions) + e.archive.outside - e.pending.open
 	if starting > 0 {
 		b.size = starting
 	}
@@ -69,8 +69,8 @@ func (e *Engine) breed(ctx context.Context) error {
 		}
 	}
 	if err != nil {
-		for _, trial := range b.trials {
-			delete(e.planned, e.keyOf(trial.X))
+		for _, p := range b.trials {
+			delete(e.planned, p.key)
 		}
 		return err
 	}
@@ -79,7 +79,8 @@ func (e *Engine) breed(ctx context.Context) error {
 		b.addOpeningFailures()
 	}
 
-	e.state.Queue, e.state.Fresh, e.state.Memory, e.state.Imposed = b.trials, waiting, g.Memory, false
+	e.queue, e.state.Fresh, e.state.Memory, e.state.Imposed = b.trials, waiting, g.Memory, false
+	e.room = b.trials
 	e.state.Batches++
 	e.weights = append(e.weights, *g.weights...)
 	e.state.Population = e.state.Population[:0]
@@ -104,8 +105,9 @@ func (e *Engine) nextGeneration() (g *Generation, waiting []int) {
 	if len(candidates) > 0 {
 		g.Population = e.config.Selection.Survive(candidates, e.config.Population, g.RNG, g.Memory)
 	}
+	waiting = make([]int, 0, len(e.state.Fresh)) // with room for the next batch
 	for _, id := range e.state.Fresh {
-		if _, open := e.pending[id]; open {
+		if e.pending.find(id) != nil {
 			waiting = append(waiting, id)
 		}
 	}
@@ -116,7 +118,14 @@ func (e *Engine) nextGeneration() (g *Generation, waiting []int) {
 type batch struct {
 	engine *Engine
 	size   int
-	trials []Trial
+	trials []plan
+	u, x   []float64 // the candidate in hand
+}
+
+// accept adds a trial whose design may be evaluated.
+func (b *batch) accept(p plan) {
+	b.engine.planned[p.key] = true
+	b.trials = append(b.trials, p)
 }
 
 // missing is the number of designs still wanted, and still to be had.
@@ -136,8 +145,7 @@ func (b *batch) addRetries() {
 			continue
 		}
 		if key := e.keyOf(s.X); e.archive.latest[key] == id && !e.planned[key] {
-			e.planned[key] = true
-			b.trials = append(b.trials, Trial{X: s.X, Operator: s.Operator, Retry: s.Retry + 1})
+			b.accept(e.planOf(Trial{X: s.X, Operator: s.Operator, Retry: s.Retry + 1}))
 		}
 	}
 }
@@ -148,6 +156,7 @@ func (b *batch) fill(ctx context.Context, breeder Breeder, parents []Member) err
 		if err != nil {
 			return err
 		}
+		b.trials = slices.Grow(b.trials, b.missing())
 		for _, c := range candidates {
 			b.add(c)
 		}
@@ -157,17 +166,15 @@ func (b *batch) fill(ctx context.Context, breeder Breeder, parents []Member) err
 
 func (b *batch) add(c Candidate) {
 	e, space := b.engine, b.engine.archive.space
-	u := slices.Clone(c.U)
-	if len(b.trials) >= b.size || !space.Snap(u) {
+	if b.u = append(b.u[:0], c.U...); len(b.trials) >= b.size || !space.Snap(b.u) {
 		return
 	}
-	x := space.Decode(u)
+	space.decodeInto(b.x, b.u)
 	if c.Operator == ImportedOperator {
 		c.Operator = RandomOperator // that name would make the call free of the budget
 	}
-	if key := e.keyOf(x); !e.spent(key) {
-		e.planned[key] = true
-		b.trials = append(b.trials, Trial{X: x, Operator: c.Operator})
+	if key := space.locate(b.u, b.x); !e.spent(key) {
+		b.accept(plan{Trial: Trial{X: e.designs.clone(b.x), Operator: c.Operator}, u: e.designs.clone(b.u), key: key})
 	}
 }
 
@@ -190,8 +197,7 @@ func (b *batch) addOpeningFailures() {
 	e := b.engine
 	for _, s := range e.archive.solutions[:e.broken] {
 		if key := e.keyOf(s.X); e.archive.latest[key] == s.ID && !e.planned[key] {
-			e.planned[key] = true
-			b.trials = append(b.trials, Trial{X: s.X, Operator: s.Operator, Retry: s.Retry + 1})
+			b.accept(e.planOf(Trial{X: s.X, Operator: s.Operator, Retry: s.Retry + 1}))
 		}
 	}
 }

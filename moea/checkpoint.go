@@ -20,7 +20,7 @@ type state struct {
 	Imposed bool
 	// Fresh holds the IDs that have not yet competed for survival, in order.
 	Fresh []int
-	// Queue holds the rest of the current batch, which has no IDs yet.
+	// Queue holds the engine's queue, in a saved state only.
 	Queue  []Trial
 	Memory Memory
 	Notes  []Note
@@ -38,7 +38,9 @@ func (e *Engine) checkpoint() error {
 	if e.config.Store == nil {
 		return nil
 	}
-	if err := e.config.Store.Checkpoint(Checkpoint{Pending: e.Pending(), State: encode(e.state), Weights: e.weights}); err != nil {
+	saved := e.state
+	saved.Queue = trialsOf(e.queue)
+	if err := e.config.Store.Checkpoint(Checkpoint{Pending: e.Pending(), State: encode(saved), Weights: e.weights}); err != nil {
 		return fmt.Errorf("saving the run's state: %w", err)
 	}
 	return nil
@@ -76,8 +78,9 @@ func (e *Engine) resume() error {
 	}
 	for _, trial := range checkpoint.Pending {
 		if _, told := e.archive.Solution(trial.ID); !told && e.config.Problem.Check(trial.X) == nil {
-			e.pending[trial.ID] = trial
-			e.planned[e.keyOf(trial.X)] = true
+			p := e.planOf(trial)
+			e.pending.add(p)
+			e.planned[p.key] = true
 			hear(trial.ID)
 		}
 	}
@@ -94,7 +97,9 @@ func (e *Engine) resume() error {
 		return e.config.Problem.Check(t.X) != nil || t.Retry == 0 && e.spent(e.keyOf(t.X))
 	})
 	for _, trial := range e.state.Queue {
-		e.planned[e.keyOf(trial.X)] = true
+		p := e.planOf(trial)
+		e.queue, e.planned[p.key] = append(e.queue, p), true
 	}
+	e.state.Queue = nil
 	return nil
 }

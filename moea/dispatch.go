@@ -13,6 +13,7 @@ type dispatcher struct {
 	RunOptions
 	engine    *Engine
 	evaluator Evaluator
+	remote    Remote      // the evaluator, if it is one
 	deadline  time.Time   // zero without a limit on wall time
 	stall     *stallWatch // nil unless a stall ends the run
 	feeder    *feeder     // nil unless the run is asynchronous
@@ -37,6 +38,7 @@ type arrival struct {
 
 func newDispatcher(e *Engine, evaluator Evaluator, options RunOptions) *dispatcher {
 	d := &dispatcher{engine: e, evaluator: evaluator, RunOptions: options}
+	d.remote, _ = evaluator.(Remote)
 	d.Workers = cmp.Or(d.Workers, 1)
 	d.arrivals = make(chan arrival, max(d.Workers, 0))
 	d.outage = outage{limit: cmp.Or(d.Stop.Outage, defaultOutage), notify: options.Notify}
@@ -60,9 +62,9 @@ func (d *dispatcher) evaluate(ctx context.Context, trials []Trial) error {
 	if !d.deadline.IsZero() {
 		timeUp = time.After(time.Until(d.deadline))
 	}
-	withdraw := make(chan struct{})
+	workers := &crew{jobs: make(chan Trial), withdraw: make(chan struct{})}
 	for !d.halted(ctx) {
-		if d.launch(ctx, withdraw); d.feed(ctx) {
+		if d.launch(ctx, workers); d.feed(ctx) {
 			continue
 		}
 		if !d.busy() && d.outage.retry == nil {
@@ -81,7 +83,7 @@ func (d *dispatcher) evaluate(ctx context.Context, trials []Trial) error {
 		case <-ctx.Done():
 		}
 	}
-	close(withdraw)
+	workers.dismiss()
 	for d.busy() {
 		select {
 		case a := <-d.arrivals:
@@ -141,27 +143,6 @@ func (d *dispatcher) fail(err error) {
 	}
 }
 
-func (d *dispatcher) launch(ctx context.Context, withdraw <-chan struct{}) {
-	for len(d.ready) > 0 && d.idle() > 0 && !d.hopeless(d.running) {
-		go d.call(ctx, d.ready[0], withdraw)
-		d.ready = d.ready[1:]
-		d.running++
-	}
-}
-
-var errExited = errors.New("the evaluator ended its goroutine without returning")
-
-// call evaluates one trial, and always sends one arrival.
-func (d *dispatcher) call(ctx context.Context, trial Trial, withdraw <-chan struct{}) {
-	report := Report{Err: errExited}
-	defer func() { d.arrivals <- arrival{trial, report} }()
-	if remote, ok := d.evaluator.(Remote); ok {
-		report = remote.Call(ctx, trial, d.Timeout, withdraw)
-	} else {
-		report = Call(ctx, d.evaluator, trial, d.Timeout)
-	}
-}
-
 func (d *dispatcher) receive(ctx context.Context, a arrival) {
 	d.running--
 	switch err := a.report.Err; {
@@ -193,8 +174,8 @@ func (d *dispatcher) record(a arrival) {
 	}
 	if err := d.engine.save(s); err != nil {
 		d.fail(err)
-	} else if remote, ok := d.evaluator.(Remote); ok {
-		remote.Forget(s.Trial)
+	} else if d.remote != nil {
+		d.remote.Forget(s.Trial)
 	}
 	if held := d.outage.end(); len(held) > 0 {
 		d.ready = append(held, d.ready...)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"time"
@@ -52,8 +51,11 @@ type Engine struct {
 	config  Config
 	archive *Archive
 	state   state
+	// queue holds the rest of the current batch, which has no IDs yet.
+	queue []plan
+	room  []plan // the last batch's storage, for the next
 	// pending holds the trials that are handed out and have no result.
-	pending map[int]Trial
+	pending ledger
 	// unclaimed lists the pending trials that nobody is working on, for Ask to hand out again.
 	unclaimed []int
 	// planned holds the designs that are pending or queued.
@@ -63,6 +65,8 @@ type Engine struct {
 	broken int
 	// disowned holds the results that a person has set aside.
 	disowned []Solution
+	// Designs and results have a slab each, since results may arrive while a batch is bred.
+	designs, results slab[float64]
 }
 
 // NewEngine returns an engine, with whatever config.Store holds already loaded.
@@ -83,7 +87,8 @@ func NewEngine(config Config) (*Engine, error) {
 	if err := archive.space.CheckRules(); err != nil {
 		return nil, err
 	}
-	e := &Engine{config: config, archive: archive, pending: map[int]Trial{}, planned: map[DesignKey]bool{}}
+	e := &Engine{config: config, archive: archive, planned: map[DesignKey]bool{}}
+	e.reserve()
 	e.state = state{Settings: e.settings(), NextID: 1, Memory: Memory{}}
 	if err := checkStart(config.Problem, config.Start); err != nil {
 		return nil, err
@@ -125,13 +130,7 @@ func (e *Engine) Population() []*Point {
 }
 
 // Pending returns the trials that are handed out and have no result, in order of ID.
-func (e *Engine) Pending() []Trial {
-	trials := make([]Trial, 0, len(e.pending))
-	for _, id := range slices.Sorted(maps.Keys(e.pending)) {
-		trials = append(trials, e.pending[id])
-	}
-	return trials
-}
+func (e *Engine) Pending() []Trial { return trialsOf(e.pending.plans) }
 
 // Ask hands out up to n trials: first any that were left without a result,
 // otherwise the rest of the current batch, otherwise a newly bred batch. It
@@ -147,21 +146,22 @@ func (e *Engine) Ask(ctx context.Context, n int) ([]Trial, error) {
 	if len(e.unclaimed) > 0 {
 		n = min(n, len(e.unclaimed))
 		for _, id := range e.unclaimed[:n] {
-			trials = append(trials, e.pending[id])
+			trials = append(trials, e.pending.find(id).Trial)
 		}
 		e.unclaimed = e.unclaimed[n:]
 		return trials, nil
 	}
-	if len(e.state.Queue) == 0 {
+	if len(e.queue) == 0 {
 		if err := e.breed(ctx); err != nil {
 			return nil, err
 		}
 	}
-	n = min(n, len(e.state.Queue))
-	for _, trial := range e.state.Queue[:n] {
-		trials = append(trials, e.issue(trial))
+	n = min(n, len(e.queue))
+	trials = slices.Grow(trials, n)
+	for _, p := range e.queue[:n] {
+		trials = append(trials, e.issue(p))
 	}
-	e.state.Queue = e.state.Queue[n:]
+	e.queue = e.queue[n:]
 	if err := e.checkpoint(); err != nil {
 		e.release(trials)
 		return nil, err
@@ -174,11 +174,11 @@ func (e *Engine) allowance() int {
 	if e.config.Budget == 0 {
 		return math.MaxInt
 	}
-	return e.config.Budget - e.archive.calls - len(e.pending) + len(e.unclaimed)
+	return e.config.Budget - e.archive.calls - e.pending.open + len(e.unclaimed)
 }
 
 // stocked reports whether Ask has trials to hand out without breeding.
-func (e *Engine) stocked() bool { return len(e.unclaimed)+len(e.state.Queue) > 0 }
+func (e *Engine) stocked() bool { return len(e.unclaimed)+len(e.queue) > 0 }
 
 // Submit hands out a trial for a design that the caller chose, even beyond the
 // budget. Once told, it is a parent and training data like any other. It is the
@@ -187,37 +187,37 @@ func (e *Engine) Submit(x []float64, operator string) (Trial, error) {
 	if err := e.config.Problem.Check(x); err != nil {
 		return Trial{}, err
 	}
-	key := e.keyOf(x)
-	if e.planned[key] {
-		e.state.Queue = slices.DeleteFunc(e.state.Queue, func(t Trial) bool { return e.keyOf(t.X) == key })
+	p := e.planOf(Trial{X: e.designs.clone(x), Operator: operator})
+	if e.planned[p.key] {
+		e.queue = slices.DeleteFunc(e.queue, func(queued plan) bool { return queued.key == p.key })
 	}
-	e.planned[key] = true
-	return e.issue(Trial{X: slices.Clone(x), Operator: operator}), nil
+	e.planned[p.key] = true
+	return e.issue(p), nil
 }
 
 // SetPopulation makes the evaluations with these IDs the only parents of the
 // next batch, and drops what is left of the current one. It serves drivers that
 // keep their own population.
 func (e *Engine) SetPopulation(ids []int) {
-	for _, trial := range e.state.Queue {
-		delete(e.planned, e.keyOf(trial.X))
+	for _, p := range e.queue {
+		delete(e.planned, p.key)
 	}
-	e.state.Queue, e.state.Population, e.state.Imposed = nil, slices.Clone(ids), true
+	e.queue, e.state.Population, e.state.Imposed = nil, slices.Clone(ids), true
 }
 
 // issue gives a trial its ID.
-func (e *Engine) issue(trial Trial) Trial {
-	trial.ID = e.state.NextID
+func (e *Engine) issue(p plan) Trial {
+	p.ID = e.state.NextID
 	e.state.NextID++
-	e.state.Fresh = append(e.state.Fresh, trial.ID)
-	e.pending[trial.ID] = trial
-	return trial
+	e.state.Fresh = append(e.state.Fresh, p.ID)
+	e.pending.add(p)
+	return p.Trial
 }
 
 // release lets Ask hand out again those of the trials that still have no result.
 func (e *Engine) release(trials []Trial) {
 	for _, trial := range trials {
-		if _, open := e.pending[trial.ID]; open {
+		if e.pending.find(trial.ID) != nil {
 			e.unclaimed = append(e.unclaimed, trial.ID)
 		}
 	}
@@ -241,18 +241,20 @@ func (e *Engine) Tell(id int, report Report) (Solution, error) {
 	if err != nil {
 		return Solution{}, err
 	}
+	p := e.pending.find(id)
+	p.key = e.archive.space.locate(p.u, p.X) // the caller has had the design in its hands
 	err = e.save(s)
 	return s, errors.Join(err, e.admit(s))
 }
 
 // solutionOf returns the record of a pending trial, and changes nothing.
 func (e *Engine) solutionOf(id int, report Report) (Solution, error) {
-	trial, open := e.pending[id]
-	if !open {
+	p := e.pending.find(id)
+	if p == nil {
 		return Solution{}, fmt.Errorf("trial %d is not waiting for a result", id)
 	}
-	s := Solution{Trial: trial, Outcome: report.Outcome, Status: OK, Duration: report.Duration}
-	s.F, s.G = slices.Clone(s.F), slices.Clone(s.G)
+	s := Solution{Trial: p.Trial, Outcome: report.Outcome, Status: OK, Duration: report.Duration}
+	s.F, s.G = e.results.clone(s.F), e.results.clone(s.G)
 	failure := report.Err
 	if failure == nil {
 		failure = e.config.Problem.CheckOutcome(s.Outcome)
@@ -278,11 +280,12 @@ func (e *Engine) save(s Solution) error {
 
 // admit moves a trial that has its result to the archive.
 func (e *Engine) admit(s Solution) error {
-	if err := e.archive.Add(s); err != nil {
+	p := e.pending.find(s.ID)
+	if err := e.archive.add(&s, p.u, p.key); err != nil {
 		return err
 	}
-	delete(e.pending, s.ID)
-	delete(e.planned, e.keyOf(s.X))
+	e.pending.settle(p)
+	delete(e.planned, p.key)
 	if at, found := slices.BinarySearch(e.unclaimed, s.ID); found {
 		e.unclaimed = slices.Delete(e.unclaimed, at, at+1)
 	}

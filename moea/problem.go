@@ -3,6 +3,7 @@ package moea
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 )
 
@@ -80,11 +81,16 @@ func (p Problem) Violation(g []float64) float64 {
 // Signed returns a copy of f with the maximised objectives negated. That turns
 // the user's values into ones to minimise, and back.
 func (p Problem) Signed(f []float64) []float64 {
-	signed := make([]float64, len(f))
-	for i, o := range p.Objectives {
-		signed[i] = o.Sign() * f[i]
-	}
+	signed := slices.Clone(f)
+	p.sign(signed)
 	return signed
+}
+
+// sign is Signed in place.
+func (p Problem) sign(f []float64) {
+	for i, o := range p.Objectives {
+		f[i] *= o.Sign()
+	}
 }
 
 // CheckOutcome returns an error unless the outcome has a finite value for every output.
@@ -111,8 +117,12 @@ func (p Problem) Check(x []float64) error {
 	if len(x) != len(p.Variables) {
 		return fmt.Errorf("the design has %d values for %d variables", len(x), len(p.Variables))
 	}
-	for i, v := range p.Variables {
-		if err := v.Check(x[i]); err != nil {
+	for i, value := range x {
+		v := &p.Variables[i]
+		if v.Kind == Continuous && v.Step == 0 && value >= v.Min && value <= v.Max {
+			continue // the usual case needs no copy of the variable
+		}
+		if err := v.Check(value); err != nil {
 			return err
 		}
 	}

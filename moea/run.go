@@ -94,7 +94,7 @@ func (e *Engine) Run(ctx context.Context, evaluator Evaluator, options RunOption
 		return early, nil
 	case d.failures > 0 && e.archive.successes == 0:
 		return Aborted, d.allFailed()
-	case e.config.Budget > 0 && e.archive.calls+len(e.pending) >= e.config.Budget:
+	case e.config.Budget > 0 && e.archive.calls+e.pending.open >= e.config.Budget:
 		return BudgetSpent, nil
 	default:
 		return SpaceExhausted, nil

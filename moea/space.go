@@ -16,6 +16,7 @@ const unitGrid = 1 << 40
 type Space struct {
 	variables []Variable
 	levels    []float64
+	spans     []span
 	free      []int
 	features  int
 
@@ -26,6 +27,17 @@ type Space struct {
 	region func() *region
 }
 
+// A span holds the bounds of a continuous variable on a linear scale, which is
+// mapped without a call. Its width is 0 for any other variable.
+type span struct{ min, max, width float64 }
+
+func spanOf(v Variable) span {
+	if v.Kind != Continuous || v.Step != 0 || v.Log {
+		return span{}
+	}
+	return span{v.Min, v.Max, v.Max - v.Min}
+}
+
 // NewSpace returns the space of a valid problem.
 func NewSpace(problem Problem) *Space {
 	s := &Space{variables: problem.Variables, rules: problem.Rules, lost: problem.Lost() != nil}
@@ -34,7 +46,7 @@ func NewSpace(problem Problem) *Space {
 		s.blends = append(s.blends, newBlend(m, problem.Variables))
 	}
 	for j, v := range problem.Variables {
-		s.levels = append(s.levels, v.Levels())
+		s.levels, s.spans = append(s.levels, v.Levels()), append(s.spans, spanOf(v))
 		if s.levels[j] > 1 {
 			s.free = append(s.free, j)
 			s.features += s.width(j)
@@ -71,24 +83,45 @@ func (s *Space) Size() float64 {
 // Encode returns the place of the design x in the unit box.
 func (s *Space) Encode(x []float64) []float64 {
 	u := make([]float64, len(x))
-	for j := range u {
-		u[j] = onGrid(s.variables[j].toUnit(x[j]))
+	s.encodeInto(u, x)
+	return u
+}
+
+func (s *Space) encodeInto(u, x []float64) {
+	for j, r := range s.spans[:len(x)] {
+		if r.width > 0 {
+			u[j] = onGrid((x[j] - r.min) / r.width)
+		} else {
+			u[j] = onGrid(s.variables[j].toUnit(x[j]))
+		}
 	}
 	s.blend(u) // as Snap would, so that a design which was typed in has the key of its copies
-	return u
+}
+
+// locate sets u to the place of the design x, and returns its key.
+func (s *Space) locate(u, x []float64) DesignKey {
+	s.encodeInto(u, x)
+	return KeyOf(u)
 }
 
 // Decode returns the design nearest to u that meets the bounds, steps and
 // mixtures, in the user's units. Only Snap says whether it meets the rules.
 func (s *Space) Decode(u []float64) []float64 {
 	x := make([]float64, len(u))
-	for j := range x {
-		x[j] = s.variables[j].fromUnit(onGrid(u[j]))
+	s.decodeInto(x, u)
+	return x
+}
+
+func (s *Space) decodeInto(x, u []float64) {
+	for j, r := range s.spans[:len(u)] {
+		place := onGrid(u[j])
+		if x[j] = r.min + place*r.width; !(x[j] > r.min && x[j] < r.max && place < 1) {
+			x[j] = s.variables[j].fromUnit(place)
+		}
 	}
 	for _, b := range s.blends {
 		b.settle(x)
 	}
-	return x
 }
 
 // Snap moves u, in place, to the nearest valid design: inside the box, with
@@ -104,9 +137,9 @@ func (s *Space) Snap(u []float64) bool {
 
 // place is Snap without the rules.
 func (s *Space) place(u []float64) {
-	for j := range u {
-		u[j] = onGrid(u[j])
-		if v := &s.variables[j]; !math.IsInf(s.levels[j], 1) {
+	for j, levels := range s.levels {
+		if u[j] = onGrid(u[j]); !math.IsInf(levels, 1) {
+			v := &s.variables[j]
 			u[j] = onGrid(v.toUnit(v.fromUnit(u[j])))
 		}
 	}
@@ -148,7 +181,14 @@ func (s *Space) Shift(j int, u, steps float64) float64 {
 }
 
 func onGrid(u float64) float64 {
-	return math.RoundToEven(min(max(u, 0), 1)*unitGrid) / unitGrid
+	switch {
+	case u < 0:
+		return 0
+	case u > 1:
+		return 1
+	}
+	const coarse = 1 << 52 / unitGrid // from here up, floats lie one step of the grid apart
+	return float64(u+coarse) - coarse
 }
 
 // FeatureCount returns the length of a design's features.
@@ -202,9 +242,9 @@ func (s *Space) LatinHypercube(n int, rng *rand.Rand) [][]float64 {
 	if s.restricted() && len(s.region().places) > 0 {
 		return s.sampleAllowed(n, rng)
 	}
-	places := make([][]float64, n)
+	places, values := make([][]float64, n), slab[float64]{free: make([]float64, n*s.Dim())}
 	for i := range places {
-		places[i] = make([]float64, s.Dim())
+		places[i] = values.take(s.Dim())
 	}
 	for j := range s.Dim() {
 		for i, slice := range rng.Perm(n) {
@@ -245,13 +285,15 @@ type DesignKey [2]uint64
 
 // KeyOf returns the key of a snapped place in the unit box.
 func KeyOf(u []float64) DesignKey {
-	key := DesignKey{1, 2}
+	// Each pair of a variable and a step adds two numbers that are as good as random.
+	// Unlike the links of a chain, the terms need not wait for each other.
+	var first, second, variable uint64
 	for _, v := range u {
-		step := uint64(v * unitGrid)
-		key[0] = scramble(key[0] ^ step)
-		key[1] = scramble(key[1] + step*0x9e3779b97f4a7c15)
+		variable += 0x9e3779b97f4a7c15
+		term := scramble(variable + uint64(int64(v*unitGrid)))
+		first, second = first+term, second+scramble(term)
 	}
-	return key
+	return DesignKey{first, second}
 }
 
 // scramble is the finaliser of SplitMix64 (Steele, Lea and Flood, 2014).

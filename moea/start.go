@@ -85,7 +85,7 @@ func (e *Engine) importStart() error {
 		held[key] = append(held[key], outcome)
 		var trial Trial
 		if e.config.Problem.Check(known.X) != nil {
-			trial = e.issue(Trial{X: slices.Clone(known.X), Operator: ImportedOperator})
+			trial = e.issue(e.planOf(Trial{X: slices.Clone(known.X), Operator: ImportedOperator}))
 		} else {
 			trial, _ = e.Submit(known.X, ImportedOperator) // it refuses only what Check does
 		}
@@ -113,9 +113,8 @@ func (b *batch) addStart() {
 		if known.evaluated() {
 			continue
 		}
-		if key := e.keyOf(known.X); !e.known(key) {
-			e.planned[key] = true
-			b.trials = append(b.trials, Trial{X: slices.Clone(known.X), Operator: StartOperator})
+		if !e.known(e.keyOf(known.X)) {
+			b.accept(e.planOf(Trial{X: slices.Clone(known.X), Operator: StartOperator}))
 		}
 	}
 }

@@ -100,7 +100,8 @@ func (v Variable) level(k float64) float64 {
 	}
 	// Drop rounding dust, so that a simulator reads 0.3 and not 0.30000000000000004.
 	decimals := 14 - int(math.Floor(math.Log10(max(math.Abs(v.Min), math.Abs(v.Max)))))
-	if clean, err := strconv.ParseFloat(strconv.FormatFloat(x, 'f', max(decimals, 0), 64), 64); err == nil {
+	text := strconv.AppendFloat(make([]byte, 0, 32), x, 'f', max(decimals, 0), 64)
+	if clean, err := strconv.ParseFloat(string(text), 64); err == nil {
 		x = clean
 	}
 	return min(x, v.Max) + 0 // adding zero turns -0 into 0

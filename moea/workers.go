@@ -1,0 +1,92 @@
+package moea
+
+import (
+	"context"
+	"errors"
+	"runtime"
+)
+
+// A crew holds the goroutines that call the evaluator during one evaluate.
+type crew struct {
+	jobs     chan Trial
+	withdraw chan struct{} // closed once no more calls start
+	size     int
+}
+
+func (c *crew) dismiss() {
+	close(c.withdraw)
+	close(c.jobs)
+}
+
+// launch starts the calls that workers are free for.
+func (d *dispatcher) launch(ctx context.Context, c *crew) {
+	if d.Workers == 1 && d.feeder == nil && d.remote == nil {
+		d.callInTurn(ctx)
+		return
+	}
+	for d.canStart() {
+		trial := d.start()
+		if d.running > c.size {
+			c.size++
+			go d.work(ctx, c)
+		}
+		c.jobs <- trial
+	}
+}
+
+func (d *dispatcher) canStart() bool {
+	return len(d.ready) > 0 && d.idle() > 0 && !d.hopeless(d.running)
+}
+
+func (d *dispatcher) start() (trial Trial) {
+	trial, d.ready = d.ready[0], d.ready[1:]
+	d.running++
+	return trial
+}
+
+func (d *dispatcher) work(ctx context.Context, c *crew) {
+	dismissed := false
+	defer func() {
+		if !dismissed { // the evaluator ended this goroutine
+			go d.work(ctx, c)
+		}
+	}()
+	for trial := range c.jobs {
+		d.call(ctx, trial, c.withdraw)
+	}
+	dismissed = true
+}
+
+// callInTurn has one goroutine make a single worker's calls and record their results,
+// since switching between two would cost more than a cheap evaluation. It is not the
+// caller's, which an evaluator could then end.
+func (d *dispatcher) callInTurn(ctx context.Context) {
+	finished, ended := false, make(chan any)
+	go func() {
+		defer func() { ended <- recover() }()
+		for d.canStart() && !d.halted(ctx) {
+			d.call(ctx, d.start(), nil)
+			d.receive(ctx, <-d.arrivals)
+		}
+		finished = true
+	}()
+	// What a store or an observer does to the goroutine is passed on to the caller.
+	if cause := <-ended; cause != nil {
+		panic(cause)
+	} else if !finished && d.running == 0 {
+		runtime.Goexit()
+	}
+}
+
+var errExited = errors.New("the evaluator ended its goroutine without returning")
+
+// call evaluates one trial, and always sends one arrival.
+func (d *dispatcher) call(ctx context.Context, trial Trial, withdraw <-chan struct{}) {
+	a := arrival{trial, Report{Err: errExited}}
+	defer func() { d.arrivals <- a }()
+	if d.remote != nil {
+		a.report = d.remote.Call(ctx, trial, d.Timeout, withdraw)
+	} else {
+		a.report = Call(ctx, d.evaluator, trial, d.Timeout)
+	}
+}
