@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/paretogen/paretogen/internal/parallel"
 	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/moea"
 	"github.com/paretogen/paretogen/moea/pareto"
@@ -81,10 +82,17 @@ func (j judge) place(c prospect, f []float64) prospect {
 
 // without updates a pool, in place, for a prospect that has been taken.
 func without(pool []prospect, taken prospect) []prospect {
+	at := -1
 	for i := range pool {
-		pool[i].lead = leadOver(pool[i].z, taken.z, pool[i].lead)
+		c := &pool[i]
+		if c.lead = leadOver(c.z, taken.z, c.lead); c.Point == taken.Point {
+			at = i
+		}
 	}
-	return slices.DeleteFunc(pool, func(c prospect) bool { return c.Point == taken.Point })
+	if at < 0 {
+		return pool
+	}
+	return slices.Delete(pool, at, at+1)
 }
 
 // leadOver returns how much z may worsen before other dominates it, or limit if that is less.
@@ -132,15 +140,17 @@ func (c *prospect) score() float64 {
 func (j judge) choose(pool []prospect, n int) []prospect {
 	targets := j.targets(pool, targetLimit)
 	gaps, behind := make([]float64, len(targets)), make([][]float64, len(targets))
-	for a, target := range targets {
-		gaps[a], behind[a] = math.Inf(1), make([]float64, len(targets))
+	_ = parallel.For(len(targets), func(a int) error {
+		z, gap, row := targets[a].z, math.Inf(1), make([]float64, len(targets))
 		for _, other := range j.reached {
-			gaps[a] = min(gaps[a], shortfall(other, target.z))
+			gap = min(gap, shortfall(other, z))
 		}
-		for b, other := range targets {
-			behind[a][b] = shortfall(target.z, other.z)
+		for b := range row {
+			row[b] = shortfall(z, targets[b].z)
 		}
-	}
+		gaps[a], behind[a] = gap, row
+		return nil
+	})
 	var taken []prospect
 	for len(taken) < n {
 		best, top := -1, 0.0

@@ -3,8 +3,10 @@ package operators
 import (
 	"context"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 
+	"github.com/paretogen/paretogen/internal/parallel"
 	"github.com/paretogen/paretogen/moea"
 	"github.com/paretogen/paretogen/moea/pareto"
 )
@@ -83,24 +85,29 @@ func (o Screen) Prepare(ctx context.Context, g *moea.Generation) (moea.Breeder, 
 
 // screen returns up to n designs, the first batch of which is evaluated next.
 func (o Screen) screen(ctx context.Context, g *moea.Generation, population []moea.Member, n, batch int) ([]moea.Candidate, error) {
-	source, err := o.Sources.Prepare(ctx, g)
+	var memory screenMemory
+	g.Memory.Load("screen", &memory)
+	s := search{g: g, seen: map[moea.DesignKey]bool{}}
+	// The sources and the surrogate learn side by side, and the sources have the generator first.
+	prepared, later := make(chan struct{}), *g
+	later.RNG = rand.New(secondInLine{g.RNG, prepared})
+	var unfitted error
+	err := parallel.Do(func() error {
+		defer close(prepared)
+		return o.prepareSources(ctx, &s)
+	}, func() error {
+		s.surrogate, unfitted = fitSurrogate(ctx, &later, &memory.Surrogate)
+		return nil
+	})
 	if err != nil {
 		return nil, err
 	}
-	var memory screenMemory
-	g.Memory.Load("screen", &memory)
 	defer func() { g.Memory.Save("screen", memory) }()
-	s := search{g: g, source: source, seen: map[moea.DesignKey]bool{}}
-	if s.plain = source; len(o.Plain) > 0 && len(o.Plain) < len(o.Sources) {
-		if s.plain, err = o.Plain.Prepare(ctx, g); err != nil {
-			return nil, err
-		}
-	}
 	s.judge = newJudge(memory.updateFront(g), moea.PointsIn(g.Population))
 	memory.Trust.settle(g.Archive, s.judge.span)
-	if s.surrogate, err = fitSurrogate(ctx, g, &memory.Surrogate); err != nil {
-		noteFallback(g, fmt.Errorf("the forward model could not be fitted: %w", err))
-		return source(ctx, population, batch)
+	if unfitted != nil {
+		noteFallback(g, fmt.Errorf("the forward model could not be fitted: %w", unfitted))
+		return s.source(ctx, population, batch)
 	}
 	s.discountLuck()
 	s.allowFor(g.Pending())
@@ -112,6 +119,28 @@ func (o Screen) screen(ctx context.Context, g *moea.Generation, population []moe
 		memory.Trust.expect(p, s.training, g.Space)
 	}
 	return candidatesOf(chosen), err
+}
+
+func (o Screen) prepareSources(ctx context.Context, s *search) (err error) {
+	if s.source, err = o.Sources.Prepare(ctx, s.g); err != nil {
+		return err
+	}
+	if s.plain = s.source; len(o.Plain) > 0 && len(o.Plain) < len(o.Sources) {
+		s.plain, err = o.Plain.Prepare(ctx, s.g)
+	}
+	return err
+}
+
+// secondInLine draws from a generator only once another goroutine has finished
+// with it, so that the draws come in the same order with any number of threads.
+type secondInLine struct {
+	rng  *rand.Rand
+	free <-chan struct{}
+}
+
+func (s secondInLine) Uint64() uint64 {
+	<-s.free
+	return s.rng.Uint64()
 }
 
 func candidatesOf(points []*moea.Point) []moea.Candidate {

@@ -105,13 +105,14 @@ func (s *search) assess(candidates []moea.Candidate) (sure, bold []prospect) {
 		}
 	}
 	problem := s.g.Archive.Problem()
-	for i, f := range s.predict(places) {
+	sure, bold = make([]prospect, len(points)), make([]prospect, len(points))
+	s.eachForecast(places, func(i int, f forecast) {
 		p := points[i]
 		p.F, p.G = at(f.F, 0), at(f.G, 0)
 		p.Violation = problem.Violation(p.G)
 		c := prospect{Point: p, feasibility: f.feasibility * f.safety, safety: f.safety}
-		sure, bold = append(sure, s.judge.place(c, p.F)), append(bold, s.judge.place(c, at(f.F, -optimism)))
-	}
+		sure[i], bold[i] = s.judge.place(c, p.F), s.judge.place(c, at(f.F, -optimism))
+	})
 	return sure, bold
 }
 

@@ -58,7 +58,7 @@ func fitSurrogate(ctx context.Context, g *moea.Generation, memory *surrogateMemo
 			return err
 		},
 	}
-	if err := parallel.For(len(fits), func(i int) error { return fits[i]() }); err != nil {
+	if err := parallel.Do(fits...); err != nil {
 		*memory = surrogateMemory{}
 		return s, err
 	}
@@ -85,6 +85,12 @@ const caution = 3
 
 func (s surrogate) predict(places [][]float64) []forecast {
 	forecasts := make([]forecast, len(places))
+	s.eachForecast(places, func(i int, f forecast) { forecasts[i] = f })
+	return forecasts
+}
+
+// eachForecast calls use with each place's position and forecast, from several threads.
+func (s surrogate) eachForecast(places [][]float64, use func(i int, f forecast)) {
 	chunks := slices.Collect(slices.Chunk(places, predictChunk))
 	_ = parallel.For(len(chunks), func(c int) error {
 		predictions := s.forward.Predict(chunks[c])
@@ -94,11 +100,10 @@ func (s surrogate) predict(places [][]float64) []forecast {
 			s.radius.Correct(chunks[c], predictions)
 		}
 		for i, chance := range s.success.Chances(chunks[c]) {
-			forecasts[c*predictChunk+i] = forecast{predictions[i], s.forward.Feasibility(predictions[i]), math.Pow(chance, caution)}
+			use(c*predictChunk+i, forecast{predictions[i], s.forward.Feasibility(predictions[i]), math.Pow(chance, caution)})
 		}
 		return nil
 	})
-	return forecasts
 }
 
 // at returns the values that lie z deviations above the estimates' medians.

@@ -106,7 +106,7 @@ func (m *Matrix) Resize(rows, cols int) {
 		panic("linalg: negative size")
 	}
 	if cap(m.Data) < rows*cols {
-		m.Data = make([]float64, rows*cols)
+		m.Data = make([]float64, max(rows*cols, cap(m.Data)*3/2)) // what grows once tends to grow again
 	}
 	*m = Matrix{rows, cols, cols, m.Data[:rows*cols]}
 }
