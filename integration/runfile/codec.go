@@ -23,6 +23,7 @@ type codec struct {
 	// pending keeps the latest checkpoint's designs for their results to reuse,
 	// since formatting numbers is the largest cost of a cheap result.
 	pending map[int]encodedDesign
+	values  []float64 // the storage of their x
 }
 
 type encodedDesign struct {
@@ -42,6 +43,7 @@ type member struct {
 
 func newCodec(p moea.Problem) *codec {
 	c := &codec{problem: p, design: newLayout(variableNames(p)), objectives: newLayout(objectiveNames(p)), constraints: newLayout(constraintNames(p))}
+	c.pending = map[int]encodedDesign{}
 	for i, v := range p.Variables {
 		c.design[i].whole, c.design[i].choices = v.Kind == moea.Integer, v.Choices
 	}
@@ -123,10 +125,16 @@ func (c *codec) encode(l layout, values []float64) (text string, err error) {
 	return string(c.buf), err
 }
 
-func (c *codec) encodeDesign(t moea.Trial) (string, error) {
+// knownDesign returns the text of a design that was pending at the latest checkpoint.
+func (c *codec) knownDesign(t moea.Trial) (text string, known bool) {
 	sameBits := func(a, b float64) bool { return math.Float64bits(a) == math.Float64bits(b) }
-	if known, ok := c.pending[t.ID]; ok && slices.EqualFunc(known.x, t.X, sameBits) {
-		return known.text, nil
+	design, known := c.pending[t.ID]
+	return design.text, known && slices.EqualFunc(design.x, t.X, sameBits)
+}
+
+func (c *codec) encodeDesign(t moea.Trial) (string, error) {
+	if text, known := c.knownDesign(t); known {
+		return text, nil
 	}
 	return c.encode(c.design, t.X)
 }
@@ -201,27 +209,36 @@ func encodeExtra(extra map[string]json.RawMessage) sql.NullString {
 }
 
 func (c *codec) encodePending(trials []moea.Trial) (string, error) {
-	designs, size := make(map[int]encodedDesign, len(trials)), 0
-	for _, t := range trials {
-		design, err := c.encodeDesign(t)
-		if err != nil {
-			return "", fmt.Errorf("pending design %d: %w", t.ID, err)
-		}
-		designs[t.ID] = encodedDesign{slices.Clone(t.X), design}
-		size += len(design) + 64
-	}
-	c.pending = designs
-	var text strings.Builder
-	text.Grow(size)
-	text.WriteByte('[')
+	text, bounds, operators := append(c.buf[:0], '['), make([][2]int, len(trials)), map[string][]byte{}
 	for i, t := range trials {
 		if i > 0 {
-			text.WriteByte(',')
+			text = append(text, ',')
 		}
-		fmt.Fprintf(&text, `{"id":%d,"retry":%d,"operator":%s,"design":%s}`, t.ID, t.Retry, appendString(nil, t.Operator), designs[t.ID].text)
+		if operators[t.Operator] == nil {
+			operators[t.Operator] = appendString(nil, t.Operator)
+		}
+		text = strconv.AppendInt(append(text, `{"id":`...), int64(t.ID), 10)
+		text = strconv.AppendInt(append(text, `,"retry":`...), int64(t.Retry), 10)
+		text = append(append(append(text, `,"operator":`...), operators[t.Operator]...), `,"design":`...)
+		start := len(text)
+		var err error
+		if design, known := c.knownDesign(t); known {
+			text = append(text, design...)
+		} else if text, err = c.design.appendObject(text, t.X); err != nil {
+			return "", fmt.Errorf("pending design %d: %w", t.ID, err)
+		}
+		bounds[i], text = [2]int{start, len(text)}, append(text, '}')
 	}
-	text.WriteByte(']')
-	return text.String(), nil
+	c.buf = append(text, ']')
+
+	whole := string(c.buf)
+	clear(c.pending)
+	c.values = slices.Grow(c.values[:0], len(trials)*len(c.design))
+	for i, t := range trials {
+		c.values = append(c.values, t.X...)
+		c.pending[t.ID] = encodedDesign{c.values[len(c.values)-len(t.X):], whole[bounds[i][0]:bounds[i][1]]}
+	}
+	return whole, nil
 }
 
 // decodePending leaves out the trials that are recorded.

@@ -90,7 +90,7 @@ func connect(path, options string) (*sql.DB, error) {
 
 // openWriter turns on the write-ahead log, with which readers never hold up a commit.
 func openWriter(path string) (*sql.DB, error) {
-	db, err := connect(path, "mode=rw&_txlock=immediate")
+	db, err := connect(path, "mode=rw&_txlock=immediate&_pragma=cache_size(-8192)")
 	if err != nil {
 		return nil, err
 	}

@@ -4,7 +4,9 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
+	"strings"
 )
 
 const (
@@ -86,19 +88,48 @@ func writeDefinition(tx *sql.Tx, run Run) error {
 	return err
 }
 
+// rowsAtOnce is the most rows in one statement, whose fixed cost is about that of a row.
+const rowsAtOnce = 20
+
 func insertRows(tx *sql.Tx, rows []row) error {
-	insert, err := tx.Prepare(`INSERT INTO evaluations (` + columns + `) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`)
+	bulk := len(rows) / rowsAtOnce * rowsAtOnce
+	if err := insertInGroups(tx, rows[:bulk], rowsAtOnce); err != nil {
+		return err
+	}
+	return insertInGroups(tx, rows[bulk:], 1)
+}
+
+// insertInGroups takes a whole number of groups of the given size.
+func insertInGroups(tx *sql.Tx, rows []row, size int) error {
+	if len(rows) == 0 {
+		return nil
+	}
+	const places = `(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`
+	// Any error rolls the transaction back, and saying so spares each statement a journal of its own.
+	insert, err := tx.Prepare(`INSERT OR ROLLBACK INTO evaluations (` + columns + `) VALUES ` + places + strings.Repeat(`, `+places, size-1))
 	if err != nil {
 		return err
 	}
 	defer insert.Close()
-	for _, r := range rows {
-		_, err := insert.Exec(r.id, r.status, r.operator, r.retry, r.duration, r.design, r.objectives, r.constraints, r.extra, r.failure, r.log)
-		if err != nil {
+	var values []any
+	for group := range slices.Chunk(rows, size) {
+		values = values[:0]
+		for _, r := range group {
+			values = append(values, r.id, r.status, r.operator, r.retry, r.duration, r.design, orNull(r.objectives), orNull(r.constraints), orNull(r.extra), r.failure, r.log)
+		}
+		if _, err := insert.Exec(values...); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// orNull saves database/sql from converting the value by reflection.
+func orNull(text sql.NullString) any {
+	if !text.Valid {
+		return nil
+	}
+	return text.String
 }
 
 func selectRows(tx *sql.Tx, visit func(row) error) error {
