@@ -23,30 +23,22 @@ func stockProblem(t testing.TB, name string, variables int) problems.Benchmark {
 // The bounds are the best of each row of Tables 7.3 and 7.4 in Tan (2024).
 func TestAnswersBeatThePublishedErrors(t *testing.T) {
 	t.Parallel()
-	seeds, wishes := 1, 40
-	if *full {
-		seeds, wishes = 5, 1000
-	}
 	for k, published := range []struct{ x, f float64 }{
 		{.039, .508}, {.363 / 100, 13.4}, {.376 / 100, 18.0}, {.147, 2.65}, {.013, .071}, {.716, 2.63}, {.040, 18.9}, {.038, 2.04}, {.312 / 100, 17.9},
 	} {
 		t.Run(fmt.Sprint("lz", k+1), func(t *testing.T) {
 			t.Parallel()
 			b := stockProblem(t, fmt.Sprint("lz", k+1), 10)
-			var errorX, errorF float64
-			for seed := range uint64(seeds) {
-				advisor := advise(t, evaluateAll(t, b.Problem, b.Values, b.ParetoSet(100, seed)), inverse.AdvisorOptions{Seed: seed})
-				wantX := b.ParetoSet(wishes, 1000+seed)
-				var gotX, gotF, wantF [][]float64
-				for _, x := range wantX {
-					wish, _ := b.Values(x)
-					answer := ask(t, advisor, nearQuery(b.Problem, wish...))
-					f, _ := b.Values(answer.X)
-					gotX, gotF, wantF = append(gotX, answer.X), append(gotF, f), append(wantF, wish)
-				}
-				errorX += indicator.RMSE(gotX, wantX) / float64(seeds)
-				errorF += indicator.RMSE(gotF, wantF) / float64(seeds)
+			advisor := advise(t, evaluateAll(t, b.Problem, b.Values, b.ParetoSet(100, 0)), inverse.AdvisorOptions{})
+			wantX := b.ParetoSet(40, 1000)
+			var gotX, gotF, wantF [][]float64
+			for _, x := range wantX {
+				wish, _ := b.Values(x)
+				answer := ask(t, advisor, nearQuery(b.Problem, wish...))
+				f, _ := b.Values(answer.X)
+				gotX, gotF, wantF = append(gotX, answer.X), append(gotF, f), append(wantF, wish)
 			}
+			errorX, errorF := indicator.RMSE(gotX, wantX), indicator.RMSE(gotF, wantF)
 			t.Logf("RMSE_x %.2g (bound %.3g), RMSE_f %.2g (bound %.3g)", errorX, published.x, errorF, published.f)
 			if !(errorX < published.x && errorF < published.f) {
 				t.Fail()

@@ -33,7 +33,7 @@ func designError(t *testing.T, model inverse.Model, b problems.Benchmark) float6
 	return indicator.RMSE(x, truth)
 }
 
-// The limits are the best of each row of table 7.3 in Tan (2024). With -full, the other models' errors are logged too.
+// The limits are the best of each row of table 7.3 in Tan (2024).
 func TestGPBeatsThePublishedDesignErrors(t *testing.T) {
 	for i, published := range []float64{.039, .363, .376, .147, .013, .716, .040, .038, .312} {
 		b, err := problems.New(fmt.Sprint("lz", i+1), problems.Size{})
@@ -43,13 +43,6 @@ func TestGPBeatsThePublishedDesignErrors(t *testing.T) {
 		got := designError(t, new(inverse.GP), b)
 		if got >= published {
 			t.Errorf("%s: RMSE_x is %.2g, and the published one %v", b.Name, got, published)
-		}
-		if *full {
-			line := fmt.Sprintf("%s: published %v, invgp %.2g", b.Name, published, got)
-			for _, name := range []string{"invrbf", "svr", "forest", "forest-each", "linear", "bayes-linear"} {
-				line += fmt.Sprintf(", %s %.2g", name, designError(t, inverse.Builtin()[name](), b))
-			}
-			t.Log(line)
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package inverse_test
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"testing"
@@ -14,15 +13,9 @@ import (
 	"github.com/paretogen/paretogen/moea/problems"
 )
 
-// A transferCase is a row of tables 5.6 and 5.7 of Tan (2024).
-type transferCase struct{ objectives, sourceRows, targetRows, queries int }
-
 // searchedDesigns returns the last population of a textbook NSGA-III.
 func searchedDesigns(t *testing.T, b problems.Benchmark, n int, seed uint64) (x [][]float64) {
-	generations := 100
-	if *full {
-		generations = 300
-	}
+	const generations = 100
 	engine, err := paretogen.NewEngine(b.Problem, paretogen.Options{
 		Seed: seed, Algorithm: paretogen.Algorithm{Core: "nsga3", Population: n, Operators: []string{"sbx"}, NoScreen: true},
 	})
@@ -102,21 +95,10 @@ func transferScore(t *testing.T, b problems.Benchmark, x, front [][]float64, sou
 	return indicator.RMSE(reached, front), indicator.IGDRatio(known, reached, front)
 }
 
-func TestTransferOnTheThesisProblems(t *testing.T) {
-	cases, names := []transferCase{{4, 120, 60, 165}}, []string{"dtlz2a"}
-	if *full {
-		cases = []transferCase{{4, 236, 108, 1330}, {5, 246, 135, 1820}, {6, 498, 246, 2002}, {7, 413, 161, 5005}}
-		names = []string{"dtlz1a", "dtlz2a", "dtlz3a"}
-	}
-	for _, c := range cases {
-		for _, name := range names {
-			t.Run(fmt.Sprintf("%d/%s", c.objectives, name), func(t *testing.T) { checkTransfer(t, name, c) })
-		}
-	}
-}
-
-func checkTransfer(t *testing.T, name string, c transferCase) {
-	b, err := problems.New(name, problems.Size{Objectives: c.objectives})
+// The transfer study in examples/studies makes the same three checks at the thesis's sizes.
+func TestTransferOnAThesisProblem(t *testing.T) {
+	const sourceRows, targetRows, queries = 120, 60, 165
+	b, err := problems.New("dtlz2a", problems.Size{Objectives: 4})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -126,9 +108,9 @@ func checkTransfer(t *testing.T, name string, c transferCase) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		sources = append(sources, asSourceTask(t, b, source, searchedDesigns(t, source, c.sourceRows, uint64(100+k))))
+		sources = append(sources, asSourceTask(t, b, source, searchedDesigns(t, source, sourceRows, uint64(100+k))))
 	}
-	front, all, quarter := b.Front(c.queries), searchedDesigns(t, b, c.targetRows, 1), searchedDesigns(t, b, c.targetRows/4, 1)
+	front, all, quarter := b.Front(queries), searchedDesigns(t, b, targetRows, 1), searchedDesigns(t, b, targetRows/4, 1)
 	alone, aloneRatio := transferScore(t, b, all, front)
 	helped, helpedRatio := transferScore(t, b, all, front, sources...)
 	fewAlone, _ := transferScore(t, b, quarter, front)
