@@ -18,6 +18,8 @@ const (
 	// Above exactObjectives, hypervolume is estimated from volumeSamples points.
 	exactObjectives = 5
 	volumeSamples   = 10_000
+	// ampleShare is the least hypervolume that samples of the whole box measure well.
+	ampleShare = 0.1
 )
 
 // A measure is an indicator as the reports show it.
@@ -148,10 +150,28 @@ func (y yardstick) volume(front [][]float64) (volume float64) {
 	if len(y.corner) <= exactObjectives {
 		volume = indicator.Hypervolume(front, y.corner)
 	} else {
+		if share := y.sampledShare(front); share >= ampleShare {
+			return share
+		}
 		volume, _ = indicator.EstimateHypervolume(front, y.corner, volumeSamples, 1)
 	}
 	for _, side := range y.corner {
 		volume /= side
 	}
 	return volume
+}
+
+// sampledShare returns the share of fixed points of the box that the front dominates. Where that is
+// large, the front's own boxes overlap so much that sampling those instead errs by whole percents.
+func (y yardstick) sampledShare(front [][]float64) float64 {
+	rng, sample, hits := moea.NewRNG(1, 0), make([]float64, len(y.corner)), 0
+	for range volumeSamples {
+		for i, side := range y.corner {
+			sample[i] = side * rng.Float64()
+		}
+		if slices.ContainsFunc(front, func(f []float64) bool { return pareto.Dominates(f, sample) }) {
+			hits++
+		}
+	}
+	return float64(hits) / volumeSamples
 }
