@@ -154,6 +154,7 @@ func (p tab) download(button, name string) string {
 	dir := p.TempDir()
 	_, err := chromedp.CallBrowser(p.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: browser.SetDownloadBehaviorBehaviorAllow, DownloadPath: dir})
 	must(err)
+	time.Sleep(120 * time.Millisecond) // Chromium silently drops downloads beyond ten a second
 	p.press(button, "\r")
 	var content []byte
 	p.await(name, func() bool {

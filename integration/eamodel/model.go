@@ -93,7 +93,7 @@ func checkWithoutVariables(o paretogen.Options) error {
 			return fmt.Errorf("operator %q %s", name, fix)
 		}
 	}
-	if core := o.Algorithm.Core; !nsgaCore(core) {
+	if core := o.Algorithm.Core; breedsItself(core) {
 		return fmt.Errorf("core %q %s", core, fix)
 	}
 	usable := []string{"Seed", "Workers", "Budget", "Timeout", "Algorithm", "Core", "Population", "Batch", "Operators", "NoScreen"}
@@ -107,8 +107,8 @@ func checkWithoutVariables(o paretogen.Options) error {
 	return nil
 }
 
-// nsgaCore reports whether a core only selects, and leaves breeding to the operators.
-func nsgaCore(core string) bool { return core == "" || core == "nsga2" || core == "nsga3" }
+// breedsItself reports whether a core is a whole algorithm, which takes no operators.
+func breedsItself(core string) bool { return core == "immoea" || core == "rfiea" || core == "dvl" }
 
 func (m *Model) hasVariables() bool { return len(m.problem.Variables) > 0 }
 

@@ -96,7 +96,7 @@ func (m *Model) engineOptions(template eaopt.Genome) paretogen.Options {
 	if o.Initial == 0 {
 		o.Initial = 1
 	}
-	if names := o.Algorithm.Operators; len(names) == 0 && nsgaCore(o.Algorithm.Core) || slices.Contains(names, GenomeOperator) {
+	if names := o.Algorithm.Operators; len(names) == 0 && !breedsItself(o.Algorithm.Core) || slices.Contains(names, GenomeOperator) {
 		custom := map[string]moea.Operator{GenomeOperator: genomeOperator{m, template}}
 		maps.Copy(custom, o.Algorithm.Custom)
 		o.Algorithm.Custom = custom

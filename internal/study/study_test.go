@@ -239,7 +239,11 @@ func TestExamplesLoad(t *testing.T) {
 		t.Fatal("no example found")
 	}
 	for _, path := range paths {
-		if _, err := Load(path); err != nil {
+		load := Load
+		if filepath.Base(filepath.Dir(path)) == "lab" {
+			load = LoadDefinition // a person is its evaluator
+		}
+		if _, err := load(path); err != nil {
 			t.Error(err)
 		}
 	}
