@@ -82,26 +82,35 @@ func (f *frame) widen(span []float64, population []*moea.Point) []float64 {
 	return span
 }
 
+// findExtremes takes for each axis the first point with the least weighted maximum.
 func (f *frame) findExtremes(points [][]float64) {
-	f.Extremes = make([][]float64, len(f.Ideal))
-	for axis := range f.Extremes {
-		least := math.Inf(1)
-		for _, point := range points {
-			score := 0.0
-			for i, v := range point {
-				t := (v - f.Ideal[i]) / f.Span[i]
-				if i != axis {
-					if t < onAxis {
-						continue
-					}
-					t *= offAxisWeight
-				}
-				if t > score {
-					score = t
-				}
+	m := len(f.Ideal)
+	f.Extremes = make([][]float64, m)
+	least, t := make([]float64, m), make([]float64, m)
+	for _, point := range points {
+		// Of the penalties for leaving an axis, only the largest two can decide a score.
+		var largest, second float64
+		along := -1
+		for i, v := range point {
+			if t[i] = (v - f.Ideal[i]) / f.Span[i]; t[i] < onAxis {
+				continue
 			}
-			if score < least || f.Extremes[axis] == nil {
-				least, f.Extremes[axis] = score, point
+			if penalty := t[i] * offAxisWeight; penalty > largest {
+				largest, second, along = penalty, largest, i
+			} else if penalty > second {
+				second = penalty
+			}
+		}
+		for axis, own := range t {
+			score := largest
+			if axis == along {
+				score = second
+			}
+			if own > score {
+				score = own
+			}
+			if score < least[axis] || f.Extremes[axis] == nil {
+				least[axis], f.Extremes[axis] = score, point
 			}
 		}
 	}

@@ -1,7 +1,6 @@
 package nsga
 
 import (
-	"cmp"
 	"math/rand/v2"
 	"slices"
 
@@ -24,9 +23,20 @@ func (II) Survive(candidates []*moea.Point, n int, rng *rand.Rand, _ moea.Memory
 		for i, distance := range pareto.Crowding(moea.Objectives(front)) {
 			survivors = append(survivors, moea.Member{Point: front[i], Rank: rank, Crowding: distance})
 		}
-		slices.SortFunc(survivors[start:], func(a, b moea.Member) int { return cmp.Compare(b.Crowding, a.Crowding) })
+		slices.SortFunc(survivors[start:], sparserFirst)
 	}
 	return survivors[:min(n, len(survivors))]
+}
+
+// sparserFirst is cmp.Compare without its tests for NaN, which take most of its time.
+func sparserFirst(a, b moea.Member) int {
+	switch {
+	case a.Crowding > b.Crowding:
+		return -1
+	case a.Crowding < b.Crowding:
+		return 1
+	}
+	return 0
 }
 
 // Mate holds a binary tournament on rank, then crowding distance.

@@ -76,21 +76,31 @@ func associate(members []moea.Member, ideal, span []float64, directions [][]floa
 			scaled.Set(h, i, (f-ideal[i])/span[i])
 		}
 	}
-	along := linalg.New(scaled.Rows, lines.Rows)
-	linalg.MulT(along, scaled, lines)
 
+	const block = 48 // members whose reaches fit in the cache together
+	var along linalg.Matrix
 	niche, distance = make([]int, len(members)), make([]float64, len(members))
 	for h := range members {
-		// No point lies below the ideal, so the nearest line is the one it reaches farthest along.
-		farthest := 0.0
-		for k, reach := range along.Row(h) {
-			if reach > farthest {
-				farthest, niche[h] = reach, k
-			}
+		if h%block == 0 {
+			along.Resize(min(block, len(members)-h), lines.Rows)
+			linalg.MulT(along, scaled.Slice(h, h+along.Rows, 0, scaled.Cols), lines)
 		}
+		// No point lies below the ideal, so the nearest line is the one it reaches farthest along.
+		var farthest float64
+		niche[h], farthest = greatest(along.Row(h % block))
 		distance[h] = max(linalg.Dot(scaled.Row(h), scaled.Row(h))-farthest*farthest, 0)
 	}
 	return niche, distance
+}
+
+// greatest returns the first of the greatest positive values, or 0 and 0.
+func greatest(values []float64) (at int, top float64) {
+	for k, v := range values {
+		if v > top {
+			at, top = k, v
+		}
+	}
+	return at, top
 }
 
 // fillNiches chooses wanted members from those at and after position accepted.

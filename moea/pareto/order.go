@@ -17,7 +17,7 @@ func sortByColumn(order []uint64, points [][]float64, column int, tie func(a, b 
 	for i, p := range points {
 		order[i] = sortKey(p[column])&^indexMask | uint64(i)
 	}
-	slices.Sort(order)
+	sortKeys(order, make([]uint64, len(order)))
 	exact := func(a, b uint64) int {
 		c := cmp.Compare(points[a][column], points[b][column])
 		if c == 0 && tie != nil {
@@ -32,6 +32,52 @@ func sortByColumn(order []uint64, points [][]float64, column int, tie func(a, b 
 		if end-start > 1 {
 			slices.SortFunc(order[start:end], exact)
 		}
+	}
+}
+
+// fewKeys is the number up to which insertion is the fastest sort.
+const fewKeys = 24
+
+// sortKeys sorts distinct integers, with a scratch slice as long. It deals them into
+// equal ranges, which unlike comparing them leaves the processor no branch to guess.
+func sortKeys(keys, scratch []uint64) {
+	if len(keys) > fewKeys {
+		dealKeys(keys, scratch)
+	}
+	for i, key := range keys {
+		for ; i > 0 && keys[i-1] > key; i-- {
+			keys[i] = keys[i-1]
+		}
+		keys[i] = key
+	}
+}
+
+// dealKeys leaves each key within fewKeys of its sorted position.
+func dealKeys(keys, scratch []uint64) {
+	const mostBits = 9
+	low, rangeBits := slices.Min(keys), min(bits.Len(uint(len(keys)))+1, mostBits)
+	shift := max(bits.Len64(slices.Max(keys)-low)-rangeBits, 0) & 63
+	var storage [1 << mostBits]int32
+	next := storage[:1<<rangeBits] // where each range's next key goes
+	for _, key := range keys {
+		next[(key-low)>>shift]++
+	}
+	total := int32(0)
+	for r, count := range next {
+		next[r], total = total, total+count
+	}
+	for _, key := range keys {
+		r := (key - low) >> shift
+		scratch[next[r]] = key
+		next[r]++
+	}
+	copy(keys, scratch)
+	start := int32(0)
+	for _, end := range next {
+		if end-start > fewKeys {
+			dealKeys(keys[start:end], scratch)
+		}
+		start = end
 	}
 }
 
