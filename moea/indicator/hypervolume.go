@@ -3,6 +3,7 @@ package indicator
 import (
 	"cmp"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/paretogen/paretogen/moea/pareto"
@@ -78,12 +79,8 @@ func (s *slicer) volume(corners []float64, m int) float64 {
 	case len(corners) == 0:
 	case len(corners) == m || m == 1:
 		total = boxVolume(corners[:m])
-	case len(corners) == 2*m:
-		overlap := 1.0
-		for j, v := range corners[:m] {
-			overlap *= -max(v, corners[m+j])
-		}
-		total = boxVolume(corners[:m]) - overlap + boxVolume(corners[m:])
+	case len(corners) <= 2*m, m > 3 && len(corners) <= fewBoxes*m:
+		total = includeAndExclude(corners, m)
 	case m == 2:
 		edge := 0.0
 		for c := corners; len(c) > 0; c = c[2:] {
@@ -102,9 +99,39 @@ func (s *slicer) volume(corners []float64, m int) float64 {
 		for c := corners; len(c) > 0; c = c[m:] {
 			if face := c[:m-1]; w.clip(face) {
 				total -= (boxVolume(face) - s.volume(w.clipped, m-1)) * c[m-1]
-				w.insert(face)
+				if len(c) > m {
+					w.insert(face)
+				}
 			}
 		}
+	}
+	return total
+}
+
+// fewBoxes is the most boxes for which going through every subset is faster than slicing.
+const fewBoxes = 5
+
+// includeAndExclude measures a union of few boxes from the intersections of its subsets.
+func includeAndExclude(corners []float64, m int) (total float64) {
+	var edges [1 << fewBoxes]uint64 // by subset, as bits, which for positive floats compare alike
+	var volumes [1 << fewBoxes]float64
+	subsets := 1 << (len(corners) / m)
+	for set := 1; set < subsets; set++ {
+		volumes[set] = float64(bits.OnesCount(uint(set))%2*2 - 1)
+	}
+	edges[0] = math.MaxUint64
+	for j := range m {
+		for at, member := j, 1; member < subsets; at, member = at+m, 2*member {
+			edge := math.Float64bits(-corners[at])
+			without, with, volume := edges[:member], edges[member:][:member], volumes[member:][:member]
+			for set, other := range without {
+				with[set] = min(other, edge)
+				volume[set] *= math.Float64frombits(with[set])
+			}
+		}
+	}
+	for _, v := range volumes[:subsets] {
+		total += v
 	}
 	return total
 }
@@ -121,7 +148,8 @@ func (w *workspace) clip(face []float64) bool {
 		}
 		corner := clipped[len(clipped) : len(clipped)+m]
 		for j, v := range face {
-			corner[j] = max(v, rest[j])
+			// Among negative floats the greater has the lesser bits, and integers compare faster.
+			corner[j] = math.Float64frombits(min(math.Float64bits(v), math.Float64bits(rest[j])))
 		}
 		if m == 3 { // the sweep drops covered corners faster than a search could
 			clipped = clipped[:len(clipped)+m]
