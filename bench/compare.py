@@ -9,6 +9,7 @@ from __future__ import annotations
 import argparse
 import json
 import math
+import operator
 import os
 import platform
 import random
@@ -91,7 +92,7 @@ def command(job: Job) -> Iterator[Timer]:
     """Time `paretogen run` from start to exit, with a new run file."""
 
     def run(seed: int) -> Sample:
-        algorithm = {"population": job["population"]}
+        algorithm: Job = {"population": job["population"]}
         if job["work"] == "nsga2":
             algorithm |= {"operators": ["sbx"], "screen": False}
         problem = {"name": "zdt1", "variables": job["variables"]}
@@ -101,7 +102,8 @@ def command(job: Job) -> Iterator[Timer]:
             with log.open("w") as output:
                 start = time.perf_counter()
                 process = subprocess.Popen([HERE.parent / "bin" / "paretogen", "run", study], stdout=output, stderr=output, env=environment())
-                _, process.returncode, usage = os.wait4(process.pid, 0)
+                _, status, usage = os.wait4(process.pid, 0)
+                process.returncode = os.waitstatus_to_exitcode(status)
                 wall = time.perf_counter() - start
             if process.returncode:
                 sys.exit(log.read_text())
@@ -154,6 +156,8 @@ class Row:
     check: str = ""
     ours: Side = field(default=library())
     slow: bool = False  # timed once, whatever the repeats
+    # accepts compares our check with the peer's. The row is missed unless it holds.
+    accepts: Callable[[float, float], bool] | None = None
 
 
 ROWS = (
@@ -161,19 +165,19 @@ ROWS = (
     Row("nsga2-1000", "NSGA-II, ZDT1, 1000 x 50", lambda: search("nsga2", 50_000, 1000), "pagmo", peer(PAGMO), 10, "IGD"),
     Row("command", "The same as a command, with its run file", lambda: search("nsga2", 50_000, 1000), "pagmo", peer(PAGMO), 2, ours=command),
     Row("nsga3", "NSGA-III, DTLZ2, 10 objectives, 276 x 100", lambda: search("nsga3", 27_600, 276, 19), "pymoo", peer(SCIPY), 15, "mean radius"),
-    Row("sort-3", "Sort 10,000 points, 3 objectives", lambda: sorting(3), "pymoo", peer(SCIPY), 5, "fronts"),
-    Row("sort-10", "Sort 10,000 points, 10 objectives", lambda: sorting(10), "pymoo", peer(SCIPY), 3, "fronts"),
-    Row("hypervolume-3", "Hypervolume, 1000 points, 3 objectives", lambda: hypervolume(1000, 3, 100), "pagmo", peer(PAGMO), 1, "volume"),
-    Row("hypervolume-5", "Hypervolume, 300 points, 5 objectives", lambda: hypervolume(300, 5, 5), "pagmo", peer(PAGMO), 1, "volume"),
-    Row("hypervolume-8", "Hypervolume, 100 points, 8 objectives", lambda: hypervolume(100, 8, 1), "pagmo", peer(PAGMO), 1, "volume"),
-    Row("gp-fit", "Fit 12 GPs, 161 points, 6 inputs", lambda: regression("fit"), "scikit-learn", peer(SCIPY), 5, "log likelihood"),
+    Row("sort-3", "Sort 10,000 points, 3 objectives", lambda: sorting(3), "pymoo", peer(SCIPY), 5, "fronts", accepts=operator.eq),
+    Row("sort-10", "Sort 10,000 points, 10 objectives", lambda: sorting(10), "pymoo", peer(SCIPY), 3, "fronts", accepts=operator.eq),
+    Row("hypervolume-3", "Hypervolume, 1000 points, 3 objectives", lambda: hypervolume(1000, 3, 100), "pagmo", peer(PAGMO), 1, "volume", accepts=math.isclose),
+    Row("hypervolume-5", "Hypervolume, 300 points, 5 objectives", lambda: hypervolume(300, 5, 5), "pagmo", peer(PAGMO), 1, "volume", accepts=math.isclose),
+    Row("hypervolume-8", "Hypervolume, 100 points, 8 objectives", lambda: hypervolume(100, 8, 1), "pagmo", peer(PAGMO), 1, "volume", accepts=math.isclose),
+    Row("gp-fit", "Fit 12 GPs, 161 points, 6 inputs", lambda: regression("fit"), "scikit-learn", peer(SCIPY), 5, "log likelihood", accepts=operator.ge),
     Row("gp-predict", "Their means and deviations at 5,005 points", lambda: regression("predict"), "scikit-learn", peer(SCIPY), 10, "mean"),
     Row("network", "Train the 5 x 200 network, 200 steps", lambda: {"work": "network", "x": uniform(64, 10), "budget": 200}, "PyTorch", peer(TORCH), 0.7),
-    Row("product", "Matrix product, n = 512", lambda: square("product"), "OpenBLAS", peer(SCIPY), 0.7, "last entry"),
-    Row("cholesky", "Cholesky, n = 512", lambda: square("cholesky"), "OpenBLAS", peer(SCIPY), 0.7, "last entry"),
+    Row("product", "Matrix product, n = 512", lambda: square("product"), "OpenBLAS", peer(SCIPY), 0.7, "last entry", accepts=math.isclose),
+    Row("cholesky", "Cholesky, n = 512", lambda: square("cholesky"), "OpenBLAS", peer(SCIPY), 0.7, "last entry", accepts=math.isclose),
     Row("default", "The default search, ZDT1, 300 evaluations", lambda: search("default", 300, 50) | {"rival": "tpe"}, "Optuna's TPE", peer(SCIPY), 3, "IGD", slow=True),
-    Row("threads", "The same on two threads", lambda: search("default", 300, 50), "one thread", library(), 1.5, "IGD", ours=library(2)),
-    Row("long", "The default search, ZDT1, 100,000 evaluations", lambda: search("default", 100_000, 50) | {"rival": "pymoo"}, "pymoo's NSGA-II", peer(SCIPY), 0.5, "IGD", slow=True),
+    Row("threads", "The same on two threads", lambda: search("default", 300, 50), "one thread", library(), 1.5, "IGD", ours=library(2), accepts=operator.eq),
+    Row("long", "The default search, ZDT1, 100,000 evaluations", lambda: search("default", 100_000, 50) | {"rival": "pymoo"}, "pymoo's NSGA-II", peer(SCIPY), 0.5, "IGD", slow=True, accepts=operator.le),
 )
 
 # Each base is run as it is, and with ten times each of its sizes.
@@ -205,12 +209,15 @@ def compare(row: Row, repeats: int) -> None:
     with row.theirs(job) as time_theirs, row.ours(job) as time_ours:
         pairs = [(time_theirs(seed), time_ours(seed)) for seed in range(1, 2 if row.slow else repeats + 1)]
     theirs, ours = median([p[0] for p in pairs]), median([p[1] for p in pairs])
-    ratio = theirs.wall / ours.wall
+    ratio, check = theirs.wall / ours.wall, ""
+    if row.check and theirs.check is not None and ours.check is not None:
+        passed = row.accepts is None or row.accepts(ours.check, theirs.check)
+        check = f"{row.check} {theirs.check:.5g} / {ours.check:.5g}" + ("" if passed else ", missed")
     print_cells(
         row.name, row.work, row.peer,
         f"{duration(theirs.wall)} ({duration(theirs.cpu)})", f"{duration(ours.wall)} ({duration(ours.cpu)})",
         f"{ratio:.2f} ({theirs.cpu / ours.cpu:.2f})", f"{row.target:g}" + ("" if ratio >= row.target else ", missed"),
-        f"{row.check} {theirs.check:.5g} / {ours.check:.5g}" if row.check else "",
+        check,
     )
 
 
