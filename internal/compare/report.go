@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/mattn/go-runewidth"
@@ -161,7 +162,8 @@ func number(x float64, digits int) string {
 	if math.IsInf(x, 0) {
 		return "inf"
 	}
-	return fmt.Sprintf("%.*g", digits, x)
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', digits, 64), 64) // so that 100 is not 1e+02
+	return fmt.Sprint(rounded)
 }
 
 var markup = regexp.MustCompile("[\\\\`*_~$&|<>\\[\\]]")

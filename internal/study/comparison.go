@@ -92,6 +92,11 @@ func LoadComparison(path string) (*Comparison, error) {
 	if err != nil {
 		return nil, err
 	}
+	if !top.get("problems").given() && !top.get("algorithms").given() {
+		if _, err := LoadDefinition(path); err == nil {
+			return nil, fmt.Errorf("%s is a study; name it in a comparison file, as `paretogen compare --help` shows", path)
+		}
+	}
 	c := &Comparison{
 		Budgets: readBudgets(top.need("budgets", "give the numbers of evaluations at which to compare, such as [100, 300]")),
 		Seeds:   cmp.Or(top.get("seeds").count(1), defaultSeeds),

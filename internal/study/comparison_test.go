@@ -65,6 +65,12 @@ func TestComparisonFaults(t *testing.T) {
 	}
 }
 
+func TestAStudyIsNoComparison(t *testing.T) {
+	if _, err := loadComparison(t, bracket); err == nil || !strings.Contains(err.Error(), "is a study") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestPublishedComparisonsLoad(t *testing.T) {
 	paths, _ := filepath.Glob("../../examples/studies/comparisons/*.yaml")
 	if len(paths) == 0 {
