@@ -12,6 +12,9 @@ const leastRate = 0.002
 
 // sampleAllowed returns n allowed designs, spread evenly. It repeats some if there are too few.
 func (s *Space) sampleAllowed(n int, rng *rand.Rand) [][]float64 {
+	if n == 0 {
+		return nil
+	}
 	r, wanted := s.region(), n+min(15*n, 2000)
 	var pool [][]float64
 	switch {
@@ -26,7 +29,7 @@ func (s *Space) sampleAllowed(n int, rng *rand.Rand) [][]float64 {
 	default:
 		pool = s.wander(r.places, min(wanted, 4*n), rng)
 	}
-	chosen := s.stratify(pool, min(n, len(pool)), rng)
+	chosen := s.chooseLatin(pool, s.cells(pool, min(n, len(pool))), rng)
 	places := make([][]float64, n)
 	for i, at := range rng.Perm(n) {
 		places[i] = slices.Clone(chosen[at%len(chosen)])
@@ -122,13 +125,46 @@ func (s *Space) slide(u, way []float64, rng *rand.Rand) []float64 {
 	return u
 }
 
-// stratify cuts the pool into n cells that hold equally many, each time across its widest variable, and takes a design from each.
-func (s *Space) stratify(pool [][]float64, n int, rng *rand.Rand) [][]float64 {
-	switch n {
-	case 0, len(pool):
-		return pool[:n:n]
-	case 1:
-		return [][]float64{pool[rng.IntN(len(pool))]}
+// chooseLatin takes a design from each cell of the pool: the one whose slices of the variables are least used so far.
+func (s *Space) chooseLatin(pool [][]float64, cells [][][]float64, rng *rand.Rand) (chosen [][]float64) {
+	sorted, used := make([][]float64, s.Dim()), make([][]int, s.Dim())
+	for _, j := range s.free {
+		for _, u := range pool {
+			sorted[j] = append(sorted[j], u[j])
+		}
+		slices.Sort(sorted[j])
+		used[j] = make([]int, len(cells))
+	}
+	uses := func(u []float64, j int) *int {
+		rank, _ := slices.BinarySearch(sorted[j], u[j])
+		return &used[j][int64(rank)*int64(len(cells))/int64(len(pool))]
+	}
+	for _, cell := range Pick(cells, rng.Perm(len(cells))) {
+		var best []float64
+		least := math.MaxInt
+		for _, u := range Pick(cell, rng.Perm(len(cell))) {
+			crowding := 0
+			for _, j := range s.free {
+				if math.IsInf(s.levels[j], 1) { // the ties of a discrete one would favour its rare values
+					crowding += *uses(u, j)
+				}
+			}
+			if crowding < least {
+				best, least = u, crowding
+			}
+		}
+		for _, j := range s.free {
+			*uses(best, j)++
+		}
+		chosen = append(chosen, best)
+	}
+	return chosen
+}
+
+// cells cuts the pool into n parts that hold equally many, each time across the widest variable.
+func (s *Space) cells(pool [][]float64, n int) [][][]float64 {
+	if n == 1 {
+		return [][][]float64{pool}
 	}
 	widest, width := 0, 0.0
 	for _, j := range s.free {
@@ -142,5 +178,5 @@ func (s *Space) stratify(pool [][]float64, n int, rng *rand.Rand) [][]float64 {
 	}
 	slices.SortStableFunc(pool, func(a, b []float64) int { return cmp.Compare(a[widest], b[widest]) })
 	cut := int(int64(len(pool)) * int64(n/2) / int64(n))
-	return append(s.stratify(pool[:cut], n/2, rng), s.stratify(pool[cut:], n-n/2, rng)...)
+	return append(s.cells(pool[:cut], n/2), s.cells(pool[cut:], n-n/2)...)
 }

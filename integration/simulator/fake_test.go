@@ -100,6 +100,9 @@ func perform(step string, x float64) {
 		time.Sleep(time.Duration(n) * time.Millisecond)
 	case "touch":
 		_ = os.WriteFile(text, nil, 0o600)
+	case "rename":
+		from, to, _ := strings.Cut(text, " ")
+		_ = os.Rename(from, to)
 	case "await":
 		for _, err := os.Stat(text); err != nil; _, err = os.Stat(text) {
 			time.Sleep(time.Millisecond)
