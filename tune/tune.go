@@ -1,0 +1,238 @@
+// Package tune optimises a struct of settings, such as a service's configuration,
+// against a struct of metrics. Field tags state the problem:
+//
+//	type Settings struct {
+//		Workers  int           `tune:"1..64,log"`
+//		Timeout  time.Duration `tune:"10ms..2s,step=10ms"`
+//		Codec    string        `tune:"none|gzip|zstd"`
+//		Prefetch bool          `tune:""`
+//		Address  string        // no tag, so it stays as it is
+//	}
+//
+//	type Metrics struct {
+//		Latency time.Duration `tune:"min"`
+//		Cost    float64       `tune:"min"`
+//		Errors  float64       `tune:"atmost=0.01"`
+//	}
+//
+// Wherever a field is given by name, as in a query or a run file, a duration is in seconds.
+package tune
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/paretogen/paretogen"
+	"github.com/paretogen/paretogen/inverse"
+	"github.com/paretogen/paretogen/moea"
+)
+
+// A Study tunes settings of the struct type S for metrics of the struct type M.
+type Study[S, M any] struct {
+	// Current holds today's settings. They are measured first, and every design is a shallow copy of them.
+	Current S
+	// Measure tries some settings. With several workers it is called concurrently.
+	Measure func(context.Context, S) (M, error)
+	// Require holds, by name, the conditions that settings must meet to be tried or recommended.
+	Require map[string]func(S) bool
+	// Mixtures names fields that are shares of a whole.
+	Mixtures []moea.Mixture
+	// Noisy says that measuring the same settings again gives other metrics.
+	Noisy bool
+}
+
+// A plan is a study whose tags have been read.
+type plan[S, M any] struct {
+	Study[S, M]
+	problem    moea.Problem
+	parameters []parameter
+	// others holds the metrics without a tag, which are kept but not used.
+	objectives, constraints, others []field
+}
+
+// Problem returns the problem that the study states, such as a run file needs.
+func (s Study[S, M]) Problem() (moea.Problem, error) {
+	p, err := s.plan()
+	if err != nil {
+		return moea.Problem{}, err
+	}
+	return p.problem, nil
+}
+
+func (s Study[S, M]) plan() (*plan[S, M], error) {
+	p := &plan[S, M]{Study: s, problem: moea.Problem{Name: reflect.TypeFor[S]().Name(), Mixtures: s.Mixtures, Noisy: s.Noisy}}
+	settings, settingsErr := fieldsOf(reflect.TypeFor[S](), field{})
+	metrics, metricsErr := fieldsOf(reflect.TypeFor[M](), field{})
+	if err := errors.Join(settingsErr, metricsErr); err != nil {
+		return nil, err
+	}
+	for _, f := range slices.DeleteFunc(settings, func(f field) bool { return !f.tagged }) {
+		parameter, err := newParameter(f)
+		if err != nil {
+			return nil, fmt.Errorf("field %s, tag %q: %w", f.name, f.tag, err)
+		}
+		p.parameters, p.problem.Variables = append(p.parameters, parameter), append(p.problem.Variables, parameter.variable)
+	}
+	for _, f := range metrics {
+		if !f.tagged {
+			p.others = append(p.others, f)
+			continue
+		}
+		objective, constraint, err := addMetric(&p.problem, f)
+		if err != nil {
+			return nil, fmt.Errorf("field %s, tag %q: %w", f.name, f.tag, err)
+		}
+		if objective {
+			p.objectives = append(p.objectives, f)
+		}
+		if constraint {
+			p.constraints = append(p.constraints, f)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.Require)) {
+		holds := s.Require[name]
+		if holds == nil {
+			return nil, fmt.Errorf("the rule %q is nil", name)
+		}
+		p.problem.Rules = append(p.problem.Rules, moea.Require(name, func(x []float64) bool { return holds(p.settings(x)) }))
+	}
+	return p, p.problem.Validate()
+}
+
+// Run measures the current settings, and spends the rest of the budget on finding better ones.
+// As with paretogen.Optimize, once the run has started the result is never nil.
+func (s Study[S, M]) Run(ctx context.Context, options paretogen.Options) (*Result[S, M], error) {
+	if s.Measure == nil {
+		return nil, errors.New("the study has no Measure function")
+	}
+	p, err := s.plan()
+	if err != nil {
+		return nil, err
+	}
+	current, err := p.vector(s.Current)
+	if err != nil {
+		return nil, fmt.Errorf("the current settings cannot be the start: %w; change them, or what is allowed", err)
+	}
+	options.Start = append([]moea.KnownDesign{{X: current}}, options.Start...)
+	result, err := paretogen.Optimize(ctx, p.problem, p, options)
+	if result == nil {
+		return nil, err
+	}
+	return &Result[S, M]{Untyped: result, plan: p, current: current}, err
+}
+
+func (p *plan[S, M]) vector(settings S) (x []float64, err error) {
+	x = make([]float64, len(p.parameters))
+	for j, parameter := range p.parameters {
+		if x[j], err = parameter.get(reflect.ValueOf(settings)); err != nil {
+			return nil, err
+		}
+	}
+	return x, p.problem.Check(x)
+}
+
+func (p *plan[S, M]) settings(x []float64) S {
+	settings := p.Current
+	for j, parameter := range p.parameters {
+		parameter.set(reflect.ValueOf(&settings).Elem(), x[j])
+	}
+	return settings
+}
+
+// Evaluate implements moea.Evaluator.
+func (p *plan[S, M]) Evaluate(ctx context.Context, trial moea.Trial) (outcome moea.Outcome, err error) {
+	metrics, err := p.Measure(ctx, p.settings(trial.X))
+	if err != nil {
+		return outcome, err
+	}
+	v := reflect.ValueOf(metrics)
+	for _, f := range p.objectives {
+		outcome.F = append(outcome.F, numberOf(v.FieldByIndex(f.index)))
+	}
+	for _, f := range p.constraints {
+		outcome.G = append(outcome.G, numberOf(v.FieldByIndex(f.index)))
+	}
+	outcome.Extra = map[string]json.RawMessage{}
+	for _, f := range p.others {
+		if text, err := json.Marshal(v.FieldByIndex(f.index).Interface()); err == nil {
+			outcome.Extra[f.name] = text
+		}
+	}
+	return outcome, nil
+}
+
+func (p *plan[S, M]) metrics(f, g []float64, extra map[string]json.RawMessage) (metrics M) {
+	v, values := reflect.ValueOf(&metrics).Elem(), slices.Concat(f, g)
+	for i, own := range slices.Concat(p.objectives, p.constraints)[:len(values)] {
+		setNumber(v.FieldByIndex(own.index), values[i])
+	}
+	for _, own := range p.others {
+		_ = json.Unmarshal(extra[own.name], v.FieldByIndex(own.index).Addr().Interface()) // what was not kept stays zero
+	}
+	return metrics
+}
+
+// A Design is some settings and what to expect of them.
+type Design[S, M any] struct {
+	Settings S
+	// Metrics holds measurements, predictions or, in a noisy study, estimated means.
+	// SD holds the standard deviations of the last two.
+	Metrics, SD M
+	// Predicted says that the settings have not been measured.
+	Predicted bool
+	// Note, if not empty, says how an answer falls short of its query.
+	Note string
+}
+
+// A Result is a run in the caller's own types.
+type Result[S, M any] struct {
+	// Untyped holds every evaluation, failures included, and why the run ended.
+	Untyped *paretogen.Result
+
+	plan    *plan[S, M]
+	current []float64
+}
+
+func (r *Result[S, M]) design(s moea.Solution) Design[S, M] {
+	d := Design[S, M]{Settings: r.plan.settings(s.X), Metrics: r.plan.metrics(s.F, s.G, s.Extra)}
+	if s.Uncertainty != nil {
+		d.SD = r.plan.metrics(s.Uncertainty.FSD, s.Uncertainty.GSD, nil)
+	}
+	return d
+}
+
+// Current returns the latest measurement of the current settings, and whether that succeeded.
+func (r *Result[S, M]) Current() (Design[S, M], bool) {
+	s, found := r.Untyped.Archive.Find(r.current)
+	if !found || s.Status != moea.OK {
+		return Design[S, M]{Settings: r.plan.Current}, false
+	}
+	return r.design(s), true
+}
+
+// Front returns the measured designs that meet the limits and that no other beats, best in the first goal first.
+func (r *Result[S, M]) Front() []Design[S, M] {
+	var designs []Design[S, M]
+	for _, s := range r.Untyped.Front() {
+		designs = append(designs, r.design(s))
+	}
+	return designs
+}
+
+// Query returns the design that best meets q, which names metrics by their fields.
+func (r *Result[S, M]) Query(ctx context.Context, q inverse.Query) (Design[S, M], error) {
+	a, err := r.Untyped.Query(ctx, q)
+	if err != nil {
+		return Design[S, M]{}, err
+	}
+	measured, _ := r.Untyped.Archive.Solution(a.ID)
+	return Design[S, M]{
+		Settings: r.plan.settings(a.X), Metrics: r.plan.metrics(a.F, a.G, measured.Extra), SD: r.plan.metrics(a.FSD, a.GSD, nil),
+		Predicted: a.Source == inverse.Predicted, Note: a.Note,
+	}, nil
+}
