@@ -2,11 +2,21 @@
 GO ?= go
 TESTFLAGS ?=
 
-.PHONY: studies studies-quick build demo test lint lint-page generate cross bench-peers
+.PHONY: studies studies-quick build dist demo test lint lint-page generate cross bench-peers
 
 # build puts the command in bin/.
 build:
 	$(GO) build -o bin/ ./cmd/paretogen
+
+# dist writes a trimmed, static binary for each of PLATFORMS, such as "linux/arm64 windows/amd64".
+# Go itself stamps the tag or commit that `paretogen version` prints.
+PLATFORMS ?= $(shell $(GO) env GOHOSTOS)/$(shell $(GO) env GOHOSTARCH)
+VERSION = $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+dist:
+	for target in $(PLATFORMS); do \
+		os=$${target%/*} arch=$${target#*/}; folder=dist/paretogen-$(VERSION)-$$os-$$arch; \
+		CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch $(GO) build -trimpath -ldflags '-s -w' -o $$folder/ ./cmd/paretogen && cp LICENSE $$folder || exit 1; \
+	done
 
 # demo runs the supply-chain study, or resumes it, and asks for a trade-off.
 demo: build
