@@ -49,8 +49,9 @@ func (k *Kernel) combine(dst, joint, reach, sum []float64) {
 }
 
 // scaled returns x, centred on the box and with each column divided by its length.
-func scaled(x linalg.Matrix, length []float64) linalg.Matrix {
-	s := linalg.New(x.Rows, x.Cols)
+// It uses the storage of s if that has room.
+func scaled(s, x linalg.Matrix, length []float64) linalg.Matrix {
+	s.Resize(x.Rows, x.Cols)
 	for h := range x.Rows {
 		to := s.Row(h)
 		for j, v := range x.Row(h) {

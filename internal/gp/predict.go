@@ -11,19 +11,19 @@ func (p *process) predict(mean, variance []float64, q linalg.Matrix) {
 	defer workspaces.Put(w)
 	k, n := &p.kernel, p.x.Rows
 	prior, sum := k.variance(), make([]float64, n)
-	byLength, byReach := scaled(q, k.Length), scaled(q, k.Reach)
-	probes := p.shapes.Probes(q)
 	for from := 0; from < q.Rows; from += predictBlock {
 		to := min(from+predictBlock, q.Rows)
+		block := q.Slice(from, to, 0, q.Cols)
+		w.byLength, w.byReach, w.probes = scaled(w.byLength, block, k.Length), scaled(w.byReach, block, k.Reach), p.shapes.Probes(w.probes, block)
 		w.joint.Resize(to-from, n)
 		w.reach.Resize(to-from, n)
-		linalg.SqDists(w.joint, byLength.Slice(from, to, 0, q.Cols), p.byLength)
-		linalg.SqDists(w.reach, byReach.Slice(from, to, 0, q.Cols), p.byReach)
+		linalg.SqDists(w.joint, w.byLength, p.byLength)
+		linalg.SqDists(w.reach, w.byReach, p.byReach)
 		for a := from; a < to; a++ {
 			covariance, reach := w.joint.Row(a-from), w.reach.Row(a-from)
 			linalg.Matern52(covariance, nil, covariance)
 			linalg.Matern52(reach, nil, reach)
-			p.shapes.Sum(sum, probes.Row(a))
+			p.shapes.Sum(sum, w.probes.Row(a-from))
 			k.combine(covariance, covariance, reach, sum)
 			mean[a] = linalg.Dot(covariance, p.alpha)
 		}
@@ -42,7 +42,8 @@ func (p *process) tangent(x, meanSlope, varianceSlope []float64) (mean, variance
 	rows := linalg.New(8, n).ToRows()
 	joint, jointSlope, reach, reachSlope, sum, covariance, solved, weighted := rows[0], rows[1], rows[2], rows[3], rows[4], rows[5], rows[6], rows[7]
 	at := linalg.FromRows([][]float64{x})
-	byLength, byReach, probe := scaled(at, k.Length).Data, scaled(at, k.Reach).Data, p.shapes.Probes(at).Data
+	var fresh linalg.Matrix
+	byLength, byReach, probe := scaled(fresh, at, k.Length).Data, scaled(fresh, at, k.Reach).Data, p.shapes.Probes(fresh, at).Data
 	for h := range n {
 		joint[h], reach[h] = linalg.SqDist(byLength, p.byLength.Row(h)), linalg.SqDist(byReach, p.byReach.Row(h))
 	}

@@ -28,7 +28,7 @@ func newProcess(x linalg.Matrix) *process { return &process{x: x, columns: x.T()
 // A workspace holds the lower triangles of the covariance's parts, from condition to gradient.
 type workspace struct {
 	joint, jointSlope, reach, reachSlope, sum, weights linalg.Matrix
-	probes                                             linalg.Matrix
+	probes, byLength, byReach, product                 linalg.Matrix
 }
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
@@ -37,9 +37,9 @@ var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 func (p *process) condition(k Kernel, y []float64, w *workspace) error {
 	n := p.x.Rows
 	p.kernel, p.y = k, y
-	p.byLength, p.byReach = scaled(p.x, k.Length), scaled(p.x, k.Reach)
+	p.byLength, p.byReach = scaled(p.byLength, p.x, k.Length), scaled(p.byReach, p.x, k.Reach)
 	p.shapes.Set(p.x, k.rates(), k.Weight)
-	w.probes = p.shapes.Probes(p.x)
+	w.probes = p.shapes.Probes(w.probes, p.x)
 	for _, m := range []*linalg.Matrix{&w.joint, &w.jointSlope, &w.reach, &w.reachSlope, &w.sum, &p.factor} {
 		m.Resize(n, n)
 	}
@@ -101,16 +101,16 @@ func (p *process) gradient(w *workspace) Kernel {
 	for j := range k.Weight {
 		g.Weight[j], g.Detail[j] = slopes.Of(j)
 	}
-	g.Length, g.Reach = weightedSquares(w.jointSlope, p.byLength), weightedSquares(w.reachSlope, p.byReach)
+	g.Length, g.Reach = w.weightedSquares(w.jointSlope, p.byLength), w.weightedSquares(w.reachSlope, p.byReach)
 	return g
 }
 
 // weightedSquares returns, for each column j of s, Σ_ab t_ab (s_aj - s_bj)²,
 // where t is strictly lower triangular.
-func weightedSquares(t, s linalg.Matrix) []float64 {
+func (w *workspace) weightedSquares(t, s linalg.Matrix) []float64 {
 	n := s.Rows
-	product := linalg.New(n, s.Cols)
-	linalg.Mul(product, t, s)
+	w.product.Resize(n, s.Cols)
+	linalg.Mul(w.product, t, s)
 	total, ones := make([]float64, n), slices.Repeat([]float64{1}, n)
 	for a := range n {
 		linalg.Axpy(1, t.Row(a)[:a], total[:a])
@@ -118,7 +118,7 @@ func weightedSquares(t, s linalg.Matrix) []float64 {
 	}
 	sums := make([]float64, s.Cols)
 	for a := range n {
-		mixed := product.Row(a)
+		mixed := w.product.Row(a)
 		for j, v := range s.Row(a) {
 			sums[j] += v * (v*total[a] - 2*mixed[j])
 		}

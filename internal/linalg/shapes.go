@@ -46,10 +46,10 @@ func (s *Shapes) scaled(j int, x float64) float64 {
 	return max(min(s.rate[j]*(x-0.5), shapeLimit), -shapeLimit)
 }
 
-// Probes prepares each row of q for Sum and Slopes.Add.
-func (s *Shapes) Probes(q Matrix) Matrix {
+// Probes prepares each row of q for Sum and Slopes.Add, in the storage of probes if that has room.
+func (s *Shapes) Probes(probes, q Matrix) Matrix {
 	d := len(s.rate)
-	probes := New(q.Rows, 3*d)
+	probes.Resize(q.Rows, 3*d)
 	for h := range q.Rows {
 		probe := probes.Row(h)
 		for j, x := range q.Row(h)[:d] {

@@ -15,7 +15,7 @@ func TestShapesMatchTheirDefinition(t *testing.T) {
 		}
 		var shapes Shapes
 		shapes.Set(x, rate, weight)
-		probes, slopes := shapes.Probes(x), shapes.Slopes()
+		probes, slopes := shapes.Probes(Matrix{}, x), shapes.Slopes()
 		var wantByWeight, wantByLength [3]float64
 		for a := range x.Rows {
 			sum, w := make([]float64, a+1), randomView(t, rng, 1, a+1).Row(0)
