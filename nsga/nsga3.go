@@ -95,12 +95,17 @@ func associate(members []moea.Member, ideal, span []float64, directions [][]floa
 
 // greatest returns the first of the greatest positive values, or 0 and 0.
 func greatest(values []float64) (at int, top float64) {
-	for k, v := range values {
-		if v > top {
-			at, top = k, v
+	// Skipping to the next record is a branch that is seldom taken. A test of each value
+	// would be compiled to a conditional move, which waits for the one before.
+	for k := 0; ; k++ {
+		for k < len(values) && !(values[k] > top) {
+			k++
 		}
+		if k == len(values) {
+			return at, top
+		}
+		at, top = k, values[k]
 	}
-	return at, top
 }
 
 // fillNiches chooses wanted members from those at and after position accepted.

@@ -53,6 +53,8 @@ func newJudge(front, population []*moea.Point) judge {
 			j.reached = append(j.reached, j.scale(p.F))
 		}
 	}
+	// No result depends on the order, but this one makes the branches in place predictable.
+	slices.SortFunc(j.reached, slices.Compare)
 	return j
 }
 
@@ -155,11 +157,9 @@ func (j judge) choose(pool []prospect, n int) []prospect {
 	for len(taken) < n {
 		best, top := -1, 0.0
 		for a, c := range targets {
-			gain := 0.0
+			gain, row := 0.0, behind[a]
 			for b, gap := range gaps {
-				if closed := gap - behind[a][b]; closed > 0 {
-					gain += closed
-				}
+				gain += max(gap-row[b], 0)
 			}
 			if gain *= c.feasibility; gain > top {
 				best, top = a, gain
@@ -197,9 +197,8 @@ func (j judge) targets(pool []prospect, limit int) []prospect {
 func shortfall(z, target []float64) float64 {
 	sum := 0.0
 	for i, v := range target {
-		if gap := z[i] - v; gap > 0 {
-			sum += gap * gap
-		}
+		gap := max(z[i]-v, 0)
+		sum += gap * gap
 	}
 	return math.Sqrt(sum)
 }

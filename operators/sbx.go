@@ -62,19 +62,26 @@ func (s SBX) cross(a, b []float64, space *moea.Space, rng *rand.Rand) {
 		}
 		low, high, r := min(a[j], b[j]), max(a[j], b[j]), rng.Float64()
 		middle, half := (low+high)/2, (high-low)/2
-		a[j], b[j] = middle-half*spreadFactor(r, half/middle, power), middle+half*spreadFactor(r, half/(1-middle), power)
+		down, up := spreadFactors(r, half/middle, half/(1-middle), power)
+		a[j], b[j] = middle-half*down, middle+half*up
 		if coins&2 == 0 {
 			a[j], b[j] = b[j], a[j]
 		}
 	}
 }
 
-// spreadFactor is the r-quantile of a child's distance from the middle, over its parents'.
-// The distribution is cut off at the bound, and the parents lie a share of the way there.
-func spreadFactor(r, share float64, power exponent) float64 {
-	r *= 2 - power.of(share)
-	if r > 1 {
-		r = 1 / (2 - r)
+// spreadFactors returns the r-quantile of each child's distance from the middle, over its parents'.
+// Each distribution is cut off at a bound, and the parents lie the given share of the way there.
+func spreadFactors(r, toLower, toUpper float64, power exponent) (down, up float64) {
+	factor := func(cut float64) float64 {
+		if cut > 1 {
+			cut = 1 / (2 - cut)
+		}
+		return power.root(cut)
 	}
-	return power.root(r)
+	below, above := r*(2-power.of(toLower)), r*(2-power.of(toUpper))
+	if down = factor(below); above == below { // as for parents far from both bounds
+		return down, down
+	}
+	return down, factor(above)
 }
