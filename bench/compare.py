@@ -181,7 +181,7 @@ ROWS = (
 )
 
 # Each base is run as it is, and with ten times each of its sizes.
-SCALES = {"scale-textbook": search("nsga2", 25_000, 100), "scale-default": search("default", 100, 50, 10)}
+SCALES = {"scale-textbook": search("nsga2", 25_000, 100), "scale-default": search("default", 150, 50, 10)}
 
 
 def duration(seconds: float) -> str:

@@ -7,6 +7,7 @@ import sys
 import time
 import warnings
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -125,7 +126,7 @@ def network(job: Job) -> Workload:
 
     def run(seed: int) -> Any:
         torch.manual_seed(seed)
-        layers = [part for a, b in zip(widths, widths[1:]) for part in (torch.nn.Linear(a, b), torch.nn.Tanh())]
+        layers = [part for a, b in pairwise(widths) for part in (torch.nn.Linear(a, b), torch.nn.Tanh())]
         model = torch.nn.Sequential(*layers[:-1])
         adam = torch.optim.Adam(model.parameters(), lr=0.003, fused=True)
         for _ in range(job["budget"]):
