@@ -30,9 +30,10 @@ test:
 	$(GO) test $(TESTFLAGS) ./...
 
 # cross compiles every package for the other platforms, and tests the kernels' pure-Go path.
+# Nothing is kept, so optimisation and debug information are left out.
 cross:
 	for target in linux/arm64 darwin/arm64 windows/amd64; do \
-		CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} $(GO) build ./... || exit 1; \
+		CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} $(GO) build -gcflags='all=-N -l -dwarf=false' -ldflags='-s -w' ./... || exit 1; \
 	done
 	$(GO) test -tags purego ./internal/linalg
 
