@@ -15,7 +15,7 @@ VERSION = $(shell git describe --tags --always --dirty 2>/dev/null || echo devel
 dist:
 	for target in $(PLATFORMS); do \
 		os=$${target%/*} arch=$${target#*/}; folder=dist/paretogen-$(VERSION)-$$os-$$arch; \
-		CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch $(GO) build -trimpath -ldflags '-s -w' -o $$folder/ ./cmd/paretogen && cp LICENSE $$folder || exit 1; \
+		CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch $(GO) build -buildvcs=auto -trimpath -ldflags '-s -w' -o $$folder/ ./cmd/paretogen && cp LICENSE $$folder || exit 1; \
 	done
 
 # demo runs the supply-chain study, or resumes it, and asks for a trade-off.
