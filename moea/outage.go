@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// ErrTransient, wrapped in an evaluator's error, says that no evaluation took
+// ErrTransient is wrapped in an evaluator's error to say that no evaluation took
 // place for a passing reason that has nothing to do with the design, such as a
 // licence outage. The call is neither recorded nor counted, and the same trial
 // is tried again after a pause. A run that gives up returns an error that wraps it.

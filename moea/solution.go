@@ -60,7 +60,7 @@ type Evaluator interface {
 	Evaluate(ctx context.Context, trial Trial) (Outcome, error)
 }
 
-// ErrAbort, wrapped in an evaluator's error, says that no evaluation took place
+// ErrAbort is wrapped in an evaluator's error to say that no evaluation took place
 // and none can: the run stops, and the trial is neither recorded nor counted.
 var ErrAbort = errors.New("cannot evaluate")
 

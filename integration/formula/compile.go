@@ -198,11 +198,11 @@ func (c *compiler) call(name string, arguments []ast.Node) *term {
 
 // refuseExact refuses to demand an equation of a continuous variable, which a search would never hit.
 func (c *compiler) refuseExact(t *term) {
-	switch {
-	case t.op == "and":
+	switch t.op {
+	case "and":
 		c.refuseExact(t.of[0])
 		c.refuseExact(t.of[1])
-	case t.op == "==":
+	case "==":
 		if name := c.continuous(t.of); name != "" {
 			c.fail("%s is continuous, so the two sides would almost never be equal; use a mixture for a fixed sum, give it a step, or allow a range", name)
 		}

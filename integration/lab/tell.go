@@ -42,7 +42,7 @@ type Receipt struct {
 	Outside error
 }
 
-// ErrConflict, wrapped in a ResultError, says that the run has another result for the same experiment.
+// ErrConflict is wrapped in a ResultError to say that the run has another result for the same experiment.
 var ErrConflict = errors.New("the run has another result")
 
 // A ResultError locates the result for which Tell refused all.

@@ -209,7 +209,8 @@ func encodeExtra(extra map[string]json.RawMessage) sql.NullString {
 }
 
 func (c *codec) encodePending(trials []moea.Trial) (string, error) {
-	text, bounds, operators := append(c.buf[:0], '['), make([][2]int, len(trials)), map[string][]byte{}
+	c.buf = append(c.buf[:0], '[')
+	text, bounds, operators := c.buf, make([][2]int, len(trials)), map[string][]byte{}
 	for i, t := range trials {
 		if i > 0 {
 			text = append(text, ',')
@@ -229,7 +230,8 @@ func (c *codec) encodePending(trials []moea.Trial) (string, error) {
 		}
 		bounds[i], text = [2]int{start, len(text)}, append(text, '}')
 	}
-	c.buf = append(text, ']')
+	text = append(text, ']')
+	c.buf = text
 
 	whole := string(c.buf)
 	clear(c.pending)

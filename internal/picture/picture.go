@@ -71,7 +71,7 @@ func Write(w io.Writer, archive *moea.Archive, format Format) error {
 	tiles := draw.Tiles{Rows: 1, Cols: len(plots), PadX: pad, PadTop: pad, PadBottom: 2.5 * pad, PadLeft: pad, PadRight: pad}
 	whole := draw.New(canvas)
 	whole.SetColor(color.White)
-	whole.Fill(whole.Rectangle.Path())
+	whole.Fill(whole.Path())
 	for j, tile := range plot.Align([][]*plot.Plot{plots}, tiles, whole)[0] {
 		plots[j].Draw(tile)
 	}

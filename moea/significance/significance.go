@@ -80,7 +80,8 @@ func Friedman(table [][]float64) (meanRanks []float64, p float64) {
 	}
 	for j := range meanRanks {
 		meanRanks[j] /= n
-		squares += math.Pow(meanRanks[j]-(k+1)/2, 2)
+		off := meanRanks[j] - (k+1)/2
+		squares += off * off
 	}
 	if squares == 0 {
 		return meanRanks, 1
