@@ -59,7 +59,7 @@ type Advisor struct {
 	projection Projection
 	set        *learnedSet
 	forecaster *forecaster
-	// named says that the caller chose the model, and wants its own designs.
+	// named says that answers are the model's own designs, as when the caller chose it.
 	named bool
 	// frontOnly says that the data shows nothing of what happens off the Pareto set.
 	frontOnly bool

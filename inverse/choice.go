@@ -69,6 +69,7 @@ func (a *Advisor) learnSet(ctx context.Context) error {
 		}
 		err := a.adoptBest(ctx, []string{first})
 		if err == nil {
+			a.named = a.named || a.frontOnly && a.sourcesHelp(ctx)
 			return nil
 		}
 		a.named, a.trouble = false, joinNotes(a.trouble, fmt.Sprintf("%v, so the answer is made without it", err))
@@ -83,6 +84,17 @@ func (a *Advisor) learnSet(ctx context.Context) error {
 		a.trouble = fmt.Sprintf("%v, so the answer is made without it", err)
 	}
 	return nil
+}
+
+// sourcesHelp reports whether the sources lower the held-out error. The
+// forward model never sees them, so on a bare front it would then only undo their work.
+func (a *Advisor) sourcesHelp(ctx context.Context) bool {
+	with := a.set.trials[transferChoice]
+	if with.unscored != nil || a.options.Models["invgp"] == nil {
+		return false
+	}
+	without := a.try(ctx, "invgp", true)
+	return without.err == nil && without.unscored == nil && with.score < 0.99*without.score
 }
 
 func (a *Advisor) checkTransfer(name string) error {
