@@ -52,7 +52,7 @@ func lock(path string) (unlock func(), err error) {
 		if locked, err := l.TryLock(); err != nil {
 			return nil, fmt.Errorf("cannot write there: %w", err)
 		} else if !locked {
-			return nil, errors.New("another run is writing to it; wait for that run, stop it, or choose another file")
+			return nil, errors.New("another run is writing to it; wait for that run to end, or stop it")
 		}
 		held, err := l.Stat()
 		if err != nil {
