@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/paretogen/paretogen/integration/lab"
+	"github.com/paretogen/paretogen/integration/runfile"
 	"github.com/paretogen/paretogen/internal/study"
 	"github.com/paretogen/paretogen/internal/table"
 	"github.com/paretogen/paretogen/moea"
@@ -85,7 +86,9 @@ func (f *suggestFlags) run(ctx context.Context, c *console, studyPath string) er
 	if len(round.Trials) > 0 {
 		c.note("Fill in the results (--format csv suits a spreadsheet), then:\n  %s", commandLine("tell", runPath, "TABLE"))
 	}
-	return nil
+	run, err := runfile.Read(runPath)
+	noteCorrected(c, s.Options.Start, run.Solutions, runPath)
+	return err
 }
 
 func retractCommand(c *console) *cobra.Command {

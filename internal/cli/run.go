@@ -102,6 +102,7 @@ func (f *runFlags) run(ctx context.Context, c *console, studyPath string) error 
 		return err
 	}
 	err = errors.Join(err, summarize(c, result, runPath, f.format))
+	noteCorrected(c, s.Options.Start, result.Archive.Solutions(), runPath)
 	switch result.Stop {
 	case moea.TimeUp:
 		c.note("\nThe run has had the %v of stop.after. The same command again gives it as long again.", s.Options.Stop.After)
