@@ -37,6 +37,8 @@ type Receipt struct {
 	Effect Effect
 	// Altered says that the design is not as it was suggested.
 	Altered bool
+	// Scaled says that its rounded shares were scaled to add up.
+	Scaled bool
 	// Outside says why the problem does not allow the design, if so. A success then
 	// only trains the models, and a failure is recorded at the nearest allowed design.
 	Outside error
@@ -91,6 +93,7 @@ func (t *telling) plan(results []Result) error {
 		if about[i] = t.entries[r.ID]; r.ID != 0 && about[i] == nil {
 			err = fmt.Errorf("the run has no design with the id %d; an experiment that was not suggested takes no id", r.ID)
 		} else {
+			r.X, t.receipts[i].Scaled = t.unround(r.X, about[i])
 			told[i], t.receipts[i].Outside, err = t.solution(r, about[i])
 		}
 		if err != nil {
@@ -128,6 +131,25 @@ func (t *telling) plan(results []Result) error {
 		}
 	}
 	return nil
+}
+
+// unround returns a told design with the digits that its mixtures need: those that
+// a spreadsheet cut from a design of the run, or else by scaling the shares.
+func (t *telling) unround(x []float64, e *entry) (_ []float64, scaled bool) {
+	design, scaled := t.problem.Unround(x)
+	if !scaled {
+		return x, false
+	}
+	candidates := []*entry{e}
+	if e == nil {
+		candidates = t.byDesign[coarse(x)]
+	}
+	for _, held := range candidates {
+		if sameValues(held.X, x) {
+			return held.X, false
+		}
+	}
+	return design, true
 }
 
 // solution returns a result as the run can hold it, and why its design is not allowed, if so.

@@ -133,6 +133,9 @@ func reportRows(ctx context.Context, c *console, rows results.Rows, measured *mo
 	if len(rows.Differing) > 0 && !archive.Problem().Noisy {
 		say(c.stdout, "The results differ in %s: they are noisy, or a variable is missing.", sheet.Lines(rows.Differing))
 	}
+	if len(rows.Scaled) > 0 {
+		say(c.stdout, "Rounded shares were scaled to add up: %s.", sheet.Lines(rows.Scaled))
+	}
 	if n := len(rows.Incomplete); n > 0 {
 		say(c.stdout, "Left out %s with no value for a variable (%s).", counted(n, "row"), sheet.Lines(rows.Incomplete))
 	}

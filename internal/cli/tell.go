@@ -84,7 +84,7 @@ func (f *tellFlags) run(c *console, runPath, tablePath string) error {
 // reportTold accounts for every row of a table.
 func reportTold(c *console, told results.Told, receipts []lab.Receipt, runPath string) {
 	effects := map[lab.Effect][]int{}
-	var failed, altered []int
+	var failed, altered, scaled []int
 	var remarks []string
 	for i, r := range receipts {
 		row, line := told.Finished[i], told.Lines[i]
@@ -96,6 +96,9 @@ func reportTold(c *console, told results.Told, receipts []lab.Receipt, runPath s
 		}
 		if r.Altered {
 			altered = append(altered, line)
+		}
+		if r.Scaled {
+			scaled = append(scaled, line)
 		}
 		if row.ID == 0 {
 			remarks = append(remarks, fmt.Sprintf("Row %d has the id %d.", line, r.ID))
@@ -112,6 +115,7 @@ func reportTold(c *console, told results.Told, receipts []lab.Receipt, runPath s
 		{effects[lab.Replaced], "Replaced, with the old result kept aside"},
 		{failed, "Recorded as failed"},
 		{altered, "Recorded as made, which is not as suggested"},
+		{scaled, "Rounded shares were scaled to add up"},
 		{effects[lab.Known], "Already in the run"},
 		{effects[lab.SetAside], "Retracted earlier, and left so"},
 		{told.Waiting, "No results yet, or marked as pending"},

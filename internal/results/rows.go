@@ -29,6 +29,8 @@ type Rows struct {
 	SetAside []int
 	// Repeated lists the successes whose design an earlier one has; Differing, those of them with other results.
 	Repeated, Differing []int
+	// Scaled lists the rows whose rounded shares were scaled to add up.
+	Scaled []int
 }
 
 // A gapError says that a row has no value for a variable.
@@ -56,6 +58,9 @@ func (l *Layout) Read() (Rows, error) {
 			continue
 		} else if err != nil {
 			return Rows{}, err
+		}
+		if x, scaled := l.Problem.Unround(s.X); scaled {
+			s.X, rows.Scaled = x, append(rows.Scaled, line)
 		}
 		if s.Status != moea.OK {
 			rows.Failed = append(rows.Failed, line)

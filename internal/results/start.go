@@ -18,6 +18,8 @@ type Start struct {
 	Differing []int
 	// Failed lists the rows that record a failure, and so are not among the designs.
 	Failed []int
+	// Scaled lists the designs whose rounded shares were scaled to add up.
+	Scaled []int
 	// Unused names the columns that are neither a variable nor an output.
 	Unused []string
 }
@@ -48,6 +50,9 @@ func ReadStart(s *sheet.Sheet, problem moea.Problem) (Start, error) {
 		if failed {
 			start.Failed = append(start.Failed, line)
 			continue
+		}
+		if x, scaled := problem.Unround(known.X); scaled {
+			known.X, start.Scaled = x, append(start.Scaled, line)
 		}
 		if err := known.Check(problem); err != nil {
 			return Start{}, fmt.Errorf("%s, row %d: %w; change the study, or remove the row", s.Source, line, err)

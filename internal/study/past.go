@@ -121,6 +121,7 @@ func (s *Study) loadTable(file pastFile, note func(format string, args ...any)) 
 		lines []int
 		what  string
 	}{
+		{start.Scaled, "Rounded shares were scaled to add up"},
 		{start.Outside, outside + ", so only for the models to learn from"},
 		{start.Differing, "Kept, although an earlier row has the same design with other results"},
 		{start.Failed, "Left out as failed"},
