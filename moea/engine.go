@@ -195,6 +195,18 @@ func (e *Engine) Submit(x []float64, operator string) (Trial, error) {
 	return e.issue(p), nil
 }
 
+// Retry hands out a trial for the next call of a failed evaluation's design, even
+// beyond the budget. It reports false if the evaluation did not fail, or has had its retries.
+func (e *Engine) Retry(id int) (Trial, bool) {
+	s, told := e.archive.Solution(id)
+	if !told || s.Status == OK || s.Retry >= e.config.Retries {
+		return Trial{}, false
+	}
+	p := e.planOf(Trial{X: e.designs.clone(s.X), Operator: s.Operator, Retry: s.Retry + 1})
+	e.planned[p.key] = true
+	return e.issue(p), true
+}
+
 // SetPopulation makes the evaluations with these IDs the only parents of the
 // next batch, and drops what is left of the current one. It serves drivers that
 // keep their own population.

@@ -85,7 +85,7 @@ func (a *advice) evaluate(ctx context.Context, answers []inverse.Answer) (_ *moe
 		return nil, calls, err
 	}
 	defer func() { err = errors.Join(err, store.Close()) }()
-	engine, err := paretogen.NewEngine(problem, paretogen.Options{Seed: seed, Store: store, Observer: progress.observe})
+	engine, err := paretogen.NewEngine(problem, paretogen.Options{Seed: seed, Retries: s.Options.Retries, Store: store, Observer: progress.observe})
 	if err != nil {
 		return nil, calls, err
 	}
@@ -107,15 +107,28 @@ func (a *advice) evaluate(ctx context.Context, answers []inverse.Answer) (_ *moe
 		what = "by " + counted(len(trials), "new evaluation")
 	}
 	a.console.note("Verifying %s with the simulator of %s", what, a.study)
-	progress.start(tally{}, len(trials))
-	defer progress.stop()
-	err = engine.Evaluate(ctx, bridged{a.bridge, simulator}, trials, moea.RunOptions{
+	options := moea.RunOptions{
 		Workers: s.Options.Workers, Timeout: s.Options.Timeout, Stop: moea.Stop{Outage: s.Options.Stop.Outage}, Drain: drain, Notify: progress.notify,
-	})
+	}
+	for ; err == nil && len(trials) > 0; trials = retries(engine, trials) {
+		progress.start(progress.now, progress.now.calls+len(trials))
+		err = engine.Evaluate(ctx, bridged{a.bridge, simulator}, trials, options)
+		progress.stop()
+	}
 	if errors.Is(err, context.Canceled) {
 		err = nil
 	}
 	return engine.Archive(), progress.now, err
+}
+
+// retries returns a new trial for each that failed and has calls left.
+func retries(engine *moea.Engine, trials []moea.Trial) (again []moea.Trial) {
+	for _, trial := range trials {
+		if retry, due := engine.Retry(trial.ID); due {
+			again = append(again, retry)
+		}
+	}
+	return again
 }
 
 // submit returns a trial for each distinct answer that has no result yet.
