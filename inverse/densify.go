@@ -13,8 +13,8 @@ import (
 	"github.com/paretogen/paretogen/moea/pareto"
 )
 
-// maxDensify is the most designs that one call of Densify makes.
-const maxDensify = 20_000
+// MaxDensify is the most designs that one call of Densify makes.
+const MaxDensify = 20_000
 
 // Densify returns n distinct predicted designs that fill the front's gaps evenly,
 // best in the first objective first. It leaves the breaks of a broken front empty.
@@ -22,8 +22,8 @@ const maxDensify = 20_000
 // Each design meets the constraints with the given confidence; 0 means
 // DefaultConfidence. There are fewer than n only where such designs run out.
 func (a *Advisor) Densify(ctx context.Context, n int, confidence float64) ([]Answer, error) {
-	if n < 1 || n > maxDensify {
-		return nil, fmt.Errorf("cannot make %d designs; ask for 1 to %d", n, maxDensify)
+	if n < 1 || n > MaxDensify {
+		return nil, fmt.Errorf("cannot make %d designs; ask for 1 to %d", n, MaxDensify)
 	}
 	problem := a.archive.Problem()
 	q := Query{Near: map[string]float64{}, Confidence: confidence}

@@ -59,6 +59,12 @@ func (m *Model) configure() error {
 	switch o := m.options; {
 	case len(m.problem.Rules)+len(m.problem.Mixtures) > 0:
 		return errors.New("rules and mixtures do not apply, since eaopt's genomes are made without them; use paretogen.Optimize")
+	case m.problem.Noisy:
+		return errors.New("a noisy problem does not apply, since each design is evaluated once and ranked as measured; use paretogen.Optimize")
+	case o.Async:
+		return errors.New("option Async does not apply, since eaopt runs in generations")
+	case o.Stop != moea.Stop{} || o.Notify != nil:
+		return errors.New("options Stop and Notify do not apply; use the GA's EarlyStop, and wait out an outage inside Objectives")
 	case o.Store != nil:
 		return errors.New("option Store does not apply, since eaopt cannot resume a run; save Evaluations in the GA's Callback")
 	case o.Drain != nil:

@@ -141,6 +141,8 @@ func TestUnsuitableOptionsAreRefused(t *testing.T) {
 		`"sbz" is unknown`:           {bounded(), operators("sbz")},
 		`"nsga4" is unknown`:         {bare(), paretogen.Options{Algorithm: paretogen.Algorithm{Core: "nsga4"}}},
 		"at least 2 objectives":      {moea.Problem{}, paretogen.Options{}},
+		"option Async":               {bounded(), paretogen.Options{Async: true}},
+		"options Stop":               {bounded(), paretogen.Options{Stop: moea.Stop{Stalled: 50}}},
 		"option Retries":             {bounded(), paretogen.Options{Retries: 1}},
 		"option Drain":               {bounded(), paretogen.Options{Drain: make(chan struct{})}},
 		"option Store":               {bounded(), paretogen.Options{Store: struct{ moea.Store }{}}},

@@ -10,10 +10,7 @@ import (
 	"github.com/paretogen/paretogen/inverse"
 )
 
-const (
-	defaultDensified = 100
-	maxDensified     = 100_000
-)
+const defaultDensified = 100
 
 func densifyCommand(c *console) *cobra.Command {
 	var (
@@ -28,8 +25,8 @@ Only --verify calls the simulator or changes the run.`,
 		Example: "  paretogen densify study.db -n 1000 --format csv > dense.csv\n  paretogen densify study.db -n 10 --study study.yaml --verify",
 		Args:    oneArgument("a run file"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if n < 1 || n > maxDensified {
-				return fmt.Errorf("-n is %d; give a number from 1 to %d", n, maxDensified)
+			if n < 1 || n > inverse.MaxDensify {
+				return fmt.Errorf("-n is %d; give a number from 1 to %d", n, inverse.MaxDensify)
 			}
 			if f.verify && !cmd.Flags().Changed("number") {
 				return errors.New("--verify calls the simulator for every design; say how many, as in -n 10")

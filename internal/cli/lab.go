@@ -41,7 +41,7 @@ The study needs no command and no budget. Give the results back with "tell".`,
 		RunE:    func(cmd *cobra.Command, args []string) error { return f.run(cmd.Context(), c, args[0]) },
 	}
 	cmd.Flags().StringVarP(&f.out, "out", "o", "", "keep the run in the file `RUN` (default: STUDY with the extension .db)")
-	cmd.Flags().FuncP("count", "n", fmt.Sprintf("print `N` designs (default %d)", defaultRound), func(text string) (err error) {
+	cmd.Flags().FuncP("number", "n", fmt.Sprintf("print `N` designs (default %d)", defaultRound), func(text string) (err error) {
 		if f.count, err = strconv.Atoi(text); err != nil || f.count < 1 || f.count > lab.MaxRound {
 			return fmt.Errorf("give a whole number from 1 to %d", lab.MaxRound)
 		}

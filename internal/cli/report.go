@@ -42,8 +42,8 @@ with no server. If FILE ends in .png or .svg, draw the front instead.`,
 }
 
 func (f *reportFlags) run(ctx context.Context, c *console, path string) error {
-	if f.n < 0 || f.n > maxDensified {
-		return fmt.Errorf("-n is %d; give a number from 0 to %d", f.n, maxDensified)
+	if f.n < 0 || f.n > inverse.MaxDensify {
+		return fmt.Errorf("-n is %d; give a number from 0 to %d", f.n, inverse.MaxDensify)
 	}
 	if out, err := os.Stat(f.out); err == nil {
 		if run, err := os.Stat(path); err == nil && os.SameFile(out, run) {
