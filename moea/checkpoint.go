@@ -83,6 +83,8 @@ func (e *Engine) resume() error {
 			e.planned[p.key] = true
 			hear(trial.ID)
 		}
+		// The result of a design that is no longer allowed may still arrive, and must not pass for another's.
+		e.state.NextID = max(e.state.NextID, trial.ID+1)
 	}
 	slices.Sort(e.state.Fresh)
 	for e.broken < len(solutions) && solutions[e.broken].Status != OK {

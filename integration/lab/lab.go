@@ -46,6 +46,11 @@ func Suggest(ctx context.Context, path string, problem moea.Problem, options par
 		if _, err := Tell(path, settledBy(options.Start, problem, old), false); err != nil {
 			return round, err
 		}
+		if len(old.Pending) > 0 {
+			if round.Notes, err = withdrawForbidden(path, problem, options.Seed); err != nil {
+				return round, err
+			}
+		}
 	}
 	file, err := runfile.Open(path, problem, options.Seed)
 	if err != nil {
@@ -74,8 +79,32 @@ func Suggest(ctx context.Context, path string, problem moea.Problem, options par
 	}
 	pending = engine.Pending()
 	round.Trials, round.Pending = pending[:min(n, len(pending))], len(pending)
-	round.Results, round.Notes = len(engine.Archive().Points()), engine.Notes()
+	round.Results, round.Notes = len(engine.Archive().Points()), append(round.Notes, engine.Notes()...)
 	return round, nil
+}
+
+// withdrawForbidden withdraws the pending designs that a new rule or mixture forbids.
+// The engine would forget them, although a person may be making them.
+func withdrawForbidden(path string, problem moea.Problem, seed uint64) (notes []moea.Note, err error) {
+	file, err := runfile.Open(path, problem, seed) // which lines the designs up with the problem
+	if err != nil {
+		return nil, err
+	}
+	_, checkpoint, err := file.Load()
+	if err := errors.Join(err, file.Close()); err != nil {
+		return nil, err
+	}
+	var ids []int
+	for _, trial := range checkpoint.Pending {
+		if why := problem.Check(trial.X); why != nil {
+			message := fmt.Sprintf("withdrew the pending design %d (%v); if it is made already, its result is still accepted", trial.ID, why)
+			ids, notes = append(ids, trial.ID), append(notes, moea.Note{Message: message, Count: 1})
+		}
+	}
+	if len(ids) > 0 {
+		_, err = Retract(path, ids...)
+	}
+	return notes, err
 }
 
 // settledBy returns the known results that are those of a run's pending designs,

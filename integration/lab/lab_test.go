@@ -129,6 +129,34 @@ func TestAChangedStudyCannotDropPendingDesigns(t *testing.T) {
 	}
 }
 
+func TestANewMixtureWithdrawsPendingDesigns(t *testing.T) {
+	b := newBench(t)
+	first := b.suggest(3)
+	b.problem.Mixtures = []moea.Mixture{{Of: []string{"x", "y"}, Total: 5.25}}
+	round, err := lab.Suggest(t.Context(), b.path, b.problem, b.options, 2)
+	b.check(err)
+	if b.equal(ids(round.Trials), "[4 5]"); len(round.Notes) < 3 || !strings.Contains(round.Notes[2].Message, "withdrew the pending design 3") {
+		t.Errorf("got the notes %v", round.Notes)
+	}
+	b.equal(b.tell(false, result(2, nil, 1, 1)), "[2recorded]")
+	b.equal(b.run().Solutions[0].X, fmt.Sprint(first[1].X))
+}
+
+func TestAForbiddenPendingDesignKeepsItsID(t *testing.T) {
+	b := newBench(t)
+	b.suggest(3)
+	b.problem.Mixtures = []moea.Mixture{{Of: []string{"x", "y"}, Total: 5.25}}
+	file, err := runfile.Open(b.path, b.problem, 1)
+	b.check(err)
+	defer file.Close()
+	b.options.Store = file
+	engine, err := paretogen.NewEngine(b.problem, b.options)
+	b.check(err)
+	trials, err := engine.Ask(t.Context(), 1)
+	b.check(err)
+	b.equal(ids(trials), "[4]")
+}
+
 func TestEachRoundIsBredFromAllResults(t *testing.T) {
 	b := newBench(t)
 	var seen []int
