@@ -18,6 +18,8 @@ type Start struct {
 	Differing []int
 	// Failed lists the rows that record a failure, and so are not among the designs.
 	Failed []int
+	// SetAside lists the rows that are marked as retracted, replaced or withdrawn. Nor are they.
+	SetAside []int
 	// Scaled lists the designs whose rounded shares were scaled to add up.
 	Scaled []int
 	// Unused names the columns that are neither a variable nor an output.
@@ -42,6 +44,10 @@ func ReadStart(s *sheet.Sheet, problem moea.Problem) (Start, error) {
 	}
 	r, first := newRowReader(l), map[string]moea.KnownDesign{}
 	for i := range s.Len() {
+		if r.setAside(i) {
+			start.SetAside = append(start.SetAside, s.Line(i))
+			continue
+		}
 		known, failed, err := r.known(i)
 		if err != nil {
 			return Start{}, err

@@ -125,6 +125,7 @@ func (s *Study) loadTable(file pastFile, note func(format string, args ...any)) 
 		{start.Outside, outside + ", so only for the models to learn from"},
 		{start.Differing, "Kept, although an earlier row has the same design with other results"},
 		{start.Failed, "Left out as failed"},
+		{start.SetAside, "Left out as set aside"},
 	} {
 		if len(group.lines) > 0 {
 			note("  %s: %s.", group.what, sheet.Lines(group.lines))

@@ -90,6 +90,13 @@ func TestEveryStartingRowIsAccountedFor(t *testing.T) {
 	}
 }
 
+func TestARetractedStartingRowIsNoFailure(t *testing.T) {
+	start, notes, err := startFrom(t, "start_from: [known.csv]", "status,"+knownHeader+"ok,2,0.1,1,steel,3,4,5\nretracted,3,0.1,1,steel,3,4,5\n")
+	if err != nil || len(start) != 1 || !strings.Contains(notes, "set aside: row 3") {
+		t.Errorf("got %v, %v and\n%s", start, err, notes)
+	}
+}
+
 func TestFaultyPastWorkIsRefusedByLine(t *testing.T) {
 	for _, c := range [][3]string{
 		{"start_from: known.csv", knownHeader + "2,0.1,1,steel,3,4,5\n7,0.1,1,steel,,,\n", `row 3: variable "thickness": 7 is outside [1, 5]`},
