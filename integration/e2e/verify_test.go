@@ -2,6 +2,14 @@ package e2e
 
 import "testing"
 
+func TestAnAnswerThatTheStudyForbidsIsNoted(t *testing.T) {
+	t.Parallel()
+	f := zdtStudy(t, "plain", "", "budget: 6\n"+plainSearch)
+	f.succeeds("run", "study.yaml")
+	f.write("study.yaml", f.read("study.yaml")+"require: [x1 > 0.9]\n")
+	f.contains(f.succeeds("query", "study.db", "--best", "f1", "--study", "study.yaml").stderr, "does not allow answer 1", "x1 > 0.9")
+}
+
 func TestVerifyRetries(t *testing.T) {
 	t.Parallel()
 	f := zdtStudy(t, "broken", "retries: 2", "")

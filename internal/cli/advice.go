@@ -127,7 +127,21 @@ func (a *advice) give(ctx context.Context, ask func(context.Context, *inverse.Ad
 	if a.verify {
 		return a.check(ctx, answers)
 	}
+	defer a.noteForbidden(answers)
 	return a.console.print(table.Answers(a.archive.Problem(), answers), a.format)
+}
+
+// noteForbidden warns of an answer that the study does not allow, as when it has changed since the run.
+func (a *advice) noteForbidden(answers []inverse.Answer) {
+	if a.bridge == nil {
+		return
+	}
+	for i, answer := range answers {
+		if _, err := a.bridge.design(answer.X); err != nil {
+			a.console.note("Note: %s does not allow answer %d (%v). Answers obey the bounds and rules that %s was last run with.", a.study, i+1, err, a.path)
+			return
+		}
+	}
 }
 
 // noteAnswers shows each distinct note once, with the answers that it is about.
