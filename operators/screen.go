@@ -32,7 +32,8 @@ type Screen struct {
 const (
 	// thinAfter is the number of evaluations up to which every batch is screened.
 	// The gaps then grow with the square of the count, which bounds the total effort.
-	thinAfter = 650
+	// Past thinFaster they grow with its cube.
+	thinAfter, thinFaster = 650, 2000
 	// pickLimit bounds the designs that one fit chooses.
 	pickLimit = 200
 	// frontLimit bounds the front that candidates are judged against.
@@ -62,7 +63,7 @@ func (o Screen) Prepare(ctx context.Context, g *moea.Generation) (moea.Breeder, 
 	return func(ctx context.Context, parents []moea.Member, n int) (batch []moea.Candidate, err error) {
 		if g.Index >= plan.Due {
 			ratio := float64(len(g.Archive.Solutions())) / float64(thinAfter)
-			gap := max(1, int(ratio*ratio+0.5))
+			gap := max(1, int(ratio*ratio*max(1, ratio*thinAfter/thinFaster)+0.5))
 			plan.Due = g.Index + gap
 			if plan.Reserve, err = o.screen(ctx, g, parents, min(gap*n, pickLimit), n); err != nil {
 				return nil, err

@@ -32,16 +32,21 @@ const (
 	// The steps on the hyperparameters, in the first fit and in later ones.
 	coldSteps, warmSteps = 40, 12
 	// retuneAfter is the growth in evaluations that makes the hyperparameters worth moving again.
-	retuneAfter = 1.08
+	// Past settledAt evaluations they hardly change, and it is retuneSettled.
+	retuneAfter, retuneSettled, settledAt = 1.08, 1.5, 1000
 )
 
 func fitSurrogate(ctx context.Context, g *moea.Generation, memory *surrogateMemory) (surrogate, error) {
 	s := surrogate{training: inverse.TrainingSet(g.Archive.Points(), moea.PointsIn(g.Population), trainLimit, g.RNG)}
 	s.noisy = g.Archive.Problem().Noisy
 	steps, count := 0, len(g.Archive.Solutions())
+	growth := retuneAfter
+	if count > settledAt {
+		growth = retuneSettled
+	}
 	if memory.Tuned == 0 {
 		steps = coldSteps
-	} else if float64(count) >= retuneAfter*float64(memory.Tuned) {
+	} else if float64(count) >= growth*float64(memory.Tuned) {
 		steps = warmSteps
 	}
 	fits := []func() error{
