@@ -47,10 +47,7 @@ func (p Prior) beliefs(problem moea.Problem) ([]operators.Belief, error) {
 	if len(p.Beliefs) == 0 {
 		return nil, errors.New("it has no beliefs; give at least one")
 	}
-	var names []string
-	for _, v := range problem.Variables {
-		names = append(names, v.Name)
-	}
+	names := problem.VariableNames()
 	var beliefs []operators.Belief
 	for _, name := range slices.Sorted(maps.Keys(p.Beliefs)) {
 		j := slices.Index(names, name)

@@ -129,12 +129,5 @@ func (q Query) limits(name string) (lower, upper float64) {
 
 // outputNames lists the objectives, then the constraints.
 func outputNames(problem moea.Problem) []string {
-	var names []string
-	for _, o := range problem.Objectives {
-		names = append(names, o.Name)
-	}
-	for _, c := range problem.Constraints {
-		names = append(names, c.Name)
-	}
-	return names
+	return slices.Concat(problem.ObjectiveNames(), problem.ConstraintNames())
 }

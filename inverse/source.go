@@ -35,8 +35,7 @@ func NewSourceTask(name string, target moea.Problem, source *moea.Archive) (Sour
 	task := SourceTask{Name: name, W: data.W, X: data.X, Columns: slices.Repeat([]int{-1}, from.FeatureCount())}
 
 	variables := source.Problem().Variables
-	variableName := func(v moea.Variable) string { return v.Name }
-	for j, i := range matchNames(namesOf(target.Variables, variableName), namesOf(variables, variableName)) {
+	for j, i := range matchNames(target.VariableNames(), source.Problem().VariableNames()) {
 		if i < 0 || to.Levels(j) == 1 || from.Levels(i) == 1 || to.Ordered(j) != from.Ordered(i) {
 			continue
 		}
@@ -68,12 +67,11 @@ func NewSourceTask(name string, target moea.Problem, source *moea.Archive) (Sour
 // sourceFront returns the source's feasible points that are non-dominated and distinct in the target's objectives.
 func sourceFront(target moea.Problem, source *moea.Archive) ([]*moea.Point, error) {
 	own := source.Problem().Objectives
-	objectiveName := func(o moea.Objective) string { return o.Name }
-	order := matchNames(namesOf(target.Objectives, objectiveName), namesOf(own, objectiveName))
+	order := matchNames(target.ObjectiveNames(), source.Problem().ObjectiveNames())
 	for k, i := range order {
 		wanted := target.Objectives[k]
 		if i < 0 {
-			return nil, fmt.Errorf("it has no objective %q, only %s; objectives are matched by name", wanted.Name, strings.Join(namesOf(own, objectiveName), ", "))
+			return nil, fmt.Errorf("it has no objective %q, only %s; objectives are matched by name", wanted.Name, strings.Join(source.Problem().ObjectiveNames(), ", "))
 		}
 		if own[i].Maximize != wanted.Maximize {
 			goal := map[bool]string{false: "minimised", true: "maximised"}
@@ -92,14 +90,6 @@ func sourceFront(target moea.Problem, source *moea.Archive) ([]*moea.Point, erro
 	front := moea.Best(feasible)
 	slices.SortStableFunc(front, func(p, q *moea.Point) int { return slices.Compare(p.F, q.F) })
 	return slices.CompactFunc(front, func(p, q *moea.Point) bool { return slices.Equal(p.F, q.F) }), nil
-}
-
-func namesOf[T any](items []T, name func(T) string) []string {
-	names := make([]string, len(items))
-	for i, item := range items {
-		names[i] = name(item)
-	}
-	return names
 }
 
 // matchNames returns the position in offered of each wanted name, or -1. Names

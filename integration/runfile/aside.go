@@ -47,11 +47,7 @@ type Amendment struct {
 // Amend changes an existing run as plan decides from its content: wholly or, after
 // an error or a kill, not at all. It drops the engine's cached state.
 func Amend(path string, plan func(Run) (Amendment, error)) error {
-	target, err := resolve(path)
-	if err != nil {
-		return named(path, err)
-	}
-	unlock, err := lock(target)
+	target, unlock, err := claim(path)
 	if err != nil {
 		return named(path, err)
 	}

@@ -40,16 +40,16 @@ func planUpdate(stored *contents, problem moea.Problem, seed uint64) (func(*sql.
 // conflicts lists the differences that keep a run's designs and results from serving problem.
 func conflicts(run Run, problem moea.Problem) []string {
 	found := slices.Concat(
-		compareNames("variable", variableNames(run.Problem), variableNames(problem)),
-		compareNames("objective", objectiveNames(run.Problem), objectiveNames(problem)),
-		compareNames("constraint", constraintNames(run.Problem), constraintNames(problem)),
+		compareNames("variable", run.Problem.VariableNames(), problem.VariableNames()),
+		compareNames("objective", run.Problem.ObjectiveNames(), problem.ObjectiveNames()),
+		compareNames("constraint", run.Problem.ConstraintNames(), problem.ConstraintNames()),
 	)
 	trials := make([]moea.Trial, 0, len(run.Solutions)+len(run.Pending))
 	for _, s := range run.Solutions {
 		trials = append(trials, s.Trial)
 	}
 	trials = append(trials, run.Pending...)
-	names := variableNames(problem)
+	names := problem.VariableNames()
 	for i, old := range run.Problem.Variables {
 		if j := slices.Index(names, old.Name); j >= 0 {
 			if why := compareVariable(old, problem.Variables[j], trials, i); why != "" {

@@ -42,7 +42,7 @@ type member struct {
 }
 
 func newCodec(p moea.Problem) *codec {
-	c := &codec{problem: p, design: newLayout(variableNames(p)), objectives: newLayout(objectiveNames(p)), constraints: newLayout(constraintNames(p))}
+	c := &codec{problem: p, design: newLayout(p.VariableNames()), objectives: newLayout(p.ObjectiveNames()), constraints: newLayout(p.ConstraintNames())}
 	c.pending = map[int]encodedDesign{}
 	for i, v := range p.Variables {
 		c.design[i].whole, c.design[i].choices = v.Kind == moea.Integer, v.Choices

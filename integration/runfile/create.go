@@ -16,11 +16,7 @@ func Create(path string, problem moea.Problem, seed uint64, solutions []moea.Sol
 	if err := checkProblem(problem); err != nil {
 		return err
 	}
-	target, err := resolve(path)
-	if err != nil {
-		return named(path, err)
-	}
-	unlock, err := lock(target)
+	target, unlock, err := claim(path)
 	if err != nil {
 		return named(path, err)
 	}

@@ -43,6 +43,15 @@ func resolve(path string) (string, error) {
 	return filepath.Abs(target)
 }
 
+// claim resolves path and locks the file that it leads to.
+func claim(path string) (target string, unlock func(), err error) {
+	if target, err = resolve(path); err != nil {
+		return "", nil, err
+	}
+	unlock, err = lock(target)
+	return target, unlock, err
+}
+
 // lock makes the caller the only writer. The system frees the lock when a
 // process dies, so a lock file that is left behind means nothing.
 func lock(path string) (unlock func(), err error) {

@@ -47,7 +47,7 @@ func typeName(kind moea.Kind) string {
 
 // checkProblem refuses a problem that could not be read back.
 func checkProblem(p moea.Problem) error {
-	texts := slices.Concat(variableNames(p), objectiveNames(p), constraintNames(p))
+	texts := slices.Concat(p.VariableNames(), p.ObjectiveNames(), p.ConstraintNames())
 	for _, v := range p.Variables {
 		texts = append(texts, v.Choices...)
 	}
@@ -125,24 +125,4 @@ func valueOr(x *float64, absent float64) float64 {
 		return absent
 	}
 	return *x
-}
-
-func variableNames(p moea.Problem) []string {
-	return namesOf(p.Variables, func(v moea.Variable) string { return v.Name })
-}
-
-func objectiveNames(p moea.Problem) []string {
-	return namesOf(p.Objectives, func(o moea.Objective) string { return o.Name })
-}
-
-func constraintNames(p moea.Problem) []string {
-	return namesOf(p.Constraints, func(c moea.Constraint) string { return c.Name })
-}
-
-func namesOf[T any](list []T, name func(T) string) []string {
-	names := make([]string, len(list))
-	for i, item := range list {
-		names[i] = name(item)
-	}
-	return names
 }

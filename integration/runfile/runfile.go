@@ -66,13 +66,11 @@ func Open(path string, problem moea.Problem, seed uint64) (*File, error) {
 		return nil, err
 	}
 	f := &File{name: path, codec: newCodec(problem), recorded: map[int]bool{}}
-	target, err := resolve(path)
-	if err == nil {
-		f.unlock, err = lock(target)
-	}
+	target, unlock, err := claim(path)
 	if err != nil {
 		return nil, named(path, err)
 	}
+	f.unlock = unlock
 	if err := f.open(target, seed); err != nil {
 		if f.db != nil {
 			_ = closeWriter(f.db) // err is the cause to report

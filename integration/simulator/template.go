@@ -22,11 +22,7 @@ func placeholderName(match []byte) string { return string(bytes.Trim(match, "{} 
 
 // checkTemplate refuses a template that would leave a placeholder as it is, or that has none.
 func checkTemplate(path string, text []byte, problem moea.Problem) error {
-	var known []string
-	for _, v := range problem.Variables {
-		known = append(known, v.Name)
-	}
-	known = append(known, idName, seedName)
+	known := append(problem.VariableNames(), idName, seedName)
 	matches := placeholder.FindAllIndex(text, -1)
 	if len(matches) == 0 {
 		return fmt.Errorf("the template %s has no placeholder such as {{%s}}; add one and save it as UTF-8, or take it off the list", path, known[0])

@@ -55,17 +55,7 @@ type Layout struct {
 
 // Names lists the columns that Match looks for.
 func Names(problem moea.Problem) []string {
-	var names []string
-	for _, v := range problem.Variables {
-		names = append(names, v.Name)
-	}
-	for _, o := range problem.Objectives {
-		names = append(names, o.Name)
-	}
-	for _, c := range problem.Constraints {
-		names = append(names, c.Name)
-	}
-	return names
+	return slices.Concat(problem.VariableNames(), problem.ObjectiveNames(), problem.ConstraintNames())
 }
 
 // Match finds a column for each of the problem's variables and outputs. The

@@ -1,0 +1,24 @@
+package moea
+
+// VariableNames returns the names of the variables, in order.
+func (p Problem) VariableNames() []string {
+	return namesOf(p.Variables, func(v Variable) string { return v.Name })
+}
+
+// ObjectiveNames returns the names of the objectives, in order.
+func (p Problem) ObjectiveNames() []string {
+	return namesOf(p.Objectives, func(o Objective) string { return o.Name })
+}
+
+// ConstraintNames returns the names of the constraints, in order.
+func (p Problem) ConstraintNames() []string {
+	return namesOf(p.Constraints, func(c Constraint) string { return c.Name })
+}
+
+func namesOf[T any](items []T, name func(T) string) []string {
+	names := make([]string, len(items))
+	for i, item := range items {
+		names[i] = name(item)
+	}
+	return names
+}
