@@ -60,7 +60,7 @@ func (r *Result) Influences() []Influence {
 		i.Weighed, i.Peak, i.Last = true, max(i.Peak, w.Value), w.Value
 	}
 	for _, c := range r.Contributions() {
-		if name, found := strings.CutPrefix(c.Operator, operators.PriorSource+":"); found {
+		if name, found := strings.CutPrefix(c.Operator, operators.PriorOperator+":"); found {
 			i := named(name)
 			i.Evaluations, i.Front = c.Evaluations, c.Front
 		}

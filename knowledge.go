@@ -97,7 +97,7 @@ func (k knowledge) offer(mix operators.Mix) operators.Mix {
 	if len(k.priors) == 0 {
 		return mix
 	}
-	return append(mix, operators.Source{Name: operators.PriorSource, Operator: operators.Priors(k.priors)})
+	return append(mix, operators.Source{Name: operators.PriorOperator, Operator: operators.Priors(k.priors)})
 }
 
 // advise lets the priors into a complete configuration: into the first sample of
@@ -109,7 +109,7 @@ func (k knowledge) advise(config moea.Config, screened bool) moea.Config {
 	if screened {
 		config.Operator = operators.Advised{Priors: k.priors, Batch: config.Batch, Shorten: k.shorten, Then: config.Operator}
 	} else {
-		config.Operator = operators.Mixture{Priors: k.priors, Between: config.Operator}
+		config.Operator = operators.MixtureTransfer{Priors: k.priors, Between: config.Operator}
 	}
 	config.Settings += fmt.Sprintf(" priors %x", sha256.Sum256(fmt.Append(nil, k.priors, k.sources, k.shorten)))
 	return config

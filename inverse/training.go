@@ -51,8 +51,8 @@ func TrainingSet(points, focus []*moea.Point, limit int, rng *rand.Rand) []*moea
 func mostTelling(pool, focus, known []*moea.Point, n int) []*moea.Point {
 	weight, gap := make([]float64, len(pool)), make([]float64, len(pool))
 	for h, p := range pool {
-		if gap[h] = nearest(p, known); gap[h] > 0 {
-			weight[h] = 1 / math.Sqrt(nearest(p, focus))
+		if gap[h] = sqDistToNearest(p, known); gap[h] > 0 {
+			weight[h] = 1 / math.Sqrt(sqDistToNearest(p, focus))
 		}
 	}
 	var taken []*moea.Point
@@ -71,8 +71,8 @@ func mostTelling(pool, focus, known []*moea.Point, n int) []*moea.Point {
 	return taken
 }
 
-// nearest returns the squared distance from p to the nearest of the others.
-func nearest(p *moea.Point, others []*moea.Point) float64 {
+// sqDistToNearest returns the squared distance from p to the nearest of the others.
+func sqDistToNearest(p *moea.Point, others []*moea.Point) float64 {
 	least := math.MaxFloat64
 	for _, other := range others {
 		least = min(least, linalg.SqDist(p.U, other.U))

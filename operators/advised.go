@@ -145,7 +145,7 @@ func (o Advised) Prepare(ctx context.Context, g *moea.Generation) (moea.Breeder,
 }
 
 // Priors is a source for a Screen. A child is a parent whose variables are drawn
-// afresh wherever a prior has a belief. Each prior is weighed as in a Mixture,
+// afresh wherever a prior has a belief. Each prior is weighed as in a MixtureTransfer,
 // on the better half of the population, and breeds less as its weight falls.
 type Priors []Prior
 

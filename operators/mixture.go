@@ -12,16 +12,16 @@ import (
 	"github.com/paretogen/paretogen/moea"
 )
 
-// MixtureOperator labels the offspring that a Mixture draws from its model of the population.
+// MixtureOperator labels the offspring that a MixtureTransfer draws from its model of the population.
 const MixtureOperator = "mixture"
 
-// Mixture is human-prior mixture transfer (Tan, 2024, section 4.1.1; Da, Gupta
+// MixtureTransfer is the transfer of human priors (Tan, 2024, section 4.1.1; Da, Gupta
 // and Ong, 2019). Every second generation is drawn from a mixture of the priors
 // and a model of the population, with the weights that explain the population best.
 //
 // Unlike in the thesis, the first such generation uses equal weights: a random
 // population does not resemble even a perfect prior, which would hardly be tried.
-type Mixture struct {
+type MixtureTransfer struct {
 	Priors []Prior
 	// Between breeds the other generations.
 	Between moea.Operator
@@ -37,7 +37,7 @@ const (
 )
 
 // Prepare implements moea.Operator.
-func (o Mixture) Prepare(ctx context.Context, g *moea.Generation) (moea.Breeder, error) {
+func (o MixtureTransfer) Prepare(ctx context.Context, g *moea.Generation) (moea.Breeder, error) {
 	var generation int
 	g.Memory.Load(MixtureOperator, &generation)
 	generation++

@@ -13,8 +13,8 @@ import (
 	"github.com/paretogen/paretogen/moea/pareto"
 )
 
-// PriorSource is the name of the priors in a Mix. Their offspring are labelled "prior:NAME".
-const PriorSource = "prior"
+// PriorOperator is the name of the priors in a Mix. Their offspring are labelled "prior:NAME".
+const PriorOperator = "prior"
 
 // A Belief says where the good values of one free variable lie, in the unit box.
 type Belief struct {
@@ -34,7 +34,7 @@ type Prior struct {
 }
 
 // Label returns the operator name of the prior's offspring.
-func (p Prior) Label() string { return PriorSource + ":" + p.Name }
+func (p Prior) Label() string { return PriorOperator + ":" + p.Name }
 
 // draw returns a child that takes from base what the prior has no belief about.
 // A spread of 1 draws from the prior as stated, and 0 gives one of its modes.

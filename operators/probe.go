@@ -7,8 +7,8 @@ import (
 	"github.com/paretogen/paretogen/moea"
 )
 
-// ProbeSource names the offspring that are set off from a good design, to measure slopes through the noise.
-const ProbeSource = "probe"
+// ProbeOperator names the offspring that are set off from a good design, to measure slopes through the noise.
+const ProbeOperator = "probe"
 
 const (
 	// probeShare of the model's picks become probes, the hopeful ones first, in all but every boldEvery-th batch.
@@ -65,7 +65,7 @@ func (s *search) probe(centres []*moea.Point) []*moea.Point {
 			if f.safety < 0.5 {
 				continue
 			}
-			p := &moea.Point{U: places[k], F: at(f.F, 0), G: at(f.G, 0), Operator: ProbeSource}
+			p := &moea.Point{U: places[k], F: at(f.F, 0), G: at(f.G, 0), Operator: ProbeOperator}
 			noise := 0.0
 			for i, e := range f.F {
 				noise = max(noise, e.Noise()/s.judge.span[i])

@@ -29,9 +29,9 @@ func Lattice(m, divisions int) [][]float64 {
 	return directions
 }
 
-// TwoLayer returns a lattice with outer divisions, then one with inner divisions
+// twoLayer returns a lattice with outer divisions, then one with inner divisions
 // shrunk halfway to the centre (Deb and Jain, 2014). An inner of 0 adds no layer.
-func TwoLayer(m, outer, inner int) [][]float64 {
+func twoLayer(m, outer, inner int) [][]float64 {
 	layer := Lattice(m, inner)
 	for _, w := range layer {
 		for i := range w {
@@ -52,7 +52,7 @@ func Directions(m, limit int) [][]float64 {
 	if outer < m {
 		inner = finest(m, float64(limit)-latticeSize(m, outer))
 	}
-	return TwoLayer(m, outer, inner)
+	return twoLayer(m, outer, inner)
 }
 
 // finest returns the most divisions whose lattice has at most limit points.

@@ -41,13 +41,13 @@ func TestTwoLayerMatchesPymoo(t *testing.T) {
 		M, Outer, Inner, Count int
 		Directions             [][]float64
 	}](t, "directions") {
-		got := TwoLayer(c.M, c.Outer, c.Inner)
+		got := twoLayer(c.M, c.Outer, c.Inner)
 		if len(got) != c.Count {
-			t.Errorf("TwoLayer(%d, %d, %d) has %d directions, want %d", c.M, c.Outer, c.Inner, len(got), c.Count)
+			t.Errorf("twoLayer(%d, %d, %d) has %d directions, want %d", c.M, c.Outer, c.Inner, len(got), c.Count)
 		}
 		for _, want := range c.Directions {
 			if !slices.ContainsFunc(got, func(w []float64) bool { return oracle.AllClose(w, want, 1e-12) }) {
-				t.Errorf("TwoLayer(%d, %d, %d) lacks %v", c.M, c.Outer, c.Inner, want)
+				t.Errorf("twoLayer(%d, %d, %d) lacks %v", c.M, c.Outer, c.Inner, want)
 			}
 		}
 	}
