@@ -123,7 +123,7 @@ func TestKnowledgeSavesEvaluationsAndWrongAdviceCostsFew(t *testing.T) {
 	}
 	score := func(t *testing.T, budget int, know func(o *paretogen.Options)) float64 {
 		var peaks []float64
-		igd := medianOver(5, func(seed uint64) float64 {
+		igd := medianOver(11, func(seed uint64) float64 {
 			options := paretogen.Options{Budget: budget, Seed: seed}
 			know(&options)
 			result := optimize(t, b.Problem, b, options)
