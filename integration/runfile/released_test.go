@@ -1,0 +1,37 @@
+package runfile
+
+import (
+	"os"
+	"path/filepath"
+	"reflect"
+	"testing"
+
+	"github.com/paretogen/paretogen/moea"
+)
+
+// The file has what version1.db lacks: a rule, a mixture, noise, a prior's weight and a retracted result. It may never change.
+func TestVersion1LabFileOpensWhole(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "run.db")
+	must(t, os.WriteFile(path, content(t, "testdata/version1-lab.db"), 0o600))
+	run, err := Read(path)
+	must(t, err)
+	problem := run.Problem
+	if len(problem.Rules) != 1 || len(run.Solutions) != 5 || len(run.Aside) != 1 {
+		t.Fatalf("got %+v", run)
+	}
+	rule, first := problem.Rules[0], run.Solutions[0]
+	for what, pair := range map[string][2]any{
+		"rule":      {[]any{rule.String(), rule.Holds(first.X), rule.Holds([]float64{0, 1, 1300, 0})}, []any{"heat * flux <= 1000", true, false}},
+		"mixtures":  {problem.Mixtures, []moea.Mixture{{Of: []string{"clay", "flux"}, Total: 1}}},
+		"noisy":     {problem.Noisy, true},
+		"result":    {[][]float64{first.X, first.F, first.G}, [][]float64{{0.7371266040181581, 0.2628733959818419, 1100, 0}, {1, 10}, {0}}},
+		"failure":   {run.Solutions[4].Status, moea.Failed},
+		"pending":   {len(run.Pending), 2},
+		"weights":   {run.Weights, []moea.Weight{{Evaluations: 6, Prior: "potter", Value: 1}}},
+		"retracted": {[]any{run.Aside[0].ID, run.Aside[0].F}, []any{2, []float64{2, 20}}},
+	} {
+		if !reflect.DeepEqual(pair[0], pair[1]) {
+			t.Errorf("%s: got %v, want %v", what, pair[0], pair[1])
+		}
+	}
+}
