@@ -39,13 +39,14 @@ func FitForward(ctx context.Context, archive *moea.Archive, points []*moea.Point
 	if len(start.Outputs) != len(f.outputs) {
 		start.Outputs = make([]gp.Hyper, len(f.outputs))
 	}
-	x, y := linalg.New(len(points), f.space.FeatureCount()), linalg.New(len(f.outputs), len(points))
+	places, y := make([][]float64, len(points)), linalg.New(len(f.outputs), len(points))
 	for h, p := range points {
-		copy(x.Row(h), f.space.Features(p.U))
+		places[h] = p.U
 		for i, v := range slices.Concat(p.F, p.G) {
 			y.Set(i, h, v)
 		}
 	}
+	x := features(f.space, places)
 	err := parallel.For(len(f.outputs), func(i int) (err error) {
 		f.outputs[i], err = gp.Fit(ctx, x, y.Row(i), start.Outputs[i], steps)
 		return err
@@ -54,6 +55,15 @@ func FitForward(ctx context.Context, archive *moea.Archive, points []*moea.Point
 		return nil, err
 	}
 	return f, nil
+}
+
+// features returns one row of features for each place.
+func features(space *moea.Space, places [][]float64) linalg.Matrix {
+	x := linalg.New(len(places), space.FeatureCount())
+	for q, u := range places {
+		copy(x.Row(q), space.Features(u))
+	}
+	return x
 }
 
 // Start returns the hyperparameters, for the next fit to start from.
@@ -110,10 +120,7 @@ func (f *Forward) Feasibility(p Prediction) float64 {
 
 // Predict returns a prediction for each snapped place in the unit box.
 func (f *Forward) Predict(places [][]float64) []Prediction {
-	x := linalg.New(len(places), f.space.FeatureCount())
-	for q, u := range places {
-		copy(x.Row(q), f.space.Features(u))
-	}
+	x := features(f.space, places)
 	return f.predictions(len(places), func(output *gp.Regressor) (mean, sd []float64) { return output.Predict(x) })
 }
 

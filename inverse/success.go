@@ -131,15 +131,6 @@ func (s *Success) Chances(places [][]float64) []float64 {
 	return chances
 }
 
-// features returns one row of features for each place.
-func features(space *moea.Space, places [][]float64) linalg.Matrix {
-	x := linalg.New(len(places), space.FeatureCount())
-	for q, u := range places {
-		copy(x.Row(q), space.Features(u))
-	}
-	return x
-}
-
 // only returns the hyperparameters of a model with one output, if there are any.
 func (s ForwardStart) only() gp.Hyper {
 	if len(s.Outputs) != 1 {

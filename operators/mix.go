@@ -39,7 +39,6 @@ const (
 
 // A record is what one source has achieved lately.
 type record struct {
-	Name             string
 	Share            float64 // of the latest generation
 	Chances, Arrived float64
 }
@@ -84,7 +83,7 @@ func (mix Mix) Prepare(ctx context.Context, g *moea.Generation) (moea.Breeder, e
 		}
 		if len(mix) > 1 {
 			// A batch that the budget cuts short should still hold some of each.
-			g.RNG.Shuffle(len(candidates), func(i, j int) { candidates[i], candidates[j] = candidates[j], candidates[i] })
+			shuffle(candidates, g.RNG)
 		}
 		return candidates, ctx.Err()
 	}, ctx.Err()
@@ -132,9 +131,7 @@ func (mix Mix) shares(g *moea.Generation) []float64 {
 	}
 	var records []record
 	if !g.Memory.Load(key, &records) {
-		for _, source := range mix {
-			records = append(records, record{Name: source.Name})
-		}
+		records = make([]record, len(mix))
 	}
 	leading := map[int]bool{}
 	for _, member := range g.Population {
