@@ -18,10 +18,22 @@ func Default(objectives int) moea.Selection {
 	return III{}
 }
 
+// usualCandidates is the room that survival's lists have on the stack. Longer ones move to the heap.
+const usualCandidates = 256
+
+// objectivesIn is moea.Objectives in an empty list.
+func objectivesIn(rows [][]float64, points []*moea.Point) [][]float64 {
+	rows = slices.Grow(rows, len(points))
+	for _, p := range points {
+		rows = append(rows, p.F)
+	}
+	return rows
+}
+
 // leadingFronts sorts candidates into fronts, and returns the first few that together
 // hold at least n. Infeasible candidates come last, in fronts of equal violation.
 func leadingFronts(candidates []*moea.Point, n int) [][]*moea.Point {
-	feasible := make([]*moea.Point, 0, len(candidates))
+	feasible := slices.Grow(make([]*moea.Point, 0, usualCandidates), len(candidates))
 	var infeasible []*moea.Point
 	for _, p := range candidates {
 		if p.Violation == 0 {
@@ -31,8 +43,9 @@ func leadingFronts(candidates []*moea.Point, n int) [][]*moea.Point {
 		}
 	}
 	var fronts [][]*moea.Point
+	rows := make([][]float64, 0, usualCandidates)
 	take := func(equals []*moea.Point) {
-		for _, front := range pareto.Fronts(moea.Objectives(equals)) {
+		for _, front := range pareto.Fronts(objectivesIn(rows, equals)) {
 			if n > 0 {
 				fronts = append(fronts, moea.Pick(equals, front))
 				n -= len(front)

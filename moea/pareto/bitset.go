@@ -28,7 +28,7 @@ type level struct {
 // point's dominators are the intersection, over objectives, of the sets of points
 // that come before it (Moreno et al., 2021). Here those sets hold one block of
 // possible dominators at a time, which keeps memory linear.
-func rankByBitsets(sorted [][]float64, limit int, scratch []uint64) []int {
+func rankByBitsets(ranks []int, sorted [][]float64, limit int, scratch []uint64) {
 	n := len(sorted)
 	orders := make([][]int32, len(sorted[0]))
 	storage := make([]int32, n*len(orders))
@@ -53,7 +53,7 @@ func rankByBitsets(sorted [][]float64, limit int, scratch []uint64) []int {
 		}
 		open = b.raiseRanks(open, last)
 	}
-	return b.ranks
+	copy(ranks, b.ranks)
 }
 
 // A point is open until it has been in a block or its rank has reached the limit.

@@ -1,6 +1,9 @@
 package pareto
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Crowding returns the crowding distance of Deb et al. (2002) for each point of
 // a front: the sum over objectives of the gap between its two neighbours, as a
@@ -12,9 +15,14 @@ func Crowding(front [][]float64) []float64 {
 	if len(front) == 0 {
 		return distance
 	}
-	order, last := make([]uint64, len(front)), len(front)-1
+	order, last := temporary[uint64](len(front)), len(front)-1
 	for j := range front[0] {
-		sortByColumn(order, front, j, nil)
+		// Along a front of two objectives, one falls as the other rises.
+		if j > 0 && falls(order, front, j) {
+			slices.Reverse(order)
+		} else {
+			sortByColumn(order, front, j, nil)
+		}
 		// Halves keep the range finite for values near the largest float64.
 		width := front[order[last]][j]/2 - front[order[0]][j]/2
 		if width == 0 {
@@ -26,4 +34,14 @@ func Crowding(front [][]float64) []float64 {
 		}
 	}
 	return distance
+}
+
+// falls reports whether each point, in the given order, is below the one before in an objective.
+func falls(order []uint64, points [][]float64, column int) bool {
+	for k := 1; k < len(order); k++ {
+		if points[order[k]][column] >= points[order[k-1]][column] {
+			return false
+		}
+	}
+	return true
 }

@@ -14,16 +14,20 @@ import (
 // the work is a sort of plain integers, with no calls and no pointers to follow.
 func sortByColumn(order []uint64, points [][]float64, column int, tie func(a, b []float64) int) {
 	indexMask := uint64(1)<<bits.Len(uint(len(points))) - 1
+	shift := evenShift(points, column)
 	for i, p := range points {
-		order[i] = sortKey(p[column])&^indexMask | uint64(i)
+		order[i] = sortKey(p[column]+shift)&^indexMask | uint64(i)
 	}
-	sortKeys(order, make([]uint64, len(order)))
+	sortKeys(order, temporary[uint64](len(order)))
 	exact := func(a, b uint64) int {
 		c := cmp.Compare(points[a][column], points[b][column])
 		if c == 0 && tie != nil {
 			c = tie(points[a], points[b])
 		}
-		return cmp.Or(c, cmp.Compare(a, b))
+		if c == 0 {
+			c = cmp.Compare(a, b)
+		}
+		return c
 	}
 	for start, end := 0, 0; start < len(order); start = end {
 		for leading := order[start] | indexMask; end < len(order) && order[end]|indexMask == leading; end++ {
@@ -33,6 +37,34 @@ func sortByColumn(order []uint64, points [][]float64, column int, tie func(a, b 
 			slices.SortFunc(order[start:end], exact)
 		}
 	}
+}
+
+// evenShift returns what moves a column's values to between their range and twice it. That
+// never reverses two of them, and there the bits of floats are spaced about as evenly as the values.
+func evenShift(points [][]float64, column int) float64 {
+	low, high := math.Inf(1), math.Inf(-1)
+	for _, p := range points {
+		if p[column] < low {
+			low = p[column]
+		}
+		if p[column] > high {
+			high = p[column]
+		}
+	}
+	if shift := high - low - low; math.Abs(shift) <= math.MaxFloat64 {
+		return shift
+	}
+	return 0
+}
+
+// temporary is make. Once inlined, it takes a slice that is short enough for a usual
+// population, and that the caller does not keep, from the stack.
+func temporary[T any](n int) []T {
+	const short = 256
+	if n <= short {
+		return make([]T, short)[:n]
+	}
+	return make([]T, n)
 }
 
 // fewKeys is the number up to which insertion is the fastest sort.

@@ -1,6 +1,8 @@
 package pareto
 
 import (
+	"cmp"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -22,6 +24,30 @@ func TestSortKeysMatchesTheLibrary(t *testing.T) {
 			want := slices.Sorted(slices.Values(keys))
 			if sortKeys(keys, make([]uint64, n)); !slices.Equal(keys, want) {
 				t.Errorf("%d keys, %s: not sorted", n, name)
+			}
+		}
+	}
+}
+
+func TestSortByColumnMatchesAStableSort(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	// An outlier leaves the other values few bits to differ in, or makes their range overflow.
+	for _, outliers := range [][]float64{nil, {1e30}, {-1e30}, {math.MaxFloat64}, {-math.MaxFloat64, math.MaxFloat64}, {math.Inf(1)}, {math.Inf(-1), math.Inf(1)}} {
+		for _, n := range []int{1, 30, 254, 700} {
+			var points [][]float64
+			for _, v := range outliers {
+				points = append(points, []float64{v})
+			}
+			for range n {
+				points = append(points, []float64{float64(rng.IntN(40)-20) * math.Pow(10, -float64(rng.IntN(30)))})
+			}
+			got, want := make([]uint64, len(points)), make([]uint64, len(points))
+			for i := range want {
+				want[i] = uint64(i)
+			}
+			slices.SortStableFunc(want, func(a, b uint64) int { return cmp.Compare(points[a][0], points[b][0]) })
+			if sortByColumn(got, points, 0, nil); !slices.Equal(got, want) {
+				t.Errorf("%d points beside %v are out of order", n, outliers)
 			}
 		}
 	}

@@ -19,8 +19,9 @@ func Dominates(a, b []float64) bool {
 
 // Fronts returns the indices of the points of each rank, ascending within a front.
 func Fronts(points [][]float64) [][]int {
-	ranks := Ranks(points)
-	var sizes []int
+	ranks := temporary[int](len(points))
+	cappedRanks(ranks, points, len(points))
+	sizes := make([]int, 0, 64)
 	for _, rank := range ranks {
 		for rank >= len(sizes) {
 			sizes = append(sizes, 0)

@@ -11,57 +11,57 @@ import (
 // O(n log n log r) in three, with r fronts. In m objectives it takes about
 // m n²/128 operations on words, and O(m n) memory.
 func Ranks(points [][]float64) []int {
-	return cappedRanks(points, len(points))
+	ranks := make([]int, len(points))
+	cappedRanks(ranks, points, len(points))
+	return ranks
 }
 
 // NonDominated returns the indices of the first front, ascending. It spends no
 // time on telling the later fronts apart.
 func NonDominated(points [][]float64) []int {
-	ranks := cappedRanks(points, 1)
+	ranks := temporary[int](len(points))
+	cappedRanks(ranks, points, 1)
 	front := ranks[:0]
 	for i, rank := range ranks {
 		if rank == 0 {
 			front = append(front, i)
 		}
 	}
-	return slices.Clone(front) // lets go of the long array
+	return append([]int(nil), front...) // lets go of the long array
 }
 
-// cappedRanks returns each point's rank, or limit if that is less.
-func cappedRanks(points [][]float64, limit int) []int {
+// cappedRanks sets each point's rank, or limit if that is less.
+func cappedRanks(ranks []int, points [][]float64, limit int) {
 	if len(points) == 0 {
-		return nil
+		return
 	}
 	// Among distinct points in lexicographic order, one dominates another just
 	// when it comes earlier and is no worse in the objectives after the first.
-	order := make([]uint64, len(points))
+	order := temporary[uint64](len(points))
 	sortByColumn(order, points, 0, slices.Compare)
-	sorted := make([][]float64, 0, len(points))
-	ranks := make([]int, len(points)) // at first, each point's place in sorted
+	sorted := temporary[[]float64](len(points))[:0]
 	for k, i := range order {
 		if k == 0 || !slices.Equal(points[i], sorted[len(sorted)-1]) {
 			sorted = append(sorted, points[i])
 		}
-		ranks[i] = len(sorted) - 1
+		ranks[i] = len(sorted) - 1 // for now, its place in sorted
 	}
-	var sortedRanks []int
+	sortedRanks := temporary[int](len(sorted))
 	switch len(points[0]) {
 	case 1, 2:
-		sortedRanks = sweep2(sorted, limit)
+		sweep2(sortedRanks, sorted, limit)
 	case 3:
-		sortedRanks = sweep3(sorted, limit)
+		sweep3(sortedRanks, sorted, limit)
 	default:
-		sortedRanks = rankByBitsets(sorted, limit, order)
+		rankByBitsets(sortedRanks, sorted, limit, order)
 	}
 	for i, place := range ranks {
 		ranks[i] = sortedRanks[place]
 	}
-	return ranks
 }
 
 // sweep2 ranks sorted, distinct points of one or two objectives (Jensen, 2003).
-func sweep2(sorted [][]float64, limit int) []int {
-	ranks := make([]int, len(sorted))
+func sweep2(ranks []int, sorted [][]float64, limit int) {
 	lowest := make([]float64, 0, 64) // each front's best last objective so far, ascending
 	for i, p := range sorted {
 		y := p[len(p)-1]
@@ -73,13 +73,11 @@ func sweep2(sorted [][]float64, limit int) []int {
 		}
 		ranks[i] = rank
 	}
-	return ranks
 }
 
 // sweep3 ranks sorted, distinct points of three objectives. A point dominated by
 // one front is dominated by all before it, so its own is found by bisection.
-func sweep3(sorted [][]float64, limit int) []int {
-	ranks := make([]int, len(sorted))
+func sweep3(ranks []int, sorted [][]float64, limit int) {
 	fronts := make([]Staircase, 0, 16) // each front's last two objectives so far
 	for i, p := range sorted {
 		rank := sort.Search(len(fronts), func(r int) bool { return !fronts[r].covers(p[1], p[2]) })
@@ -91,5 +89,4 @@ func sweep3(sorted [][]float64, limit int) []int {
 		}
 		ranks[i] = rank
 	}
-	return ranks
 }

@@ -128,7 +128,10 @@ func TestSweepAgreesWithBitsets(t *testing.T) {
 		slices.SortFunc(points, slices.Compare)
 		points = slices.CompactFunc(points, slices.Equal)
 		n := len(points)
-		if !slices.Equal(sweep3(points, n), rankByBitsets(points, n, make([]uint64, n))) {
+		swept, intersected := make([]int, len(points)), make([]int, len(points))
+		sweep3(swept, points, n)
+		rankByBitsets(intersected, points, n, make([]uint64, n))
+		if !slices.Equal(swept, intersected) {
 			t.Errorf("%s: the ranks differ", shape.name)
 		}
 	}

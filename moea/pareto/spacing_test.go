@@ -28,6 +28,7 @@ func TestCrowdingOnDegenerateFronts(t *testing.T) {
 	}{
 		{[][]float64{{0, 4, 7}, {1, 2, 7}, {3, 1, 7}, {4, 0, 7}}, []float64{inf, 1.5, 1.25, inf}},
 		{[][]float64{{1, 2}, {1, 2}}, []float64{0, 0}},
+		{[][]float64{{0, 4}, {1, 1}, {2, 1}, {4, 0}}, []float64{inf, 0.75, 1.5, inf}}, // a tie is not taken in reverse
 		{[][]float64{{-1e308, 1e308}, {0, 0}, {1e308, -1e308}}, []float64{inf, 2, inf}},
 	} {
 		if got := Crowding(c.front); !slices.Equal(got, c.want) {
