@@ -72,8 +72,8 @@ type Archive struct {
 	space     *Space
 	solutions []Solution
 	points    []*Point
-	latest    map[DesignKey]int // the highest ID that evaluated a design
-	failed    []int             // the IDs of the evaluations that gave no result, in order
+	latest    keyTable // the highest ID that evaluated a design
+	failed    []int    // the IDs of the evaluations that gave no result, in order
 	// calls and successes leave out imported results.
 	calls, successes int
 	outside          int // how many points are Outside
@@ -88,7 +88,8 @@ func NewArchive(problem Problem, solutions ...Solution) (*Archive, error) {
 	if err := problem.Validate(); err != nil {
 		return nil, err
 	}
-	a := &Archive{problem: problem, space: NewSpace(problem), latest: make(map[DesignKey]int, len(solutions))}
+	a := &Archive{problem: problem, space: NewSpace(problem)}
+	a.latest.reserve(len(solutions))
 	for _, s := range solutions {
 		if err := a.Add(s); err != nil {
 			return nil, err
@@ -99,19 +100,33 @@ func NewArchive(problem Problem, solutions ...Solution) (*Archive, error) {
 
 // Add records a solution, whose ID must be new. The archive keeps its slices.
 // Only an imported success may lie outside the bounds. Any may break a rule or a mixture, which may be newer than it.
-func (a *Archive) Add(s Solution) error { return a.add(&s, nil, DesignKey{}) }
+func (a *Archive) Add(s Solution) error {
+	if s.Status == OK {
+		if err := a.problem.CheckOutcome(s.Outcome); err != nil {
+			return fmt.Errorf("evaluation %d: %w", s.ID, err)
+		}
+	}
+	return a.add(&s, nil, DesignKey{})
+}
 
-// add is Add for a design whose place u and key are known, unless u is nil.
+// checkDesign returns an error unless the archive can hold the design of s, and reports whether only models may use it.
+func (a *Archive) checkDesign(s *Solution) (outside bool, err error) {
+	if a.space.interior(s.X) {
+		return false, nil
+	}
+	err = a.problem.Check(s.X)
+	if _, broken := errors.AsType[breach](err); broken {
+		return true, nil
+	}
+	if err != nil && s.Operator == ImportedOperator && s.Status == OK {
+		return a.problem.checkImported(s.X)
+	}
+	return false, err
+}
+
+// add is Add for a checked outcome, of a design whose place u and key are known unless u is nil.
 func (a *Archive) add(s *Solution, u []float64, key DesignKey) error {
-	outside, err := false, a.problem.Check(s.X)
-	if _, outside = errors.AsType[breach](err); outside {
-		err = nil
-	} else if err != nil && s.Operator == ImportedOperator && s.Status == OK {
-		outside, err = a.problem.checkImported(s.X)
-	}
-	if err == nil && s.Status == OK {
-		err = a.problem.CheckOutcome(s.Outcome)
-	}
+	outside, err := a.checkDesign(s)
 	if err != nil {
 		return fmt.Errorf("evaluation %d: %w", s.ID, err)
 	}
@@ -135,20 +150,25 @@ func (a *Archive) add(s *Solution, u []float64, key DesignKey) error {
 		u = a.valueSlab.take(len(s.X))
 		key = a.space.locate(u, s.X)
 	}
-	if at == len(a.solutions)-1 || s.ID > a.latest[key] {
-		a.latest[key] = s.ID
-	}
+	a.latest.raise(key, s.ID)
 	if s.Status == OK {
-		point := &a.pointSlab.take(1)[0]
-		*point = Point{ID: s.ID, U: u, F: a.valueSlab.clone(s.F), G: s.G, Violation: a.problem.Violation(s.G), Operator: s.Operator}
-		a.problem.sign(point.F)
-		at, _ := a.pointPosition(s.ID)
-		a.points = inserted(a.points, at, point)
+		a.addPoint(s, u)
 	} else {
 		at, _ := slices.BinarySearch(a.failed, s.ID)
 		a.failed = slices.Insert(a.failed, at, s.ID)
 	}
 	return nil
+}
+
+func (a *Archive) addPoint(s *Solution, u []float64) {
+	p := &a.pointSlab.take(1)[0]
+	p.ID, p.U, p.F, p.G, p.Operator = s.ID, u, a.valueSlab.take(len(s.F)), s.G, s.Operator
+	for i, o := range a.problem.Objectives {
+		p.F[i] = s.F[i] * o.Sign()
+	}
+	p.Violation = a.problem.Violation(s.G)
+	at, _ := a.pointPosition(s.ID)
+	a.points = inserted(a.points, at, p)
 }
 
 func (a *Archive) addOutside(s *Solution) {
@@ -189,7 +209,7 @@ func (a *Archive) Failures(n int) (places [][]float64) {
 			break
 		}
 		s, _ := a.Solution(id)
-		if u := a.space.Encode(s.X); a.latest[KeyOf(u)] == id {
+		if u := a.space.Encode(s.X); a.latest.get(KeyOf(u)) == id {
 			places = append(places, u)
 		}
 	}
@@ -206,7 +226,10 @@ func (a *Archive) Solution(id int) (Solution, bool) {
 
 // PointsOf returns the successful evaluations among those with the given IDs, except any that are Outside.
 func (a *Archive) PointsOf(ids []int) []*Point {
-	points := make([]*Point, 0, len(ids))
+	return a.appendPoints(make([]*Point, 0, len(ids)), ids)
+}
+
+func (a *Archive) appendPoints(points []*Point, ids []int) []*Point {
 	for _, id := range ids {
 		if at, found := a.pointPosition(id); found && !a.points[at].Outside {
 			points = append(points, a.points[at])
@@ -217,7 +240,7 @@ func (a *Archive) PointsOf(ids []int) []*Point {
 
 // Find returns the latest evaluation of the valid design x, if there is one.
 func (a *Archive) Find(x []float64) (Solution, bool) {
-	return a.Solution(a.latest[KeyOf(a.space.Encode(x))])
+	return a.Solution(a.latest.get(KeyOf(a.space.Encode(x))))
 }
 
 // Feasible reports whether an evaluation succeeded and met every bound and constraint.

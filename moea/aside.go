@@ -30,7 +30,7 @@ func (e *Engine) honor(aside []Aside) {
 			e.disowned = append(e.disowned, a.Solution)
 		case a.Reason == Withdrawn && e.config.Problem.Check(a.X) == nil:
 			if _, made := e.archive.Solution(a.ID); !made {
-				e.planned[e.keyOf(a.X)] = true // for good, so that it is not proposed again
+				e.planned.add(e.keyOf(a.X)) // for good, so that it is not proposed again
 			}
 		}
 	}

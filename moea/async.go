@@ -56,8 +56,8 @@ func (d *dispatcher) feed(ctx context.Context) bool {
 func (d *dispatcher) endBreeding(err error) {
 	f := d.feeder
 	d.fail(err)
-	for _, s := range f.meanwhile {
-		d.fail(d.engine.admit(s))
+	for i := range f.meanwhile {
+		d.fail(d.engine.admit(&f.meanwhile[i]))
 	}
 	f.lead = max(float64(len(f.meanwhile)), leadDecay*f.lead)
 	f.dry = len(f.meanwhile) == 0 && !d.engine.stocked()

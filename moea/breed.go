@@ -32,7 +32,8 @@ const breedAttempts = 10
 // breed fills the queue with the next batch. If it fails, the state is as before.
 func (e *Engine) breed(ctx context.Context) error {
 	g, waiting := e.nextGeneration()
-	b := batch{engine: e, size: e.config.Batch, trials: e.room[:0], x: make([]float64, g.Space.Dim())}
+	e.nursery.used = 0
+	b := batch{engine: e, size: e.config.Batch, trials: e.room[:0]}
 	starting := e.config.Initial - len(e.archive.solutions) + e.archive.outside - e.pending.open
 	if starting > 0 {
 		b.size = starting
@@ -70,7 +71,7 @@ func (e *Engine) breed(ctx context.Context) error {
 	}
 	if err != nil {
 		for _, p := range b.trials {
-			delete(e.planned, p.key)
+			e.planned.remove(p.key)
 		}
 		return err
 	}
@@ -98,7 +99,7 @@ func (e *Engine) nextGeneration() (g *Generation, waiting []int) {
 		Selection: e.config.Selection, RNG: NewRNG(e.config.Seed, uint64(e.state.Batches)), Memory: maps.Clone(e.state.Memory), engine: e,
 		weights: new([]Weight),
 	}
-	candidates := e.archive.PointsOf(e.state.Population)
+	candidates := e.archive.appendPoints(make([]*Point, 0, len(e.state.Population)+len(g.Fresh)), e.state.Population)
 	if !e.state.Imposed {
 		candidates = append(candidates, g.Fresh...)
 	}
@@ -119,12 +120,12 @@ type batch struct {
 	engine *Engine
 	size   int
 	trials []plan
-	u, x   []float64 // the candidate in hand
+	u, x   []float64 // room for the next design, which a refused one leaves free
 }
 
 // accept adds a trial whose design may be evaluated.
 func (b *batch) accept(p plan) {
-	b.engine.planned[p.key] = true
+	b.engine.planned.add(p.key)
 	b.trials = append(b.trials, p)
 }
 
@@ -144,7 +145,7 @@ func (b *batch) addRetries() {
 		if !told || s.Status == OK || s.Retry >= e.config.Retries {
 			continue
 		}
-		if key := e.keyOf(s.X); e.archive.latest[key] == id && !e.planned[key] {
+		if key := e.keyOf(s.X); e.archive.latest.get(key) == id && !e.planned.has(key) {
 			b.accept(e.planOf(Trial{X: s.X, Operator: s.Operator, Retry: s.Retry + 1}))
 		}
 	}
@@ -166,15 +167,21 @@ func (b *batch) fill(ctx context.Context, breeder Breeder, parents []Member) err
 
 func (b *batch) add(c Candidate) {
 	e, space := b.engine, b.engine.archive.space
-	if b.u = append(b.u[:0], c.U...); len(b.trials) >= b.size || !space.Snap(b.u) {
+	if len(b.trials) >= b.size {
 		return
 	}
-	space.decodeInto(b.x, b.u)
+	if b.u == nil {
+		b.u, b.x = e.designs.take(space.Dim()), e.designs.take(space.Dim())
+	}
+	if !space.realize(b.u, b.x, c.U) {
+		return
+	}
 	if c.Operator == ImportedOperator {
 		c.Operator = RandomOperator // that name would make the call free of the budget
 	}
-	if key := space.locate(b.u, b.x); !e.spent(key) {
-		b.accept(plan{Trial: Trial{X: e.designs.clone(b.x), Operator: c.Operator}, u: e.designs.clone(b.u), key: key})
+	if key := KeyOf(b.u); !e.spent(key) {
+		b.accept(plan{Trial: Trial{X: b.x, Operator: c.Operator}, u: b.u, key: key})
+		b.u, b.x = nil, nil
 	}
 }
 
@@ -196,7 +203,7 @@ func (b *batch) addUntried() {
 func (b *batch) addOpeningFailures() {
 	e := b.engine
 	for _, s := range e.archive.solutions[:e.broken] {
-		if key := e.keyOf(s.X); e.archive.latest[key] == s.ID && !e.planned[key] {
+		if key := e.keyOf(s.X); e.archive.latest.get(key) == s.ID && !e.planned.has(key) {
 			b.accept(e.planOf(Trial{X: s.X, Operator: s.Operator, Retry: s.Retry + 1}))
 		}
 	}

@@ -79,8 +79,8 @@ func (e *Engine) resume() error {
 	for _, trial := range checkpoint.Pending {
 		if _, told := e.archive.Solution(trial.ID); !told && e.config.Problem.Check(trial.X) == nil {
 			p := e.planOf(trial)
-			e.pending.add(p)
-			e.planned[p.key] = true
+			e.pending.add(&p)
+			e.planned.add(p.key)
 			hear(trial.ID)
 		}
 		// The result of a design that is no longer allowed may still arrive, and must not pass for another's.
@@ -100,7 +100,8 @@ func (e *Engine) resume() error {
 	})
 	for _, trial := range e.state.Queue {
 		p := e.planOf(trial)
-		e.queue, e.planned[p.key] = append(e.queue, p), true
+		e.queue = append(e.queue, p)
+		e.planned.add(p.key)
 	}
 	e.state.Queue = nil
 	return nil

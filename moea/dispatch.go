@@ -13,7 +13,8 @@ type dispatcher struct {
 	RunOptions
 	engine    *Engine
 	evaluator Evaluator
-	remote    Remote      // the evaluator, if it is one
+	remote    Remote // the evaluator, if it is one
+	began     time.Time
 	deadline  time.Time   // zero without a limit on wall time
 	stall     *stallWatch // nil unless a stall ends the run
 	feeder    *feeder     // nil unless the run is asynchronous
@@ -37,13 +38,13 @@ type arrival struct {
 }
 
 func newDispatcher(e *Engine, evaluator Evaluator, options RunOptions) *dispatcher {
-	d := &dispatcher{engine: e, evaluator: evaluator, RunOptions: options}
+	d := &dispatcher{engine: e, evaluator: evaluator, RunOptions: options, began: time.Now()}
 	d.remote, _ = evaluator.(Remote)
 	d.Workers = cmp.Or(d.Workers, 1)
 	d.arrivals = make(chan arrival, max(d.Workers, 0))
 	d.outage = outage{limit: cmp.Or(d.Stop.Outage, defaultOutage), notify: options.Notify}
 	if d.Stop.After > 0 {
-		d.deadline = time.Now().Add(d.Stop.After)
+		d.deadline = d.began.Add(d.Stop.After)
 	}
 	return d
 }
@@ -72,7 +73,7 @@ func (d *dispatcher) evaluate(ctx context.Context, trials []Trial) error {
 		}
 		select {
 		case a := <-d.arrivals:
-			d.receive(ctx, a)
+			d.receive(ctx, &a)
 		case err := <-d.feeder.done():
 			d.endBreeding(err)
 		case <-d.outage.retry:
@@ -87,7 +88,7 @@ func (d *dispatcher) evaluate(ctx context.Context, trials []Trial) error {
 	for d.busy() {
 		select {
 		case a := <-d.arrivals:
-			d.receive(ctx, a)
+			d.receive(ctx, &a)
 		case err := <-d.feeder.done():
 			d.endBreeding(err)
 		}
@@ -143,12 +144,15 @@ func (d *dispatcher) fail(err error) {
 	}
 }
 
-func (d *dispatcher) receive(ctx context.Context, a arrival) {
+func (d *dispatcher) receive(ctx context.Context, a *arrival) {
 	d.running--
 	switch err := a.report.Err; {
+	case err == nil:
+		d.record(a)
+		return
 	case errors.Is(err, ErrAbort):
 		d.fail(err)
-	case err != nil && ctx.Err() != nil:
+	case ctx.Err() != nil:
 		d.fail(ctx.Err())
 	case !errors.Is(err, ErrTransient):
 		d.record(a)
@@ -161,9 +165,9 @@ func (d *dispatcher) receive(ctx context.Context, a arrival) {
 }
 
 // record stores a result at once. The archive takes it as soon as no breeding reads it.
-func (d *dispatcher) record(a arrival) {
-	s, err := d.engine.solutionOf(a.trial.ID, a.report)
-	if err != nil {
+func (d *dispatcher) record(a *arrival) {
+	var s Solution
+	if err := d.engine.writeUp(&s, a.trial.ID, &a.report); err != nil {
 		d.fail(err)
 		return
 	}
@@ -172,7 +176,7 @@ func (d *dispatcher) record(a arrival) {
 	} else if d.failures++; s.ID > d.last.ID {
 		d.last = s
 	}
-	if err := d.engine.save(s); err != nil {
+	if err := d.engine.save(&s); err != nil {
 		d.fail(err)
 	} else if d.remote != nil {
 		d.remote.Forget(s.Trial)
@@ -180,7 +184,7 @@ func (d *dispatcher) record(a arrival) {
 	if held := d.outage.end(); len(held) > 0 {
 		d.ready = append(held, d.ready...)
 	}
-	d.stall.add(s)
+	d.stall.add(&s)
 	if d.feeder != nil {
 		d.stall.catchUp()
 		if d.feeder.dry = false; d.feeder.done() != nil {
@@ -188,5 +192,5 @@ func (d *dispatcher) record(a arrival) {
 			return
 		}
 	}
-	d.fail(d.engine.admit(s))
+	d.fail(d.engine.admit(&s))
 }

@@ -59,7 +59,7 @@ type Engine struct {
 	// unclaimed lists the pending trials that nobody is working on, for Ask to hand out again.
 	unclaimed []int
 	// planned holds the designs that are pending or queued.
-	planned map[DesignKey]bool
+	planned keySet
 	weights []Weight
 	// broken counts the stored run's opening failures, if there were enough to stop it.
 	broken int
@@ -67,6 +67,7 @@ type Engine struct {
 	disowned []Solution
 	// Designs and results have a slab each, since results may arrive while a batch is bred.
 	designs, results slab[float64]
+	nursery          nursery
 }
 
 // NewEngine returns an engine, with whatever config.Store holds already loaded.
@@ -87,7 +88,7 @@ func NewEngine(config Config) (*Engine, error) {
 	if err := archive.space.CheckRules(); err != nil {
 		return nil, err
 	}
-	e := &Engine{config: config, archive: archive, planned: map[DesignKey]bool{}}
+	e := &Engine{config: config, archive: archive}
 	e.reserve()
 	e.state = state{Settings: e.settings(), NextID: 1, Memory: Memory{}}
 	if err := checkStart(config.Problem, config.Start); err != nil {
@@ -136,13 +137,17 @@ func (e *Engine) Pending() []Trial { return trialsOf(e.pending.plans) }
 // otherwise the rest of the current batch, otherwise a newly bred batch. It
 // returns none once the budget or a finite space is used up.
 func (e *Engine) Ask(ctx context.Context, n int) ([]Trial, error) {
+	return e.ask(ctx, n, nil)
+}
+
+// ask is Ask with an empty slice for the trials to go in.
+func (e *Engine) ask(ctx context.Context, n int, trials []Trial) ([]Trial, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	if n = min(n, e.allowance()); n <= 0 {
 		return nil, nil
 	}
-	var trials []Trial
 	if len(e.unclaimed) > 0 {
 		n = min(n, len(e.unclaimed))
 		for _, id := range e.unclaimed[:n] {
@@ -158,8 +163,8 @@ func (e *Engine) Ask(ctx context.Context, n int) ([]Trial, error) {
 	}
 	n = min(n, len(e.queue))
 	trials = slices.Grow(trials, n)
-	for _, p := range e.queue[:n] {
-		trials = append(trials, e.issue(p))
+	for i := range n {
+		trials = append(trials, e.issue(&e.queue[i]))
 	}
 	e.queue = e.queue[n:]
 	if err := e.checkpoint(); err != nil {
@@ -188,11 +193,11 @@ func (e *Engine) Submit(x []float64, operator string) (Trial, error) {
 		return Trial{}, err
 	}
 	p := e.planOf(Trial{X: e.designs.clone(x), Operator: operator})
-	if e.planned[p.key] {
+	if e.planned.has(p.key) {
 		e.queue = slices.DeleteFunc(e.queue, func(queued plan) bool { return queued.key == p.key })
 	}
-	e.planned[p.key] = true
-	return e.issue(p), nil
+	e.planned.add(p.key)
+	return e.issue(&p), nil
 }
 
 // Retry hands out a trial for the next call of a failed evaluation's design, even
@@ -203,8 +208,8 @@ func (e *Engine) Retry(id int) (Trial, bool) {
 		return Trial{}, false
 	}
 	p := e.planOf(Trial{X: e.designs.clone(s.X), Operator: s.Operator, Retry: s.Retry + 1})
-	e.planned[p.key] = true
-	return e.issue(p), true
+	e.planned.add(p.key)
+	return e.issue(&p), true
 }
 
 // SetPopulation makes the evaluations with these IDs the only parents of the
@@ -212,13 +217,13 @@ func (e *Engine) Retry(id int) (Trial, bool) {
 // keep their own population.
 func (e *Engine) SetPopulation(ids []int) {
 	for _, p := range e.queue {
-		delete(e.planned, p.key)
+		e.planned.remove(p.key)
 	}
 	e.queue, e.state.Population, e.state.Imposed = nil, slices.Clone(ids), true
 }
 
 // issue gives a trial its ID.
-func (e *Engine) issue(p plan) Trial {
+func (e *Engine) issue(p *plan) Trial {
 	p.ID = e.state.NextID
 	e.state.NextID++
 	e.state.Fresh = append(e.state.Fresh, p.ID)
@@ -249,64 +254,67 @@ type Report struct {
 // non-finite value is recorded as a failure. If the Store fails, the solution
 // is still in the archive.
 func (e *Engine) Tell(id int, report Report) (Solution, error) {
-	s, err := e.solutionOf(id, report)
-	if err != nil {
+	var s Solution
+	if err := e.writeUp(&s, id, &report); err != nil {
 		return Solution{}, err
 	}
 	p := e.pending.find(id)
 	p.key = e.archive.space.locate(p.u, p.X) // the caller has had the design in its hands
-	err = e.save(s)
-	return s, errors.Join(err, e.admit(s))
+	err := e.save(&s)
+	return s, errors.Join(err, e.admit(&s))
 }
 
-// solutionOf returns the record of a pending trial, and changes nothing.
-func (e *Engine) solutionOf(id int, report Report) (Solution, error) {
+// writeUp makes the zero value s the record of a pending trial, which stays pending.
+func (e *Engine) writeUp(s *Solution, id int, report *Report) error {
 	p := e.pending.find(id)
 	if p == nil {
-		return Solution{}, fmt.Errorf("trial %d is not waiting for a result", id)
+		return fmt.Errorf("trial %d is not waiting for a result", id)
 	}
-	s := Solution{Trial: p.Trial, Outcome: report.Outcome, Status: OK, Duration: report.Duration}
-	s.F, s.G = e.results.clone(s.F), e.results.clone(s.G)
+	s.Trial, s.Extra, s.Log, s.Duration = p.Trial, report.Extra, report.Log, report.Duration
 	failure := report.Err
 	if failure == nil {
-		failure = e.config.Problem.CheckOutcome(s.Outcome)
+		failure = e.config.Problem.CheckOutcome(report.Outcome)
 	}
-	if failure != nil {
-		s.F, s.G, s.Status, s.Error = nil, nil, Failed, failure.Error()
-		if errors.Is(failure, context.DeadlineExceeded) {
-			s.Status = TimedOut
-		}
+	switch {
+	case failure == nil:
+		s.Status, s.F, s.G = OK, e.results.clone(report.F), e.results.clone(report.G)
+	case errors.Is(failure, context.DeadlineExceeded):
+		s.Status, s.Error = TimedOut, failure.Error()
+	default:
+		s.Status, s.Error = Failed, failure.Error()
 	}
-	return s, nil
+	return nil
 }
 
-func (e *Engine) save(s Solution) error {
+func (e *Engine) save(s *Solution) error {
 	if e.config.Store == nil {
 		return nil
 	}
-	if err := e.config.Store.Record(s); err != nil {
+	if err := e.config.Store.Record(*s); err != nil {
 		return fmt.Errorf("saving evaluation %d: %w", s.ID, err)
 	}
 	return nil
 }
 
 // admit moves a trial that has its result to the archive.
-func (e *Engine) admit(s Solution) error {
+func (e *Engine) admit(s *Solution) error {
 	p := e.pending.find(s.ID)
-	if err := e.archive.add(&s, p.u, p.key); err != nil {
+	if err := e.archive.add(s, p.u, p.key); err != nil {
 		return err
 	}
 	e.pending.settle(p)
-	delete(e.planned, p.key)
+	e.planned.remove(p.key)
 	if at, found := slices.BinarySearch(e.unclaimed, s.ID); found {
 		e.unclaimed = slices.Delete(e.unclaimed, at, at+1)
 	}
 	if e.config.Observer != nil {
-		e.config.Observer(Event{Solution: s, Archive: e.archive})
+		e.config.Observer(Event{Solution: *s, Archive: e.archive})
 	}
 	return nil
 }
 
 func (e *Engine) keyOf(x []float64) DesignKey { return KeyOf(e.archive.space.Encode(x)) }
 
-func (e *Engine) known(key DesignKey) bool { return e.planned[key] || e.archive.latest[key] > 0 }
+func (e *Engine) known(key DesignKey) bool {
+	return e.planned.has(key) || e.archive.latest.get(key) > 0
+}

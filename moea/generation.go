@@ -52,9 +52,9 @@ type Operator interface {
 	Prepare(ctx context.Context, g *Generation) (Breeder, error)
 }
 
-// A Breeder returns about n candidates in newly allocated slices. It may be
-// called several times in a generation, and with parents whose values are only
-// predicted. The engine discards designs that it already has.
+// A Breeder returns about n candidates, in newly allocated slices or from
+// [Generation.Offspring]. It may be called several times in a generation, and with
+// parents whose values are only predicted. The engine discards designs that it already has.
 type Breeder func(ctx context.Context, parents []Member, n int) ([]Candidate, error)
 
 // OperatorFunc makes an Operator of a function that needs no preparation.

@@ -11,17 +11,17 @@ type Uncertainty struct {
 // spent reports whether a design is not to be proposed: it is about to be
 // evaluated, or another evaluation would teach nothing. Under noise a repeat does.
 func (e *Engine) spent(key DesignKey) bool {
-	if !e.config.Problem.Noisy || e.planned[key] {
+	if !e.config.Problem.Noisy || e.planned.has(key) {
 		return e.known(key)
 	}
-	latest, evaluated := e.archive.Solution(e.archive.latest[key])
+	latest, evaluated := e.archive.Solution(e.archive.latest.get(key))
 	return evaluated && latest.Status != OK
 }
 
 // unspent returns how many designs may still be proposed, at most.
 func (e *Engine) unspent() float64 {
 	if e.config.Problem.Noisy {
-		return e.archive.space.Size() - float64(len(e.planned))
+		return e.archive.space.Size() - float64(e.planned.count())
 	}
-	return e.archive.space.Size() - float64(len(e.archive.latest))
+	return e.archive.space.Size() - float64(e.archive.latest.count())
 }

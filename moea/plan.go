@@ -54,12 +54,14 @@ func (l *ledger) find(id int) *plan {
 }
 
 // add enters a plan, unless its ID is taken.
-func (l *ledger) add(p plan) {
-	if len(l.plans) > 2*l.open {
+func (l *ledger) add(p *plan) {
+	if l.open == 0 {
+		l.plans = l.plans[:0]
+	} else if len(l.plans) > 2*l.open {
 		l.plans = slices.DeleteFunc(l.plans, func(p plan) bool { return p.told })
 	}
 	if at, taken := l.position(p.ID); !taken {
-		l.plans = inserted(l.plans, at, p)
+		l.plans = inserted(l.plans, at, *p)
 		l.open++
 	}
 }

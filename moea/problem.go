@@ -82,15 +82,10 @@ func (p Problem) Violation(g []float64) float64 {
 // the user's values into ones to minimise, and back.
 func (p Problem) Signed(f []float64) []float64 {
 	signed := slices.Clone(f)
-	p.sign(signed)
-	return signed
-}
-
-// sign is Signed in place.
-func (p Problem) sign(f []float64) {
 	for i, o := range p.Objectives {
-		f[i] *= o.Sign()
+		signed[i] *= o.Sign()
 	}
+	return signed
 }
 
 // CheckOutcome returns an error unless the outcome has a finite value for every output.

@@ -102,6 +102,7 @@ func (e *Engine) Run(ctx context.Context, evaluator Evaluator, options RunOption
 }
 
 func (d *dispatcher) evaluateBatches(ctx context.Context) error {
+	var trials []Trial
 	for {
 		// A stall is judged between whole batches, so that a resumed run stops where an unbroken one does.
 		if !d.engine.stocked() {
@@ -110,8 +111,8 @@ func (d *dispatcher) evaluateBatches(ctx context.Context) error {
 		if d.stopping() != "" {
 			return nil
 		}
-		trials, err := d.engine.Ask(ctx, math.MaxInt)
-		if err == nil {
+		var err error
+		if trials, err = d.engine.ask(ctx, math.MaxInt, trials[:0]); err == nil {
 			err = d.evaluate(ctx, trials)
 		}
 		if err != nil || len(trials) == 0 {
@@ -143,22 +144,28 @@ type Remote interface {
 // Call evaluates one trial as an engine does: it times the call, ends its
 // context after a positive timeout, and turns a panic into a failure.
 func Call(ctx context.Context, evaluator Evaluator, trial Trial, timeout time.Duration) (report Report) {
+	report.call(ctx, evaluator, &trial, timeout, time.Now())
+	return report
+}
+
+// call is Call in place. Times are taken since some earlier one, which needs
+// only the monotonic clock, where time.Now would read the wall clock too.
+func (report *Report) call(ctx context.Context, evaluator Evaluator, trial *Trial, timeout time.Duration, earlier time.Time) {
 	if timeout > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, timeout)
 		defer cancel()
 	}
-	start := time.Now()
+	start := time.Since(earlier)
 	defer func() {
 		if cause := recover(); cause != nil {
 			report.Err, report.Log = fmt.Errorf("panic: %v", cause), string(debug.Stack())
 		}
-		report.Duration = time.Since(start)
+		report.Duration = time.Since(earlier) - start
 	}()
-	report.Outcome, report.Err = evaluator.Evaluate(ctx, trial)
+	report.Outcome, report.Err = evaluator.Evaluate(ctx, *trial)
 	// A function that fails because its time ran out need not say so in its error.
 	if report.Err != nil && ctx.Err() != nil && !errors.Is(report.Err, ctx.Err()) {
 		report.Err = fmt.Errorf("%w: %w", ctx.Err(), report.Err)
 	}
-	return report
 }

@@ -12,9 +12,11 @@ const reservedEvaluations, reservedValues = 1 << 16, 1 << 22
 // the garbage collector go through the archive at each.
 func (e *Engine) reserve() {
 	n, a := min(e.config.Budget, reservedEvaluations), e.archive
-	a.solutions, a.points, a.latest = slices.Grow(a.solutions, n), slices.Grow(a.points, n), make(map[DesignKey]int, n)
-	a.pointSlab.free = make([]Point, n)
-	e.designs.free = make([]float64, min(2*n*a.space.Dim(), reservedValues))
+	a.solutions, a.points, a.pointSlab.free = make([]Solution, 0, n), make([]*Point, 0, n), make([]Point, n)
+	a.latest.reserve(n)
+	variables := a.space.Dim()
+	e.designs.free = make([]float64, min(2*n*variables, reservedValues))
+	e.nursery = newNursery(min(e.config.Batch, reservedEvaluations, reservedValues/variables)+spareCandidates, variables)
 }
 
 // A slab cuts short slices from long ones, so that they need no allocation each.

@@ -27,12 +27,15 @@ type Space struct {
 	region func() *region
 }
 
-// A span holds the bounds of a continuous variable on a linear scale, which is
-// mapped without a call. Its width is 0 for any other variable.
+// A span holds the bounds of a continuous variable on a linear scale, which is mapped
+// without a call. It is zero for any other variable, and for one whose range is so narrow,
+// for the size of its values, that rounding could move a value to another step of the grid.
 type span struct{ min, max, width float64 }
 
 func spanOf(v Variable) span {
-	if v.Kind != Continuous || v.Step != 0 || v.Log {
+	// Rounding errs by 2^-53 of a value, which is then under 2^-45 of the width.
+	const narrowest, tiny = 1.0 / 256, 0x1p-900
+	if v.Kind != Continuous || v.Step != 0 || v.Log || v.Max-v.Min < max(narrowest*max(-v.Min, v.Max), tiny) {
 		return span{}
 	}
 	return span{v.Min, v.Max, v.Max - v.Min}
@@ -135,12 +138,19 @@ func (s *Space) Snap(u []float64) bool {
 	return s.obeys(u)
 }
 
+func (s *Space) snapVariable(j int, u float64) float64 {
+	if u = onGrid(u); math.IsInf(s.levels[j], 1) {
+		return u
+	}
+	v := &s.variables[j]
+	return onGrid(v.toUnit(v.fromUnit(u)))
+}
+
 // place is Snap without the rules.
 func (s *Space) place(u []float64) {
 	for j, levels := range s.levels {
 		if u[j] = onGrid(u[j]); !math.IsInf(levels, 1) {
-			v := &s.variables[j]
-			u[j] = onGrid(v.toUnit(v.fromUnit(u[j])))
+			u[j] = s.snapVariable(j, u[j])
 		}
 	}
 	s.blend(u)
@@ -187,6 +197,10 @@ func onGrid(u float64) float64 {
 	case u > 1:
 		return 1
 	}
+	return nearestStep(u)
+}
+
+func nearestStep(u float64) float64 {
 	const coarse = 1 << 52 / unitGrid // from here up, floats lie one step of the grid apart
 	return float64(u+coarse) - coarse
 }
@@ -278,22 +292,6 @@ func (s *Space) all(yield func(u []float64) bool) {
 		}
 		counter[j]++
 	}
-}
-
-// A DesignKey identifies a design. Two different designs share one with a chance of 2^-128.
-type DesignKey [2]uint64
-
-// KeyOf returns the key of a snapped place in the unit box.
-func KeyOf(u []float64) DesignKey {
-	// Each pair of a variable and a step adds two numbers that are as good as random.
-	// Unlike the links of a chain, the terms need not wait for each other.
-	var first, second, variable uint64
-	for _, v := range u {
-		variable += 0x9e3779b97f4a7c15
-		term := scramble(variable + uint64(int64(v*unitGrid)))
-		first, second = first+term, second+scramble(term)
-	}
-	return DesignKey{first, second}
 }
 
 // scramble is the finaliser of SplitMix64 (Steele, Lea and Flood, 2014).

@@ -46,9 +46,9 @@ func newStallWatch(archive *Archive, limit int) *stallWatch {
 }
 
 // add notes a result for catchUp. Like catchUp, it does nothing on a nil watch.
-func (w *stallWatch) add(s Solution) {
+func (w *stallWatch) add(s *Solution) {
 	if w != nil {
-		w.unseen = append(w.unseen, s)
+		w.unseen = append(w.unseen, *s)
 	}
 }
 

@@ -85,7 +85,7 @@ func (e *Engine) importStart() error {
 		held[key] = append(held[key], outcome)
 		var trial Trial
 		if e.config.Problem.Check(known.X) != nil {
-			trial = e.issue(e.planOf(Trial{X: slices.Clone(known.X), Operator: ImportedOperator}))
+			trial = e.issue(new(e.planOf(Trial{X: slices.Clone(known.X), Operator: ImportedOperator})))
 		} else {
 			trial, _ = e.Submit(known.X, ImportedOperator) // it refuses only what Check does
 		}
@@ -101,7 +101,7 @@ func exactKey(x []float64) DesignKey {
 	key := DesignKey{1, 2}
 	for _, v := range x {
 		bits := math.Float64bits(v + 0) // adding zero turns -0 into 0
-		key = DesignKey{scramble(key[0] ^ bits), scramble(key[1] + bits)}
+		key = DesignKey{scramble(key.first ^ bits), scramble(key.second + bits)}
 	}
 	return key
 }

@@ -218,4 +218,4 @@ func (v Variable) rangeFault() (field, why string) {
 	return "", ""
 }
 
-func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
+func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }

@@ -61,12 +61,22 @@ func (d *dispatcher) work(ctx context.Context, c *crew) {
 // since switching between two would cost more than a cheap evaluation. It is not the
 // caller's, which an evaluator could then end.
 func (d *dispatcher) callInTurn(ctx context.Context) {
+	if !d.canStart() {
+		return // so any call that is running below is this goroutine's own
+	}
 	finished, ended := false, make(chan any)
 	go func() {
-		defer func() { ended <- recover() }()
+		var a arrival
+		defer func() {
+			if d.running > 0 { // the evaluator ended this goroutine
+				d.arrivals <- arrival{a.trial, Report{Err: errExited}}
+			}
+			ended <- recover()
+		}()
 		for d.canStart() && !d.halted(ctx) {
-			d.call(ctx, d.start(), nil)
-			d.receive(ctx, <-d.arrivals)
+			a = arrival{trial: d.start()}
+			a.report.call(ctx, d.evaluator, &a.trial, d.Timeout, d.began)
+			d.receive(ctx, &a)
 		}
 		finished = true
 	}()

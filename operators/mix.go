@@ -3,8 +3,11 @@ package operators
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/moea"
@@ -59,15 +62,17 @@ func (mix Mix) Prepare(ctx context.Context, g *moea.Generation) (moea.Breeder, e
 		}
 	}
 	return func(ctx context.Context, parents []moea.Member, n int) ([]moea.Candidate, error) {
-		candidates := make([]moea.Candidate, 0, n)
+		var candidates []moea.Candidate
 		for i, count := range apportion(shares, n, g.RNG.Float64()) {
 			if count > 0 && !attempt(g, mix[i], func() error {
 				bred, err := breeders[i](ctx, parents, count)
 				if err == nil {
 					err = mix[i].label(bred, g.Space.Dim())
 				}
-				if err == nil {
-					candidates = append(candidates, bred...)
+				if err == nil && count == n {
+					candidates = slices.Clip(bred) // the only source needs no copy
+				} else if err == nil {
+					candidates = append(slices.Grow(candidates, max(n-len(candidates), 0)), bred...)
 				}
 				return err
 			}) {
@@ -92,8 +97,11 @@ func (mix Mix) Prepare(ctx context.Context, g *moea.Generation) (moea.Breeder, e
 // label checks a source's candidates and gives them its name.
 func (s Source) label(candidates []moea.Candidate, variables int) error {
 	for i, c := range candidates {
-		if err := inverse.CheckRows([][]float64{c.U}, 1, variables); err != nil {
-			return err
+		// A finite sum shows, far sooner than CheckRows does, that every value is finite.
+		if len(c.U) != variables || !(math.Abs(floats.Sum(c.U)) <= math.MaxFloat64) {
+			if err := inverse.CheckRows([][]float64{c.U}, 1, variables); err != nil {
+				return err
+			}
 		}
 		if !s.made(c.Operator) {
 			candidates[i].Operator = s.Name

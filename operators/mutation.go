@@ -5,7 +5,6 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"github.com/paretogen/paretogen/internal/linalg"
 	"github.com/paretogen/paretogen/moea"
 )
 
@@ -29,12 +28,10 @@ func (Mutation) Prepare(_ context.Context, g *moea.Generation) (moea.Breeder, er
 // each makes a breeder of a function that turns the copy of one parent into a child.
 func each(g *moea.Generation, name string, vary func(child []float64, parents []moea.Member)) moea.Breeder {
 	return func(_ context.Context, parents []moea.Member, n int) ([]moea.Candidate, error) {
-		candidates, children := make([]moea.Candidate, n), linalg.New(n, g.Space.Dim())
-		for i := range candidates {
-			child := children.Row(i)
-			copy(child, g.Selection.Mate(parents, g.RNG).U)
-			vary(child, parents)
-			candidates[i] = moea.Candidate{U: child, Operator: name}
+		candidates := g.Offspring(n, name)
+		for _, child := range candidates {
+			copy(child.U, g.Selection.Mate(parents, g.RNG).U)
+			vary(child.U, parents)
 		}
 		return candidates, nil
 	}
@@ -43,9 +40,16 @@ func each(g *moea.Generation, name string, vary func(child []float64, parents []
 // mutate changes each of the d free variables with probability 1/d, at most a
 // half, and returns how many it changed.
 func mutate(u []float64, space *moea.Space, rng *rand.Rand) (changed int) {
+	return mutateAt(mutationRate(space), u, space, rng)
+}
+
+// mutationRate is the rate of the gaps between changes. They are geometric, which saves a draw per variable.
+func mutationRate(space *moea.Space) float64 {
+	return -math.Log1p(-1 / float64(max(len(space.Free()), 2)))
+}
+
+func mutateAt(rate float64, u []float64, space *moea.Space, rng *rand.Rand) (changed int) {
 	free := space.Free()
-	// The gaps between changes are geometric, which saves a draw per variable.
-	rate := -math.Log1p(-1 / float64(max(len(free), 2)))
 	for at := int(rng.ExpFloat64() / rate); at < len(free); at += 1 + int(rng.ExpFloat64()/rate) {
 		mutateVariable(u, free[at], space, rng)
 		changed++

@@ -3,9 +3,9 @@ package operators
 import (
 	"context"
 	"fmt"
+	"math"
 	"math/rand/v2"
 
-	"github.com/paretogen/paretogen/internal/linalg"
 	"github.com/paretogen/paretogen/moea"
 )
 
@@ -29,19 +29,18 @@ func (s SBX) Prepare(_ context.Context, g *moea.Generation) (moea.Breeder, error
 	if s.Index == 0 {
 		s.Index = 15
 	}
+	rate := mutationRate(g.Space)
 	return func(_ context.Context, parents []moea.Member, n int) ([]moea.Candidate, error) {
-		candidates := make([]moea.Candidate, 0, n+1)
-		children := linalg.New(n+1, g.Space.Dim())
-		for len(candidates) < n {
-			a, b := children.Row(len(candidates)), children.Row(len(candidates)+1)
+		candidates := g.Offspring(n+n%2, "sbx")
+		for i := 0; i < n; i += 2 {
+			a, b := candidates[i].U, candidates[i+1].U
 			copy(a, g.Selection.Mate(parents, g.RNG).U)
 			copy(b, g.Selection.Mate(parents, g.RNG).U)
 			s.cross(a, b, g.Space, g.RNG)
-			for _, child := range [][]float64{a, b} {
+			for _, child := range candidates[i : i+2] {
 				if g.RNG.Float64() < mutatedShare {
-					mutate(child, g.Space, g.RNG)
+					mutateAt(rate, child.U, g.Space, g.RNG)
 				}
-				candidates = append(candidates, moea.Candidate{U: child, Operator: "sbx"})
 			}
 		}
 		return candidates[:n], nil
@@ -49,8 +48,10 @@ func (s SBX) Prepare(_ context.Context, g *moea.Generation) (moea.Breeder, error
 }
 
 // cross turns two parents into two children. Each variable is crossed with probability a half.
+//
+// No branch depends on the arithmetic, so the processor goes on to the next variables while the roots are taken.
 func (s SBX) cross(a, b []float64, space *moea.Space, rng *rand.Rand) {
-	power := exponent(s.Index + 1)
+	power, children := exponent(s.Index+1), [2][]float64{a, b}
 	for _, j := range space.Free() {
 		coins := rng.Uint64()
 		if coins&1 == 0 || a[j] == b[j] {
@@ -60,28 +61,14 @@ func (s SBX) cross(a, b []float64, space *moea.Space, rng *rand.Rand) {
 			a[j], b[j] = b[j], a[j]
 			continue
 		}
-		low, high, r := min(a[j], b[j]), max(a[j], b[j]), rng.Float64()
-		middle, half := (low+high)/2, (high-low)/2
-		down, up := spreadFactors(r, half/middle, half/(1-middle), power)
-		a[j], b[j] = middle-half*down, middle+half*up
-		if coins&2 == 0 {
-			a[j], b[j] = b[j], a[j]
-		}
+		r, higher := rng.Float64(), coins>>1&1
+		middle, half := (a[j]+b[j])/2, math.Abs(a[j]-b[j])/2
+		// Each child lies at the r-quantile of a distribution that is cut off at its bound.
+		below, above := power.ofBoth(half/middle, half/(1-middle))
+		down, up := power.rootOfBoth(unfold(r*(2-below)), unfold(r*(2-above)))
+		children[1-higher][j], children[higher][j] = middle-half*down, middle+half*up
 	}
 }
 
-// spreadFactors returns the r-quantile of each child's distance from the middle, over its parents'.
-// Each distribution is cut off at a bound, and the parents lie the given share of the way there.
-func spreadFactors(r, toLower, toUpper float64, power exponent) (down, up float64) {
-	factor := func(cut float64) float64 {
-		if cut > 1 {
-			cut = 1 / (2 - cut)
-		}
-		return power.root(cut)
-	}
-	below, above := r*(2-power.of(toLower)), r*(2-power.of(toUpper))
-	if down = factor(below); above == below { // as for parents far from both bounds
-		return down, down
-	}
-	return down, factor(above)
-}
+// unfold returns q if it is at most 1, and otherwise 1/(2-q), with no branch to guess.
+func unfold(q float64) float64 { return min(q, 1) / min(2-q, 1) }
