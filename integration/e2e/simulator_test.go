@@ -61,6 +61,8 @@ func simulate(mode string) {
 			}
 		case "third-hangs":
 			hangAtCall(3)
+		case "turns-slow": // at the first call of the third batch
+			hangAtCall(17)
 		case "not-finite":
 			fmt.Println([]string{`{"f1": 1, "f2": 2}`, `{"f1": NaN, "f2": 0}`, `{"f1": 0, "f2": Infinity}`, `{"f1": 2, "f2": 1}`}[int(design["case"])])
 			continue

@@ -16,18 +16,7 @@ const retractedSchema = `
 CREATE TABLE IF NOT EXISTS retracted (
 	position    INTEGER PRIMARY KEY,
 	reason      TEXT NOT NULL,
-	id          INTEGER NOT NULL,
-	status      TEXT NOT NULL,
-	operator    TEXT NOT NULL,
-	retry       INTEGER NOT NULL,
-	duration_ns INTEGER NOT NULL,
-	design      TEXT NOT NULL,
-	objectives  TEXT,
-	constraints TEXT,
-	extra       TEXT,
-	error       TEXT NOT NULL,
-	log         TEXT NOT NULL
-)`
+	id          INTEGER NOT NULL,` + recordColumns + `)`
 
 // pendingStatus is the stored status of a withdrawn design.
 const pendingStatus = "pending"
@@ -110,8 +99,7 @@ func insertAside(tx *sql.Tx, codec *codec, aside moea.Aside) error {
 	if aside.Reason == moea.Withdrawn {
 		r.status = pendingStatus
 	}
-	_, err = tx.Exec(`INSERT INTO retracted (reason, `+columns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, string(aside.Reason),
-		r.id, r.status, r.operator, r.retry, r.duration, r.design, r.objectives, r.constraints, r.extra, r.failure, r.log)
+	_, err = tx.Exec(`INSERT INTO retracted (reason, `+columns+`) VALUES (?, `+places+`)`, r.appendValues([]any{string(aside.Reason)})...)
 	if err == nil {
 		_, err = tx.Exec(`DELETE FROM evaluations WHERE id = ?`, aside.ID)
 	}
@@ -132,7 +120,7 @@ func selectAside(tx *sql.Tx, codec *codec) ([]moea.Aside, error) {
 	for rows.Next() {
 		var r row
 		var a moea.Aside
-		err := rows.Scan(&a.Reason, &r.id, &r.status, &r.operator, &r.retry, &r.duration, &r.design, &r.objectives, &r.constraints, &r.extra, &r.failure, &r.log)
+		err := rows.Scan(append([]any{&a.Reason}, r.targets()...)...)
 		if err != nil {
 			return nil, err
 		}

@@ -1,7 +1,6 @@
 package runfile
 
 import (
-	"database/sql"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -19,7 +18,8 @@ import (
 type codec struct {
 	problem                         moea.Problem
 	design, objectives, constraints layout
-	buf                             []byte
+	buf                             []byte // for the pending designs
+	rowText                         []byte // the storage of the JSON in rows
 	// pending keeps the latest checkpoint's designs for their results to reuse,
 	// since formatting numbers is the largest cost of a cheap result.
 	pending map[int]encodedDesign
@@ -67,10 +67,26 @@ func appendString(dst []byte, text string) []byte {
 	return append(dst, strings.TrimSuffix(quoted.String(), "\n")...)
 }
 
+// check returns an error unless the values can be written.
+func (l layout) check(values []float64) error {
+	if len(values) != len(l) {
+		return fmt.Errorf("there are %d values for %d names", len(values), len(l))
+	}
+	for i, x := range values {
+		switch m := &l[i]; {
+		case math.IsNaN(x) || math.IsInf(x, 0):
+			return fmt.Errorf("%q is %v", m.name, x)
+		case len(m.choices) > 0 && (x < 0 || x >= float64(len(m.choices)) || x != math.Trunc(x)):
+			return fmt.Errorf("%q has no choice number %v", m.name, x)
+		}
+	}
+	return nil
+}
+
 // appendObject writes each number in the shortest form that reads back to the same bits.
 func (l layout) appendObject(dst []byte, values []float64) ([]byte, error) {
-	if len(values) != len(l) {
-		return nil, fmt.Errorf("there are %d values for %d names", len(values), len(l))
+	if err := l.check(values); err != nil {
+		return nil, err
 	}
 	dst = append(dst, '{')
 	for i, x := range values {
@@ -80,12 +96,7 @@ func (l layout) appendObject(dst []byte, values []float64) ([]byte, error) {
 		}
 		dst = append(dst, m.key...)
 		switch {
-		case math.IsNaN(x) || math.IsInf(x, 0):
-			return nil, fmt.Errorf("%q is %v", m.name, x)
 		case len(m.choices) > 0:
-			if x < 0 || x >= float64(len(m.choices)) || x != math.Trunc(x) {
-				return nil, fmt.Errorf("%q has no choice number %v", m.name, x)
-			}
 			dst = appendString(dst, m.choices[int(x)])
 		case m.whole:
 			dst = strconv.AppendFloat(dst, x, 'f', -1, 64)
@@ -120,10 +131,19 @@ func (l layout) decode(text []byte) ([]float64, error) {
 	return values, nil
 }
 
-func (c *codec) encode(l layout, values []float64) (text string, err error) {
-	c.buf, err = l.appendObject(c.buf[:0], values)
-	return string(c.buf), err
+// encode returns an object that lasts until releaseRows.
+func (c *codec) encode(l layout, values []float64) ([]byte, error) {
+	start := len(c.rowText)
+	text, err := l.appendObject(c.rowText, values)
+	if err != nil {
+		return nil, err
+	}
+	c.rowText = text
+	return text[start:], nil
 }
+
+// releaseRows gives the storage of the rows encoded so far to the next ones.
+func (c *codec) releaseRows() { c.rowText = c.rowText[:0] }
 
 // knownDesign returns the text of a design that was pending at the latest checkpoint.
 func (c *codec) knownDesign(t moea.Trial) (text string, known bool) {
@@ -132,9 +152,10 @@ func (c *codec) knownDesign(t moea.Trial) (text string, known bool) {
 	return design.text, known && slices.EqualFunc(design.x, t.X, sameBits)
 }
 
-func (c *codec) encodeDesign(t moea.Trial) (string, error) {
+func (c *codec) encodeDesign(t moea.Trial) ([]byte, error) {
 	if text, known := c.knownDesign(t); known {
-		return text, nil
+		c.rowText = append(c.rowText, text...)
+		return c.rowText[len(c.rowText)-len(text):], nil
 	}
 	return c.encode(c.design, t.X)
 }
@@ -157,11 +178,10 @@ func (c *codec) encodeSolution(s moea.Solution) (r row, err error) {
 	if r.design, err = c.encodeDesign(s.Trial); err != nil || s.Status != moea.OK {
 		return r, err
 	}
-	r.objectives.Valid, r.constraints.Valid = true, true
-	if r.objectives.String, err = c.encode(c.objectives, s.F); err != nil {
+	if r.objectives, err = c.encode(c.objectives, s.F); err != nil {
 		return r, err
 	}
-	r.constraints.String, err = c.encode(c.constraints, s.G)
+	r.constraints, err = c.encode(c.constraints, s.G)
 	return r, err
 }
 
@@ -171,18 +191,18 @@ func (c *codec) decodeSolution(r row) (s moea.Solution, err error) {
 	if err = checkStatus(s.Status); err != nil {
 		return s, err
 	}
-	if r.extra.Valid {
-		if err = json.Unmarshal([]byte(r.extra.String), &s.Extra); err != nil {
+	if r.extra != nil {
+		if err = json.Unmarshal(r.extra, &s.Extra); err != nil {
 			return s, err
 		}
 	}
-	if s.X, err = c.design.decode([]byte(r.design)); err != nil || s.Status != moea.OK {
+	if s.X, err = c.design.decode(r.design); err != nil || s.Status != moea.OK {
 		return s, err
 	}
-	if s.F, err = c.objectives.decode([]byte(r.objectives.String)); err != nil {
+	if s.F, err = c.objectives.decode(r.objectives); err != nil {
 		return s, err
 	}
-	s.G, err = c.constraints.decode([]byte(r.constraints.String))
+	s.G, err = c.constraints.decode(r.constraints)
 	return s, err
 }
 
@@ -191,9 +211,9 @@ func validText(text string) string { return strings.ToValidUTF8(text, "\ufffd") 
 
 // encodeExtra keeps each value as it was written. One that is not JSON becomes
 // a string, rather than cost a result.
-func encodeExtra(extra map[string]json.RawMessage) sql.NullString {
+func encodeExtra(extra map[string]json.RawMessage) []byte {
 	if len(extra) == 0 {
-		return sql.NullString{}
+		return nil
 	}
 	var text []byte
 	for _, name := range slices.Sorted(maps.Keys(extra)) {
@@ -205,7 +225,7 @@ func encodeExtra(extra map[string]json.RawMessage) sql.NullString {
 		}
 	}
 	text[0] = '{'
-	return sql.NullString{String: validText(string(append(text, '}'))), Valid: true}
+	return []byte(validText(string(append(text, '}'))))
 }
 
 func (c *codec) encodePending(trials []moea.Trial) (string, error) {

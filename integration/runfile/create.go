@@ -47,6 +47,7 @@ func writeSolutions(tx *sql.Tx, run Run) error {
 		if err := insertRows(tx, rows); err != nil {
 			return err
 		}
+		codec.releaseRows()
 	}
 	return nil
 }

@@ -99,8 +99,8 @@ func connect(path, options string) (*sql.DB, error) {
 
 // openWriter turns on the write-ahead log, with which readers never hold up a commit.
 func openWriter(path string) (*sql.DB, error) {
-	// With the default cache and log, a large batch of quick results would spill from the one and soon fill the other.
-	db, err := connect(path, "mode=rw&_txlock=immediate&_pragma=cache_size(-8192)&_pragma=wal_autocheckpoint(4000)")
+	// A large batch of quick results would spill from the default cache.
+	db, err := connect(path, "mode=rw&_txlock=immediate&_pragma=cache_size(-8192)")
 	if err != nil {
 		return nil, err
 	}

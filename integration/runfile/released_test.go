@@ -35,3 +35,33 @@ func TestVersion1LabFileOpensWhole(t *testing.T) {
 		}
 	}
 }
+
+func TestNewFilesAreStoredAsVersion1Is(t *testing.T) {
+	query := func(path, statement string) (text string) {
+		db, err := connect(path, "mode=ro&immutable=1")
+		must(t, err)
+		defer db.Close()
+		must(t, db.QueryRow(statement).Scan(&text))
+		return text
+	}
+	pinned := func(name string) string {
+		path, err := resolve(filepath.Join("testdata", name))
+		must(t, err)
+		return path
+	}
+	path := save(t, sample())
+	const rows = `SELECT group_concat(concat_ws(' ', id, quote(status), quote(retry), quote(design), quote(objectives), quote(constraints), quote(extra), quote(error), typeof(log)))
+		FROM evaluations`
+	wantEqual(t, query(path, rows), query(pinned("version1.db"), rows))
+
+	must(t, Amend(path, func(run Run) (Amendment, error) {
+		plain := run.Solutions[0]
+		plain.ID, plain.Extra, plain.Log = 5, nil, ""
+		return Amendment{SetAside: []moea.Aside{{Solution: run.Solutions[0], Reason: moea.Retracted}}, Record: []moea.Solution{plain}}, nil
+	}))
+	const tables = `SELECT group_concat(sql ORDER BY name) FROM sqlite_schema WHERE name IN ('evaluations', 'retracted')`
+	wantEqual(t, query(path, tables), query(pinned("version1-lab.db"), tables))
+	for _, source := range []string{"retracted", "evaluations WHERE id = 5"} {
+		wantEqual(t, query(path, `SELECT concat_ws(' ', typeof(design), typeof(constraints), typeof(objectives), objectives ->> 'mass') FROM `+source), "text text text 2.5")
+	}
+}

@@ -38,6 +38,7 @@ type Run struct {
 // A File is a run file that is open for writing. It is safe for concurrent use.
 type File struct {
 	name  string // the path as the user gave it
+	log   string // the path of the write-ahead log
 	codec *codec
 
 	mu       sync.Mutex
@@ -50,6 +51,9 @@ type File struct {
 	quick    bool        // whether the latest result was cheap
 	timer    *time.Timer
 	late     error // the failure of a delayed commit, not yet reported
+
+	deferring bool // whether a checkpoint may await a commit too
+	held      heldCheckpoint
 }
 
 var _ moea.Store = (*File)(nil)
@@ -70,7 +74,7 @@ func Open(path string, problem moea.Problem, seed uint64) (*File, error) {
 	if err != nil {
 		return nil, named(path, err)
 	}
-	f.unlock = unlock
+	f.unlock, f.log = unlock, target+"-wal"
 	if err := f.open(target, seed); err != nil {
 		if f.db != nil {
 			_ = closeWriter(f.db) // err is the cause to report
@@ -150,17 +154,15 @@ func (f *File) Record(s moea.Solution) error {
 			return fmt.Errorf("evaluation %d: %w", s.ID, err)
 		}
 		f.recorded[s.ID] = true
-		f.queue = append(f.queue, r)
+		f.queue, f.quick = append(f.queue, r), s.Duration < cheap
 		if refused := refusedDesigns(f.codec.problem, s); refused != nil {
 			f.refused = append(f.refused, refused...)
 			return f.commit(true, f.writeVerdicts)
 		}
-		if f.quick = s.Duration < cheap; !f.quick {
+		if !f.quick {
 			return f.commit(true, nil)
 		}
-		if f.timer == nil {
-			f.timer = time.AfterFunc(commitDelay, f.commitLate)
-		}
+		f.commitSoon()
 		return nil
 	})
 }
@@ -169,16 +171,14 @@ func (f *File) Record(s moea.Solution) error {
 // Unless results are cheap it is synced too, since workers elsewhere may finish its trials.
 func (f *File) Checkpoint(checkpoint moea.Checkpoint) error {
 	return f.do(func() error {
+		if f.deferring && f.quick && len(f.queue) > 0 {
+			return f.hold(checkpoint)
+		}
 		pending, err := f.codec.encodePending(checkpoint.Pending)
 		if err != nil {
 			return err
 		}
-		return f.commit(!f.quick, func(tx *sql.Tx) error {
-			if _, err := tx.Exec(`UPDATE checkpoint SET pending = ?, state = ?`, pending, checkpoint.State); err != nil {
-				return err
-			}
-			return appendWeights(tx, checkpoint.Weights)
-		})
+		return f.commit(!f.quick, func(tx *sql.Tx) error { return writeCheckpoint(tx, pending, checkpoint) })
 	})
 }
 
@@ -215,6 +215,12 @@ func (f *File) do(call func() error) error {
 	return named(f.name, err)
 }
 
+func (f *File) commitSoon() {
+	if f.timer == nil {
+		f.timer = time.AfterFunc(commitDelay, f.commitLate)
+	}
+}
+
 func (f *File) commitLate() {
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -226,17 +232,20 @@ func (f *File) commitLate() {
 	}
 }
 
-// commit writes the queue, and whatever else also does, in one transaction.
+// commit writes the queue, the held checkpoint and whatever else also does, in one transaction.
 func (f *File) commit(durable bool, also func(*sql.Tx) error) error {
 	if f.timer != nil {
 		f.timer.Stop()
 		f.timer = nil
 	}
-	if len(f.queue) == 0 && also == nil {
+	if len(f.queue) == 0 && !f.held.waiting && also == nil {
 		return nil
 	}
 	err := transact(f.db, durable, func(tx *sql.Tx) error {
-		if err := insertRows(tx, f.queue); err != nil || also == nil {
+		if err := insertRows(tx, f.queue); err != nil {
+			return err
+		}
+		if err := f.writeHeld(tx); err != nil || also == nil {
 			return err
 		}
 		return also(tx)
@@ -244,8 +253,12 @@ func (f *File) commit(durable bool, also func(*sql.Tx) error) error {
 	if err != nil {
 		return fmt.Errorf("%w (what was saved before is intact): %w", ErrNotSaved, err)
 	}
+	if !durable {
+		startWriteback(f.log)
+	}
+	f.codec.releaseRows()
 	clear(f.queue)
-	f.queue = f.queue[:0]
+	f.queue, f.held.waiting = f.queue[:0], false
 	return nil
 }
 

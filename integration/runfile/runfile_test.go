@@ -315,6 +315,7 @@ func BenchmarkCheapResults(b *testing.B) {
 		for b.Loop() {
 			count++
 			f := open(b, path(), run)
+			f.DeferCheckpoints()
 			for batch := range slices.Chunk(trials, 1000) {
 				must(b, f.Checkpoint(moea.Checkpoint{Pending: batch}))
 				for _, t := range batch {

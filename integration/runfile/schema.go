@@ -4,9 +4,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
-	"strings"
 )
 
 const (
@@ -16,15 +14,8 @@ const (
 	formatVersion = 1
 )
 
-// Designs and results are JSON objects keyed by the user's names. So those names
-// never become SQL, and reordering a problem's lists rewrites no row.
-const schema = `
-CREATE TABLE run (
-	key   TEXT PRIMARY KEY,
-	value TEXT NOT NULL
-) WITHOUT ROWID;
-CREATE TABLE evaluations (
-	id          INTEGER PRIMARY KEY,
+// recordColumns follow the id in evaluations and in retracted.
+const recordColumns = `
 	status      TEXT NOT NULL,
 	operator    TEXT NOT NULL,
 	retry       INTEGER NOT NULL,
@@ -35,7 +26,17 @@ CREATE TABLE evaluations (
 	extra       TEXT,
 	error       TEXT NOT NULL,
 	log         TEXT NOT NULL
-);
+`
+
+// Designs and results are JSON objects keyed by the user's names. So those names
+// never become SQL, and reordering a problem's lists rewrites no row.
+const schema = `
+CREATE TABLE run (
+	key   TEXT PRIMARY KEY,
+	value TEXT NOT NULL
+) WITHOUT ROWID;
+CREATE TABLE evaluations (
+	id          INTEGER PRIMARY KEY,` + recordColumns + `);
 CREATE TABLE checkpoint (
 	pending TEXT NOT NULL,
 	state   BLOB
@@ -49,19 +50,10 @@ CREATE TABLE set_aside (
 INSERT INTO checkpoint (pending) VALUES ('[]');
 `
 
-const columns = `id, status, operator, retry, duration_ns, design, objectives, constraints, extra, error, log`
-
-// A row is a solution as the evaluations table holds it.
-type row struct {
-	id, retry, duration            int64
-	status, operator, design       string
-	objectives, constraints, extra sql.NullString
-	failure, log                   string
-}
-
 // create writes a new file in one transaction, so that a kill leaves all of it or none.
 func create(path string, run Run) error {
-	db, err := connect(path, "mode=rwc&_pragma=page_size(8192)")
+	// Large pages take fewer system calls, but one twice this size would be half empty after a row with a full log.
+	db, err := connect(path, "mode=rwc&_pragma=page_size(16384)")
 	if err != nil {
 		return err
 	}
@@ -86,69 +78,6 @@ func writeDefinition(tx *sql.Tx, run Run) error {
 	_, err := tx.Exec(`INSERT OR REPLACE INTO run (key, value) VALUES ('problem', ?), ('seed', ?)`,
 		encodeProblem(withVerdicts(run.Problem, refusedDesigns(run.Problem, run.Solutions...))), strconv.FormatUint(run.Seed, 10))
 	return err
-}
-
-// rowsAtOnce is the most rows in one statement, whose fixed cost is about that of a row.
-const rowsAtOnce = 20
-
-func insertRows(tx *sql.Tx, rows []row) error {
-	bulk := len(rows) / rowsAtOnce * rowsAtOnce
-	if err := insertInGroups(tx, rows[:bulk], rowsAtOnce); err != nil {
-		return err
-	}
-	return insertInGroups(tx, rows[bulk:], 1)
-}
-
-// insertInGroups takes a whole number of groups of the given size.
-func insertInGroups(tx *sql.Tx, rows []row, size int) error {
-	if len(rows) == 0 {
-		return nil
-	}
-	const places = `(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`
-	// Any error rolls the transaction back, and saying so spares each statement a journal of its own.
-	insert, err := tx.Prepare(`INSERT OR ROLLBACK INTO evaluations (` + columns + `) VALUES ` + places + strings.Repeat(`, `+places, size-1))
-	if err != nil {
-		return err
-	}
-	defer insert.Close()
-	var values []any
-	for group := range slices.Chunk(rows, size) {
-		values = values[:0]
-		for _, r := range group {
-			values = append(values, r.id, r.status, r.operator, r.retry, r.duration, r.design, orNull(r.objectives), orNull(r.constraints), orNull(r.extra), r.failure, r.log)
-		}
-		if _, err := insert.Exec(values...); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// orNull saves database/sql from converting the value by reflection.
-func orNull(text sql.NullString) any {
-	if !text.Valid {
-		return nil
-	}
-	return text.String
-}
-
-func selectRows(tx *sql.Tx, visit func(row) error) error {
-	rows, err := tx.Query(`SELECT ` + columns + ` FROM evaluations ORDER BY id`)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		var r row
-		err := rows.Scan(&r.id, &r.status, &r.operator, &r.retry, &r.duration, &r.design, &r.objectives, &r.constraints, &r.extra, &r.failure, &r.log)
-		if err == nil {
-			err = visit(r)
-		}
-		if err != nil {
-			return fmt.Errorf("evaluation %d: %w", r.id, err)
-		}
-	}
-	return rows.Err()
 }
 
 // setAside moves the definition, the failures and the pending trials to one row of set_aside.

@@ -179,6 +179,8 @@ func (f *runFlags) optimize(ctx context.Context, c *console, s *study.Study, run
 			return nil, err
 		}
 		evaluator, closeEvaluator = coordinator, coordinator.Close
+	} else {
+		store.DeferCheckpoints()
 	}
 	progress.start(before, options.Budget)
 	defer progress.stop()

@@ -37,6 +37,7 @@ func (c Config) complete(ctx context.Context, r *run) (fresh bool, err error) {
 		return false, err
 	}
 	defer func() { err = errors.Join(err, store.Close()) }()
+	store.DeferCheckpoints()
 	stored, _, err := store.Load()
 	if err != nil {
 		return false, err
