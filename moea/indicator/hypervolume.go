@@ -23,16 +23,28 @@ func Hypervolume(points [][]float64, ref []float64) float64 {
 	if slices.ContainsFunc(corners, func(c []float64) bool { return math.IsInf(boxVolume(c), 0) }) {
 		return math.Inf(1)
 	}
-	slices.SortFunc(corners, func(a, b []float64) int {
-		for j := m - 1; j > 0; j-- {
-			if a[j] != b[j] {
-				return cmp.Compare(a[j], b[j])
-			}
+	if m > 3 { // the sweeps of fewer objectives pass over dominated points at no cost
+		front := pareto.NonDominated(corners)
+		for k, i := range front {
+			corners[k] = corners[i]
 		}
-		return cmp.Compare(a[0], b[0])
-	})
+		corners = corners[:len(front)]
+	}
+	sorted := make([]float64, 0, len(corners)*m)
+	for _, i := range pareto.Ascending(corners, m-1, compareBackward) {
+		sorted = append(sorted, corners[i]...)
+	}
 	s := slicer{scratch: make([]workspace, m+1)}
-	return s.volume(slices.Concat(corners...), m)
+	return s.volume(sorted, m)
+}
+
+// compareBackward orders points by their last objective, then by the one before, and so on.
+func compareBackward(a, b []float64) int {
+	j := len(a) - 1
+	for j > 0 && a[j] == b[j] {
+		j--
+	}
+	return cmp.Compare(a[j], b[j])
 }
 
 // cornersWithin returns the points that are better than ref throughout, moved so
@@ -96,7 +108,13 @@ func (s *slicer) volume(corners []float64, m int) float64 {
 	default:
 		w := &s.scratch[m]
 		w.section = w.section[:0]
-		for c := corners; len(c) > 0; c = c[m:] {
+		// Clipping makes many boxes start level. Their section is measured as a whole, by one more sweep.
+		c, start := corners, corners[m-1]
+		for ; len(c) > 0 && c[m-1] == start; c = c[m:] {
+			w.insert(c[:m-1])
+		}
+		total = -start * s.volume(w.section, m-1)
+		for ; len(c) > 0; c = c[m:] {
 			if face := c[:m-1]; w.clip(face) {
 				total -= (boxVolume(face) - s.volume(w.clipped, m-1)) * c[m-1]
 				if len(c) > m {

@@ -7,6 +7,17 @@ import (
 	"slices"
 )
 
+// Ascending returns the indices of the points in order of one objective. Points
+// that agree in it are ordered by tie, unless that is nil, and then by index.
+func Ascending(points [][]float64, objective int, tie func(a, b []float64) int) []int {
+	order, indices := temporary[uint64](len(points)), make([]int, len(points))
+	sortByColumn(order, points, objective, tie)
+	for k, i := range order {
+		indices[k] = int(i)
+	}
+	return indices
+}
+
 // sortByColumn fills order with the indices of the points, ascending in one
 // objective. Points that agree in it are ordered by tie, then by index.
 //

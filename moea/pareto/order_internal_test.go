@@ -29,11 +29,11 @@ func TestSortKeysMatchesTheLibrary(t *testing.T) {
 	}
 }
 
-func TestSortByColumnMatchesAStableSort(t *testing.T) {
+func TestAscendingMatchesAStableSort(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	// An outlier leaves the other values few bits to differ in, or makes their range overflow.
 	for _, outliers := range [][]float64{nil, {1e30}, {-1e30}, {math.MaxFloat64}, {-math.MaxFloat64, math.MaxFloat64}, {math.Inf(1)}, {math.Inf(-1), math.Inf(1)}} {
-		for _, n := range []int{1, 30, 254, 700} {
+		for _, n := range []int{0, 1, 30, 254, 700} {
 			var points [][]float64
 			for _, v := range outliers {
 				points = append(points, []float64{v})
@@ -41,12 +41,12 @@ func TestSortByColumnMatchesAStableSort(t *testing.T) {
 			for range n {
 				points = append(points, []float64{float64(rng.IntN(40)-20) * math.Pow(10, -float64(rng.IntN(30)))})
 			}
-			got, want := make([]uint64, len(points)), make([]uint64, len(points))
+			want := make([]int, len(points))
 			for i := range want {
-				want[i] = uint64(i)
+				want[i] = i
 			}
-			slices.SortStableFunc(want, func(a, b uint64) int { return cmp.Compare(points[a][0], points[b][0]) })
-			if sortByColumn(got, points, 0, nil); !slices.Equal(got, want) {
+			slices.SortStableFunc(want, func(a, b int) int { return cmp.Compare(points[a][0], points[b][0]) })
+			if !slices.Equal(Ascending(points, 0, nil), want) {
 				t.Errorf("%d points beside %v are out of order", n, outliers)
 			}
 		}
