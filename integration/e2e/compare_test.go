@@ -88,6 +88,33 @@ func TestCompareResumesASimulatorExactly(t *testing.T) {
 	f.equal("calls after one algorithm's settings changed", len(f.calls())-calls, 50)
 }
 
+func TestCompareRepeatsRunsOnlyForAReasonThatItGives(t *testing.T) {
+	t.Parallel()
+	f := zdtStudy(t, "plain", "persistent: true", "")
+	f.write("c.yaml", `problems: [{study: study.yaml}]
+algorithms: [{name: sized, algorithm: {batch: 2, initial: 2, operators: [sbx], screen: false}}, {name: default}]
+budgets: 3
+seeds: 1`)
+	for _, step := range []struct {
+		evaluate string
+		calls    int
+		why      string
+	}{
+		{"persistent: true", 6, ""},
+		{"timeout: 1h, retries: 0, workers: 1", 0, ""},
+		{"workers: 3", 3, "default on study needs new runs, after a change to evaluate.workers"},
+		{"retries: 1", 6, "sized on study needs new runs, after a change to evaluate.retries. The earlier ones stay in c-results"},
+		{"persistent: true", 0, ""},
+	} {
+		before := len(f.calls())
+		f.write("study.yaml", zdtStudy(t, "plain", step.evaluate, "").read("study.yaml"))
+		notes := f.succeeds("compare", "c.yaml").stderr
+		f.equal("calls, and whether a reason is given, with "+step.evaluate,
+			[]any{len(f.calls()) - before, strings.Contains(notes, "needs new runs")}, []any{step.calls, step.why != ""})
+		f.contains(notes, step.why)
+	}
+}
+
 func TestCompareScoresGoalsAndLimitsAsTheUserMeansThem(t *testing.T) {
 	t.Parallel()
 	f := zdtStudy(t, "plain", "persistent: true", "")

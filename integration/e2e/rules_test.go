@@ -4,6 +4,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -14,6 +15,23 @@ func exampleCopy(t *testing.T, name string) folder {
 	f := newFolder(t)
 	must(os.CopyFS(f.dir, os.DirFS(filepath.Join("../../examples", name))))
 	return f
+}
+
+func TestRunNamesThePendingDesignsThatANewRuleForbids(t *testing.T) {
+	t.Parallel()
+	f := zdtStudy(t, "plain", "persistent: true", "budget: 8\n"+textbook)
+	pending := records(f.succeeds("suggest", "study.yaml", "-n", "8", "--format", "csv").stdout)
+	f.write("study.yaml", f.read("study.yaml")+"require: [x1 <= 0.75]\n")
+	notes := f.succeeds("run", "study.yaml").stderr
+	f.contains(notes, "dropping 2 pending designs", "x1 <= 0.75") // a Latin hypercube has a quarter of its designs there
+	evaluated := column(records(f.history()), "id")
+	for _, r := range pending {
+		forbidden := r.number("x1") > 0.75
+		f.equal("design "+r["id"]+" named, and evaluated",
+			[]bool{strings.Contains(notes, " "+r["id"]+" ("), slices.Contains(evaluated, r["id"])}, []bool{forbidden, !forbidden})
+	}
+	f.equal("calls", len(f.calls()), 8)
+	f.equal("said again", strings.Contains(f.succeeds("run", "study.yaml").stderr, "dropping"), false)
 }
 
 func TestTheFileSolverExample(t *testing.T) {

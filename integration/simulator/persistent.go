@@ -13,6 +13,9 @@ import (
 // have been a debugging print.
 const garbledGrace = 2 * time.Second
 
+// longSilence is how long the first answer may take before the user is told what may be holding it.
+const longSilence = 30 * time.Second
+
 const persistentAdvice = "a persistent simulator must answer each line as it arrives, without waiting for end of input, and flush its output"
 
 // errRetired says that a process left after its previous answer, as a script
@@ -75,15 +78,24 @@ func (e *Evaluator) reuse(ctx context.Context, p *process, id int, line []byte) 
 // ask sends input and waits for the answer. It then pools the process or ends it.
 func (e *Evaluator) ask(ctx context.Context, p *process, id int, input []byte) (moea.Outcome, error) {
 	go p.send(input)
-	var patience <-chan time.Time
+	var patience, silence <-chan time.Time
+	if e.config.Notify != nil && !e.noHint.Load() {
+		silence = time.After(e.silence)
+	}
 	for {
 		select {
+		case <-silence:
+			if !e.noHint.Swap(true) {
+				e.config.Notify(fmt.Sprintf("The simulator has given no answer in %v, and the wait goes on. Unless it is just slow, note that %s.", e.silence, persistentAdvice))
+			}
+			continue
 		case <-p.output.garbled:
 			if patience == nil {
 				patience = time.After(garbledGrace)
 			}
 			continue
 		case <-p.output.answered:
+			e.noHint.Store(true)
 			p.drain() // standard error may lag
 			r := p.output.take()
 			p.served, p.lastID = p.served+1, id
@@ -106,6 +118,7 @@ func (e *Evaluator) ask(ctx context.Context, p *process, id int, input []byte) (
 		r := p.output.take()
 		switch {
 		case r.answer != nil:
+			e.noHint.Store(true)
 			return r.result()
 		case p.served == 1 && p.exit == nil && !r.overflow && r.hint == "":
 			// A script for one design, whose runtime reads input ahead of it.

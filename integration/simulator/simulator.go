@@ -19,6 +19,8 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/paretogen/paretogen/internal/subprocess"
 	"github.com/paretogen/paretogen/moea"
@@ -40,6 +42,9 @@ type Config struct {
 	SendIDs bool
 	// Workdir, if set, runs each call in a fresh folder instead of Dir.
 	Workdir *Workdir
+	// Notify, if set, is given one hint if a persistent simulator has never
+	// answered, 30 s into a call. The call goes on.
+	Notify func(message string)
 }
 
 // An Evaluator runs a simulator. It is safe for concurrent use, and runs one
@@ -55,6 +60,10 @@ type Evaluator struct {
 	closed   context.Context
 	setClose context.CancelFunc
 	calls    sync.WaitGroup
+
+	// A call that lasts for silence prompts the hint, unless that is given or disproved already.
+	silence time.Duration
+	noHint  atomic.Bool
 
 	mu   sync.Mutex
 	idle []*process
@@ -83,7 +92,7 @@ func New(problem moea.Problem, config Config) (*Evaluator, error) {
 		return nil, fmt.Errorf("the simulator's folder %s is a file", dir)
 	}
 	config.Dir, config.Command = dir, slices.Clone(config.Command)
-	e, name := &Evaluator{problem: problem, config: config}, config.Command[0]
+	e, name := &Evaluator{problem: problem, config: config, silence: longSilence}, config.Command[0]
 	if config.Workdir != nil {
 		if e.workspace, err = newWorkspace(problem, config); err != nil {
 			return nil, fmt.Errorf("%w: %w", ErrWorkdir, err)

@@ -232,6 +232,41 @@ func TestTimeOutExplainsASilentPersistentSimulator(t *testing.T) {
 	}
 }
 
+func TestOneHintForASimulatorThatHasNeverAnswered(t *testing.T) {
+	gate, hints := filepath.Join(t.TempDir(), "gate"), make(chan string, 3)
+	e := open(t, problem, simulator.Config{Command: command("await "+gate, reply), Persistent: true, Notify: func(hint string) { hints <- hint }})
+	e.SetSilence(time.Millisecond)
+	var calls sync.WaitGroup
+	for id := 1; id <= 3; id++ {
+		calls.Go(func() {
+			if _, err := evaluate(e, trial(id)); err != nil {
+				t.Errorf("the slow call %d ended with %v", id, err)
+			}
+		})
+	}
+	var hint string
+	select {
+	case hint = <-hints:
+	case <-time.After(20 * time.Second):
+	}
+	if err := os.WriteFile(gate, nil, 0o600); err != nil {
+		t.Error(err)
+	}
+	if calls.Wait(); !strings.Contains(hint, "flush") || len(hints) > 0 {
+		t.Errorf("got the hint %q, and %d more", hint, len(hints))
+	}
+}
+
+func TestNoHintOnceASimulatorHasAnswered(t *testing.T) {
+	e := open(t, problem, simulator.Config{Command: command("at 2 sleep 50", reply), Persistent: true, Notify: func(hint string) { t.Error(hint) }})
+	for i, silence := range []time.Duration{time.Hour, time.Millisecond} {
+		e.SetSilence(silence)
+		if _, err := evaluate(e, trial(i+1)); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
 func BenchmarkEvaluate(b *testing.B) {
 	for _, persistent := range []bool{false, true} {
 		b.Run(fmt.Sprint("persistent=", persistent), func(b *testing.B) {

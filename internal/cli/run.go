@@ -132,7 +132,7 @@ func (f *runFlags) optimize(ctx context.Context, c *console, s *study.Study, run
 	var evaluator moea.Evaluator
 	closeEvaluator := func() error { return nil }
 	if f.nats.url == "" {
-		if evaluator, closeEvaluator, err = s.Evaluator(); err != nil {
+		if evaluator, closeEvaluator, err = s.Evaluator(progress.notify); err != nil {
 			return nil, err
 		}
 	}
@@ -155,7 +155,7 @@ func (f *runFlags) optimize(ctx context.Context, c *console, s *study.Study, run
 			err = errors.Join(err, closing)
 		}
 	}()
-	stored, _, err := store.Load()
+	stored, checkpoint, err := store.Load()
 	if err != nil {
 		return nil, err
 	}
@@ -173,6 +173,7 @@ func (f *runFlags) optimize(ctx context.Context, c *console, s *study.Study, run
 	default:
 		c.note("Resuming %s: found %s in %s, %d to go", s.Problem.Name, counted(len(stored), "evaluation"), runPath, options.Budget-before.calls)
 	}
+	noteForbidden(c, s.Problem, checkpoint.Pending)
 	if f.nats.url != "" {
 		coordinator, err := f.nats.coordinator(ctx, c, s, store)
 		if err != nil {
@@ -194,6 +195,19 @@ func (f *runFlags) optimize(ctx context.Context, c *console, s *study.Study, run
 		result.Notes = append(running.notes(), result.Notes...)
 	}
 	return result, err
+}
+
+// noteForbidden names the pending designs that the engine will leave out, since a new rule or mixture forbids them.
+func noteForbidden(c *console, problem moea.Problem, pending []moea.Trial) {
+	var forbidden []string
+	for _, trial := range pending {
+		if why := problem.Check(trial.X); why != nil {
+			forbidden = append(forbidden, fmt.Sprintf("%d (%v)", trial.ID, why))
+		}
+	}
+	if len(forbidden) > 0 {
+		c.note("Note: dropping %s that the study no longer allows, at no cost to the budget: %s.", counted(len(forbidden), "pending design"), listed(forbidden))
+	}
 }
 
 // printUnsaved shows the results that were paid for, but that the run file could not take.

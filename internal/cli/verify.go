@@ -75,7 +75,7 @@ func (a *advice) evaluate(ctx context.Context, answers []inverse.Answer) (_ *moe
 
 	s, problem, seed := a.bridge.study, a.archive.Problem(), a.options.Seed
 	s.Options.Seed = seed
-	simulator, closeSimulator, err := s.Evaluator()
+	simulator, closeSimulator, err := s.Evaluator(progress.notify)
 	if err != nil {
 		return nil, calls, err
 	}

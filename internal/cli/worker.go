@@ -71,7 +71,7 @@ func (f *workerFlags) run(ctx context.Context, c *console, studyPath string) (er
 	progress := &progress{out: c.stderr}
 	ctx, drain, stopWatching := watchSignals(ctx, progress.note)
 	defer stopWatching()
-	evaluator, closeEvaluator, err := s.Evaluator()
+	evaluator, closeEvaluator, err := s.Evaluator(progress.notify)
 	if err != nil {
 		return err
 	}

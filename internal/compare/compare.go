@@ -3,7 +3,6 @@ package compare
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"math"
@@ -34,6 +33,8 @@ type Config struct {
 	Note func(format string, args ...any)
 	// StartPlugins starts a study's plugins. Its stop ends them, and returns what they had to report.
 	StartPlugins func(ctx context.Context, s *study.Study) (models inverse.Catalog, stop func() []moea.Note, err error)
+
+	hinted *sync.Once // every run starts the simulator anew, but one hint about it is enough
 }
 
 // A series is the runs of one algorithm on one problem.
@@ -41,6 +42,7 @@ type series struct {
 	subject   study.Subject
 	algorithm string
 	study     *study.Study
+	identity  identity
 	// budgets holds those at which it competes, and steps those and the others at which it is plotted.
 	budgets, steps []int
 	runs           []*run
@@ -70,11 +72,15 @@ type Results struct {
 
 // Run makes whichever runs the folder lacks, and scores them all.
 func Run(ctx context.Context, c *study.Comparison, config Config) (*Results, error) {
+	config.hinted = new(sync.Once)
 	results, err := plan(c, config)
 	if err != nil {
 		return nil, err
 	}
 	if err := os.MkdirAll(filepath.Join(config.Dir, runsFolder), 0o750); err != nil {
+		return nil, err
+	}
+	if err := config.keepIdentities(slices.Concat(results.problems...)); err != nil {
 		return nil, err
 	}
 	// Seed by seed, so that a broken pairing shows early and an interrupted comparison is of use with fewer seeds.
@@ -94,7 +100,7 @@ func Run(ctx context.Context, c *study.Comparison, config Config) (*Results, err
 func plan(c *study.Comparison, config Config) (*Results, error) {
 	results := &Results{seeds: c.Seeds}
 	for _, subject := range c.Problems {
-		_, closeEvaluator, err := subject.Study.Evaluator()
+		_, closeEvaluator, err := subject.Study.Evaluator(nil)
 		if err == nil {
 			err = closeEvaluator()
 		}
@@ -112,12 +118,13 @@ func plan(c *study.Comparison, config Config) (*Results, error) {
 				return nil, fmt.Errorf("%s on %s: %w", entrant.Name, subject.Label, err)
 			}
 			s.steps, s.study.Options.Budget = stepsTo(s.budgets), slices.Max(s.budgets)
-			stem, extension := s.fingerprint(entrant, config.Version), ".db"
+			s.identity = s.identify(entrant, config.Version)
+			stem, extension := s.identity.stem(), ".db"
 			if s.traced() {
 				extension = ".json"
 			}
 			for seed := range uint64(c.Seeds) {
-				s.runs = append(s.runs, &run{series: s, seed: seed + 1, file: fmt.Sprintf("%s/%s-seed%d%s", runsFolder, stem, seed+1, extension)})
+				s.runs = append(s.runs, &run{series: s, seed: seed + 1, file: fmt.Sprintf("%s-seed%d%s", stem, seed+1, extension)})
 			}
 			all, results.budgets = append(all, s), append(results.budgets, s.budgets...)
 		}
@@ -140,24 +147,6 @@ func stepsTo(budgets []int) []int {
 	}
 	slices.Sort(steps)
 	return slices.Compact(steps)
-}
-
-// fingerprint names a series by all that decides its runs, so that other
-// settings never continue them, while another name or budget does.
-func (s *series) fingerprint(entrant study.Entrant, version string) string {
-	text := fmt.Appendln(nil, s.subject.Identity, entrant.Identity)
-	if s.traced() {
-		text = fmt.Appendln(text, version)
-	}
-	for _, known := range s.study.Options.Start {
-		text = fmt.Appendln(text, known.X, known.F, known.G)
-	}
-	for _, past := range s.study.Options.TransferFrom {
-		for _, solution := range past.Archive.Solutions() {
-			text = fmt.Appendln(text, solution.X, solution.F, solution.G)
-		}
-	}
-	return fmt.Sprintf("%.6x", sha256.Sum256(text))
 }
 
 // completeAll starts no run after one has failed, and returns the error of the earliest.

@@ -63,7 +63,7 @@ func (c Config) complete(ctx context.Context, r *run) (fresh bool, err error) {
 func (c Config) optimize(ctx context.Context, r *run, store moea.Store) (_ *moea.Archive, err error) {
 	own := *r.subject.Study
 	own.Options.Seed = r.seed
-	evaluator, closeEvaluator, err := own.Evaluator()
+	evaluator, closeEvaluator, err := own.Evaluator(func(hint string) { c.hinted.Do(func() { c.Note("%v: %s", r, hint) }) })
 	if err != nil {
 		return nil, err
 	}

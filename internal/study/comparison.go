@@ -62,7 +62,7 @@ type Subject struct {
 	// Reference bounds the hypervolume, in the user's units and signs. It may be nil.
 	Reference []float64
 	// Identity spells out what the file says about evaluating a design.
-	Identity string
+	Identity Identity
 }
 
 // An Entrant is an algorithm of a comparison.
@@ -71,7 +71,7 @@ type Entrant struct {
 	// Budgets, unless nil, lists the only budgets at which it competes.
 	Budgets []int
 	// Identity spells out its settings.
-	Identity string
+	Identity Identity
 
 	settings Study
 }
@@ -190,7 +190,7 @@ func (c *Comparison) readSubject(item value, index int) {
 	case len(r.faults) > before:
 	case reference.given() && len(s.Reference) != len(s.Study.Problem.Objectives):
 		reference.fault("reference has %d values; give one for each of the %d objectives", len(s.Reference), len(s.Study.Problem.Objectives))
-	case slices.ContainsFunc(c.Problems, func(other Subject) bool { return other.Identity == s.Identity }):
+	case slices.ContainsFunc(c.Problems, func(other Subject) bool { return maps.Equal(other.Identity, s.Identity) }):
 		entry.fault(entry.line, "an earlier problem is the same; remove one")
 	case slices.ContainsFunc(c.Problems, func(other Subject) bool { return other.Label == s.Label }):
 		entry.fault(entry.line, "an earlier problem is called %q too; give this one another `label`", s.Label)
@@ -221,7 +221,7 @@ func readBuiltInSubject(entry *section) Subject {
 	}
 	return Subject{
 		Label: label, Benchmark: &b, Study: &Study{Problem: b.Problem, builtIn: b},
-		Identity: fmt.Sprint(b.Name, " ", len(b.Objectives), len(b.Variables), entry.get("position").count(1)),
+		Identity: Identity{"the problem": fmt.Sprint(b.Name, " ", len(b.Objectives), len(b.Variables), entry.get("position").count(1))},
 	}
 }
 
@@ -246,8 +246,10 @@ func readOwnSubject(entry *section) Subject {
 		file.fault("%v", err)
 		return Subject{}
 	}
+	identity := top.spelt(slices.Concat(searchKeys, []string{"name", "budget", "seed", "stop", "evaluate"})...)
+	maps.Copy(identity, s.evaluateIdentity())
 	// Like studies in two folders may have different simulators.
-	identity := filepath.ToSlash(filepath.Dir(name)) + " " + top.spelt(slices.Concat(searchKeys, []string{"name", "budget", "seed", "stop"})...)
+	identity["the study's folder"] = filepath.ToSlash(filepath.Dir(name))
 	subject := Subject{Label: s.Problem.Name, Study: s, Identity: identity}
 	if b, builtIn := s.builtIn.(problems.Benchmark); builtIn {
 		subject.Benchmark = &b
@@ -286,7 +288,7 @@ func (c *Comparison) readEntrant(item value, index int) {
 		case len(r.faults) > before:
 		case other.Name == e.Name:
 			name.refuse("an earlier algorithm has that name; choose another")
-		case other.Identity == e.Identity:
+		case maps.Equal(other.Identity, e.Identity):
 			entry.fault(entry.line, "it has the settings of %q; a name alone changes nothing, so give it some, such as `algorithm: {core: rfiea}`", other.Name)
 		}
 	}
@@ -296,14 +298,14 @@ func (c *Comparison) readEntrant(item value, index int) {
 }
 
 // spelt returns the section's content but for some keys, free of layout, comments and the order of keys.
-func (s *section) spelt(without ...string) string {
-	var parts []string
-	for _, key := range slices.Sorted(maps.Keys(s.keys)) {
+func (s *section) spelt(without ...string) Identity {
+	identity := Identity{}
+	for key := range s.keys {
 		if v := s.get(key); v.given() && !slices.Contains(without, key) {
-			parts = append(parts, key+":"+spell(v.node))
+			identity[key] = spell(v.node)
 		}
 	}
-	return strings.Join(parts, " ")
+	return identity
 }
 
 func spell(node *yaml.Node) string {

@@ -74,7 +74,8 @@ func read(path string, runnable bool) (*Study, error) {
 
 // Evaluator returns the built-in problem or the simulator, and a function that
 // ends it. It starts no process, but refuses a program that cannot be found.
-func (s *Study) Evaluator() (evaluator moea.Evaluator, closeEvaluator func() error, err error) {
+// The simulator gives its hint to notify, which may be nil.
+func (s *Study) Evaluator(notify func(message string)) (evaluator moea.Evaluator, closeEvaluator func() error, err error) {
 	if s.builtIn != nil {
 		return s.builtIn, func() error { return nil }, nil
 	}
@@ -82,7 +83,7 @@ func (s *Study) Evaluator() (evaluator moea.Evaluator, closeEvaluator func() err
 		return nil, nil, fmt.Errorf("%s has no simulator; add `evaluate: {command: %s}`", s.path, commandExample)
 	}
 	config := s.simulator
-	config.Seed = s.Options.Seed
+	config.Seed, config.Notify = s.Options.Seed, notify
 	program, err := simulator.New(s.Problem, config)
 	if err != nil {
 		r := report{path: s.path}

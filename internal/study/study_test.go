@@ -208,7 +208,7 @@ func TestMissingProgramIsLocated(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, _, err := s.Evaluator(); err == nil || !strings.Contains(err.Error(), `study.yaml:14: evaluate: command: the simulator "./absent"`) {
+	if _, _, err := s.Evaluator(nil); err == nil || !strings.Contains(err.Error(), `study.yaml:14: evaluate: command: the simulator "./absent"`) {
 		t.Errorf("got %v", err)
 	}
 }
