@@ -48,7 +48,7 @@ func FitForward(ctx context.Context, archive *moea.Archive, points []*moea.Point
 	}
 	x := features(f.space, places)
 	err := parallel.For(len(f.outputs), func(i int) (err error) {
-		f.outputs[i], err = gp.Fit(ctx, x, y.Row(i), start.Outputs[i], steps)
+		f.outputs[i], err = gp.Fit(ctx, gp.Data{X: x, Values: y.Row(i), Noisy: problem.Noisy}, start.Outputs[i], steps)
 		return err
 	})
 	if err != nil {

@@ -21,9 +21,9 @@ type Radius struct {
 }
 
 // FitRadius is FitForward for the distance from the ideal point.
-func FitRadius(ctx context.Context, space *moea.Space, points []*moea.Point, start ForwardStart, steps int) (*Radius, error) {
+func FitRadius(ctx context.Context, archive *moea.Archive, points []*moea.Point, start ForwardStart, steps int) (*Radius, error) {
 	whole, front := NewProjection(moea.Objectives(points)), NewProjection(moea.Objectives(moea.Best(points)))
-	r := &Radius{space: space, ideal: whole.Ideal, span: make([]float64, len(whole.Ideal))}
+	r := &Radius{space: archive.Space(), ideal: whole.Ideal, span: make([]float64, len(whole.Ideal))}
 	for i := range r.span {
 		if r.span[i] = max(front.Nadir[i]-whole.Ideal[i], 0.01*(whole.Nadir[i]-whole.Ideal[i])); r.span[i] == 0 {
 			r.span[i] = 1
@@ -33,8 +33,9 @@ func FitRadius(ctx context.Context, space *moea.Space, points []*moea.Point, sta
 	for h, p := range points {
 		places[h], distances[h] = p.U, r.distance(p.F, slope)
 	}
+	data := gp.Data{X: features(r.space, places), Values: distances, Noisy: archive.Problem().Noisy}
 	var err error
-	if r.output, err = gp.Fit(ctx, features(space, places), distances, start.only(), steps); err != nil {
+	if r.output, err = gp.Fit(ctx, data, start.only(), steps); err != nil {
 		return nil, err
 	}
 	return r, nil

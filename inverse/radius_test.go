@@ -39,7 +39,7 @@ func TestRadiusSharpensTheDistanceFromTheFront(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	radius, err := FitRadius(t.Context(), archive.Space(), archive.Points(), ForwardStart{}, 30)
+	radius, err := FitRadius(t.Context(), archive, archive.Points(), ForwardStart{}, 30)
 	if err != nil {
 		t.Fatal(err)
 	}

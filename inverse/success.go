@@ -49,7 +49,7 @@ func FitSuccess(ctx context.Context, archive *moea.Archive, points []*moea.Point
 	places = append(places, failures...)
 	labels := append(slices.Repeat([]float64{1}, s.successes), make([]float64, len(failures))...)
 	x := features(s.space, places)
-	model, err := gp.Fit(ctx, x, labels, start.only(), steps)
+	model, err := gp.Fit(ctx, gp.Data{X: x, Values: labels}, start.only(), steps)
 	if err != nil {
 		return nil, err
 	}

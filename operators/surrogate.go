@@ -55,7 +55,7 @@ func fitSurrogate(ctx context.Context, g *moea.Generation, memory *surrogateMemo
 			return err
 		},
 		func() (err error) {
-			s.radius, err = inverse.FitRadius(ctx, g.Space, s.training, memory.Radius, steps)
+			s.radius, err = inverse.FitRadius(ctx, g.Archive, s.training, memory.Radius, steps)
 			return err
 		},
 		func() (err error) {

@@ -87,7 +87,7 @@ const fitSteps = 40
 func (j job) models(ctx context.Context) (models []*gp.Regressor, err error) {
 	x := linalg.FromRows(j.X)
 	for _, y := range j.Y {
-		model, err := gp.Fit(ctx, x, y, gp.Hyper{}, fitSteps)
+		model, err := gp.Fit(ctx, gp.Data{X: x, Values: y, Noisy: true}, gp.Hyper{}, fitSteps)
 		if err != nil {
 			return nil, err
 		}

@@ -6,6 +6,9 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/paretogen/paretogen/internal/linalg"
 	"github.com/paretogen/paretogen/internal/oracle"
 )
@@ -21,17 +24,20 @@ func TestProcessMatchesScikitLearn(t *testing.T) {
 		LML               float64
 		Gradient          []float64 `json:"lml_gradient"`
 	}
-	cases := slices.DeleteFunc(oracle.Cases[reference](t, "gp"), func(c reference) bool { return c.Kernel != "matern52" })
-	if len(cases) == 0 {
-		t.Fatal("no Matérn cases")
-	}
-	for _, c := range cases {
+	kinds := map[string]bool{}
+	for _, c := range oracle.Cases[reference](t, "gp") {
+		kinds[c.Kernel] = true
+		k := Kernel{Signal: c.Signal, Noise: c.Noise, Length: c.Lengths}
+		if c.Kernel == "matern52" {
+			k.Weight, k.Detail, k.Reach = make([]float64, len(c.Lengths)), c.Lengths, c.Lengths
+		}
 		p, w := newProcess(linalg.FromRows(c.X)), new(workspace)
-		if err := p.condition(Kernel{Signal: c.Signal, Noise: c.Noise, Length: c.Lengths, Reach: c.Lengths}, c.Y, w); err != nil {
+		if err := p.condition(k, c.Y, w); err != nil {
 			t.Fatal(err)
 		}
 		g := p.gradient(w)
-		p.finish()
+		p.finish(w)
+		p.rounded = nil
 		mean, variance := make([]float64, len(c.Query)), make([]float64, len(c.Query))
 		p.predict(mean, variance, linalg.FromRows(c.Query))
 		if !oracle.AllClose(mean, c.Mean, 1e-8) || !oracle.AllClose(variance, c.Variance, 1e-8) || !oracle.Close(p.logLikelihood(), c.LML, 1e-8) {
@@ -40,6 +46,9 @@ func TestProcessMatchesScikitLearn(t *testing.T) {
 		if got := slices.Concat([]float64{g.Signal}, g.Length, []float64{g.Noise}); !oracle.AllClose(got, c.Gradient, 1e-6) {
 			t.Errorf("n = %d: gradient %v, want %v", len(c.X), got, c.Gradient)
 		}
+	}
+	if len(kinds) != 2 {
+		t.Errorf("the cases have the kernels %v, want one for each form", kinds)
 	}
 }
 
@@ -59,7 +68,7 @@ func skewed(n int, seed uint64) (linalg.Matrix, []float64) {
 
 func fitted(t *testing.T, x linalg.Matrix, y []float64, start Hyper, steps int) *Regressor {
 	t.Helper()
-	r, err := Fit(t.Context(), x, y, start, steps)
+	r, err := Fit(t.Context(), Data{X: x, Values: y}, start, steps)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -82,7 +91,20 @@ func checkSlopes(t *testing.T, what string, at, slopes []float64, f func([]float
 
 func TestGradientsMatchDifferences(t *testing.T) {
 	x, y := skewed(30, 1)
-	r := fitted(t, x, y, Hyper{}, 4)
+	for _, smooth := range []bool{false, true} {
+		theta, _, _ := spread(beliefs(x.Cols, y))
+		rng := rand.New(rand.NewPCG(1, 2))
+		theta[atCentre] = 2
+		for i := range theta {
+			theta[i] += rng.Float64() - 1
+		}
+		checkGradients(t, x, y, Hyper{Detailed: theta, Smooth: theta[:scalars+x.Cols], IsSmooth: smooth, Low: slices.Min(y), Span: slices.Max(y) - slices.Min(y)})
+	}
+}
+
+func checkGradients(t *testing.T, x linalg.Matrix, y []float64, hyper Hyper) {
+	r := fitted(t, x, y, hyper, 0)
+	r.process.rounded = nil
 	at := []float64{0.2, 0.9, 0.4, 0.55}
 	predict := func(x []float64) (mean, sd []float64) { return r.Predict(linalg.FromRows([][]float64{x})) }
 	mean, sd, meanSlope, sdSlope := r.Tangent(at)
@@ -98,20 +120,22 @@ func TestGradientsMatchDifferences(t *testing.T) {
 		f.values = append(f.values, (v-r.hyper.Low)/r.hyper.Span)
 	}
 	f.beliefs = beliefs(x.Cols, f.values)
-	grad := make([]float64, len(r.hyper.Theta))
-	f.cost(r.hyper.Theta, grad)
-	checkSlopes(t, "cost", r.hyper.Theta, grad, func(theta []float64) float64 { return f.cost(theta, make([]float64, len(theta))) })
+	grad := make([]float64, len(r.hyper.chosen()))
+	f.cost(r.hyper.chosen(), grad)
+	checkSlopes(t, "cost", r.hyper.chosen(), grad, func(theta []float64) float64 { return f.cost(theta, make([]float64, len(theta))) })
 }
 
 func TestLeaveOneOutMatchesRefitting(t *testing.T) {
 	x, y := skewed(20, 2)
 	r := fitted(t, x, y, Hyper{}, 10)
 	mean, sd := r.LeaveOneOut(20)
-	rest := newProcess(x.Slice(1, 20, 0, 4))
-	if err := rest.condition(r.process.kernel, r.process.y[1:], new(workspace)); err != nil {
+	rest, y := newProcess(x.Slice(1, 20, 0, 4)), slices.Clone(r.process.y[1:])
+	floats.AddConst(-r.process.level, y)
+	if err := rest.condition(r.process.kernel, y, new(workspace)); err != nil {
 		t.Fatal(err)
 	}
-	rest.finish()
+	rest.finish(new(workspace))
+	rest.level, rest.scale, rest.rounded = r.process.level, r.process.scale, nil
 	wantMean, wantSD := (&Regressor{process: rest}).Predict(x.Slice(0, 1, 0, 4))
 	if !oracle.Close(mean[0], wantMean[0], 1e-7) || !oracle.Close(sd[0], wantSD[0], 1e-7) {
 		t.Errorf("got %v ± %v, want %v ± %v", mean[0], sd[0], wantMean, wantSD)
@@ -140,6 +164,29 @@ func TestLearnsASkewedOutputInAnyUnits(t *testing.T) {
 	}
 }
 
+func TestResolvesSmallValuesBesideHugeOnes(t *testing.T) {
+	deflection := func(n int, seed uint64) (linalg.Matrix, []float64) {
+		x, y := skewed(n, seed)
+		for h := range y {
+			y[h] = 1 / (math.Pow(x.At(h, 0)+0.01, 3) * (x.At(h, 1) + 0.02))
+		}
+		return x, y
+	}
+	x, y := deflection(100, 3)
+	r := fitted(t, x, y, Hyper{}, 60)
+	q, truth := deflection(200, 4)
+	mean, _ := r.Predict(q)
+	var misses []float64
+	for h, want := range truth {
+		if want < 100 {
+			misses = append(misses, math.Abs(r.Value(mean[h])/want-1))
+		}
+	}
+	if miss := stat.Mean(misses, nil); !(miss < 0.05) {
+		t.Errorf("values under 100 are missed by a share of %.3f, when the largest is %.0f", miss, slices.Max(y))
+	}
+}
+
 func TestConstantAndRepeatedData(t *testing.T) {
 	x, y := skewed(10, 5)
 	flat := fitted(t, x, slices.Repeat([]float64{7}, 10), Hyper{}, 10)
@@ -149,5 +196,96 @@ func TestConstantAndRepeatedData(t *testing.T) {
 	same := fitted(t, linalg.New(10, 4), y, flat.Hyper(), 30)
 	if mean, _ := same.Predict(linalg.New(1, 4)); !(same.Value(mean[0]) > slices.Min(y) && same.Value(mean[0]) < slices.Max(y)) {
 		t.Errorf("ten results of one design are predicted as %v", same.Value(mean[0]))
+	}
+}
+
+func TestLevelAndScaleAreTheLikeliest(t *testing.T) {
+	x, y := skewed(25, 6)
+	p := fitted(t, x, y, Hyper{}, 10).process
+	likelihood := func(level, scale float64) float64 {
+		other, y := newProcess(x), slices.Clone(p.y)
+		floats.AddConst(-level, y)
+		if err := other.condition(p.kernel, y, new(workspace)); err != nil {
+			t.Fatal(err)
+		}
+		other.scale = scale
+		return other.logLikelihood()
+	}
+	best := likelihood(p.level, p.scale)
+	if !oracle.Close(best, p.logLikelihood(), 1e-8) {
+		t.Errorf("the likelihood is %v, want %v", p.logLikelihood(), best)
+	}
+	for _, step := range []float64{-0.01, 0.01} {
+		if likelihood(p.level+step, p.scale) >= best || likelihood(p.level, p.scale*(1+step)) >= best {
+			t.Errorf("a step of %v from level %v or scale %v is likelier", step, p.level, p.scale)
+		}
+	}
+}
+
+func TestChoosesTheFormAndFindsTheNoise(t *testing.T) {
+	const noise = 0.05
+	for name, c := range map[string]struct {
+		f        func(x []float64) float64
+		detailed bool
+	}{
+		"smooth": {func(x []float64) float64 { return math.Sin(2*x[0] + x[1]*x[2] - x[3]) }, false},
+		"rugged": {func(x []float64) float64 { return math.Sin(25*x[0]) + 4*math.Abs(x[1]-0.4) + math.Cos(18*x[2]) }, true},
+	} {
+		x, y := skewed(150, 7)
+		rng := rand.New(rand.NewPCG(7, 1))
+		for h := range y {
+			y[h] = c.f(x.Row(h)) + noise*rng.NormFloat64()
+		}
+		r, err := Fit(t.Context(), Data{X: x, Values: y, Noisy: true}, Hyper{}, 40)
+		if err != nil {
+			t.Fatal(err)
+		}
+		found := math.Sqrt(r.Noise()) * r.ValueSlope(0)
+		if r.process.kernel.detailed() != c.detailed || found > 1.5*noise || found < noise/3 {
+			t.Errorf("%s: detailed is %v, and the noise %.3f", name, r.process.kernel.detailed(), found)
+		}
+		if fitted(t, x, y, Hyper{}, 40).hyper.IsSmooth {
+			t.Errorf("%s: the smooth form explains exact values by noise", name)
+		}
+		for h := range y {
+			y[h] = c.f(x.Row(h))
+		}
+		if smooth := fitted(t, x, y, Hyper{}, 40).hyper.IsSmooth; smooth == c.detailed {
+			t.Errorf("%s: without noise, smooth is %v", name, smooth)
+		}
+	}
+}
+
+// The points cluster as a search's do, and the noise is the least for which predictions are rounded.
+func TestRoundedPredictionsAreAccurate(t *testing.T) {
+	x, y := skewed(250, 8)
+	q, _ := skewed(500, 9)
+	for _, m := range []linalg.Matrix{x, q} {
+		for h := range m.Rows {
+			floats.Scale(math.Pow(0.1, float64(h%4)), m.Row(h))
+		}
+	}
+	rng := rand.New(rand.NewPCG(8, 1))
+	for h := range y {
+		y[h] = math.Sin(floats.Sum(x.Row(h))) + 0.03*rng.NormFloat64()
+	}
+	for _, length := range []float64{0.03, 0.3, 3, 30} {
+		k := Kernel{Bias: 0.01, Signal: 1, Noise: 1.02 / roundedBelow, Length: slices.Repeat([]float64{length}, 4)}
+		r, w := &Regressor{process: newProcess(x)}, new(workspace)
+		if err := r.process.condition(k, y, w); err != nil {
+			t.Fatal(err)
+		}
+		r.process.calibrate()
+		r.process.finish(w)
+		mean, sd := r.Predict(q)
+		r.process.rounded = nil
+		wantMean, wantSD := r.Predict(q)
+		worst := 0.0
+		for h, want := range wantSD {
+			worst = max(worst, math.Abs(mean[h]-wantMean[h])/want, math.Abs(sd[h]-want)/want)
+		}
+		if worst == 0 || !(worst < 0.02) {
+			t.Errorf("length %v: rounding errs by %.2g deviations", length, worst)
+		}
 	}
 }

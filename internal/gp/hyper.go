@@ -9,9 +9,44 @@ import (
 	"github.com/paretogen/paretogen/internal/linalg"
 )
 
-// The hyperparameters are one vector: four scalars, then Length, Weight, Detail
-// and Reach with one value per input. All are logarithms but the warp's centre.
-// They suit outputs scaled to [0, 1].
+// Hyper holds a fit's hyperparameters, for the next fit to start from.
+type Hyper struct {
+	// Detailed and Smooth are those of the kernel's two forms, and IsSmooth says which is in use.
+	Detailed, Smooth []float64
+	IsSmooth         bool
+	// Low and Span are the bulk of the values that they refer to.
+	Low, Span float64
+	// Searches counts the fits that have taken steps.
+	Searches int
+}
+
+func (h *Hyper) chosen() []float64 {
+	if h.IsSmooth {
+		return h.Smooth
+	}
+	return h.Detailed
+}
+
+// resume takes over an earlier fit's hyperparameters, if they are for as many inputs.
+func (h *Hyper) resume(start Hyper, lower, upper []float64) {
+	if len(start.Detailed) != len(h.Detailed) || len(start.Smooth) != len(h.Smooth) {
+		return
+	}
+	copy(h.Detailed, start.Detailed)
+	copy(h.Smooth, start.Smooth)
+	h.IsSmooth, h.Searches = start.IsSmooth, start.Searches
+	for _, theta := range [][]float64{h.Detailed, h.Smooth} {
+		theta[atCentre] = (theta[atCentre]/centreUnit*start.Span + start.Low - h.Low) / h.Span * centreUnit
+		theta[atWidth] += math.Log(start.Span / h.Span)
+		for i := range theta {
+			theta[i] = min(max(theta[i], lower[i]), upper[i])
+		}
+	}
+}
+
+// A form's hyperparameters are one vector: four scalars, then Length, Weight, Detail
+// and Reach with one value per input. That of a smooth kernel ends after Length.
+// All are logarithms but the warp's centre. They suit values whose bulk is [0, 1].
 const (
 	atSignal = iota
 	atNoise
@@ -32,9 +67,10 @@ type belief struct {
 	scatter float64
 }
 
-// beliefs returns the priors for d inputs and these values, which are scaled to [0, 1].
+// beliefs returns the priors for d inputs and these values, whose bulk is [0, 1].
 func beliefs(d int, values []float64) []belief {
 	median := stat.Quantile(0.5, stat.Empirical, slices.Sorted(slices.Values(values)), nil)
+	whole := slices.Max(values) - slices.Min(values)
 	logs := func(count int, typical, sd, lower, upper, scatter float64) belief {
 		return belief{count, math.Log(typical), sd, math.Log(lower), math.Log(upper), scatter}
 	}
@@ -44,7 +80,7 @@ func beliefs(d int, values []float64) []belief {
 		logs(1, 1, 3, 1e-4, 1e3, 0),                                          // signal
 		logs(1, 1e-4, 4, 1e-7, 1, 0),                                         // noise
 		{1, median * centreUnit, centreUnit, -centreUnit, 2 * centreUnit, 0}, // the warp's centre
-		logs(1, 1, 1, 1e-3, 10, 0),                                           // the warp's width
+		logs(1, 1, 1, 1e-3, 10*whole, 0),                                     // the warp's width
 		logs(d, 0.5*diagonal, 1.5, 0.03, 1e3, 1.5),                           // length
 		logs(d, 0.5/float64(d), 3, 1e-7, 1e3, 1.5),                           // weight
 		logs(d, 0.5, 1.5, 0.02, 10, 0.5),                                     // detail
@@ -64,7 +100,8 @@ func spread(beliefs []belief) (mean, lower, upper []float64) {
 
 // logPrior returns the log density of theta, less a constant, and adds its gradient to grad.
 func logPrior(beliefs []belief, theta, grad []float64) (density float64) {
-	for _, b := range beliefs {
+	for ; len(theta) > 0; beliefs = beliefs[1:] {
+		b := beliefs[0]
 		average := stat.Mean(theta[:b.count], nil)
 		z := (average - b.mean) / b.sd
 		density -= z * z / 2
@@ -80,9 +117,17 @@ func logPrior(beliefs []belief, theta, grad []float64) (density float64) {
 	return density
 }
 
-func kernelOf(theta []float64) Kernel {
+// The bias is doubt about the fitted level. The smooth form, which has many points for each input, needs little.
+const smoothBias, detailedBias = 0.01, 1
+
+// kernelOf returns the kernel of d inputs that theta describes.
+func kernelOf(theta []float64, d int) Kernel {
 	values := make([]float64, len(theta))
 	linalg.Exp(values, theta)
-	lists := slices.Collect(slices.Chunk(values[scalars:], (len(values)-scalars)/4))
-	return Kernel{Bias: 1, Signal: values[atSignal], Noise: values[atNoise], Length: lists[0], Weight: lists[1], Detail: lists[2], Reach: lists[3]}
+	lists := slices.Collect(slices.Chunk(values[scalars:], d))
+	k := Kernel{Bias: smoothBias, Signal: values[atSignal], Noise: values[atNoise], Length: lists[0]}
+	if len(lists) > 1 {
+		k.Bias, k.Weight, k.Detail, k.Reach = detailedBias, lists[1], lists[2], lists[3]
+	}
+	return k
 }

@@ -7,20 +7,24 @@ import (
 	"github.com/paretogen/paretogen/internal/linalg"
 )
 
-// A Kernel is the covariance of inputs in the unit box,
+// A Kernel is the covariance of inputs in the unit box. It has two forms, to
+// which Noise is added for an observation with itself. The detailed one is
 //
-//	Bias + Signal M(x, x'; Length) + M(x, x'; Reach) Σ_j Weight_j m(|x_j - x'_j| / Detail_j),
+//	Bias + Signal M(x, x'; Length) + M(x, x'; Reach) Σ_j Weight_j m(|x_j - x'_j| / Detail_j).
 //
-// plus Noise for an observation with itself. M is the Matérn 5/2 correlation
-// with one length per input, and m the Matérn 3/2 correlation in one input.
+// M is the Matérn 5/2 correlation with one length per input, and m the Matérn 3/2
+// correlation in one input. The second term lets all inputs interact, which takes
+// many points to learn. The third gives each input a shape of its own, learned
+// from all points at once, and Reach says how fast those shapes change across the box.
 //
-// The second term lets all inputs interact, which takes many points to learn.
-// The third gives each input a shape of its own, learned from all points at
-// once, and Reach says how fast those shapes change across the box.
+// The smooth form has no Weight, Detail or Reach, and a squared exponential in
+// place of M. It is more accurate where it applies, and several times cheaper.
 type Kernel struct {
 	Bias, Signal, Noise           float64
 	Length, Weight, Detail, Reach []float64
 }
+
+func (k *Kernel) detailed() bool { return k.Weight != nil }
 
 // variance is the prior variance of the latent function.
 func (k *Kernel) variance() float64 {
@@ -31,32 +35,59 @@ func (k *Kernel) variance() float64 {
 	return total
 }
 
-// rates returns the decay of each input's own correlation.
-func (k *Kernel) rates() []float64 {
+// shapes returns the sum in the third term.
+func (k *Kernel) shapes() linalg.Shapes {
 	rates := make([]float64, len(k.Detail))
 	for j, detail := range k.Detail {
 		rates[j] = math.Sqrt(3) / detail
 	}
-	return rates
+	return linalg.Shapes{Rate: rates, Weight: k.Weight}
 }
 
-// combine sets dst to the covariances, given the correlations and the sums of shapes.
-func (k *Kernel) combine(dst, joint, reach, sum []float64) {
-	joint, reach, sum = joint[:len(dst)], reach[:len(dst)], sum[:len(dst)]
-	for b := range dst {
-		dst[b] = k.Bias + k.Signal*joint[b] + reach[b]*sum[b]
+// parts holds the pieces of some covariances. A slope is that of a correlation
+// in the squared distance, times -2. Slopes may be nil, and the smooth form uses
+// only joint, which is its own slope.
+type parts struct {
+	joint, jointSlope, reach, reachSlope, sum []float64
+}
+
+// combine turns the squared distances in joint and reach into correlations, and
+// sets dst, which may be joint, to the covariances.
+func (k *Kernel) combine(dst []float64, p parts) {
+	if !k.detailed() {
+		linalg.Gaussian(p.joint)
+		linalg.Blend(dst, k.Bias, k.Signal, p.joint, nil, nil)
+		return
+	}
+	linalg.Matern52(p.joint, p.jointSlope, p.joint)
+	linalg.Matern52(p.reach, p.reachSlope, p.reach)
+	linalg.Blend(dst, k.Bias, k.Signal, p.joint, p.reach, p.sum)
+}
+
+// points holds some points as a kernel needs them, padded to whole panels with the box's centre.
+type points struct {
+	byLength, byReach linalg.Matrix // a row for each point
+	tables            linalg.Matrix // a row for each panel
+}
+
+func (s *points) set(x linalg.Matrix, k *Kernel, shapes linalg.Shapes) {
+	scale(&s.byLength, x, k.Length)
+	if k.detailed() {
+		scale(&s.byReach, x, k.Reach)
+		shapes.Tables(&s.tables, x)
 	}
 }
 
-// scaled returns x, centred on the box and with each column divided by its length.
-// It uses the storage of s if that has room.
-func scaled(s, x linalg.Matrix, length []float64) linalg.Matrix {
-	s.Resize(x.Rows, x.Cols)
-	for h := range x.Rows {
-		to := s.Row(h)
-		for j, v := range x.Row(h) {
-			to[j] = (v - 0.5) / length[j]
+// scale sets s to x, centred on the box and with each column divided by its length.
+func scale(s *linalg.Matrix, x linalg.Matrix, length []float64) {
+	s.Resize(linalg.WholePanels(x.Rows), x.Cols)
+	clear(s.Data[x.Rows*x.Cols:])
+	for j, l := range length {
+		rate := 1 / l
+		for h := range x.Rows {
+			s.Data[h*x.Cols+j] = (x.Data[h*x.Stride+j] - 0.5) * rate
 		}
 	}
-	return s
 }
+
+func rows(m linalg.Matrix, from, to int) linalg.Matrix { return m.Slice(from, to, 0, m.Cols) }

@@ -1,102 +1,130 @@
 package gp
 
-import "github.com/paretogen/paretogen/internal/linalg"
+import (
+	"slices"
 
-// predictBlock is the number of queries whose covariances are held at once, to stay in the cache.
-const predictBlock = 96
+	"github.com/paretogen/paretogen/internal/linalg"
+)
 
-// predict fills in the latent mean and, unless it is nil, the variance at each row of q.
+// roundedBelow is the ratio of the prior variance to the noise under which the
+// smooth form predicts in single precision. Rounding then moves a mean or a
+// deviation by under a fiftieth of that deviation.
+const roundedBelow = 1500
+
+// finish readies a conditioned process for predictions.
+func (p *process) finish(w *workspace) {
+	w.scratch.Resize(p.x.Rows, p.x.Rows)
+	linalg.InvertLower(w.scratch, p.factor)
+	// Means are found from L⁻¹ k, which the variances need anyway. That also rounds less than k' alpha.
+	whitened := make([]float64, p.x.Rows)
+	for h, weight := range p.alpha {
+		linalg.Axpy(weight, p.factor.Row(h)[:h+1], whitened[:h+1])
+	}
+	p.whitener = linalg.PackLower(w.scratch, whitened)
+	if k := &p.kernel; !k.detailed() && k.variance() < roundedBelow*k.Noise {
+		p.rounded = linalg.NewRadial(p.x, k.Length, k.Bias, k.Signal, p.whitener)
+	}
+}
+
+// noise is the variance of an observation around the function.
+func (p *process) noise() float64 { return p.scale * p.kernel.Noise }
+
+// predict fills in the latent mean and variance at each row of q.
 func (p *process) predict(mean, variance []float64, q linalg.Matrix) {
+	if p.rounded != nil {
+		p.rounded.Forms(variance, mean, q)
+	} else {
+		p.forms(variance, mean, q)
+	}
+	prior := p.kernel.variance()
+	for i, explained := range variance {
+		mean[i], variance[i] = p.level+mean[i], p.scale*max(prior-explained, 0)
+	}
+}
+
+// forms fills in k' K⁻¹ k and k' alpha for the covariances k of each row of q.
+func (p *process) forms(norms, sums []float64, q linalg.Matrix) {
 	w := workspaces.Get().(*workspace)
 	defer workspaces.Put(w)
-	k, n := &p.kernel, p.x.Rows
-	prior, sum := k.variance(), make([]float64, n)
-	for from := 0; from < q.Rows; from += predictBlock {
-		to := min(from+predictBlock, q.Rows)
-		block := q.Slice(from, to, 0, q.Cols)
-		w.byLength, w.byReach, w.probes = scaled(w.byLength, block, k.Length), scaled(w.byReach, block, k.Reach), p.shapes.Probes(w.probes, block)
-		w.joint.Resize(to-from, n)
-		w.reach.Resize(to-from, n)
-		linalg.SqDists(w.joint, w.byLength, p.byLength)
-		linalg.SqDists(w.reach, w.byReach, p.byReach)
-		for a := from; a < to; a++ {
-			covariance, reach := w.joint.Row(a-from), w.reach.Row(a-from)
-			linalg.Matern52(covariance, nil, covariance)
-			linalg.Matern52(reach, nil, reach)
-			p.shapes.Sum(sum, w.probes.Row(a-from))
-			k.combine(covariance, covariance, reach, sum)
-			mean[a] = linalg.Dot(covariance, p.alpha)
-		}
-		if variance != nil {
-			linalg.RowNormsLower(variance[from:to], w.joint, p.inverseFactor)
-		}
-	}
-	for a, explained := range variance {
-		variance[a] = max(prior-explained, 0)
+	w.scratch.Resize(3, p.x.Rows*panel)
+	t := parts{joint: w.scratch.Row(0), reach: w.scratch.Row(1), sum: w.scratch.Row(2)}
+	for from := 0; from < q.Rows; from += panel {
+		w.queries.set(rows(q, from, min(from+panel, q.Rows)), &p.kernel, p.shapes)
+		p.covariances(t.joint, t, 0, &w.queries, 0)
+		norm, sum := p.whitener.Forms(t.joint)
+		copy(norms[from:], norm[:])
+		copy(sums[from:], sum[:])
 	}
 }
 
 // tangent returns the latent mean and variance at x, and fills in their gradients.
 func (p *process) tangent(x, meanSlope, varianceSlope []float64) (mean, variance float64) {
-	k, n := &p.kernel, p.x.Rows
-	rows := linalg.New(8, n).ToRows()
-	joint, jointSlope, reach, reachSlope, sum, covariance, solved, weighted := rows[0], rows[1], rows[2], rows[3], rows[4], rows[5], rows[6], rows[7]
-	at := linalg.FromRows([][]float64{x})
-	var fresh linalg.Matrix
-	byLength, byReach, probe := scaled(fresh, at, k.Length).Data, scaled(fresh, at, k.Reach).Data, p.shapes.Probes(fresh, at).Data
-	for h := range n {
-		joint[h], reach[h] = linalg.SqDist(byLength, p.byLength.Row(h)), linalg.SqDist(byReach, p.byReach.Row(h))
+	k, n, d := &p.kernel, p.x.Rows, len(x)
+	vectors := linalg.New(7, linalg.WholePanels(n))
+	t := parts{vectors.Row(0), vectors.Row(1), vectors.Row(2), vectors.Row(3), vectors.Row(4)}
+	covariance, weighted := vectors.Row(5), vectors.Row(6)
+	at := linalg.Matrix{Rows: 1, Cols: d, Stride: d, Data: x}
+	var scaled, probe linalg.Matrix
+	distances := func(dst, lengths []float64, to linalg.Matrix) {
+		scale(&scaled, at, lengths)
+		linalg.SqDists(linalg.Matrix{Rows: to.Rows, Cols: 1, Stride: 1, Data: dst}, to, rows(scaled, 0, 1))
 	}
-	linalg.Matern52(joint, jointSlope, joint)
-	linalg.Matern52(reach, reachSlope, reach)
-	p.shapes.Sum(sum, probe)
-	k.combine(covariance, joint, reach, sum)
-	copy(solved, covariance)
+	if distances(t.joint, k.Length, p.byLength); k.detailed() {
+		distances(t.reach, k.Reach, p.byReach)
+		p.shapes.Probes(&probe, at)
+		p.shapes.Sum(t.sum, probe, p.tables)
+	} else {
+		t.jointSlope = t.joint
+	}
+	k.combine(covariance, t)
+	linalg.Scale(t.reachSlope, t.sum)
+	covariance = covariance[:n]
+	solved := slices.Clone(covariance)
 	linalg.SolveCholesky(p.factor, solved)
-	for h := range n {
-		jointSlope[h] *= k.Signal
-		reachSlope[h] *= sum[h]
-	}
 
 	// gradient sets grad to that of the covariances, each taken factor times w.
-	moments := make([]float64, len(x))
+	moments := make([]float64, d)
 	gradient := func(grad, w []float64, factor float64) {
-		weigh := func(values []float64) (total float64) {
-			for h, v := range values {
-				weighted[h] = factor * w[h] * v
+		weigh := func(values []float64, factor float64) (total float64) {
+			for h, v := range w {
+				weighted[h] = factor * v * values[h]
 				total += weighted[h]
 			}
 			return total
 		}
-		clear(grad)
-		for _, term := range [][2][]float64{{jointSlope, k.Length}, {reachSlope, k.Reach}} {
-			total := weigh(term[0])
-			linalg.MulVec(moments, p.columns, weighted)
-			for j, length := range term[1] {
+		add := func(slopes, lengths []float64, factor float64) {
+			total := weigh(slopes, factor)
+			linalg.MulVec(moments, p.columns, weighted[:n])
+			for j, length := range lengths {
 				grad[j] += (moments[j] - total*x[j]) / (length * length)
 			}
 		}
-		weigh(reach)
-		p.shapes.AddGradient(grad, weighted, probe)
+		clear(grad)
+		if add(t.jointSlope, k.Length, factor*k.Signal); k.detailed() {
+			add(t.reachSlope, k.Reach, factor)
+			weigh(t.reach, factor)
+			p.shapes.AddGradient(grad, weighted, probe, p.tables)
+		}
 	}
 	gradient(meanSlope, p.alpha, 1)
-	gradient(varianceSlope, solved, -2)
-	return linalg.Dot(covariance, p.alpha), max(k.variance()-linalg.Dot(covariance, solved), 0)
+	gradient(varianceSlope, solved, -2*p.scale)
+	return p.level + linalg.Dot(covariance, p.alpha), p.scale * max(k.variance()-linalg.Dot(covariance, solved), 0)
 }
 
 // leaveOneOut returns, for each training point, the mean and the variance
 // (noise included) that the process would predict there without it.
 func (p *process) leaveOneOut() (mean, variance []float64) {
 	n := p.x.Rows
-	mean, variance = make([]float64, n), make([]float64, n)
+	inverse, precision := linalg.New(n, n), make([]float64, n)
+	linalg.InvertLower(inverse, p.factor)
 	for a := range n {
-		for b, v := range p.inverseFactor.Row(a)[:a+1] {
-			variance[b] += v * v
+		for b, v := range inverse.Row(a)[:a+1] {
+			precision[b] += v * v
 		}
 	}
+	mean, variance = make([]float64, n), make([]float64, n)
 	for a := range n {
-		variance[a] = 1 / variance[a]
-		mean[a] = p.y[a] - p.alpha[a]*variance[a]
+		mean[a], variance[a] = p.y[a]-p.alpha[a]/precision[a], p.scale/precision[a]
 	}
 	return mean, variance
 }

@@ -6,64 +6,109 @@ import (
 	"slices"
 	"sync"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/paretogen/paretogen/internal/linalg"
 )
 
 // ErrSingular says that a covariance matrix could not be factorised.
 var ErrSingular = errors.New("the covariance matrix is not positive definite")
 
-// A process is a zero-mean Gaussian process, conditioned on data.
+const panel = linalg.PanelWidth
+
+// A process is a Gaussian process, conditioned on data. Its prior mean is level,
+// and its covariance is the kernel's K times scale.
 type process struct {
-	kernel            Kernel
-	x, columns        linalg.Matrix // the inputs by point, and by input
-	byLength, byReach linalg.Matrix // x, scaled for the two correlations
-	shapes            linalg.Shapes // x, prepared for the sum in the third term
-	y, alpha          []float64     // alpha = K⁻¹ y
-	factor            linalg.Matrix // L, with L L' = K
-	inverseFactor     linalg.Matrix // set by finish
+	kernel       Kernel
+	shapes       linalg.Shapes
+	level, scale float64
+	x, columns   linalg.Matrix // the inputs by point, and by input
+	// powers has a row for each point: its place relative to the box's centre, the squares of that, and 1.
+	powers linalg.Matrix
+	points
+	probes   linalg.Matrix
+	y, alpha []float64      // alpha = K⁻¹ (y - level), with room for zeros up to a whole panel
+	factor   linalg.Matrix  // L, with L L' = K
+	whitener linalg.Lower   // L⁻¹ and L' alpha, set by finish
+	rounded  *linalg.Radial // set by finish, where the noise dwarfs rounding errors
 }
 
-func newProcess(x linalg.Matrix) *process { return &process{x: x, columns: x.T()} }
+func newProcess(x linalg.Matrix) *process {
+	p := &process{x: x, columns: x.T(), powers: linalg.New(x.Rows, 2*x.Cols+1), alpha: make([]float64, x.Rows, linalg.WholePanels(x.Rows))}
+	for h := range x.Rows {
+		row := p.powers.Row(h)
+		for j, v := range x.Row(h) {
+			row[j], row[x.Cols+j] = v-0.5, (v-0.5)*(v-0.5)
+		}
+		row[2*x.Cols] = 1
+	}
+	return p
+}
 
-// A workspace holds the lower triangles of the covariance's parts, from condition to gradient.
+// A workspace is scratch memory. Its strips keep the covariance's parts from condition to gradient.
 type workspace struct {
-	joint, jointSlope, reach, reachSlope, sum, weights linalg.Matrix
-	probes, byLength, byReach, product                 linalg.Matrix
+	joint, jointSlope, reach, reachSlope, sum, inverse linalg.Strips
+	scratch, moments                                   linalg.Matrix
+	queries                                            points
 }
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 
+func (w *workspace) parts(j int) parts {
+	return parts{w.joint.From(j), w.jointSlope.From(j), w.reach.From(j), w.reachSlope.From(j), w.sum.From(j)}
+}
+
+// covariances sets dst to a panel of covariances, with a row for each training
+// point from first on, and a column for each of the other points from j on.
+func (p *process) covariances(dst []float64, t parts, first int, other *points, j int) {
+	n := p.x.Rows
+	linalg.SqDists(linalg.Panel(t.joint), rows(p.byLength, first, n), rows(other.byLength, j, j+panel))
+	if p.kernel.detailed() {
+		linalg.SqDists(linalg.Panel(t.reach), rows(p.byReach, first, n), rows(other.byReach, j, j+panel))
+		p.shapes.Sum(t.sum, rows(p.probes, first, n), rows(other.tables, j/panel, j/panel+1))
+	}
+	p.kernel.combine(dst, t)
+}
+
 // condition fits the process to y under a kernel, in O(n³ + n² d).
 func (p *process) condition(k Kernel, y []float64, w *workspace) error {
 	n := p.x.Rows
-	p.kernel, p.y = k, y
-	p.byLength, p.byReach = scaled(p.byLength, p.x, k.Length), scaled(p.byReach, p.x, k.Reach)
-	p.shapes.Set(p.x, k.rates(), k.Weight)
-	w.probes = p.shapes.Probes(w.probes, p.x)
-	for _, m := range []*linalg.Matrix{&w.joint, &w.jointSlope, &w.reach, &w.reachSlope, &w.sum, &p.factor} {
-		m.Resize(n, n)
+	p.kernel, p.shapes, p.level, p.scale, p.y = k, k.shapes(), 0, 1, y
+	if p.set(p.x, &k, p.shapes); k.detailed() {
+		p.shapes.Probes(&p.probes, p.x)
 	}
-	linalg.SqDists(w.joint, p.byLength, p.byLength)
-	linalg.SqDists(w.reach, p.byReach, p.byReach)
-	for a := range n {
-		joint, reach, sum, covariance := w.joint.Row(a)[:a+1], w.reach.Row(a)[:a+1], w.sum.Row(a)[:a+1], p.factor.Row(a)[:a+1]
-		linalg.Matern52(joint, w.jointSlope.Row(a)[:a+1], joint)
-		linalg.Matern52(reach, w.reachSlope.Row(a)[:a+1], reach)
-		p.shapes.Sum(sum, w.probes.Row(a))
-		k.combine(covariance, joint, reach, sum)
-		covariance[a] += k.Noise
+	for _, s := range []*linalg.Strips{&w.joint, &w.jointSlope, &w.reach, &w.reachSlope, &w.sum} {
+		s.Resize(n)
+	}
+	p.factor.Resize(n, n)
+	for j := 0; j < n; j += panel {
+		w.scratch.Resize(n-j, panel)
+		p.covariances(w.scratch.Data, w.parts(j), j, &p.points, j)
+		p.factor.SetStrip(j, w.scratch.Data)
+	}
+	for h := range n {
+		p.factor.Row(h)[h] += k.Noise
 	}
 	if !linalg.Cholesky(p.factor) {
 		return ErrSingular
 	}
-	p.alpha = append(p.alpha[:0], y...)
+	copy(p.alpha, y)
 	linalg.SolveCholesky(p.factor, p.alpha)
 	return nil
 }
 
+// calibrate sets the likeliest level and scale.
+func (p *process) calibrate() {
+	solved := slices.Repeat([]float64{1}, len(p.y))
+	linalg.SolveCholesky(p.factor, solved)
+	p.level = floats.Sum(p.alpha) / floats.Sum(solved)
+	linalg.Axpy(-p.level, solved, p.alpha)
+	p.scale = linalg.Dot(p.y, p.alpha) / float64(len(p.y))
+}
+
 // logLikelihood returns the log marginal likelihood of y.
 func (p *process) logLikelihood() float64 {
-	l := -0.5*linalg.Dot(p.y, p.alpha) - 0.5*float64(len(p.y))*math.Log(2*math.Pi)
+	l := -0.5*linalg.Dot(p.y, p.alpha)/p.scale - 0.5*float64(len(p.y))*math.Log(2*math.Pi*p.scale)
 	for a := range p.y {
 		l -= math.Log(p.factor.At(a, a))
 	}
@@ -71,63 +116,64 @@ func (p *process) logLikelihood() float64 {
 }
 
 // gradient returns the slope of the log likelihood in the logarithm of each
-// parameter but Bias: trace((alpha alpha' - K⁻¹) dK) / 2. It uses up the workspace.
+// parameter but Bias: trace((alpha alpha' / scale - K⁻¹) dK) / 2. It uses up the workspace.
 func (p *process) gradient(w *workspace) Kernel {
 	n, k := p.x.Rows, &p.kernel
-	g := Kernel{Weight: make([]float64, len(k.Weight)), Detail: make([]float64, len(k.Weight))}
-	slopes := p.shapes.Slopes()
-	w.weights.Resize(n, n)
-	linalg.InverseFromCholesky(w.weights, p.factor)
-	for a := range n {
-		// Each entry below the diagonal also stands for its mirror image.
-		weights := w.weights.Row(a)[:a+1]
-		jointSlope, reachSlope, reach, sum := w.jointSlope.Row(a), w.reachSlope.Row(a), w.reach.Row(a)[:a+1], w.sum.Row(a)
-		for b, inverse := range weights {
-			weight := p.alpha[a]*p.alpha[b] - inverse
-			if b == a {
-				weight /= 2
-			}
-			weights[b] = weight
-			jointSlope[b] *= weight * k.Signal
-			reachSlope[b] *= weight * sum[b]
-			reach[b] *= weight
+	g, slopes := Kernel{Length: make([]float64, len(k.Length)), Reach: make([]float64, len(k.Reach))}, p.shapes.Slopes()
+	linalg.InverseFromCholesky(&w.inverse, p.factor)
+	for j := 0; j < n; j += panel {
+		t, weights := w.parts(j), p.weights(w, j)
+		for v := range min(panel, n-j) {
+			g.Noise += k.Noise * weights[v*panel+v]
 		}
-		clear(jointSlope[a:])
-		clear(reachSlope[a:])
-		g.Noise += k.Noise * weights[a]
-		g.Signal += k.Signal * linalg.Dot(weights, w.joint.Row(a)[:a+1])
-		slopes.Add(reach, w.probes.Row(a))
+		g.Signal += k.Signal * linalg.Dot(weights, t.joint)
+		if k.detailed() {
+			linalg.Scale(t.reachSlope, t.sum)
+			linalg.Scale(t.reachSlope, weights)
+			p.addSquares(g.Reach, t.reachSlope, j, w)
+			linalg.Scale(t.reach, weights)
+			slopes.Add(t.reach, rows(p.probes, j, n), rows(p.tables, j/panel, j/panel+1))
+		} else {
+			t.jointSlope = t.joint
+		}
+		linalg.Scale(t.jointSlope, weights)
+		p.addSquares(g.Length, t.jointSlope, j, w)
 	}
-	for j := range k.Weight {
-		g.Weight[j], g.Detail[j] = slopes.Of(j)
+	for j, length := range k.Length {
+		g.Length[j] *= k.Signal / (length * length)
 	}
-	g.Length, g.Reach = w.weightedSquares(w.jointSlope, p.byLength), w.weightedSquares(w.reachSlope, p.byReach)
+	for j, reach := range k.Reach {
+		byWeight, byDetail := slopes.Of(j)
+		g.Weight, g.Detail = append(g.Weight, byWeight), append(g.Detail, byDetail)
+		g.Reach[j] /= reach * reach
+	}
 	return g
 }
 
-// weightedSquares returns, for each column j of s, Σ_ab t_ab (s_aj - s_bj)²,
-// where t is strictly lower triangular.
-func (w *workspace) weightedSquares(t, s linalg.Matrix) []float64 {
-	n := s.Rows
-	w.product.Resize(n, s.Cols)
-	linalg.Mul(w.product, t, s)
-	total, ones := make([]float64, n), slices.Repeat([]float64{1}, n)
-	for a := range n {
-		linalg.Axpy(1, t.Row(a)[:a], total[:a])
-		total[a] += linalg.Dot(t.Row(a)[:a], ones[:a])
-	}
-	sums := make([]float64, s.Cols)
-	for a := range n {
-		mixed := w.product.Row(a)
-		for j, v := range s.Row(a) {
-			sums[j] += v * (v*total[a] - 2*mixed[j])
-		}
-	}
-	return sums
+// weights returns the factor on each entry of the strip of dK that starts at column j.
+func (p *process) weights(w *workspace, j int) []float64 {
+	var columns [panel]float64
+	linalg.Axpy(1/p.scale, p.alpha[j:j+panel], columns[:])
+	w.scratch.Resize(p.x.Rows-j, panel)
+	linalg.Mul(w.scratch, linalg.Matrix{Rows: w.scratch.Rows, Cols: 1, Stride: 1, Data: p.alpha[j:]}, linalg.Panel(columns[:]))
+	weights := w.scratch.Data
+	linalg.Axpy(-1, w.inverse.From(j), weights)
+	// Only the entries below the diagonal block also stand for their mirror images.
+	block := weights[:min(panel*panel, len(weights))]
+	linalg.Blend(block, 0, 0.5, block, nil, nil)
+	return weights
 }
 
-// finish readies a conditioned process for predictions.
-func (p *process) finish() {
-	p.inverseFactor = linalg.New(p.x.Rows, p.x.Rows)
-	linalg.InvertLower(p.inverseFactor, p.factor)
+// addSquares adds Σ t_ab (x_ai - x_bi)² to sums[i], over the strip t that starts at column j.
+func (p *process) addSquares(sums, t []float64, j int, w *workspace) {
+	n, d := p.x.Rows, p.x.Cols
+	w.moments.Resize(2*d+1, panel)
+	linalg.TMul(w.moments, rows(p.powers, j, n), linalg.Panel(t))
+	moments := w.moments.Data
+	for v := range min(panel, n-j) {
+		total := moments[2*d*panel+v]
+		for i, x := range p.powers.Row(j + v)[:d] {
+			sums[i] += moments[(d+i)*panel+v] + x*(x*total-2*moments[i*panel+v])
+		}
+	}
 }

@@ -2,6 +2,7 @@ package gp
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -14,6 +15,25 @@ import (
 type warp struct {
 	centre, width float64
 	mean, sd      float64
+}
+
+// bulk returns the range of the values or, if a few lie far out, a range around the
+// median. The warp's prior and bounds refer to that, so that it can resolve the
+// many small values of an output that spans several orders of magnitude.
+// The span is 0 if the values are equal but for rounding.
+func bulk(values []float64) (low, span float64) {
+	// quartiles is the span in distances between the quartiles. It is never less than least of the whole.
+	const quartiles, least = 4, 1e-4
+	sorted, n := slices.Sorted(slices.Values(values)), len(values)
+	low, whole := sorted[0], sorted[n-1]-sorted[0]
+	if whole <= 1e-12*math.Abs(low) {
+		return low, 0
+	}
+	if span = quartiles * (sorted[n-1-n/4] - sorted[n/4]); span == 0 || span >= whole {
+		return low, whole
+	}
+	span = max(span, least*whole)
+	return min(max(sorted[n/2]-span/2, low), sorted[n-1]-span), span
 }
 
 // newWarp returns the warp that standardises the values, and the values on its scale.

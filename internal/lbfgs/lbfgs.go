@@ -23,11 +23,16 @@ type Problem struct {
 const (
 	history        = 8    // the pairs of steps and gradient changes that are kept
 	sufficientGain = 1e-4 // Armijo's constant
+	paceCalls      = 5    // the evaluations over which a race's pace is taken
 )
 
 // Minimize improves x in place with at most calls evaluations, by projected
 // L-BFGS with backtracking, and returns the value there.
-func (p Problem) Minimize(x []float64, calls int) float64 {
+func (p Problem) Minimize(x []float64, calls int) float64 { return p.Race(x, calls, math.Inf(1)) }
+
+// Race is Minimize, but gives up once the pace of the latest evaluations,
+// kept up through all that remain, would not bring the value below rival.
+func (p Problem) Race(x []float64, calls int, rival float64) float64 {
 	n := len(x)
 	for i := range x {
 		x[i] = min(max(x[i], p.Lower[i]), p.Upper[i])
@@ -38,7 +43,14 @@ func (p Problem) Minimize(x []float64, calls int) float64 {
 		return math.Inf(1)
 	}
 	var pairs []pair
+	var trail []float64 // the value reached with each number of evaluations
 	for used, idle := 1, 0; used < calls && idle < 2; {
+		for len(trail) < used {
+			trail = append(trail, value)
+		}
+		if used > paceCalls && value-(trail[used-1-paceCalls]-value)/paceCalls*float64(calls-used) > rival {
+			break
+		}
 		direction := p.direction(x, grad, pairs)
 		longest := 0.0
 		for _, d := range direction {

@@ -11,6 +11,15 @@ func panelProductAVX2(c *float64, ldc int, a *float64, rowStep int, termStep int
 func panelDistanceAVX2(c *float64, ldc int, a *float64, rowStep int, termStep int, panel *float64, rows int, width int, terms int, alpha float64, add bool)
 
 //go:noescape
+func lowerFormsAVX2(norms *float64, sums *float64, tiles *float64, panel *float64, n int)
+
+//go:noescape
+func roundedLowerFormsAVX2(norms *float32, sums *float32, tiles *float32, panel *float32, n int)
+
+//go:noescape
+func radialPanelAVX2(panel *float32, queries *float32, points *float32, rows int, inputs int, offset float32, height float32)
+
+//go:noescape
 func copyBlockAVX2(dst *float64, ldd int, src *float64, lds int, rows int, cols int)
 
 //go:noescape
@@ -32,7 +41,16 @@ func sqDistAVX2(x []float64, y []float64) float64
 func axpyAVX2(alpha float64, x []float64, y []float64)
 
 //go:noescape
+func scaleAVX2(dst []float64, y []float64)
+
+//go:noescape
+func blendAVX2(dst []float64, offset float64, alpha float64, x []float64, y []float64, z []float64)
+
+//go:noescape
 func expAVX2(dst []float64, x []float64)
+
+//go:noescape
+func gaussianAVX2(r2 []float64)
 
 //go:noescape
 func matern52AVX2(k []float64, slope []float64, r2 []float64)
@@ -41,13 +59,13 @@ func matern52AVX2(k []float64, slope []float64, r2 []float64)
 func addMatern32AVX2(dst []float64, x []float64, at float64, scale float64, weight float64)
 
 //go:noescape
-func sumShapesAVX2(dst []float64, table []float64, probe *float64, inputs int)
+func sumShapesAVX2(dst []float64, probes *float64, probeStep int, tables *float64, tableStep int, inputs int)
 
 //go:noescape
-func addShapeSlopesAVX2(sums []float64, w []float64, table []float64, probe *float64, inputs int)
+func addShapeSlopesAVX2(sums []float64, w []float64, probes *float64, probeStep int, tables *float64, tableStep int, inputs int)
 
 //go:noescape
-func addShapeGradientAVX2(sums []float64, w []float64, table []float64, probe *float64, inputs int)
+func addShapeGradientAVX2(sums []float64, w []float64, probes *float64, probeStep int, tables *float64, tableStep int, inputs int)
 
 //go:noescape
 func tanhAVX2(x []float64)

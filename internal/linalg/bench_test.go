@@ -77,7 +77,8 @@ func BenchmarkTriangular(b *testing.B) {
 		})
 		run("InvertLower", n*n*n/3, func() { InvertLower(dst, l) },
 			func() { copy(dst.Data, u.Data); lapack64.Trtri(upper(dst)) })
-		run("InverseFromCholesky", 2*n*n*n/3, func() { InverseFromCholesky(dst, l) },
+		var strips Strips
+		run("InverseFromCholesky", 2*n*n*n/3, func() { InverseFromCholesky(&strips, l) },
 			func() { copy(dst.Data, u.Data); lapack64.Potri(upper(dst)) })
 		for _, rows := range []int{1, 256} {
 			k, images, norms := randomMatrix(rows, n), New(rows, n), make([]float64, rows)

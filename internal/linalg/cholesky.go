@@ -9,13 +9,13 @@ func Cholesky(a Matrix) bool {
 	mustMatch(a.Rows == a.Cols)
 	n, g := a.Rows, a.grid()
 	stride := scratchStride(n)
-	work := borrow(panelWidth * stride)
+	work := borrow(PanelWidth * stride)
 	defer work.release()
 
 	// Each strip of columns first loses the products of the columns to its left.
 	// It is then factored as its transpose, in which columns are contiguous.
-	for j := 0; j < n; j += panelWidth {
-		width, height, strip := min(panelWidth, n-j), n-j, g.from(j, j)
+	for j := 0; j < n; j += PanelWidth {
+		width, height, strip := min(PanelWidth, n-j), n-j, g.from(j, j)
 		if j > 0 {
 			left, panel := g.from(j, 0), panelAt(work.data, 0)
 			transposeBlock(panel, left, width, j)
@@ -73,31 +73,27 @@ func InvertLower(dst, l Matrix) {
 	n, out := l.Rows, dst.grid()
 	inverse := invertToPanels(l)
 	defer inverse.release()
-	for j := 0; j < n; j += panelWidth {
-		copyBlock(out.from(j, j), inverse.from(j, j), n-j, min(panelWidth, n-j))
+	for j := 0; j < n; j += PanelWidth {
+		copyBlock(out.from(j, j), inverse.from(j, j), n-j, min(PanelWidth, n-j))
 	}
 	for i := range n {
 		clear(out.row(i, n)[i+1:])
 	}
 }
 
-// InverseFromCholesky sets both triangles of dst to (L L')⁻¹, where L is the
-// lower triangle of l. dst may be l.
-func InverseFromCholesky(dst, l Matrix) {
-	mustMatch(l.Rows == l.Cols && dst.Rows == l.Rows && dst.Cols == l.Rows)
-	n, out := l.Rows, dst.grid()
+// InverseFromCholesky sets dst to (L L')⁻¹, where L is the lower triangle of l. Its padding is zero.
+func InverseFromCholesky(dst *Strips, l Matrix) {
+	mustMatch(l.Rows == l.Cols)
+	n := l.Rows
+	dst.Resize(n)
 	inverse := invertToPanels(l)
 	defer inverse.release()
 
-	// The result is X'X for X = L⁻¹, whose column j is zero above row j.
-	for j := 0; j < n; j += panelWidth {
-		width, panel := min(panelWidth, n-j), inverse.from(j, j)
-		for i := 0; i <= j; i += panelWidth {
-			block := out.from(i, j)
-			applyPanel(panelOp{alpha: 1}, block, inverse.from(j, i).data, 1, panelWidth, panel.data, min(panelWidth, n-i), width, n-j)
-			if i < j {
-				transposeBlock(out.from(j, i), block, panelWidth, width)
-			}
+	// The result is X'X for X = L⁻¹, whose column i is zero above row i.
+	for j := 0; j < n; j += PanelWidth {
+		strip := panelAt(dst.From(j), 0)
+		for i := j; i < n; i += PanelWidth {
+			applyPanel(panelOp{alpha: 1}, strip.from(i-j, 0), inverse.from(i, i).data, 1, PanelWidth, inverse.from(i, j).data, min(PanelWidth, n-i), PanelWidth, n-i)
 		}
 	}
 }
@@ -110,30 +106,30 @@ type lowerPanels struct {
 }
 
 // from returns the panel that starts at column j, from row i down.
-func (p lowerPanels) from(i, j int) grid { return panelAt(p.data, j*p.n+i*panelWidth) }
+func (p lowerPanels) from(i, j int) grid { return panelAt(p.data, j*p.n+i*PanelWidth) }
 
 // invertToPanels solves L X = I by forward substitution on bands of rows. The
 // caller releases the result.
 func invertToPanels(l Matrix) lowerPanels {
 	n, g := l.Rows, l.grid()
-	padded := roundUp(n, panelWidth)
+	padded := roundUp(n, PanelWidth)
 	stride := scratchStride(padded)
-	x := lowerPanels{borrow(padded*n + panelWidth*stride), n}
+	x := lowerPanels{borrow(padded*n + PanelWidth*stride), n}
 	band := grid{x.data[padded*n:], stride}
 
-	for i := 0; i < n; i += panelWidth {
-		rows := min(panelWidth, n-i)
-		for j := 0; j < i; j += panelWidth {
-			applyPanel(panelOp{alpha: -1}, band.from(0, j), g.from(i, j).data, g.stride, 1, x.from(j, j).data, rows, panelWidth, i-j)
+	for i := 0; i < n; i += PanelWidth {
+		rows := min(PanelWidth, n-i)
+		for j := 0; j < i; j += PanelWidth {
+			applyPanel(panelOp{alpha: -1}, band.from(0, j), g.from(i, j).data, g.stride, 1, x.from(j, j).data, rows, PanelWidth, i-j)
 		}
 		for r := range rows {
-			row, factors := band.row(r, i+panelWidth), g.from(i+r, i).data
+			row, factors := band.row(r, i+PanelWidth), g.from(i+r, i).data
 			clear(row[i:])
 			row[i+r] = 1
 			eliminate(row, band, factors, 1, r, 1/factors[r])
 		}
-		for j := 0; j <= i; j += panelWidth {
-			copyBlock(x.from(i, j), band.from(0, j), rows, panelWidth)
+		for j := 0; j <= i; j += PanelWidth {
+			copyBlock(x.from(i, j), band.from(0, j), rows, PanelWidth)
 		}
 	}
 	return x

@@ -3,7 +3,6 @@ package linalg
 import (
 	"math"
 	"math/rand/v2"
-	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
@@ -69,18 +68,27 @@ func TestCholeskyFamilyMatchesGonum(t *testing.T) {
 			SolveCholesky(l, b)
 			checkMatrix(t, "SolveCholesky", Matrix{n, 1, 1, b}, &wantedSolution, 1e-11)
 
-			check := func(name string, invert func(dst, l Matrix), want mat.Matrix) {
-				got, checkFrame := framed(t, rng, n, n)
-				spoilWorkspace()
-				invert(got, l)
-				checkFrame()
-				checkMatrix(t, name, got, want, 1e-11)
-				inPlace := l.Clone()
-				invert(inPlace, inPlace)
-				checkMatrix(t, name+" in place", inPlace, dense(got), 0)
+			got, checkFrame := framed(t, rng, n, n)
+			spoilWorkspace()
+			InvertLower(got, l)
+			checkFrame()
+			checkMatrix(t, "InvertLower", got, &linv, 1e-11)
+			inPlace := l.Clone()
+			InvertLower(inPlace, inPlace)
+			checkMatrix(t, "InvertLower in place", inPlace, dense(got), 0)
+
+			var strips Strips
+			spoilWorkspace()
+			InverseFromCholesky(&strips, l)
+			padded := New(n, WholePanels(n))
+			dense(padded).Copy(&inverse)
+			for j := 0; j < n; j += PanelWidth {
+				checkMatrix(t, "InverseFromCholesky", Panel(strips.From(j)), dense(padded.Slice(j, n, j, j+PanelWidth)), 1e-11)
+				got.SetStrip(j, strips.From(j))
+				end := min(j+PanelWidth, n)
+				checkMatrix(t, "SetStrip", got.Slice(j, n, j, end), dense(padded.Slice(j, n, j, end)), 1e-11)
 			}
-			check("InvertLower", InvertLower, &linv)
-			check("InverseFromCholesky", InverseFromCholesky, &inverse)
+			checkFrame()
 		}
 	})
 }
@@ -123,18 +131,5 @@ func TestOrderZero(t *testing.T) {
 	}
 	SolveCholesky(empty, nil)
 	InvertLower(empty, empty)
-	InverseFromCholesky(empty, empty)
-}
-
-func TestInverseIsExactlySymmetric(t *testing.T) {
-	onEachPath(t, func(t *testing.T) {
-		a := covariance(newRand(), 41, 1e-6)
-		if !Cholesky(a) {
-			t.Fatal("refused")
-		}
-		InverseFromCholesky(a, a)
-		if !slices.Equal(a.Data, a.T().Data) {
-			t.Error("the triangles differ")
-		}
-	})
+	InverseFromCholesky(new(Strips), empty)
 }

@@ -21,7 +21,10 @@ func (g grid) from(i, j int) grid { return grid{g.data[i*g.stride+j:], g.stride}
 func (g grid) row(i, n int) []float64 { return g.data[i*g.stride:][:n] }
 
 // A workspace is scratch memory that outlives a call only to save allocation.
-type workspace struct{ data []float64 }
+type workspace struct {
+	data    []float64
+	singles []float32
+}
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 
@@ -29,11 +32,13 @@ var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 func borrow(n int) *workspace {
 	w := workspaces.Get().(*workspace)
 	if len(w.data) < n {
-		// The allocator aligns powers of two to cache lines.
-		w.data = make([]float64, 1<<bits.Len(uint(n-1)))
+		w.data = make([]float64, powerOfTwo(n))
 	}
 	return w
 }
+
+// powerOfTwo rounds a size up to one that the allocator aligns to cache lines.
+func powerOfTwo(n int) int { return 1 << bits.Len(uint(n-1)) }
 
 func (w *workspace) release() { workspaces.Put(w) }
 

@@ -9,7 +9,7 @@ var useAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasFMA
 
 // start returns the address of data for assembly, which checks no bounds, after
 // making sure that the last index it will use exists.
-func start(data []float64, last int) *float64 {
+func start[T float32 | float64](data []T, last int) *T {
 	_ = data[last]
 	return &data[0]
 }
@@ -19,12 +19,17 @@ func (g grid) start(rows, cols int) *float64 {
 	return start(g.data, (rows-1)*g.stride+cols-1)
 }
 
+func (w shapeWalk) start(panel []float64) (probes, tables *float64) {
+	rows := len(panel) / PanelWidth
+	return w.probes.start(rows, 3*w.inputs), w.tables.start(rows, 3*w.inputs*PanelWidth)
+}
+
 func applyPanel(op panelOp, c grid, a []float64, rowStep, termStep int, panel []float64, rows, width, terms int) {
 	if !useAVX2 {
 		applyPanelGo(op, c, a, rowStep, termStep, panel, rows, width, terms)
 		return
 	}
-	out, left, right := c.start(rows, width), start(a, (rows-1)*rowStep+(terms-1)*termStep), start(panel, terms*panelWidth-1)
+	out, left, right := c.start(rows, width), start(a, (rows-1)*rowStep+(terms-1)*termStep), start(panel, terms*PanelWidth-1)
 	if op.distance {
 		panelDistanceAVX2(out, c.stride, left, rowStep, termStep, right, rows, width, terms, op.alpha, op.add)
 	} else {
@@ -111,22 +116,6 @@ func addMatern32(dst, x []float64, at, scale, weight float64) {
 	addMatern32AVX2(dst, x, at, scale, weight)
 }
 
-func sumShapes(dst, table, probe []float64) {
-	if !useAVX2 || len(probe) == 0 {
-		sumShapesGo(dst, table, probe)
-		return
-	}
-	sumShapesAVX2(dst, table, &probe[0], len(probe)/3)
-}
-
-func addShapeSlopes(sums, w, table, probe []float64) {
-	if !useAVX2 || len(probe) == 0 {
-		addShapeSlopesGo(sums, w, table, probe)
-		return
-	}
-	addShapeSlopesAVX2(sums, w, table, &probe[0], len(probe)/3)
-}
-
 func tanh(x []float64) {
 	if !useAVX2 {
 		tanhGo(x)
@@ -159,10 +148,81 @@ func adamStep(x, grad, mean, square []float64, beta1, beta2, rate, epsilon float
 	adamStepAVX2(x, grad, mean, square, beta1, beta2, rate, epsilon)
 }
 
-func addShapeGradient(sums, w, table, probe []float64) {
-	if !useAVX2 || len(probe) == 0 {
-		addShapeGradientGo(sums, w, table, probe)
+func scale(dst, x []float64) {
+	if !useAVX2 {
+		scaleGo(dst, x)
 		return
 	}
-	addShapeGradientAVX2(sums, w, table, &probe[0], len(probe)/3)
+	scaleAVX2(dst, x)
+}
+
+func blend(dst []float64, offset, alpha float64, x, y, z []float64) {
+	if !useAVX2 {
+		blendGo(dst, offset, alpha, x, y, z)
+		return
+	}
+	blendAVX2(dst, offset, alpha, x, y, z)
+}
+
+func gaussian(r2 []float64) {
+	if !useAVX2 {
+		gaussianGo(r2)
+		return
+	}
+	gaussianAVX2(r2)
+}
+
+func lowerForms(norms, sums *[PanelWidth]float64, tiles, panel []float64) {
+	if !useAVX2 {
+		lowerFormsGo(norms[:], sums[:], tiles, panel)
+		return
+	}
+	n := len(panel) / len(norms)
+	lowerFormsAVX2(&norms[0], &sums[0], start(tiles, lowerSize(n)-1), &panel[0], n)
+}
+
+func roundedLowerForms(norms, sums *[radialWidth]float32, tiles, panel []float32) {
+	if !useAVX2 {
+		lowerFormsGo(norms[:], sums[:], tiles, panel)
+		return
+	}
+	n := len(panel) / len(norms)
+	roundedLowerFormsAVX2(&norms[0], &sums[0], start(tiles, lowerSize(n)-1), &panel[0], n)
+}
+
+func radialPanel(panel, queries []float32, r *Radial) {
+	if !useAVX2 {
+		radialPanelGo(panel, queries, r)
+		return
+	}
+	rows, inputs := len(panel)/radialWidth, len(r.rates)
+	mustMatch(rows%2 == 0)
+	radialPanelAVX2(&panel[0], start(queries, inputs*radialWidth-1), start(r.points, rows*inputs-1), rows, inputs, r.offset, r.height)
+}
+
+func sumShapes(dst []float64, walk shapeWalk) {
+	if !useAVX2 || len(dst) == 0 {
+		sumShapesGo(dst, walk)
+		return
+	}
+	probes, tables := walk.start(dst)
+	sumShapesAVX2(dst, probes, walk.probes.stride, tables, walk.tables.stride, walk.inputs)
+}
+
+func addShapeSlopes(sums, w []float64, walk shapeWalk) {
+	if !useAVX2 || len(w) == 0 {
+		addShapeSlopesGo(sums, w, walk)
+		return
+	}
+	probes, tables := walk.start(w)
+	addShapeSlopesAVX2(sums, w, probes, walk.probes.stride, tables, walk.tables.stride, walk.inputs)
+}
+
+func addShapeGradient(sums, w []float64, walk shapeWalk) {
+	if !useAVX2 || len(w) == 0 {
+		addShapeGradientGo(sums, w, walk)
+		return
+	}
+	probes, tables := walk.start(w)
+	addShapeGradientAVX2(sums, w, probes, walk.probes.stride, tables, walk.tables.stride, walk.inputs)
 }

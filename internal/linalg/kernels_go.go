@@ -18,7 +18,7 @@ func applyPanelGo(op panelOp, c grid, a []float64, rowStep, termStep int, panel 
 		height := min(2, rows-i)
 		upper, lower := a[i*rowStep:], a[(i+height-1)*rowStep:]
 		for j := 0; j < width; j += 3 {
-			sums := sumTile(upper, lower, termStep, panel[j:terms*panelWidth])
+			sums := sumTile(upper, lower, termStep, panel[j:terms*PanelWidth])
 			for r := range height {
 				out := c.row(i+r, min(j+3, width))[j:]
 				if !op.add {
@@ -37,7 +37,7 @@ type tile [2][3]float64
 
 func productTile(upper, lower []float64, step int, panel []float64) tile {
 	var u0, u1, u2, l0, l1, l2 float64
-	for p, q := 0, 0; q < len(panel)-2; p, q = p+step, q+panelWidth {
+	for p, q := 0, 0; q < len(panel)-2; p, q = p+step, q+PanelWidth {
 		u, l, y := upper[p], lower[p], panel[q:q+3:q+3]
 		u0 += u * y[0]
 		u1 += u * y[1]
@@ -51,7 +51,7 @@ func productTile(upper, lower []float64, step int, panel []float64) tile {
 
 func distanceTile(upper, lower []float64, step int, panel []float64) tile {
 	var u0, u1, u2, l0, l1, l2 float64
-	for p, q := 0, 0; q < len(panel)-2; p, q = p+step, q+panelWidth {
+	for p, q := 0, 0; q < len(panel)-2; p, q = p+step, q+PanelWidth {
 		u, l, y := upper[p], lower[p], panel[q:q+3:q+3]
 		u0 += (u - y[0]) * (u - y[0])
 		u1 += (u - y[1]) * (u - y[1])
@@ -120,6 +120,21 @@ func axpyGo(alpha float64, x, y []float64) {
 	}
 }
 
+func scaleGo(dst, x []float64) {
+	for i, v := range x {
+		dst[i] *= v
+	}
+}
+
+func blendGo(dst []float64, offset, alpha float64, x, y, z []float64) {
+	for i, v := range x {
+		dst[i] = offset + alpha*v
+	}
+	for i, v := range y {
+		dst[i] += v * z[i]
+	}
+}
+
 func sqDistGo(x, y []float64) (sum float64) {
 	y = y[:len(x)]
 	for i, v := range x {
@@ -146,6 +161,12 @@ func decay(s float64) (float64, float64) {
 		return 0, 0
 	}
 	return s, math.Exp(-s)
+}
+
+func gaussianGo(r2 []float64) {
+	for i, v := range r2 {
+		_, r2[i] = decay(v / 2)
+	}
 }
 
 func matern52Go(k, slope, r2 []float64) {

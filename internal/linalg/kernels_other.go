@@ -46,14 +46,6 @@ func addMatern32(dst, x []float64, at, scale, weight float64) {
 	addMatern32Go(dst, x, at, scale, weight)
 }
 
-func sumShapes(dst, table, probe []float64) {
-	sumShapesGo(dst, table, probe)
-}
-
-func addShapeSlopes(sums, w, table, probe []float64) {
-	addShapeSlopesGo(sums, w, table, probe)
-}
-
 func tanh(x []float64) {
 	tanhGo(x)
 }
@@ -70,6 +62,38 @@ func adamStep(x, grad, mean, square []float64, beta1, beta2, rate, epsilon float
 	adamStepGo(x, grad, mean, square, beta1, beta2, rate, epsilon)
 }
 
-func addShapeGradient(sums, w, table, probe []float64) {
-	addShapeGradientGo(sums, w, table, probe)
+func scale(dst, x []float64) {
+	scaleGo(dst, x)
+}
+
+func blend(dst []float64, offset, alpha float64, x, y, z []float64) {
+	blendGo(dst, offset, alpha, x, y, z)
+}
+
+func gaussian(r2 []float64) {
+	gaussianGo(r2)
+}
+
+func lowerForms(norms, sums *[PanelWidth]float64, tiles, panel []float64) {
+	lowerFormsGo(norms[:], sums[:], tiles, panel)
+}
+
+func roundedLowerForms(norms, sums *[radialWidth]float32, tiles, panel []float32) {
+	lowerFormsGo(norms[:], sums[:], tiles, panel)
+}
+
+func radialPanel(panel, queries []float32, r *Radial) {
+	radialPanelGo(panel, queries, r)
+}
+
+func sumShapes(dst []float64, walk shapeWalk) {
+	sumShapesGo(dst, walk)
+}
+
+func addShapeSlopes(sums, w []float64, walk shapeWalk) {
+	addShapeSlopesGo(sums, w, walk)
+}
+
+func addShapeGradient(sums, w []float64, walk shapeWalk) {
+	addShapeGradientGo(sums, w, walk)
 }

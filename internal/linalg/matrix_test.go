@@ -145,7 +145,7 @@ func TestMisusePanics(t *testing.T) {
 		"Cholesky":            func() { Cholesky(wide) },
 		"SolveCholesky":       func() { SolveCholesky(square, three) },
 		"InvertLower":         func() { InvertLower(wide, square) },
-		"InverseFromCholesky": func() { InverseFromCholesky(wide, square) },
+		"InverseFromCholesky": func() { InverseFromCholesky(new(Strips), wide) },
 		"Dot":                 func() { Dot(two, three) },
 		"Axpy":                func() { Axpy(1, two, three) },
 		"SqDist":              func() { SqDist(two, three) },

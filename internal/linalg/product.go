@@ -5,7 +5,6 @@ package linalg
 // one stream past. The left operand is read in place. Each element sums its
 // terms in order, whatever its position, which makes rows independent.
 const (
-	panelWidth = 12
 	blockTerms = 256 // rows of a panel
 	blockRows  = 64  // rows of the left operand that share one pass over the panels
 )
@@ -28,7 +27,7 @@ func (m Matrix) transposed() operand { return operand{m.grid(), true} }
 
 // panelAt returns the panel that starts at an offset in data. Columns past a
 // panel's width hold stale values, whose sums the kernels discard.
-func panelAt(data []float64, offset int) grid { return grid{data[offset:], panelWidth} }
+func panelAt(data []float64, offset int) grid { return grid{data[offset:], PanelWidth} }
 
 // Mul sets c = a b.
 func Mul(c, a, b Matrix) {
@@ -65,7 +64,7 @@ func product(c Matrix, a, b operand, terms int, distance bool) {
 	if c.Rows > blockRows {
 		spacing = min(terms, blockTerms)
 	}
-	work := borrow(spacing*c.Cols + panelWidth*min(terms, blockTerms))
+	work := borrow(spacing*c.Cols + PanelWidth*min(terms, blockTerms))
 	defer work.release()
 
 	out := c.grid()
@@ -75,8 +74,8 @@ func product(c Matrix, a, b operand, terms int, distance bool) {
 		for i := 0; i < c.Rows; i += blockRows {
 			rows := min(blockRows, c.Rows-i)
 			left, rowStep, termStep := a.steps(i, p)
-			for j := 0; j < c.Cols; j += panelWidth {
-				width := min(panelWidth, c.Cols-j)
+			for j := 0; j < c.Cols; j += PanelWidth {
+				width := min(PanelWidth, c.Cols-j)
 				panel := panelAt(work.data, j*spacing)
 				if i == 0 {
 					b.pack(panel, p, j, depth, width)
@@ -113,40 +112,4 @@ func MulVec(dst []float64, a Matrix, x []float64) {
 		return
 	}
 	dotRows(dst, a.grid(), grid{x, 0}, len(x))
-}
-
-// RowNormsLower sets dst[i] = |linv k_i|² for each row k_i of k, using only the
-// lower triangle of linv. Each call packs that triangle, so rows are cheaper in
-// batches than one by one.
-func RowNormsLower(dst []float64, k, linv Matrix) {
-	n := k.Cols
-	mustMatch(len(dst) == k.Rows && linv.Rows == n && linv.Cols == n)
-	if len(dst) == 0 || n == 0 {
-		clear(dst)
-		return
-	}
-	stride, spacing := scratchStride(n), 0
-	if len(dst) > blockRows {
-		spacing = n
-	}
-	size := min(len(dst), blockRows) * stride
-	work := borrow(size + spacing*n + panelWidth*n)
-	defer work.release()
-
-	images := grid{work.data[:size], stride}
-	for i := 0; i < len(dst); i += blockRows {
-		rows, left := min(blockRows, len(dst)-i), k.grid().from(i, 0)
-		for j := 0; j < n; j += panelWidth {
-			width := min(panelWidth, n-j)
-			panel := panelAt(work.data, size+j*spacing)
-			if i == 0 {
-				transposeBlock(panel, linv.grid().from(j, 0), width, j+width)
-				for r := 1; r < width; r++ {
-					clear(panel.row(j+r, r))
-				}
-			}
-			applyPanel(panelOp{alpha: 1}, images.from(0, j), left.data, left.stride, 1, panel.data, rows, width, j+width)
-		}
-		dotRows(dst[i:i+rows], images, images, n)
-	}
 }

@@ -84,28 +84,6 @@ func TestSqDistsAreExactFarFromTheOrigin(t *testing.T) {
 	})
 }
 
-func TestRowNormsLowerUsesTheLowerTriangle(t *testing.T) {
-	onEachPath(t, func(t *testing.T) {
-		rng := newRand()
-		for _, shape := range productShapes() {
-			k, linv := randomView(t, rng, shape[0], shape[1]), randomView(t, rng, shape[1], shape[1])
-			spoilUpper(linv)
-			got := randomVector(rng, k.Rows)
-			spoilWorkspace()
-			RowNormsLower(got, k, linv)
-			for i, v := range got {
-				want := 0.0
-				for j := range linv.Rows {
-					want += math.Pow(floats.Dot(linv.Row(j)[:j+1], k.Row(i)[:j+1]), 2)
-				}
-				if !near(v, want, 1e-13) {
-					t.Fatalf("%v: row %d = %v, want %v", shape, i, v, want)
-				}
-			}
-		}
-	})
-}
-
 func TestRowsSplitBetweenGoroutinesGiveIdenticalBits(t *testing.T) {
 	onEachPath(t, func(t *testing.T) {
 		rng := newRand()

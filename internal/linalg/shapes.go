@@ -2,114 +2,117 @@ package linalg
 
 import "math"
 
-// Shapes evaluates an additive Matérn 3/2 kernel against fixed points:
+// Shapes is an additive Matérn 3/2 kernel of points near the unit box:
 //
-//	Σ_j weight_j (1 + s_j) exp(-s_j),  with s_j = rate_j |q_j - x_j|.
+//	Σ_j Weight_j (1 + s_j) exp(-s_j),  with s_j = Rate_j |q_j - x_j|.
 //
 // exp(-|a - b|) is the lesser of exp(a) exp(-b) and exp(-a) exp(b), so the
-// exponentials are taken once per point and not once per pair.
+// exponentials are taken once per point and not once per pair. One point of a
+// pair is prepared as a probe, and the other as part of a table of PanelWidth
+// points. Both hold the scaled values a, then exp(a), then exp(-a).
+//
+// Functions of probes and tables take one probe with many tables, or many probes
+// with one table. Their values, or the weights of those, are a panel with a row for each.
 type Shapes struct {
-	rate, weight []float64
-	// table holds, for each block of points and each input, the points' scaled
-	// values a, then exp(a), then exp(-a). The last block is padded.
-	table []float64
+	Rate, Weight []float64
 }
 
 const (
-	shapeBlock = 16
 	// shapeLanes is the number of partial sums that are kept for each input.
 	shapeLanes = 4
 	// shapeLimit bounds a scaled value, so that no product overflows.
 	shapeLimit = 300
 )
 
-// Set makes the rows of x the points. They should lie near the unit box.
-func (s *Shapes) Set(x Matrix, rate, weight []float64) {
-	mustMatch(len(rate) == len(weight) && len(rate) <= x.Cols)
-	s.rate, s.weight = rate, weight
-	d := len(rate)
-	s.table = append(s.table[:0], make([]float64, (x.Rows+shapeBlock-1)/shapeBlock*d*3*shapeBlock)...)
-	for from := 0; from < x.Rows; from += shapeBlock {
-		count := min(shapeBlock, x.Rows-from)
-		for j := range d {
-			part := s.table[(from*d+j*shapeBlock)*3:][:3*shapeBlock]
-			for h := range count {
-				a := s.scaled(j, x.At(from+h, j))
-				part[h], part[shapeBlock+h], part[2*shapeBlock+h] = a, a, -a
-			}
-			exp(part[shapeBlock:], part[shapeBlock:])
-		}
-	}
-}
-
-func (s *Shapes) scaled(j int, x float64) float64 {
-	return max(min(s.rate[j]*(x-0.5), shapeLimit), -shapeLimit)
-}
-
-// Probes prepares each row of q for Sum and Slopes.Add, in the storage of probes if that has room.
-func (s *Shapes) Probes(probes, q Matrix) Matrix {
-	d := len(s.rate)
-	probes.Resize(q.Rows, 3*d)
-	for h := range q.Rows {
-		probe := probes.Row(h)
-		for j, x := range q.Row(h)[:d] {
-			a := s.scaled(j, x)
-			probe[j], probe[d+j], probe[2*d+j] = a, a, -a
-		}
-		exp(probe[d:], probe[d:])
-		for j, w := range s.weight {
+// Probes gives dst a probe for each row of x.
+func (s Shapes) Probes(dst *Matrix, x Matrix) {
+	s.prepare(dst, x, 1)
+	d := x.Cols
+	for h := range dst.Rows {
+		probe := dst.Row(h)
+		for j, w := range s.Weight {
 			probe[d+j] *= w
 			probe[2*d+j] *= w
 		}
 	}
-	return probes
 }
 
-// Sum sets dst to the kernel between a probe and the first len(dst) points.
-func (s *Shapes) Sum(dst, probe []float64) {
-	whole := len(dst) / shapeBlock * shapeBlock
-	sumShapes(dst[:whole], s.table[:whole*len(probe)], probe)
-	if whole < len(dst) {
-		var last [shapeBlock]float64
-		sumShapes(last[:], s.table[whole*len(probe):][:shapeBlock*len(probe)], probe)
-		copy(dst[whole:], last[:])
+// Tables gives dst a table for each PanelWidth rows of x. The last one is padded.
+func (s Shapes) Tables(dst *Matrix, x Matrix) { s.prepare(dst, x, PanelWidth) }
+
+func (s Shapes) prepare(dst *Matrix, x Matrix, width int) {
+	mustMatch(len(s.Rate) == x.Cols && len(s.Weight) == x.Cols && x.Cols > 0)
+	size := width * x.Cols
+	dst.Resize((x.Rows+width-1)/width, 3*size)
+	for i := range dst.Rows {
+		row := dst.Row(i)
+		values := row[:size]
+		clear(values)
+		for v := range min(width, x.Rows-i*width) {
+			for j, at := range x.grid().row(i*width+v, x.Cols) {
+				a := s.Rate[j] * (at - 0.5)
+				if math.Abs(a) > shapeLimit {
+					a = math.Copysign(shapeLimit, a)
+				}
+				values[j*width+v] = a
+			}
+		}
+		copy(row[size:], values)
+		for j, a := range values {
+			row[2*size+j] = -a
+		}
+		exp(row[size:], row[size:])
+	}
+}
+
+// A shapeWalk pairs probes with tables. A stride of zero repeats the only one.
+type shapeWalk struct {
+	probes, tables grid
+	inputs         int
+}
+
+func (s Shapes) walk(panel []float64, probes, tables Matrix) shapeWalk {
+	d := len(s.Rate)
+	mustMatch(probes.Cols == 3*d && tables.Cols == 3*d*PanelWidth && len(panel) == probes.Rows*tables.Rows*PanelWidth)
+	w := shapeWalk{probes.grid(), tables.grid(), d}
+	if probes.Rows == 1 {
+		w.probes.stride = 0
+	} else {
+		mustMatch(tables.Rows == 1)
+		w.tables.stride = 0
+	}
+	return w
+}
+
+// Sum sets dst to the kernel's values.
+func (s Shapes) Sum(dst []float64, probes, tables Matrix) {
+	sumShapes(dst, s.walk(dst, probes, tables))
+}
+
+// AddGradient adds to grad the gradient, in the probe's point, of the kernel's values, each taken w times.
+func (s Shapes) AddGradient(grad, w []float64, probe, tables Matrix) {
+	sums := make([]float64, shapeLanes*len(s.Rate))
+	addShapeGradient(sums, w, s.walk(w, probe, tables))
+	for i, sum := range sums {
+		grad[i/shapeLanes] -= s.Rate[i/shapeLanes] * sum
 	}
 }
 
 // Slopes adds up how weighted sums of the kernel change with its parameters.
 type Slopes struct {
-	shapes *Shapes
+	shapes Shapes
 	sums   []float64
 }
 
 // Slopes returns an empty total.
-func (s *Shapes) Slopes() Slopes { return Slopes{s, make([]float64, 2*shapeLanes*len(s.rate))} }
+func (s Shapes) Slopes() Slopes { return Slopes{s, make([]float64, 2*shapeLanes*len(s.Rate))} }
 
-// Add counts the kernel between a probe and each of the first len(w) points, w times.
-func (t Slopes) Add(w, probe []float64) { t.shapes.weigh(addShapeSlopes, t.sums, w, probe) }
-
-// weigh applies a kernel, which takes whole blocks only, to the first len(w) points.
-func (s *Shapes) weigh(kernel func(sums, w, table, probe []float64), sums, w, probe []float64) {
-	whole := len(w) / shapeBlock * shapeBlock
-	kernel(sums, w[:whole], s.table[:whole*len(probe)], probe)
-	if whole < len(w) {
-		last := make([]float64, shapeBlock)
-		copy(last, w[whole:])
-		kernel(sums, last, s.table[whole*len(probe):][:shapeBlock*len(probe)], probe)
-	}
+// Add counts the kernel's values, each w times.
+func (t Slopes) Add(w []float64, probes, tables Matrix) {
+	addShapeSlopes(t.sums, w, t.shapes.walk(w, probes, tables))
 }
 
-// AddGradient adds to grad the gradient, in the probe's point, of the kernel
-// with each of the first len(w) points, w times.
-func (s *Shapes) AddGradient(grad, w, probe []float64) {
-	sums := make([]float64, shapeLanes*len(s.rate))
-	s.weigh(addShapeGradient, sums, w, probe)
-	for i, sum := range sums {
-		grad[i/shapeLanes] -= s.rate[i/shapeLanes] * sum
-	}
-}
-
-// Of returns the total's derivatives by log(weight_j) and by -log(rate_j).
+// Of returns the total's derivatives by log(Weight_j) and by -log(Rate_j).
 func (t Slopes) Of(j int) (byWeight, byLength float64) {
 	sums := t.sums[2*shapeLanes*j:]
 	for lane := range shapeLanes {
@@ -119,37 +122,38 @@ func (t Slopes) Of(j int) (byWeight, byLength float64) {
 	return byWeight, byLength
 }
 
-// eachShape calls use with s_j, signed as the probe less the point, and weight_j exp(-|s_j|),
-// for each point h in a table and each input j.
-func eachShape(points int, table, probe []float64, use func(h, j int, s, e float64)) {
-	d := len(probe) / 3
-	for from := 0; from < points; from += shapeBlock {
+// each calls use with s_j, signed as the probe less the point, and Weight_j exp(-|s_j|),
+// for each of a panel's elements h and each input j.
+func (w shapeWalk) each(elements int, use func(h, j int, s, e float64)) {
+	d := w.inputs
+	for i := range elements / PanelWidth {
+		probe, table := w.probes.row(i, 3*d), panelAt(w.tables.row(i, 3*d*PanelWidth), 0)
 		for j := range d {
-			part := (*[3 * shapeBlock]float64)(table[(from*d+j*shapeBlock)*3:])
-			for h := range shapeBlock {
-				e := probe[d+j] * part[2*shapeBlock+h]
-				if other := probe[2*d+j] * part[shapeBlock+h]; other < e {
+			rising, falling := table.row(d+j, PanelWidth), table.row(2*d+j, PanelWidth)
+			for v, a := range table.row(j, PanelWidth) {
+				e := probe[d+j] * falling[v]
+				if other := probe[2*d+j] * rising[v]; other < e {
 					e = other
 				}
-				use(from+h, j, probe[j]-part[h], e)
+				use(i*PanelWidth+v, j, probe[j]-a, e)
 			}
 		}
 	}
 }
 
-func sumShapesGo(dst, table, probe []float64) {
+func sumShapesGo(dst []float64, walk shapeWalk) {
 	clear(dst)
-	eachShape(len(dst), table, probe, func(h, _ int, s, e float64) { dst[h] += e + math.Abs(s)*e })
+	walk.each(len(dst), func(h, _ int, s, e float64) { dst[h] += e + math.Abs(s)*e })
 }
 
-func addShapeSlopesGo(sums, w, table, probe []float64) {
-	eachShape(len(w), table, probe, func(h, j int, s, e float64) {
+func addShapeSlopesGo(sums, w []float64, walk shapeWalk) {
+	walk.each(len(w), func(h, j int, s, e float64) {
 		e *= w[h]
 		sums[2*shapeLanes*j] += e + math.Abs(s)*e
 		sums[2*shapeLanes*j+shapeLanes] += s * s * e
 	})
 }
 
-func addShapeGradientGo(sums, w, table, probe []float64) {
-	eachShape(len(w), table, probe, func(h, j int, s, e float64) { sums[shapeLanes*j] += w[h] * s * e })
+func addShapeGradientGo(sums, w []float64, walk shapeWalk) {
+	walk.each(len(w), func(h, j int, s, e float64) { sums[shapeLanes*j] += w[h] * s * e })
 }

@@ -13,17 +13,24 @@ func TestShapesMatchTheirDefinition(t *testing.T) {
 		for i := range x.Data {
 			x.Data[i] = 1.4*rng.Float64() - 0.2
 		}
-		var shapes Shapes
-		shapes.Set(x, rate, weight)
-		probes, slopes := shapes.Probes(Matrix{}, x), shapes.Slopes()
+		shapes := Shapes{rate, weight}
+		var probes, tables Matrix
+		shapes.Probes(&probes, x)
+		shapes.Tables(&tables, x)
+		slopes, byTable := shapes.Slopes(), New(tables.Rows, x.Rows*PanelWidth)
+		for i := range tables.Rows {
+			shapes.Sum(byTable.Row(i), probes, tables.Slice(i, i+1, 0, tables.Cols))
+		}
 		var wantByWeight, wantByLength [3]float64
 		for a := range x.Rows {
-			sum, w := make([]float64, a+1), randomView(t, rng, 1, a+1).Row(0)
-			shapes.Sum(sum, probes.Row(a))
-			slopes.Add(w, probes.Row(a))
+			sum, w := make([]float64, WholePanels(x.Rows)), randomVector(rng, WholePanels(x.Rows))
+			clear(w[x.Rows:])
+			probe := probes.Slice(a, a+1, 0, probes.Cols)
+			shapes.Sum(sum, probe, tables)
+			slopes.Add(w, probe, tables)
 			var grad, wantGrad [3]float64
-			shapes.AddGradient(grad[:], w, probes.Row(a))
-			for b, got := range sum {
+			shapes.AddGradient(grad[:], w, probe, tables)
+			for b, got := range sum[:x.Rows] {
 				want := 0.0
 				for j := range rate {
 					s := rate[j] * math.Abs(x.At(a, j)-x.At(b, j))
@@ -33,8 +40,8 @@ func TestShapesMatchTheirDefinition(t *testing.T) {
 					wantByLength[j] += w[b] * s * s * e
 					wantGrad[j] += w[b] * rate[j] * rate[j] * (x.At(b, j) - x.At(a, j)) * e
 				}
-				if !near(got, want, 1e-13) {
-					t.Fatalf("kernel of points %d and %d = %v, want %v", a, b, got, want)
+				if other := byTable.At(b/PanelWidth, a*PanelWidth+b%PanelWidth); !near(got, want, 1e-13) || other != got {
+					t.Fatalf("kernel of points %d and %d = %v, and with all probes %v; want %v", a, b, got, other, want)
 				}
 			}
 			for j := range grad {

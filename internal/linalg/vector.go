@@ -12,6 +12,18 @@ func Axpy(alpha float64, x, y []float64) {
 	axpy(alpha, x, y)
 }
 
+// Scale multiplies each element of dst by that of x.
+func Scale(dst, x []float64) {
+	mustMatch(len(dst) == len(x))
+	scale(dst, x)
+}
+
+// Blend sets dst[i] = offset + alpha x[i] + y[i] z[i]. y and z may both be nil, and dst may be x.
+func Blend(dst []float64, offset, alpha float64, x, y, z []float64) {
+	mustMatch(len(dst) == len(x) && len(y) == len(z) && (y == nil || len(y) == len(x)))
+	blend(dst, offset, alpha, x, y, z)
+}
+
 // SqDist returns |x - y|².
 func SqDist(x, y []float64) float64 {
 	mustMatch(len(x) == len(y))
@@ -25,13 +37,16 @@ func Exp(dst, x []float64) {
 	exp(dst, x)
 }
 
+// Gaussian replaces each squared distance by exp(-r2 / 2).
+func Gaussian(r2 []float64) { gaussian(r2) }
+
 // Matern52 evaluates the Matérn 5/2 kernel at the squared distances r2. With
 // s = √(5 r2),
 //
 //	k     = (1 + s + s²/3) exp(-s)
 //	slope = -2 dk/dr2 = 5/3 (1 + s) exp(-s)
 //
-// slope may be nil and k may be r2. Here and in AddMatern32
+// slope may be nil and k may be r2. Here, in Gaussian and in AddMatern32
 // exp(-s) is zero from s = 709 on, so an infinite distance gives zero.
 func Matern52(k, slope, r2 []float64) {
 	mustMatch(len(k) == len(r2) && (slope == nil || len(slope) == len(r2)))

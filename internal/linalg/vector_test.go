@@ -39,6 +39,10 @@ func TestElementwiseFunctions(t *testing.T) {
 		want func(old, x float64) float64
 	}{
 		{"Axpy", func(dst, x []float64) { Axpy(-0.7, x, dst) }, func(old, x float64) float64 { return old - 0.7*x }},
+		{"Scale", Scale, func(old, x float64) float64 { return old * x }},
+		{"Blend", func(dst, x []float64) { Blend(dst, 2, -3, dst, x, x) }, func(old, x float64) float64 { return 2 - 3*old + x*x }},
+		{"Blend without products", func(dst, x []float64) { Blend(dst, 2, -3, x, nil, nil) }, func(_, x float64) float64 { return 2 - 3*x }},
+		{"Gaussian", func(dst, x []float64) { copy(dst, x); Gaussian(dst) }, func(_, x float64) float64 { return math.Exp(-x / 2) }},
 		{"Exp", Exp, func(_, x float64) float64 { return math.Exp(x) }},
 		{"Exp in place", func(dst, x []float64) { copy(dst, x); Exp(dst, dst) }, func(_, x float64) float64 { return math.Exp(x) }},
 		{"Matern52", func(dst, x []float64) { Matern52(dst, nil, x) }, matern},
@@ -130,5 +134,7 @@ func TestExtremeInputs(t *testing.T) {
 		check("Matern52 slope", slope, 5.0/3, 0, 0, 0, nan)
 		AddMatern32(sum, x, 0, 10, 2)
 		check("AddMatern32", sum, 2, 0, 0, 0, nan)
+		Gaussian(x)
+		check("Gaussian", x, 1, 0, 0, 0, nan)
 	})
 }

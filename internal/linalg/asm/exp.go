@@ -114,6 +114,20 @@ func (d decay) each(vectors int, distance func(i int) reg.VecVirtual, use func(i
 	}
 }
 
+func gaussian() {
+	function("gaussianAVX2", "func(r2 []float64)")
+	r2, d := base("r2"), newDecay()
+	sweep(length("r2"), expGroups, []reg.Register{r2}, func(vectors int, mask reg.VecVirtual) {
+		half := constant(0.5)
+		d.each(vectors, func(i int) reg.VecVirtual {
+			s := load(at(r2, i*vec), mask)
+			b.VMULPD(half, s, s)
+			return s
+		}, func(i int, _, e reg.VecVirtual) { store(e, at(r2, i*vec), mask) })
+	})
+	finish()
+}
+
 func matern52() {
 	function("matern52AVX2", "func(k, slope, r2 []float64)")
 	k, slope, wantSlope, r2, d := base("k"), base("slope"), length("slope"), base("r2"), newDecay()

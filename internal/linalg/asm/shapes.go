@@ -4,53 +4,54 @@ import (
 	"math"
 
 	b "github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// shapeVectors is the number of vectors in a block of a table of shapes.
-const shapeVectors = 4
+const shapeParameters = "probes *float64, probeStep int, tables *float64, tableStep, inputs int"
 
-// A shapeWalk goes through a table of shapes, block by block.
-type shapeWalk struct {
-	table, probe, inputs reg.Register
-	magnitude            reg.VecVirtual
-}
+// A shapeTerm gives s, signed as the probe less the point, and the weighted exp(-|s|) of one vector of a table's points.
+type shapeTerm func(i int) (s, e reg.VecVirtual)
 
-func newShapeWalk() shapeWalk {
-	return shapeWalk{base("table"), param("probe"), param("inputs"), constantBits(math.MaxInt64)}
-}
-
-// block calls body for each input of the next block. term gives s, signed as
-// the probe less the point, and the weighted exp(-|s|) of one vector of points.
-func (w shapeWalk) block(body func(term func(i int) (s, e reg.VecVirtual))) {
-	probe := clone(w.probe)
-	rising, falling := b.GP64(), b.GP64()
-	b.LEAQ(indexed(probe, w.inputs, word), rising)
-	b.LEAQ(indexed(rising, w.inputs, word), falling)
-	countDown(clone(w.inputs), 1, func() {
-		a, up, down := broadcast(at(probe, 0)), broadcast(at(rising, 0)), broadcast(at(falling, 0))
-		body(func(i int) (s, e reg.VecVirtual) {
-			s, e = b.YMM(), b.YMM()
-			b.VMULPD(at(w.table, (2*shapeVectors+i)*vec), up, e)
-			b.VMULPD(at(w.table, (shapeVectors+i)*vec), down, s)
-			b.VMINPD(s, e, e)
-			b.VSUBPD(at(w.table, i*vec), a, s)
-			return s, e
+// walkShapes calls row for each row of the named panel. That calls inputs, with a body to run for each input.
+func walkShapes(panel string, row func(values reg.Register, inputs func(body func(shapeTerm)))) {
+	values, probes, tables := base(panel), param("probes"), param("tables")
+	probeStep, tableStep, probePart, tablePart := stride("probeStep"), stride("tableStep"), stride("inputs"), stride("inputs")
+	b.LEAQ(indexed(tablePart, tablePart, 2), tablePart)
+	b.SHLQ(operand.U8(2), tablePart) // times the twelve points of a table
+	countDown(length(panel), tileVectors*lanes, func() {
+		row(values, func(body func(shapeTerm)) {
+			probe, table := clone(probes), clone(tables)
+			countDown(param("inputs"), 1, func() {
+				a, up, down := broadcast(at(probe, 0)), broadcast(indexed(probe, probePart, 1)), broadcast(indexed(probe, probePart, 2))
+				body(func(i int) (s, e reg.VecVirtual) {
+					s, e = b.YMM(), b.YMM()
+					b.VMULPD(indexed(table, tablePart, 2).Offset(i*vec), up, e)
+					b.VMULPD(indexed(table, tablePart, 1).Offset(i*vec), down, s)
+					b.VMINPD(s, e, e)
+					b.VSUBPD(at(table, i*vec), a, s)
+					return s, e
+				})
+				advance(tileVectors*vec, table)
+				advance(word, probe)
+			})
 		})
-		advance(3*shapeVectors*vec, w.table)
-		advance(word, probe, rising, falling)
+		advance(tileVectors*vec, values)
+		b.ADDQ(probeStep, probes)
+		b.ADDQ(tableStep, tables)
 	})
+	finish()
 }
 
 func sumShapes() {
-	function("sumShapesAVX2", "func(dst, table []float64, probe *float64, inputs int)")
-	dst, walk := base("dst"), newShapeWalk()
-	countDown(length("dst"), shapeVectors*lanes, func() {
-		sums := zeros(shapeVectors)
-		walk.block(func(term func(int) (s, e reg.VecVirtual)) {
+	function("sumShapesAVX2", "func(dst []float64, "+shapeParameters+")")
+	magnitude := constantBits(math.MaxInt64)
+	walkShapes("dst", func(dst reg.Register, inputs func(func(shapeTerm))) {
+		sums := zeros(tileVectors)
+		inputs(func(term shapeTerm) {
 			for i, sum := range sums {
 				s, e := term(i)
-				b.VANDPD(walk.magnitude, s, s)
+				b.VANDPD(magnitude, s, s)
 				b.VFMADD213PD(e, e, s)
 				b.VADDPD(s, sum, sum)
 			}
@@ -58,23 +59,29 @@ func sumShapes() {
 		for i, sum := range sums {
 			store(sum, at(dst, i*vec), nil)
 		}
-		advance(shapeVectors*vec, dst)
 	})
-	finish()
+}
+
+func loadRow(row reg.Register) []reg.VecVirtual {
+	vs := make([]reg.VecVirtual, tileVectors)
+	for i := range vs {
+		vs[i] = load(at(row, i*vec), nil)
+	}
+	return vs
 }
 
 func addShapeSlopes() {
-	function("addShapeSlopesAVX2", "func(sums, w, table []float64, probe *float64, inputs int)")
-	weights, walk := base("w"), newShapeWalk()
-	countDown(length("w"), shapeVectors*lanes, func() {
-		sums := base("sums")
-		walk.block(func(term func(int) (s, e reg.VecVirtual)) {
+	function("addShapeSlopesAVX2", "func(sums, w []float64, "+shapeParameters+")")
+	magnitude := constantBits(math.MaxInt64)
+	walkShapes("w", func(row reg.Register, inputs func(func(shapeTerm))) {
+		sums, weights := base("sums"), loadRow(row)
+		inputs(func(term shapeTerm) {
 			value, slope := load(at(sums, 0), nil), load(at(sums, vec), nil)
-			for i := range shapeVectors {
+			for i, weight := range weights {
 				s, e := term(i)
-				b.VANDPD(walk.magnitude, s, s)
+				b.VANDPD(magnitude, s, s)
 				se := b.YMM()
-				b.VMULPD(at(weights, i*vec), e, e)
+				b.VMULPD(weight, e, e)
 				b.VMULPD(s, e, se)
 				b.VADDPD(se, e, e)
 				b.VADDPD(e, value, value)
@@ -84,27 +91,22 @@ func addShapeSlopes() {
 			store(slope, at(sums, vec), nil)
 			advance(2*vec, sums)
 		})
-		advance(shapeVectors*vec, weights)
 	})
-	finish()
 }
 
 func addShapeGradient() {
-	function("addShapeGradientAVX2", "func(sums, w, table []float64, probe *float64, inputs int)")
-	weights, walk := base("w"), newShapeWalk()
-	countDown(length("w"), shapeVectors*lanes, func() {
-		sums := base("sums")
-		walk.block(func(term func(int) (s, e reg.VecVirtual)) {
+	function("addShapeGradientAVX2", "func(sums, w []float64, "+shapeParameters+")")
+	walkShapes("w", func(row reg.Register, inputs func(func(shapeTerm))) {
+		sums, weights := base("sums"), loadRow(row)
+		inputs(func(term shapeTerm) {
 			sum := load(at(sums, 0), nil)
-			for i := range shapeVectors {
+			for i, weight := range weights {
 				s, e := term(i)
-				b.VMULPD(at(weights, i*vec), e, e)
+				b.VMULPD(weight, e, e)
 				b.VFMADD231PD(s, e, sum)
 			}
 			store(sum, at(sums, 0), nil)
 			advance(vec, sums)
 		})
-		advance(shapeVectors*vec, weights)
 	})
-	finish()
 }

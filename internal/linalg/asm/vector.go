@@ -79,3 +79,29 @@ func axpy() {
 	})
 	finish()
 }
+
+func scale() {
+	rescale("scaleAVX2", func(dst, y reg.VecVirtual) { b.VMULPD(y, dst, dst) })
+}
+
+func blend() {
+	function("blendAVX2", "func(dst []float64, offset, alpha float64, x, y, z []float64)")
+	dst, x, y, z, products := base("dst"), base("x"), base("y"), base("z"), length("y")
+	offset, alpha := broadcast(argument("offset")), broadcast(argument("alpha"))
+	sweep(length("x"), []int{6, 1}, []reg.Register{dst, x, y, z}, func(vectors int, mask reg.VecVirtual) {
+		sums := make([]reg.VecVirtual, vectors)
+		for i := range sums {
+			sums[i] = load(at(x, i*vec), mask)
+			b.VFMADD213PD(offset, alpha, sums[i])
+		}
+		unlessZero(products, func() {
+			for i, sum := range sums {
+				addProduct(load(at(y, i*vec), mask), load(at(z, i*vec), mask), sum)
+			}
+		})
+		for i, sum := range sums {
+			store(sum, at(dst, i*vec), mask)
+		}
+	})
+	finish()
+}

@@ -1,0 +1,139 @@
+package gp
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/paretogen/paretogen/internal/lbfgs"
+	"github.com/paretogen/paretogen/internal/linalg"
+)
+
+// Data holds the value of one output at each row of X. The rows lie in the unit box.
+type Data struct {
+	X      linalg.Matrix
+	Values []float64
+	// Noisy says that the same row may give another value.
+	Noisy bool
+}
+
+// Fit learns the data. It takes up to steps steps towards the likeliest
+// hyperparameters, from start if that suits the inputs.
+func Fit(ctx context.Context, data Data, start Hyper, steps int) (*Regressor, error) {
+	r := &Regressor{}
+	r.hyper.Low, r.hyper.Span = bulk(data.Values)
+	if r.hyper.Span == 0 || data.X.Cols == 0 {
+		return r, nil
+	}
+	f := fitting{Regressor: r, noisy: data.Noisy, workspace: workspaces.Get().(*workspace)}
+	defer workspaces.Put(f.workspace)
+	for _, v := range data.Values {
+		f.values = append(f.values, (v-r.hyper.Low)/r.hyper.Span)
+	}
+	r.process, f.beliefs = newProcess(data.X), beliefs(data.X.Cols, f.values)
+
+	f.search(ctx, start, steps)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	for theta := r.hyper.chosen(); f.condition(theta) != nil; {
+		if theta[atNoise] += 2; !(theta[atNoise] < 2) {
+			return nil, ErrSingular
+		}
+	}
+	r.process.finish(f.workspace)
+	return r, nil
+}
+
+// A fitting is a regressor whose hyperparameters are being searched.
+type fitting struct {
+	*Regressor
+	values    []float64 // on the scale of their bulk
+	noisy     bool
+	beliefs   []belief
+	workspace *workspace
+}
+
+const (
+	// Every few searches a fresh detailed start gets some steps. In turn it has this Detail, or the typical one.
+	restartEvery, restartSteps, fineDetail = 3, 25, 0.05
+	// smoothFrom is the number of points for each input that it takes to show that an output is smooth.
+	smoothFrom = 10
+	// smoothNoise is where a smooth search starts, since noise falls more readily than it rises.
+	smoothNoise = 1e-2
+	// exactBelow is the share of Signal under which Noise stands for no more than rounding.
+	exactBelow = 1e-6
+	// detailPrice is how much likelier, as a logarithm, the detailed form must be
+	// than the smooth one. With four times the parameters, it gains a little by chance.
+	detailPrice = 3
+)
+
+// search moves the hyperparameters of both forms, and chooses the likelier.
+//
+// The detailed form's posterior has separate peaks, above all one that takes fine
+// detail for noise and one that resolves it, and a warm start never leaves its
+// own. So now and then a fresh start competes.
+func (f *fitting) search(ctx context.Context, start Hyper, steps int) {
+	h, d := &f.hyper, f.process.x.Cols
+	typical, lower, upper := spread(f.beliefs)
+	h.Detailed, h.Smooth = slices.Clone(typical), slices.Clone(typical[:scalars+d])
+	h.Smooth[atNoise] = math.Log(smoothNoise)
+	if h.resume(start, lower, upper); steps == 0 {
+		return
+	}
+
+	problem := lbfgs.Problem{Lower: lower, Upper: upper, MaxStep: 1, Tolerance: 0.05, Func: func(theta, grad []float64) float64 {
+		if ctx.Err() != nil {
+			return math.Inf(1)
+		}
+		return f.cost(theta, grad)
+	}}
+	smooth := math.Inf(1)
+	if len(f.values) >= smoothFrom*d {
+		cost := problem.Minimize(h.Smooth, steps)
+		// Without real noise, a smooth fit that needs some has missed a kink or a ripple, which may hide the optimum.
+		if f.noisy || h.Smooth[atNoise]-h.Smooth[atSignal] < math.Log(exactBelow) {
+			smooth = cost - detailPrice
+		}
+	}
+	detailed := problem.Race(h.Detailed, steps, smooth)
+	if h.Searches++; h.Searches%restartEvery == 1 {
+		if h.Searches/restartEvery%2 == 0 {
+			copy(typical[scalars+2*d:], slices.Repeat([]float64{math.Log(fineDetail)}, d))
+		}
+		if fresh := problem.Race(typical, max(steps, restartSteps), smooth); fresh < detailed {
+			h.Detailed, detailed = typical, fresh
+		}
+	}
+	h.IsSmooth = smooth < detailed
+}
+
+func (f *fitting) condition(theta []float64) error {
+	var y []float64
+	f.warp, y = newWarp(theta[atCentre]/centreUnit, math.Exp(theta[atWidth]), f.values)
+	if err := f.process.condition(kernelOf(theta, f.process.x.Cols), y, f.workspace); err != nil {
+		return err
+	}
+	// With the scale always at its best, a poor start is no cliff, and a search takes a third of the steps.
+	f.process.calibrate()
+	return nil
+}
+
+// cost returns the negative log posterior of theta, and fills in its gradient.
+func (f *fitting) cost(theta, grad []float64) float64 {
+	if f.condition(theta) != nil {
+		return math.Inf(1)
+	}
+	p := f.process
+	solved := make([]float64, len(p.y))
+	linalg.Axpy(1/p.scale, p.alpha, solved)
+	logDet, byCentre, byWidth := f.warp.jacobian(f.values, p.y, solved)
+	g := p.gradient(f.workspace)
+	grad[atSignal], grad[atNoise], grad[atCentre], grad[atWidth] = g.Signal, g.Noise, byCentre/centreUnit, byWidth
+	copy(grad[scalars:], slices.Concat(g.Length, g.Weight, g.Detail, g.Reach))
+	posterior := p.logLikelihood() + logDet + logPrior(f.beliefs, theta, grad)
+	for i := range grad {
+		grad[i] = -grad[i]
+	}
+	return -posterior
+}
