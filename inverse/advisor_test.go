@@ -361,3 +361,16 @@ func ExampleAdvisor() {
 	fmt.Printf("width %.1f, %s\n", answer.X[0], answer.Source)
 	// Output: width 5.5, predicted
 }
+
+func TestAWishBeyondALimitIsAnsweredFromTheFront(t *testing.T) {
+	t.Parallel()
+	advisor := advise(t, bowlArchive(t), inverse.AdvisorOptions{})
+	for _, limit := range []float64{0.35, 0.4, 0.45, 0.5, 0.55, 0.6, 0.65, 0.7} {
+		for _, b := range []float64{0.5, 0.64, 0.8} {
+			answer := ask(t, advisor, inverse.Query{Near: byName{"a": 0.2, "b": b}, AtLeast: byName{"a": limit}})
+			if math.Abs(answer.X[0]-limit) > 0.01 || math.Abs(answer.X[1]-0.3) > 0.04 {
+				t.Errorf("b near %v with a at least %v: got %v, want (%v, 0.3)", b, limit, answer.X, limit)
+			}
+		}
+	}
+}

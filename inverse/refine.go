@@ -107,11 +107,14 @@ func (s *inquiry) aimAgain(d *descent) (settled bool) {
 		return false
 	}
 	// At the closest attainable point, what is still missing is at right angles to the front.
-	normal, settled := make([]float64, len(z)), true
+	normal, settled, spare := make([]float64, len(z)), true, 3*lead
+	if s.goal.limited && d.pressed() {
+		spare = -negligible // a limit holds the design back, so what has met its target may improve for free
+	}
 	for i, w := range s.goal.weight {
 		if w > 0 {
 			normal[i] = max(w*z[i]-d.target[i], 0)
-			if w*z[i] < d.target[i]-3*lead && !d.slack[i] {
+			if w*z[i] < d.target[i]-spare && !d.slack[i] {
 				d.slack[i], settled = true, false
 			}
 		}
