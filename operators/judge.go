@@ -24,7 +24,7 @@ type prospect struct {
 // A judge compares predictions with the evaluated front.
 type judge struct {
 	ideal, span []float64
-	reached     [][]float64 // the feasible front, on the judge's scale
+	reached     frontier // the feasible front, on the judge's scale
 }
 
 const (
@@ -48,13 +48,13 @@ func newJudge(front, population []*moea.Point) judge {
 			j.span[i] = 1
 		}
 	}
+	var feasible [][]float64
 	for _, p := range front {
 		if p.Violation == 0 {
-			j.reached = append(j.reached, j.scale(p.F))
+			feasible = append(feasible, j.scale(p.F))
 		}
 	}
-	// No result depends on the order, but this one makes the branches in place predictable.
-	slices.SortFunc(j.reached, slices.Compare)
+	j.reached = newFrontier(feasible)
 	return j
 }
 
@@ -73,11 +73,8 @@ func (j judge) scale(f []float64) []float64 {
 // place sets a prospect with the objectives f against the front.
 func (j judge) place(c prospect, f []float64) prospect {
 	c.z, c.lead = j.scale(f), 1 // over an empty front, all leads are equal
-	if j.reached != nil {
-		c.lead = math.Inf(1)
-	}
-	for _, other := range j.reached {
-		c.lead = leadOver(c.z, other, c.lead)
+	if !j.reached.empty() {
+		c.lead = j.reached.lead(c.z)
 	}
 	return c
 }
@@ -97,17 +94,18 @@ func without(pool []prospect, taken prospect) []prospect {
 	return slices.Delete(pool, at, at+1)
 }
 
-// leadOver returns how much z may worsen before other dominates it, or limit if that is less.
-func leadOver(z, other []float64, limit float64) float64 {
-	lead := math.Inf(-1)
-	for i, v := range z {
-		if gap := other[i] - v; gap >= limit {
-			return limit
-		} else if gap > lead {
-			lead = gap
+// greatest returns the first index whose value is the greatest and above least, or -1.
+// The values only ever fall, so it brings up to date only those that might win.
+func greatest(values []float64, least float64, current func(i int) float64) int {
+	best := -1
+	for i, stale := range values {
+		if stale > least {
+			if values[i] = current(i); values[i] > least {
+				best, least = i, values[i]
+			}
 		}
 	}
-	return lead
+	return best
 }
 
 // leaders takes n prospects one by one, each with the greatest expected lead
@@ -115,15 +113,19 @@ func leadOver(z, other []float64, limit float64) float64 {
 func leaders(pool []prospect, n int) []prospect {
 	pool = slices.Clone(pool)
 	var taken []prospect
-	for len(taken) < n && len(pool) > 0 {
-		best, top := 0, math.Inf(-1)
-		for i := range pool {
-			if score := pool[i].score(); score > top {
-				best, top = i, score
+	scores, faced := slices.Repeat([]float64{math.Inf(1)}, len(pool)), make([]int, len(pool))
+	for len(taken) < n {
+		best := greatest(scores, math.Inf(-1), func(i int) float64 {
+			c := &pool[i]
+			for ; faced[i] < len(taken); faced[i]++ {
+				c.lead = leadOver(c.z, taken[faced[i]].z, c.lead)
 			}
+			return c.score()
+		})
+		if best < 0 {
+			break
 		}
-		taken = append(taken, pool[best])
-		pool = without(pool, pool[best])
+		taken, scores[best] = append(taken, pool[best]), math.Inf(-1)
 	}
 	return taken
 }
@@ -144,7 +146,7 @@ func (j judge) choose(pool []prospect, n int) []prospect {
 	gaps, behind := make([]float64, len(targets)), make([][]float64, len(targets))
 	_ = parallel.For(len(targets), func(a int) error {
 		z, gap, row := targets[a].z, math.Inf(1), make([]float64, len(targets))
-		for _, other := range j.reached {
+		for _, other := range j.reached.points {
 			gap = min(gap, shortfall(other, z))
 		}
 		for b := range row {
@@ -154,17 +156,15 @@ func (j judge) choose(pool []prospect, n int) []prospect {
 		return nil
 	})
 	var taken []prospect
+	gains := slices.Repeat([]float64{math.Inf(1)}, len(targets))
 	for len(taken) < n {
-		best, top := -1, 0.0
-		for a, c := range targets {
+		best := greatest(gains, 0, func(a int) float64 {
 			gain, row := 0.0, behind[a]
 			for b, gap := range gaps {
 				gain += max(gap-row[b], 0)
 			}
-			if gain *= c.feasibility; gain > top {
-				best, top = a, gain
-			}
-		}
+			return gain * targets[a].feasibility
+		})
 		if best < 0 {
 			for _, c := range taken {
 				pool = without(pool, c)
@@ -185,7 +185,7 @@ func (j judge) targets(pool []prospect, limit int) []prospect {
 	var hopeful []prospect
 	var z [][]float64
 	for _, c := range pool {
-		if j.reached != nil && c.lead > 0 && c.feasibility > 0.3 {
+		if !j.reached.empty() && c.lead > 0 && c.feasibility > 0.3 {
 			hopeful, z = append(hopeful, c), append(z, c.z)
 		}
 	}

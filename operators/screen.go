@@ -2,6 +2,7 @@ package operators
 
 import (
 	"context"
+	"encoding/binary"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -46,6 +47,21 @@ type schedule struct {
 	Reserve []moea.Candidate
 }
 
+// Most generations of a long run need only Due, so that is kept as a bare number, which is quick to read.
+func loadSchedule(memory moea.Memory) (plan schedule) {
+	due, _ := binary.Varint(memory["due"])
+	plan.Due = int(due)
+	memory.Load("reserve", &plan.Reserve)
+	return plan
+}
+
+func (plan schedule) save(memory moea.Memory) {
+	memory["due"] = binary.AppendVarint(nil, int64(plan.Due))
+	if delete(memory, "reserve"); len(plan.Reserve) > 0 {
+		memory.Save("reserve", plan.Reserve)
+	}
+}
+
 // screenMemory is what a Screen keeps from one fit to the next.
 type screenMemory struct {
 	Front     []int // the IDs of the best points so far, thinned
@@ -57,8 +73,7 @@ type screenMemory struct {
 
 // Prepare implements moea.Operator.
 func (o Screen) Prepare(ctx context.Context, g *moea.Generation) (moea.Breeder, error) {
-	var plan schedule
-	g.Memory.Load("schedule", &plan)
+	plan := loadSchedule(g.Memory)
 	var plain moea.Breeder
 	return func(ctx context.Context, parents []moea.Member, n int) (batch []moea.Candidate, err error) {
 		if g.Index >= plan.Due {
@@ -72,7 +87,7 @@ func (o Screen) Prepare(ctx context.Context, g *moea.Generation) (moea.Breeder, 
 		if len(plan.Reserve) > 0 {
 			take := min(n, len(plan.Reserve))
 			batch, plan.Reserve = plan.Reserve[:take], plan.Reserve[take:]
-			g.Memory.Save("schedule", plan)
+			plan.save(g.Memory)
 			return batch, nil
 		}
 		if plain == nil {

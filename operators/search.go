@@ -34,8 +34,8 @@ type search struct {
 // allowFor counts on the designs that are still being evaluated to do as predicted, so that none is aimed at twice.
 func (s *search) allowFor(pending [][]float64) {
 	for _, f := range s.predict(pending) {
-		if s.judge.reached != nil && f.feasibility*f.safety > 0.5 {
-			s.judge.reached = append(s.judge.reached, s.judge.scale(at(f.F, 0)))
+		if !s.judge.reached.empty() && f.feasibility*f.safety > 0.5 {
+			s.judge.reached.add(s.judge.scale(at(f.F, 0)))
 		}
 	}
 }
