@@ -8,9 +8,9 @@ import (
 )
 
 const (
-	// The search breeds for some rounds, drawing so many candidates in each. Three
-	// times as many rounds save under a tenth more evaluations.
-	rounds, draws = 6, 300
+	// The search breeds for some rounds, drawing so many candidates in each. The full rounds save
+	// about 7% more evaluations than those of a run whose screening thins out; still more save none.
+	fullRounds, thinRounds, draws = 12, 6, 300
 	// The parents of the next round: the best as predicted, the best at their
 	// most hopeful, and evaluated ones, which tie the search to what is known.
 	sureParents, boldParents, knownParents = 40, 10, 10
@@ -45,6 +45,10 @@ func (s *search) allowFor(pending [][]float64) {
 func (s *search) run(ctx context.Context, population []moea.Member, elite []moea.Candidate, wanted int) ([]moea.Candidate, error) {
 	s.sure, s.bold = s.assess(elite)
 	sureElite, boldElite, parents := s.sure, s.bold, population
+	rounds := fullRounds
+	if len(s.g.Archive.Solutions()) > thinAfter {
+		rounds = thinRounds
+	}
 	for round := range rounds {
 		// Inverse models open the search from the evaluated front, and fill in the predicted
 		// one at its close. In between they would hold the parents back towards their data.
