@@ -5,7 +5,8 @@ import (
 	"slices"
 )
 
-// A DesignKey identifies a design. Two different designs share one with a chance of about 2^-128.
+// A DesignKey identifies a design. Two designs share one with a chance of about
+// 2^-64 if they differ in one variable, and far less if they differ in more.
 type DesignKey struct{ first, second uint64 }
 
 // KeyOf returns the key of a snapped place in the unit box.

@@ -169,6 +169,7 @@ func (f *File) Record(s moea.Solution) error {
 
 // Checkpoint replaces the previous checkpoint, in one commit with any results that await one.
 // Unless results are cheap it is synced too, since workers elsewhere may finish its trials.
+// After [File.DeferCheckpoints], that commit may follow the call by up to 100 ms.
 func (f *File) Checkpoint(checkpoint moea.Checkpoint) error {
 	return f.do(func() error {
 		if f.deferring && f.quick && len(f.queue) > 0 {
