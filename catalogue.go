@@ -51,10 +51,13 @@ func learns(operator moea.Operator) bool {
 	return isModel
 }
 
-// textbook reports whether the algorithm fits no model.
+// FollowsWorkers reports whether the number of workers sets the default sizes of the batch and the first sample.
+func (a Algorithm) FollowsWorkers() bool { return !a.named() && !a.textbook() }
+
+// textbook reports whether the algorithm fits no model. An operator that it does not have yet may be one.
 func (a Algorithm) textbook() bool {
 	known := a.catalogue(0)
-	return a.NoScreen && !slices.ContainsFunc(a.operatorNames(), func(name string) bool { return learns(known[name]) })
+	return a.NoScreen && !slices.ContainsFunc(a.operatorNames(), func(name string) bool { return known[name] == nil || learns(known[name]) })
 }
 
 // custom hands the caller's operator copies of the parents, so that changing one

@@ -74,8 +74,7 @@ type Advisor struct {
 // NewAdvisor fits the models to an archive that has at least one successful
 // evaluation. A model that cannot be fitted is no error: each answer's Note says so.
 func NewAdvisor(ctx context.Context, archive *moea.Archive, options AdvisorOptions) (*Advisor, error) {
-	points := archive.Points()
-	if len(points) == 0 {
+	if len(archive.Points()) == 0 {
 		return nil, errors.New("there is no successful evaluation to answer from")
 	}
 	if options.Models == nil {
@@ -90,14 +89,15 @@ func NewAdvisor(ctx context.Context, archive *moea.Archive, options AdvisorOptio
 	if a.archive, a.means, err = denoise(ctx, archive, options.Seed); err != nil {
 		return nil, err
 	}
-	a.measureFront(a.archive.Points())
+	points, penalized := SplitPenalized(a.archive.Points())
+	a.measureFront(points)
 	training := a.sample
 	if a.means != nil {
 		training = a.measuredTraining(archive)
 	} else if !a.frontOnly {
 		training = TrainingSet(points, a.sample, forwardRows, moea.NewRNG(options.Seed, seedTraining))
 	}
-	a.noteFailures(training)
+	a.noteFailures(training, penalized)
 
 	if lost := archive.Problem().Lost(); lost != nil {
 		a.trouble = fmt.Sprintf("the rule %q is a Go function that the run file could not keep, so only evaluated designs are offered", lost)
@@ -139,7 +139,10 @@ func (a *Advisor) measureFront(points []*moea.Point) {
 	}
 }
 
-func (a *Advisor) noteFailures(training []*moea.Point) {
+func (a *Advisor) noteFailures(training, penalized []*moea.Point) {
+	for _, p := range penalized[max(len(penalized)-failureRows/2, 0):] {
+		a.failed = append(a.failed, p.U)
+	}
 	for _, s := range slices.Backward(a.archive.Solutions()) {
 		if s.Status != moea.OK && len(a.failed) < failureRows {
 			if latest, _ := a.archive.Find(s.X); latest.Status != moea.OK {

@@ -12,6 +12,8 @@ import (
 	"sync"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/moea"
 	"github.com/paretogen/paretogen/moea/pareto"
@@ -370,6 +372,26 @@ func TestAWishBeyondALimitIsAnsweredFromTheFront(t *testing.T) {
 			answer := ask(t, advisor, inverse.Query{Near: byName{"a": 0.2, "b": b}, AtLeast: byName{"a": limit}})
 			if math.Abs(answer.X[0]-limit) > 0.01 || math.Abs(answer.X[1]-0.3) > 0.04 {
 				t.Errorf("b near %v with a at least %v: got %v, want (%v, 0.3)", b, limit, answer.X, limit)
+			}
+		}
+	}
+}
+
+// Near the edges of a sphere one objective hardly changes, so a design far from the wish can all but meet it.
+func TestAnswersReachWishesWhereTheFrontIsSteep(t *testing.T) {
+	t.Parallel()
+	problem := moea.Problem{Variables: append(slices.Clone(bowl.Variables), moea.Real("z", 0, 1)), Objectives: append(slices.Clone(bowl.Objectives), moea.Minimize("c"))}
+	sphere := func(x []float64) (f, g []float64) {
+		up, around, r := x[0]*math.Pi/2, x[1]*math.Pi/2, 1+(x[2]-0.3)*(x[2]-0.3)
+		return []float64{r * math.Cos(up) * math.Cos(around), r * math.Cos(up) * math.Sin(around), r * math.Sin(up)}, nil
+	}
+	advisor := advise(t, evaluateAll(t, problem, sphere, scattered(problem, 150)), inverse.AdvisorOptions{})
+	for _, up := range []float64{0.05, 0.85, 0.9, 0.94} {
+		for _, around := range []float64{0.06, 0.3, 0.7, 0.94} {
+			wish, _ := sphere([]float64{up, around, 0.3})
+			got, _ := sphere(ask(t, advisor, nearQuery(problem, wish...)).X)
+			if floats.Distance(got, wish, 2) > 0.005 {
+				t.Errorf("the wish %.3f is answered with %.3f", wish, got)
 			}
 		}
 	}

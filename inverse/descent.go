@@ -19,6 +19,8 @@ type descent struct {
 	// slack marks the objectives that the target does not pull. They get a weak pull of their own.
 	slack  []bool
 	fences []*fence
+	// exact makes beating the target count as a miss.
+	exact bool
 	// margin is the number of deviations that an output keeps from its fence.
 	margin float64
 }
@@ -45,6 +47,7 @@ const (
 func (s *inquiry) newDescent(start *contender) *descent {
 	space := s.archive.Space()
 	d := &descent{inquiry: s, x: space.Features(start.u), target: make([]float64, len(start.z)), margin: normalQuantile(s.goal.confidence) + 0.1}
+	d.exact = s.goal.wish != nil && s.goal.partial()
 	d.lower, d.upper = slices.Clone(d.x), slices.Clone(d.x)
 	for _, w := range s.goal.weight {
 		d.slack = append(d.slack, w == 0)
@@ -88,7 +91,6 @@ func (d *descent) overshoot(f *fence, t Tangent) float64 {
 // cost is the squared miss of the target, the variance and the fences' penalties.
 func (d *descent) cost(x, grad []float64) (cost float64) {
 	clear(grad)
-	exact := d.goal.wish != nil && d.goal.partial()
 	tangents := make([]Tangent, len(d.target))
 	for i, w := range d.goal.weight {
 		t, span := d.forecaster.tangent(i, x), d.scale.span[i]
@@ -101,7 +103,7 @@ func (d *descent) cost(x, grad []float64) (cost float64) {
 		if w == 0 {
 			continue
 		}
-		if miss := w*z - d.target[i]; miss > 0 || exact {
+		if miss := w*z - d.target[i]; miss > 0 || d.exact {
 			cost += miss * miss
 			t.AddGradient(grad, caution, 2*miss*w/span)
 		}

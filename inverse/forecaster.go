@@ -20,10 +20,16 @@ type forecaster struct {
 	// surprise is each output's mean square of held-out error beyond its error bars.
 	// It is large where the output has cliffs, of which the deviations give no warning.
 	surprise []float64
+	// places holds the training points, and misses each output's error there, in deviations, when that point is left out.
+	places, misses [][]float64
 }
 
 // refinedStretch widens all deviations, since an answer goes further from the data than most held-out designs.
 const refinedStretch = 1.25
+
+// neighbours is the number of training points whose misses widen a design's deviations. An output may be
+// harder to predict in one place, such as an end of the front, than a single stretch allows for.
+const neighbours = 3
 
 func newForecaster(ctx context.Context, archive *moea.Archive, training []*moea.Point, frontOnly bool) (*forecaster, error) {
 	forward, err := FitForward(ctx, archive, training, ForwardStart{}, 60)
@@ -32,6 +38,13 @@ func newForecaster(ctx context.Context, archive *moea.Archive, training []*moea.
 	}
 	f := &forecaster{Forward: forward}
 	held, predictions := training, forward.LeaveOneOut()
+	for h, p := range training {
+		miss := slices.Concat(p.F, p.G)
+		for i, e := range slices.Concat(predictions[h].F, predictions[h].G) {
+			miss[i] = e.miss(miss[i])
+		}
+		f.places, f.misses = append(f.places, p.U), append(f.misses, miss)
+	}
 	if !frontOnly && len(training) >= 40 {
 		if held, predictions, err = replayLatest(ctx, archive, training, forward.Start()); err != nil {
 			return nil, err
@@ -50,7 +63,7 @@ func newForecaster(ctx context.Context, archive *moea.Archive, training []*moea.
 		for i, e := range slices.Concat(predictions[h].F, predictions[h].G) {
 			beyond := max(values[i]-e.At(2), e.At(-2)-values[i], 0)
 			if f.surprise[i] += beyond * beyond / float64(len(held)); e.sd > 0 {
-				errs[i] = append(errs[i], math.Abs(e.output.Latent(values[i])-e.mean)/e.sd)
+				errs[i] = append(errs[i], e.miss(values[i]))
 			}
 		}
 	}
@@ -99,9 +112,14 @@ func (f *forecaster) estimates(places [][]float64) [][]Estimate {
 	all := make([][]Estimate, len(places))
 	for q, p := range f.Predict(places) {
 		all[q] = slices.Concat(p.F, p.G)
+		near := closestRows(f.places, places[q], neighbours)
 		for i := range all[q] {
+			stretch := f.stretch[i]
+			for _, h := range near {
+				stretch = max(stretch, f.misses[h][i])
+			}
 			all[q][i] = f.ofMean(all[q][i])
-			all[q][i].sd *= f.stretch[i]
+			all[q][i].sd *= stretch
 		}
 	}
 	return all
@@ -116,6 +134,14 @@ func (f *forecaster) tangent(output int, features []float64) Tangent {
 	t.sd *= f.stretch[output]
 	linalg.Axpy(factor-1, slices.Clone(t.sdSlope), t.sdSlope)
 	return t
+}
+
+// miss returns how many deviations a value lies from the estimate, or 0 if that has none.
+func (e Estimate) miss(value float64) float64 {
+	if e.sd == 0 {
+		return 0
+	}
+	return math.Abs(e.output.Latent(value)-e.mean) / e.sd
 }
 
 // widened adds an independent error, given in the output's units.

@@ -26,6 +26,14 @@ type ForwardStart struct {
 	Outputs []gp.Hyper
 }
 
+// only returns the hyperparameters of a model with one output, if there are any.
+func (s ForwardStart) only() gp.Hyper {
+	if len(s.Outputs) != 1 {
+		return gp.Hyper{}
+	}
+	return s.Outputs[0]
+}
+
 // FitForward fits the forward model to some of an archive's points, at a cost of
 // O(n³ + n² d) per output and step. It takes up to steps steps on the
 // hyperparameters, from start if that is not the zero value.

@@ -66,7 +66,7 @@ func TestRadiusSharpensTheDistanceFromTheFront(t *testing.T) {
 func TestSuccessTellsARegionFromBadLuck(t *testing.T) {
 	chances := func(fails func(x []float64) bool) (inside, outside float64) {
 		archive, _ := sampled(t, 6, 2, 90, fails)
-		model, err := FitSuccess(t.Context(), archive, archive.Points(), ForwardStart{}, 20)
+		model, err := FitSuccess(t.Context(), archive, archive.Points(), nil)
 		if err != nil {
 			t.Fatal(err)
 		}

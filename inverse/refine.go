@@ -27,15 +27,49 @@ func (s *inquiry) refineBest(ctx context.Context) {
 			starts = append(starts, c)
 		}
 	}
+	var refined []*contender
 	for k, start := range starts {
 		if ctx.Err() != nil {
 			return
 		}
 		if end := s.refine(start); k == 0 && end != nil && s.acceptable(end) {
 			s.raiseWish(end)
+			refined = append(refined, end)
 		}
 	}
+	s.closeIn(refined)
 	s.stepDiscrete(ctx)
+}
+
+// closingPrice is the most that closing in may lose in one objective for each unit that it gains in another.
+const closingPrice = 100
+
+// closeIn moves the best contender along the front, if it or a refined one beats the wish in some
+// objective. Refinement is content with that, and where the front is steep it then stops far from the wish.
+func (s *inquiry) closeIn(refined []*contender) {
+	wish := s.goal.wish
+	if wish == nil || s.goal.partial() || s.effort.eager {
+		return
+	}
+	from := s.best(s.acceptable)
+	front := append(slices.Clone(refined), from)
+	if !slices.ContainsFunc(front, func(c *contender) bool { return slices.Min(difference(c.z, wish)) < -negligible }) {
+		return
+	}
+	d := s.newDescent(from)
+	d.exact = true
+	copy(d.target, wish)
+	d.minimize(2 * s.effort.calls)
+	known := len(s.contenders)
+	d.land()
+	// A design that came closer by only getting worse has left the front.
+	kept := slices.DeleteFunc(s.contenders[known:], func(c *contender) bool {
+		return slices.ContainsFunc(front, func(other *contender) bool {
+			change := difference(c.z, other.z)
+			return slices.Max(change) > -closingPrice*slices.Min(change)
+		})
+	})
+	s.contenders = s.contenders[:known+len(kept)]
 }
 
 // raiseWish moves a wish that is easily beaten to c, the nearest point of the

@@ -20,7 +20,6 @@ import (
 // and failures finds that it matters.
 type Success struct {
 	space     *moea.Space
-	hyper     gp.Hyper
 	relevance []float64
 	x         linalg.Matrix // successes, then failures, scaled by relevance
 	successes int
@@ -35,9 +34,16 @@ const (
 	mostSuccesses = 150
 )
 
-// FitSuccess learns from the archive's failures and the given points of it. Without failures, it costs nothing.
-func FitSuccess(ctx context.Context, archive *moea.Archive, points []*moea.Point, start ForwardStart, steps int) (*Success, error) {
+// successSteps is enough to tell which variables matter.
+const successSteps = 12
+
+// FitSuccess learns from the archive's failures and the given points of it, of which
+// the penalized ones count as failures. Without failures, it costs nothing.
+func FitSuccess(ctx context.Context, archive *moea.Archive, points, penalized []*moea.Point) (*Success, error) {
 	failures := archive.Failures(mostFailures)
+	for _, p := range penalized[max(len(penalized)+len(failures)-mostFailures, 0):] {
+		failures = append(failures, p.U)
+	}
 	s := &Success{space: archive.Space(), successes: min(len(points), mostSuccesses)}
 	if len(failures) == 0 || len(points) == 0 {
 		return s, nil
@@ -49,11 +55,12 @@ func FitSuccess(ctx context.Context, archive *moea.Archive, points []*moea.Point
 	places = append(places, failures...)
 	labels := append(slices.Repeat([]float64{1}, s.successes), make([]float64, len(failures))...)
 	x := features(s.space, places)
-	model, err := gp.Fit(ctx, gp.Data{X: x, Values: labels}, start.only(), steps)
+	// Each fit starts afresh: a warm one keeps blaming the variables that the first few failures happened to share.
+	model, err := gp.Fit(ctx, gp.Data{X: x, Values: labels}, gp.Hyper{}, successSteps)
 	if err != nil {
 		return nil, err
 	}
-	s.hyper, s.relevance = model.Hyper(), relevance(model, x)
+	s.relevance = relevance(model, x)
 	s.x = s.scaled(x)
 	heldOut := make([]float64, s.successes)
 	for h := range heldOut {
@@ -116,9 +123,6 @@ func (s *Success) chance(x []float64, without int) float64 {
 	return good / all
 }
 
-// Start returns the hyperparameters, for the next fit to start from.
-func (s *Success) Start() ForwardStart { return ForwardStart{Outputs: []gp.Hyper{s.hyper}} }
-
 // Chances returns, for each snapped place, its chance of success as a share of
 // the usual one, at most 1.
 func (s *Success) Chances(places [][]float64) []float64 {
@@ -129,12 +133,4 @@ func (s *Success) Chances(places [][]float64) []float64 {
 		}
 	}
 	return chances
-}
-
-// only returns the hyperparameters of a model with one output, if there are any.
-func (s ForwardStart) only() gp.Hyper {
-	if len(s.Outputs) != 1 {
-		return gp.Hyper{}
-	}
-	return s.Outputs[0]
 }

@@ -257,6 +257,24 @@ func TestFailingRegionIsAvoided(t *testing.T) {
 	}
 }
 
+func TestPenaltiesDoNotBlindTheSearch(t *testing.T) {
+	penalizing := func(ctx context.Context, x []float64) (f, g []float64, err error) {
+		if x[1] > 0.7 {
+			return []float64{1e30, 1e30}, nil, nil
+		}
+		return valley(ctx, x)
+	}
+	near := 0
+	for _, s := range run(t, reals(3), screened(operators.DE{}), penalizing, 50).Archive().Solutions()[20:] {
+		if s.F[0]+s.F[1] < 1.005 {
+			near++
+		}
+	}
+	if near < 20 {
+		t.Errorf("only %d of 30 offspring are near the front", near)
+	}
+}
+
 // stray breeds designs far from the valley's front.
 var stray = moea.OperatorFunc(func(g *moea.Generation, _ []moea.Member, n int) (children []moea.Candidate, err error) {
 	for range n {

@@ -119,8 +119,9 @@ func (o Screen) screen(ctx context.Context, g *moea.Generation, population []moe
 		return nil, err
 	}
 	defer func() { g.Memory.Save("screen", memory) }()
-	s.judge = newJudge(memory.updateFront(g), moea.PointsIn(g.Population))
-	memory.Trust.settle(g.Archive, s.judge.span)
+	sound := slices.DeleteFunc(moea.PointsIn(g.Population), func(p *moea.Point) bool { return s.isPenalized(p.ID) })
+	s.judge = newJudge(memory.updateFront(g), sound)
+	memory.Trust.settle(g.Archive, s.judge.span, s.isPenalized)
 	if unfitted != nil {
 		noteFallback(g, fmt.Errorf("the forward model could not be fitted: %w", unfitted))
 		return s.source(ctx, population, batch)

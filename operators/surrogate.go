@@ -12,16 +12,17 @@ import (
 
 // A surrogate is everything that screening predicts with.
 type surrogate struct {
-	training []*moea.Point
-	forward  *inverse.Forward
-	radius   *inverse.Radius
-	success  *inverse.Success
-	noisy    bool
+	// penalized holds the points that would have been trained on, but for a penalty among their values.
+	training, penalized []*moea.Point
+	forward             *inverse.Forward
+	radius              *inverse.Radius
+	success             *inverse.Success
+	noisy               bool
 }
 
 // surrogateMemory carries the hyperparameters from one fit to the next.
 type surrogateMemory struct {
-	Forward, Radius, Success inverse.ForwardStart
+	Forward, Radius inverse.ForwardStart
 	// Tuned is the number of evaluations when the hyperparameters last moved.
 	Tuned int
 }
@@ -37,8 +38,8 @@ const (
 )
 
 func fitSurrogate(ctx context.Context, g *moea.Generation, memory *surrogateMemory) (surrogate, error) {
-	s := surrogate{training: inverse.TrainingSet(g.Archive.Points(), moea.PointsIn(g.Population), trainLimit, g.RNG)}
-	s.noisy = g.Archive.Problem().Noisy
+	s := surrogate{noisy: g.Archive.Problem().Noisy}
+	s.training, s.penalized = inverse.SplitPenalized(inverse.TrainingSet(g.Archive.Points(), moea.PointsIn(g.Population), trainLimit, g.RNG))
 	steps, count := 0, len(g.Archive.Solutions())
 	growth := retuneAfter
 	if count > settledAt {
@@ -59,7 +60,7 @@ func fitSurrogate(ctx context.Context, g *moea.Generation, memory *surrogateMemo
 			return err
 		},
 		func() (err error) {
-			s.success, err = inverse.FitSuccess(ctx, g.Archive, s.training, memory.Success, warmSteps)
+			s.success, err = inverse.FitSuccess(ctx, g.Archive, s.training, s.penalized)
 			return err
 		},
 	}
@@ -67,11 +68,15 @@ func fitSurrogate(ctx context.Context, g *moea.Generation, memory *surrogateMemo
 		*memory = surrogateMemory{}
 		return s, err
 	}
-	memory.Forward, memory.Radius, memory.Success = s.forward.Start(), s.radius.Start(), s.success.Start()
+	memory.Forward, memory.Radius = s.forward.Start(), s.radius.Start()
 	if steps > 0 {
 		memory.Tuned = count
 	}
 	return s, nil
+}
+
+func (s surrogate) isPenalized(id int) bool {
+	return slices.ContainsFunc(s.penalized, func(p *moea.Point) bool { return p.ID == id })
 }
 
 // A forecast is what the surrogate expects of a design.

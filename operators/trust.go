@@ -41,10 +41,10 @@ func (t *trust) expect(predicted *moea.Point, evaluated []*moea.Point, space *mo
 }
 
 // settle scores the bets against their results, with each objective divided by its span.
-func (t *trust) settle(archive *moea.Archive, span []float64) {
+func (t *trust) settle(archive *moea.Archive, span []float64, penalized func(id int) bool) {
 	var model, rival float64
 	for _, b := range t.Bets {
-		if result, found := archive.Find(b.X); found && result.Status == moea.OK {
+		if result, found := archive.Find(b.X); found && result.Status == moea.OK && !penalized(result.ID) {
 			for i, f := range archive.Problem().Signed(result.F) {
 				model += math.Abs(b.Model[i]-f) / span[i]
 				rival += math.Abs(b.Rival[i]-f) / span[i]

@@ -92,7 +92,10 @@ func TestCompareRepeatsRunsOnlyForAReasonThatItGives(t *testing.T) {
 	t.Parallel()
 	f := zdtStudy(t, "plain", "persistent: true", "")
 	f.write("c.yaml", `problems: [{study: study.yaml}]
-algorithms: [{name: sized, algorithm: {batch: 2, initial: 2, operators: [sbx], screen: false}}, {name: default}]
+algorithms:
+  - {name: sized, algorithm: {batch: 2, initial: 2}}
+  - {name: textbook, algorithm: {operators: [sbx], screen: false}}
+  - {name: default}
 budgets: 3
 seeds: 1`)
 	for _, step := range []struct {
@@ -100,10 +103,10 @@ seeds: 1`)
 		calls    int
 		why      string
 	}{
-		{"persistent: true", 6, ""},
+		{"persistent: true", 9, ""},
 		{"timeout: 1h, retries: 0, workers: 1", 0, ""},
 		{"workers: 3", 3, "default on study needs new runs, after a change to evaluate.workers"},
-		{"retries: 1", 6, "sized on study needs new runs, after a change to evaluate.retries. The earlier ones stay in c-results"},
+		{"retries: 1", 9, "sized on study needs new runs, after a change to evaluate.retries. The earlier ones stay in c-results"},
 		{"persistent: true", 0, ""},
 	} {
 		before := len(f.calls())

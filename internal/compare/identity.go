@@ -31,7 +31,7 @@ func hash(value any) string { return fmt.Sprintf("%.6x", sha256.Sum256(fmt.Appen
 func (s *series) identify(entrant study.Entrant, version string) identity {
 	parts, options := maps.Clone(s.subject.Identity), s.study.Options
 	maps.Copy(parts, entrant.Identity)
-	if !options.Async && (options.Algorithm.Batch == 0 || options.Initial == 0) {
+	if !options.Async && options.Algorithm.FollowsWorkers() && (options.Algorithm.Batch == 0 || options.Initial == 0) {
 		parts["evaluate.workers (which sets the default batch and initial)"] = fmt.Sprint(cmp.Or(options.Workers, 1))
 	}
 	if s.traced() {
