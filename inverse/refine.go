@@ -44,6 +44,9 @@ func (s *inquiry) refineBest(ctx context.Context) {
 // closingPrice is the most that closing in may lose in one objective for each unit that it gains in another.
 const closingPrice = 100
 
+// closingWork is the number of gradients, one for each objective and step, that a prompt answer can spare for closing in.
+const closingWork = 210
+
 // closeIn moves the best contender along the front, if it or a refined one beats the wish in some
 // objective. Refinement is content with that, and where the front is steep it then stops far from the wish.
 func (s *inquiry) closeIn(refined []*contender) {
@@ -59,7 +62,7 @@ func (s *inquiry) closeIn(refined []*contender) {
 	d := s.newDescent(from)
 	d.exact = true
 	copy(d.target, wish)
-	d.minimize(2 * s.effort.calls)
+	d.minimize(closingWork / max(len(wish), 3))
 	known := len(s.contenders)
 	d.land()
 	// A design that came closer by only getting worse has left the front.
