@@ -1,7 +1,6 @@
 package lbfgs
 
 import (
-	"math"
 	"slices"
 	"testing"
 )
@@ -11,8 +10,9 @@ func TestARaceEndsEarlyOnlyWhenItIsLost(t *testing.T) {
 	// A quartic nears its minimum of 0 slowly.
 	p := Problem{Lower: []float64{-9, -9}, Upper: []float64{9, 9}, MaxStep: 1, Func: func(x, grad []float64) float64 {
 		calls++
-		grad[0], grad[1] = 4*math.Pow(x[0]-1, 3), 12*math.Pow(x[1], 3)
-		return math.Pow(x[0]-1, 4) + 3*math.Pow(x[1], 4)
+		a, b := x[0]-1, x[1]
+		grad[0], grad[1] = 4*a*a*a, 12*b*b*b
+		return a*a*a*a + 3*b*b*b*b
 	}}
 	alone, won := []float64{4, 2}, []float64{4, 2}
 	p.Minimize(alone, 60)

@@ -67,7 +67,8 @@ func TestRadialMatchesItsDefinition(t *testing.T) {
 				k := make([]float64, n)
 				for h := range k {
 					for j, v := range x.Row(h) {
-						k[h] += math.Pow((at[j]-v)/lengths[j], 2)
+						gap := (at[j] - v) / lengths[j]
+						k[h] += gap * gap
 					}
 					k[h] = 0.25 + 2*math.Exp(-k[h]/2)
 				}
