@@ -140,18 +140,13 @@ func (a *Advisor) measureFront(points []*moea.Point) {
 }
 
 func (a *Advisor) noteFailures(training, penalized []*moea.Point) {
-	for _, p := range penalized[max(len(penalized)-failureRows/2, 0):] {
-		a.failed = append(a.failed, p.U)
-	}
+	a.succeeded, a.failed = placesOf(training), placesOf(penalized[max(len(penalized)-failureRows/2, 0):])
 	for _, s := range slices.Backward(a.archive.Solutions()) {
 		if s.Status != moea.OK && len(a.failed) < failureRows {
 			if latest, _ := a.archive.Find(s.X); latest.Status != moea.OK {
 				a.failed = append(a.failed, a.archive.Space().Encode(s.X))
 			}
 		}
-	}
-	for _, p := range training {
-		a.succeeded = append(a.succeeded, p.U)
 	}
 }
 
@@ -165,9 +160,9 @@ func (a *Advisor) Model() string { return a.set.name }
 
 func distance(x, y []float64) float64 { return math.Sqrt(linalg.SqDist(x, y)) }
 
-// leastSquare returns the squared distance from x to the nearest row.
+// leastSquare returns the squared distance from x to the nearest row, which is finite even if there is none.
 func leastSquare(rows [][]float64, x []float64) float64 {
-	least := math.Inf(1)
+	least := math.MaxFloat64
 	for _, row := range rows {
 		least = min(least, linalg.SqDist(row, x))
 	}

@@ -36,23 +36,20 @@ func newForecaster(ctx context.Context, archive *moea.Archive, training []*moea.
 	if err != nil {
 		return nil, err
 	}
-	f := &forecaster{Forward: forward}
+	f := &forecaster{Forward: forward, places: placesOf(training)}
 	held, predictions := training, forward.LeaveOneOut()
+	outputs := make([][]float64, len(training))
+	f.misses = make([][]float64, len(training))
 	for h, p := range training {
-		miss := slices.Concat(p.F, p.G)
+		outputs[h] = slices.Concat(p.F, p.G)
 		for i, e := range slices.Concat(predictions[h].F, predictions[h].G) {
-			miss[i] = e.miss(miss[i])
+			f.misses[h] = append(f.misses[h], e.miss(outputs[h][i]))
 		}
-		f.places, f.misses = append(f.places, p.U), append(f.misses, miss)
 	}
 	if !frontOnly && len(training) >= 40 {
 		if held, predictions, err = replayLatest(ctx, archive, training, forward.Start()); err != nil {
 			return nil, err
 		}
-	}
-	outputs := make([][]float64, len(training))
-	for h, p := range training {
-		outputs[h] = slices.Concat(p.F, p.G)
 	}
 	bounds := NewProjection(outputs)
 	f.span = difference(bounds.Nadir, bounds.Ideal)
@@ -86,11 +83,7 @@ func replayLatest(ctx context.Context, archive *moea.Archive, training []*moea.P
 		if err != nil {
 			return nil, nil, err
 		}
-		var places [][]float64
-		for _, p := range training[from : from+size] {
-			places = append(places, p.U)
-		}
-		predictions = append(predictions, earlier.Predict(places)...)
+		predictions = append(predictions, earlier.Predict(placesOf(training[from:from+size]))...)
 	}
 	return training[first:], predictions, nil
 }

@@ -123,12 +123,7 @@ func (g *gpGroup) condition(correlations, targets linalg.Matrix) error {
 		g.signal[v] = linalg.Dot(g.alpha.Row(v), targets.Row(v)) / float64(n)
 	}
 	linalg.InvertLower(factor, factor)
-	g.inverseFactor, g.precision = factor, make([]float64, n)
-	for h := range n {
-		for i, v := range factor.Row(h)[:h+1] {
-			g.precision[i] += v * v
-		}
-	}
+	g.inverseFactor, g.precision = factor, linalg.InverseDiagonal(factor)
 	return nil
 }
 

@@ -41,9 +41,8 @@ const successSteps = 12
 // the penalized ones count as failures. Without failures, it costs nothing.
 func FitSuccess(ctx context.Context, archive *moea.Archive, points, penalized []*moea.Point) (*Success, error) {
 	failures := archive.Failures(mostFailures)
-	for _, p := range penalized[max(len(penalized)+len(failures)-mostFailures, 0):] {
-		failures = append(failures, p.U)
-	}
+	room := mostFailures - len(failures)
+	failures = append(failures, placesOf(penalized[max(len(penalized)-room, 0):])...)
 	s := &Success{space: archive.Space(), successes: min(len(points), mostSuccesses)}
 	if len(failures) == 0 || len(points) == 0 {
 		return s, nil

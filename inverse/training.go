@@ -40,7 +40,7 @@ func TrainingSet(points, focus []*moea.Point, limit int, rng *rand.Rand) []*moea
 	if len(pool) > 6*limit {
 		pool = append(random(3*limit), points[len(points)-3*limit:]...)
 	}
-	take(mostTelling(pool, centres, chosen, limit-len(chosen)), limit)
+	take(mostTelling(pool, placesOf(centres), placesOf(chosen), limit-len(chosen)), limit)
 	slices.SortFunc(chosen, func(p, q *moea.Point) int { return p.ID - q.ID })
 	return chosen
 }
@@ -48,11 +48,11 @@ func TrainingSet(points, focus []*moea.Point, limit int, rng *rand.Rand) []*moea
 // mostTelling takes n points one by one, each the farthest from those known so
 // far, for its distance from the focus. They lie densely near the focus and more
 // sparsely away from it, and near-copies come last.
-func mostTelling(pool, focus, known []*moea.Point, n int) []*moea.Point {
+func mostTelling(pool []*moea.Point, focus, known [][]float64, n int) []*moea.Point {
 	weight, gap := make([]float64, len(pool)), make([]float64, len(pool))
 	for h, p := range pool {
-		if gap[h] = sqDistToNearest(p, known); gap[h] > 0 {
-			weight[h] = 1 / math.Sqrt(sqDistToNearest(p, focus))
+		if gap[h] = leastSquare(known, p.U); gap[h] > 0 {
+			weight[h] = 1 / math.Sqrt(leastSquare(focus, p.U))
 		}
 	}
 	var taken []*moea.Point
@@ -71,11 +71,11 @@ func mostTelling(pool, focus, known []*moea.Point, n int) []*moea.Point {
 	return taken
 }
 
-// sqDistToNearest returns the squared distance from p to the nearest of the others.
-func sqDistToNearest(p *moea.Point, others []*moea.Point) float64 {
-	least := math.MaxFloat64
-	for _, other := range others {
-		least = min(least, linalg.SqDist(p.U, other.U))
+// placesOf returns each point's place in the unit box.
+func placesOf(points []*moea.Point) [][]float64 {
+	places := make([][]float64, len(points))
+	for h, p := range points {
+		places[h] = p.U
 	}
-	return least
+	return places
 }

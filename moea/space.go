@@ -148,10 +148,8 @@ func (s *Space) snapVariable(j int, u float64) float64 {
 
 // place is Snap without the rules.
 func (s *Space) place(u []float64) {
-	for j, levels := range s.levels {
-		if u[j] = onGrid(u[j]); !math.IsInf(levels, 1) {
-			u[j] = s.snapVariable(j, u[j])
-		}
+	for j := range s.levels {
+		u[j] = s.snapVariable(j, u[j])
 	}
 	s.blend(u)
 }

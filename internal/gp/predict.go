@@ -115,13 +115,9 @@ func (p *process) tangent(x, meanSlope, varianceSlope []float64) (mean, variance
 // (noise included) that the process would predict there without it.
 func (p *process) leaveOneOut() (mean, variance []float64) {
 	n := p.x.Rows
-	inverse, precision := linalg.New(n, n), make([]float64, n)
+	inverse := linalg.New(n, n)
 	linalg.InvertLower(inverse, p.factor)
-	for a := range n {
-		for b, v := range inverse.Row(a)[:a+1] {
-			precision[b] += v * v
-		}
-	}
+	precision := linalg.InverseDiagonal(inverse)
 	mean, variance = make([]float64, n), make([]float64, n)
 	for a := range n {
 		mean[a], variance[a] = p.y[a]-p.alpha[a]/precision[a], p.scale/precision[a]

@@ -81,6 +81,17 @@ func InvertLower(dst, l Matrix) {
 	}
 }
 
+// InverseDiagonal returns the diagonal of (L L')⁻¹, given L⁻¹ as the lower triangle of inverse.
+func InverseDiagonal(inverse Matrix) []float64 {
+	diagonal := make([]float64, inverse.Rows)
+	for i := range diagonal {
+		for j, v := range inverse.Row(i)[:i+1] {
+			diagonal[j] += v * v
+		}
+	}
+	return diagonal
+}
+
 // InverseFromCholesky sets dst to (L L')⁻¹, where L is the lower triangle of l. Its padding is zero.
 func InverseFromCholesky(dst *Strips, l Matrix) {
 	mustMatch(l.Rows == l.Cols)
