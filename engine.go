@@ -2,6 +2,7 @@ package paretogen
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 
 	"github.com/paretogen/paretogen/moea"
@@ -70,6 +71,10 @@ func NewEngine(problem moea.Problem, options Options) (*moea.Engine, error) {
 		}
 	}
 	config.Settings = fmt.Sprintf("%T %q %t %T %q", config.Selection, names, a.NoScreen, a.Surrogate, a.Effort)
+	if a.Preference != nil {
+		focus, _ := json.Marshal(a.Preference) // a function has no text, and counts as the same one
+		config.Settings += fmt.Sprintf(" %T %s", a.Preference, focus)
+	}
 
 	if a.textbook() {
 		config.Population = cmp.Or(a.Population, textbookPopulation)

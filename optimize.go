@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"slices"
 	"sync"
 
+	"github.com/paretogen/paretogen/explain"
 	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/inverse/answer"
 	"github.com/paretogen/paretogen/moea"
@@ -53,9 +55,10 @@ type Result struct {
 	models    inverse.Catalog
 	surrogate surrogate.Model
 
-	mutex   sync.Mutex
-	advisor *answer.Advisor
-	advised int // the number of evaluations that the advisor knows
+	mutex    sync.Mutex
+	advisor  *answer.Advisor
+	advised  int      // the number of evaluations that the advisor knows
+	included []string // the extra outputs that it models
 
 	estimates *moea.Archive
 	estimated int // the number of evaluations behind the estimates
@@ -83,37 +86,62 @@ func (r *Result) Front() []moea.Solution {
 // name a model, learn from related problems or fill the front's gaps. The run's
 // seed, surrogate and own models serve unless the options give others.
 func (r *Result) Advisor(ctx context.Context, options inverse.AdvisorOptions) (*answer.Advisor, error) {
+	return r.advisorOf(ctx, r.Archive, options)
+}
+
+func (r *Result) advisorOf(ctx context.Context, archive *moea.Archive, options inverse.AdvisorOptions) (*answer.Advisor, error) {
 	models := inverse.Catalog{}
 	maps.Copy(models, r.models)
 	maps.Copy(models, options.Models)
 	if options.Seed, options.Models = cmp.Or(options.Seed, r.seed), models; options.Surrogate == nil {
 		options.Surrogate = r.surrogate
 	}
-	return answer.NewAdvisor(ctx, r.Archive, options)
+	return answer.NewAdvisor(ctx, archive, options)
 }
 
 // Query returns the Pareto design that best meets q, without any evaluation.
 // The first query fits the models; later ones reuse them until the archive grows.
+//
+// A limit may also name a number in the evaluations' Extra. Such outputs follow the constraints in the answer's G, in order of name.
 func (r *Result) Query(ctx context.Context, q inverse.Query) (inverse.Answer, error) {
-	if err := q.Validate(r.Archive.Problem()); err != nil {
-		return inverse.Answer{}, err
-	}
-	advisor, err := r.defaultAdvisor(ctx)
+	advisor, err := r.advisorFor(ctx, q, q.Validate)
 	if err != nil {
 		return inverse.Answer{}, err
 	}
 	return advisor.Answer(ctx, q)
 }
 
-func (r *Result) defaultAdvisor(ctx context.Context) (*answer.Advisor, error) {
+// Predict returns what to expect of the design x, by the models of Query. It reads only the limits, the confidence and the tolerances of q.
+func (r *Result) Predict(ctx context.Context, x []float64, q inverse.Query) (inverse.Answer, error) {
+	advisor, err := r.advisorFor(ctx, q, q.ValidateLimits)
+	if err != nil {
+		return inverse.Answer{}, err
+	}
+	return advisor.Predict(x, q)
+}
+
+// Explain says which variables matter to each output, and what the front's designs have in common.
+func (r *Result) Explain(ctx context.Context) (*explain.Report, error) {
+	return explain.Run(ctx, r.Archive, surrogate.Options{Model: r.surrogate, Seed: r.seed})
+}
+
+func (r *Result) advisorFor(ctx context.Context, q inverse.Query, validate func(moea.Problem) error) (*answer.Advisor, error) {
+	archive, err := r.Archive.Including(q.Limited()...)
+	if err == nil {
+		err = validate(archive.Problem())
+	}
+	if err != nil {
+		return nil, err
+	}
+	included := archive.Problem().ConstraintNames()[len(r.Archive.Problem().Constraints):]
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	if count := r.Archive.Len(); r.advisor == nil || count != r.advised {
-		advisor, err := r.Advisor(ctx, inverse.AdvisorOptions{})
+	if count := r.Archive.Len(); r.advisor == nil || count != r.advised || !slices.Equal(included, r.included) {
+		advisor, err := r.advisorOf(ctx, archive, inverse.AdvisorOptions{})
 		if err != nil {
 			return nil, err
 		}
-		r.advisor, r.advised = advisor, count
+		r.advisor, r.advised, r.included = advisor, count, included
 	}
 	return r.advisor, nil
 }

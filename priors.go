@@ -105,15 +105,16 @@ func (b Belief) inUnitBox(v moea.Variable, j int) priors.Belief {
 	switch {
 	case b.Factor != 0:
 		sd = math.Log(b.Factor) / math.Log(v.Max/v.Min)
+	case v.Values != nil:
+		sd = (v.Place(b.Mean+b.SD) - v.Place(b.Mean-b.SD)) / 2
 	case v.Log: // the log-normal distribution with that ratio of deviation to mean
 		sd = math.Sqrt(math.Log1p(b.SD/b.Mean*b.SD/b.Mean)) / math.Log(v.Max/v.Min)
 	case !math.IsInf(v.Levels(), 1):
 		sd = b.SD / (cmp.Or(v.Step, 1) * v.Levels())
 	}
-	space := moea.NewSpace(moea.Problem{Variables: []moea.Variable{v}})
 	// Draws are clipped to the bounds, so a wider belief would mean "at either bound" and not "anywhere".
 	const widest = 0.5
-	return priors.Belief{Variable: j, Mean: space.Encode([]float64{b.Mean})[0], SD: min(sd, widest)}
+	return priors.Belief{Variable: j, Mean: v.Place(b.Mean), SD: min(sd, widest)}
 }
 
 // checkNames refuses priors and past runs that could not be told apart.

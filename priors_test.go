@@ -85,7 +85,6 @@ func TestBadKnowledgeIsRefusedByName(t *testing.T) {
 		`have the name "ana"`:                                               {Priors: slices.Repeat(ana(beliefs{"ribs": {SD: 1}}).Priors, 2)},
 		"from old: it shares no free variable":                              {TransferFrom: []paretogen.PastRun{{Name: "old", Archive: unrelated}}},
 		`variable "rate": -1 is outside [1e-06, 1], too far`:                start(150, -1, 1, 1, 0, 0, 2),
-		`variable "fixed": 3 is outside`:                                    start(150, 1, 1, 1, 0, 0, 3),
 	} {
 		if _, err := paretogen.NewEngine(everyType, options); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)

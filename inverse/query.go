@@ -1,9 +1,14 @@
 package inverse
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
+	"math"
+	"slices"
 
+	"github.com/paretogen/paretogen/internal/suggest"
 	"github.com/paretogen/paretogen/moea"
 	"github.com/paretogen/paretogen/preference"
 	"github.com/paretogen/paretogen/surrogate"
@@ -13,7 +18,7 @@ import (
 const DefaultConfidence = 0.9
 
 // A Query asks for one Pareto design. Set one of Near, Weights, Best and Preference, and
-// any limits. Values are in the user's units and signs, by name.
+// any limits. With a single objective, none of the four is needed. Values are in the user's units and signs, by name.
 type Query struct {
 	// Near asks for the design closest to these objective values, each scaled by
 	// the front's range. An objective that is left out does not count.
@@ -26,11 +31,40 @@ type Query struct {
 	Best string
 	// Preference is any other way to rank designs, such as a preference.Func.
 	Preference preference.Preference
-	// AtLeast and AtMost limit objectives or constraint values.
+	// AtLeast and AtMost limit outputs or numeric variables.
 	AtLeast, AtMost map[string]float64
 	// Confidence is the least probability, below 1, with which a predicted
 	// design must meet the limits and the constraints. 0 means DefaultConfidence.
 	Confidence float64
+	// Tolerance says by variable how far a part that is made may stray from its design.
+	// The answer's PWithin must then reach the Confidence too.
+	Tolerance map[string]Tolerance
+}
+
+// A Tolerance spreads parts evenly within plus or minus Size, which is a share of the variable's value if it is Relative.
+type Tolerance struct {
+	Size     float64
+	Relative bool
+}
+
+// Around returns how far a part may stray from the value x.
+func (t Tolerance) Around(x float64) float64 {
+	if t.Relative {
+		return t.Size * math.Abs(x)
+	}
+	return t.Size
+}
+
+// Limits returns the query's limits alone.
+func (q Query) Limits() preference.Limited {
+	return preference.Limited{AtLeast: q.AtLeast, AtMost: q.AtMost}
+}
+
+// Limited returns, in order, the names that the query has a limit on.
+func (q Query) Limited() []string {
+	names := slices.AppendSeq(slices.Collect(maps.Keys(q.AtLeast)), maps.Keys(q.AtMost))
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // A Source says whether an answer's values were measured.
@@ -51,7 +85,9 @@ type Answer struct {
 	F, FSD, G, GSD []float64
 	// PFeasible is the probability that the design meets the constraints and the query's limits.
 	PFeasible float64
-	Source    Source
+	// PWithin is the share of the parts, made within the query's Tolerance, that are expected to meet them. Without one, it is 0.
+	PWithin float64
+	Source  Source
 	// ID is the evaluation's, if the design is evaluated.
 	ID int
 	// Note, if not empty, says how the answer falls short of the query.
@@ -73,6 +109,9 @@ func (q Query) Goal(problem moea.Problem, scale moea.Scale) (preference.Goal, er
 	if q.Preference != nil {
 		kinds = append(kinds, q.Preference)
 	}
+	if len(kinds) == 0 && len(problem.Objectives) == 1 {
+		kinds = append(kinds, preference.Best(problem.Objectives[0].Name))
+	}
 	if len(kinds) != 1 {
 		return preference.Goal{}, errors.New("a query needs exactly one of near, weights and best")
 	}
@@ -85,15 +124,33 @@ func (q Query) Goal(problem moea.Problem, scale moea.Scale) (preference.Goal, er
 
 // Validate returns an error, with the fix, unless the query suits the problem.
 func (q Query) Validate(problem moea.Problem) error {
-	if !(q.Confidence >= 0 && q.Confidence < 1) {
-		return fmt.Errorf("confidence is %v; give a probability above 0 and below 1", q.Confidence)
-	}
 	if q.Preference != nil {
 		if err := preference.Check(q.Preference, problem); err != nil {
 			return err
 		}
 	}
-	return preference.Check(q, problem)
+	return cmp.Or(q.ValidateLimits(problem), preference.Check(q, problem))
+}
+
+// ValidateLimits is Validate for what a prediction reads: the limits, the confidence and the tolerances.
+func (q Query) ValidateLimits(problem moea.Problem) error {
+	if !(q.Confidence >= 0 && q.Confidence < 1) {
+		return fmt.Errorf("confidence is %v; give a probability above 0 and below 1", q.Confidence)
+	}
+	names := problem.VariableNames()
+	for _, name := range slices.Sorted(maps.Keys(q.Tolerance)) {
+		switch j, t := slices.Index(names, name), q.Tolerance[name]; {
+		case j < 0:
+			return fmt.Errorf("tolerance: %q is not a variable; %s", name, suggest.Fix(name, names))
+		case problem.Variables[j].Kind == moea.Categorical:
+			return fmt.Errorf("tolerance: %s has choices, which cannot stray; remove it", name)
+		case problem.Variables[j].Levels() == 1:
+			return fmt.Errorf("tolerance: %s is fixed, so the run does not show what it does; give it a range in the study", name)
+		case !(t.Size >= 0 && t.Size < math.Inf(1)) || t.Relative && t.Size >= 1:
+			return fmt.Errorf("tolerance: give %s a size from 0 up, or a share below 100%%", name)
+		}
+	}
+	return preference.Check(q.Limits(), problem)
 }
 
 // Auto is the model name that leaves the choice to the advisor.

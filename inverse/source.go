@@ -3,7 +3,6 @@ package inverse
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -49,10 +48,10 @@ func NewSourceTask(name string, target moea.Problem, source *moea.Archive) (Sour
 			}
 			continue
 		}
-		scale, scaled := extendedScale(target.Variables[j]), make([]float64, len(front))
+		scaled := make([]float64, len(front))
 		for h, p := range front {
 			solution, _ := source.Solution(p.ID)
-			scaled[h] = scale(solution.X[i])
+			scaled[h] = target.Variables[j].Place(solution.X[i])
 		}
 		if CheckRows([][]float64{scaled}, 1, len(scaled)) != nil {
 			continue // the target's log scale has no place for these values
@@ -73,6 +72,9 @@ func sourceFront(target moea.Problem, source *moea.Archive) ([]*moea.Point, erro
 		wanted := target.Objectives[k]
 		if i < 0 {
 			return nil, fmt.Errorf("it has no objective %q, only %s; objectives are matched by name", wanted.Name, strings.Join(source.Problem().ObjectiveNames(), ", "))
+		}
+		if own[i].Targeted != wanted.Targeted {
+			return nil, fmt.Errorf("objective %q has a target in only one of the two", wanted.Name)
 		}
 		if own[i].Maximize != wanted.Maximize {
 			goal := map[bool]string{false: "minimised", true: "maximised"}
@@ -114,20 +116,6 @@ func matchNames(wanted, offered []string) []int {
 		}
 	}
 	return matches
-}
-
-// extendedScale returns the map of a free numeric variable onto the unit box, continued past its bounds.
-func extendedScale(v moea.Variable) func(x float64) float64 {
-	space := moea.NewSpace(moea.Problem{Variables: []moea.Variable{v}})
-	first, last := space.Decode([]float64{0}), space.Decode([]float64{1})
-	low, high := space.Encode(first)[0], space.Encode(last)[0]
-	return func(x float64) float64 {
-		share := (x - first[0]) / (last[0] - first[0])
-		if v.Log {
-			share = math.Log(x/first[0]) / math.Log(last[0]/first[0])
-		}
-		return low + share*(high-low)
-	}
 }
 
 // Validate returns an error unless the task is a table of finite numbers that fits the

@@ -20,9 +20,10 @@ func (v Variable) Align(x float64) float64 {
 	if v.Kind == Categorical {
 		return x
 	}
-	nearest, spacing := min(max(x, v.Min), v.Max), v.Max-v.Min
-	if stride := v.stride(); stride > 0 && spacing > 0 {
-		nearest, spacing = v.level(min(math.Round((nearest-v.Min)/stride), v.Levels()-1)), stride
+	nearest, spacing := v.Nearest(x), v.Max-v.Min
+	if levels := v.Levels(); finite(levels) && levels > 1 {
+		k := min(max(math.Floor(v.rank(x)), 0), levels-2)
+		spacing = v.Level(k+1) - v.Level(k)
 	}
 	slack := singlePrecision * math.Abs(nearest)
 	if !v.Log {

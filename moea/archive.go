@@ -2,7 +2,6 @@ package moea
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -17,9 +16,9 @@ type Point struct {
 	ID int
 	// U is the design's place in the unit box.
 	U []float64
-	// F holds the objectives, signed so that all are minimised.
+	// F holds the objectives, as Problem.Minimized gives them.
 	F []float64
-	// G holds the constraint values, as measured.
+	// G holds the values of Problem.Limits, as measured.
 	G []float64
 	// Violation is 0 for a feasible design.
 	Violation float64
@@ -28,6 +27,8 @@ type Point struct {
 	// Outside marks a result whose design the problem does not allow. It is
 	// only for models to learn from: U may leave the unit box, and Violation is +Inf.
 	Outside bool
+	// Off is nil unless such a design differs in a variable that is now fixed. It then says by how much, for each variable.
+	Off []float64
 }
 
 // Objectives returns the F of each point, without copying them.
@@ -69,12 +70,14 @@ type Archive struct {
 	space     *Space
 	solutions []Solution
 	points    []*Point
+	partial   []*Point // of the evaluations that gave only some outputs
 	latest    keyTable // the highest ID that evaluated a design
 	failed    []int    // the IDs of the evaluations that gave no result, in order
 	// calls and successes leave out imported results.
 	calls, successes int
-	repeated         bool // whether a design has succeeded in two calls
-	outside          int  // how many points are Outside
+	repeated         bool  // whether a design has succeeded in two calls
+	outside          int   // how many points are Outside
+	excluded         []int // the IDs of the evaluations whose designs the problem does not allow
 
 	pointSlab slab[Point]
 	valueSlab slab[float64]
@@ -97,35 +100,38 @@ func NewArchive(problem Problem, solutions ...Solution) (*Archive, error) {
 	return a, nil
 }
 
-// Add records a solution, whose ID must be new.
-// Only an imported success may lie outside the bounds. Any may break a rule or a mixture, which may be newer than it.
-func (a *Archive) Add(s Solution) error {
-	if s.Status == OK {
-		if err := a.problem.CheckOutcome(s.Outcome); err != nil {
+// Add records a solution, whose ID must be new. Its design need not be allowed, since the problem may be newer than it.
+func (a *Archive) Add(s Solution) (err error) {
+	if s = s.clone(); s.Status == OK && len(s.X) == len(a.problem.Variables) {
+		if err = a.problem.CheckOutcome(s.Outcome); s.Uncertainty == nil && len(a.problem.Formulas) > 0 {
+			s.Outcome, err = a.problem.Complete(s.X, s.Outcome)
+		}
+		if err != nil {
 			return fmt.Errorf("evaluation %d: %w", s.ID, err)
 		}
 	}
-	return a.add(new(s.clone()), nil, DesignKey{})
+	return a.add(&s, nil, DesignKey{})
 }
 
-// checkDesign returns an error unless the archive can hold the design of s, and reports whether only models may use it.
-func (a *Archive) checkDesign(s *Solution) (outside bool, err error) {
-	if a.space.interior(s.X) {
+// checkDesign returns an error unless the archive can hold a design, and reports whether only models may use it.
+func (a *Archive) checkDesign(x []float64) (outside bool, err error) {
+	if a.space.interior(x) {
 		return false, nil
 	}
-	err = a.problem.Check(s.X)
-	if _, broken := errors.AsType[breach](err); broken {
-		return true, nil
+	if err = a.problem.Check(x); err == nil || len(x) != len(a.problem.Variables) {
+		return false, err
 	}
-	if err != nil && s.Operator == ImportedOperator && s.Status == OK {
-		return a.problem.checkImported(s.X)
+	for j, v := range a.problem.Variables {
+		if err := v.Check(x[j]); err != nil && (!finite(x[j]) || v.Kind == Categorical && x[j] != DroppedChoice) {
+			return false, err
+		}
 	}
-	return false, err
+	return true, nil
 }
 
 // add is Add for a checked outcome, of a design whose place u and key are known unless u is nil.
 func (a *Archive) add(s *Solution, u []float64, key DesignKey) error {
-	outside, err := a.checkDesign(s)
+	outside, err := a.checkDesign(s.X)
 	if err != nil {
 		return fmt.Errorf("evaluation %d: %w", s.ID, err)
 	}
@@ -135,14 +141,12 @@ func (a *Archive) add(s *Solution, u []float64, key DesignKey) error {
 	}
 	a.solutions = inserted(a.solutions, at, *s)
 	if s.Operator != ImportedOperator {
-		if a.calls++; s.Status == OK {
+		if a.calls++; !s.Status.Failure() {
 			a.successes++
 		}
 	}
 	if outside {
-		if s.Status == OK {
-			a.addOutside(s)
-		}
+		a.addOutside(s)
 		return nil
 	}
 	if u == nil {
@@ -151,35 +155,44 @@ func (a *Archive) add(s *Solution, u []float64, key DesignKey) error {
 	}
 	a.compareRepeat(s, key)
 	a.latest.raise(key, s.ID)
-	if s.Status == OK {
-		a.addPoint(s, u)
-	} else {
-		at, _ := slices.BinarySearch(a.failed, s.ID)
-		a.failed = slices.Insert(a.failed, at, s.ID)
+	if a.addPoint(s, u); s.Status.Failure() {
+		a.failed = insertID(a.failed, s.ID)
 	}
 	return nil
 }
 
-func (a *Archive) addPoint(s *Solution, u []float64) {
-	p := &a.pointSlab.take(1)[0]
-	p.ID, p.U, p.F, p.G, p.Operator = s.ID, u, a.valueSlab.take(len(s.F)), s.G, s.Operator
-	for i, o := range a.problem.Objectives {
-		p.F[i] = s.F[i] * o.Sign()
-	}
-	p.Violation = a.problem.Violation(s.G)
-	at, _ := a.pointPosition(s.ID)
-	a.points = inserted(a.points, at, p)
+func insertID(ids []int, id int) []int {
+	at, _ := slices.BinarySearch(ids, id)
+	return slices.Insert(ids, at, id)
 }
 
-func (a *Archive) addOutside(s *Solution) {
-	point := &Point{ID: s.ID, F: a.problem.Signed(s.F), G: s.G, Violation: math.Inf(1), Operator: s.Operator, Outside: true}
-	for j, v := range a.problem.Variables {
-		point.U = append(point.U, v.toUnit(s.X[j]))
+// addPoint returns the new point of an evaluation, or nil if that gave no values.
+func (a *Archive) addPoint(s *Solution, u []float64) *Point {
+	f, g := s.F, s.G
+	if s.Status != OK {
+		if len(s.Partial) == 0 {
+			return nil
+		}
+		f, g = a.problem.Arrange(s.Partial)
 	}
+	p := &a.pointSlab.take(1)[0]
+	p.ID, p.U, p.F, p.G, p.Operator = s.ID, u, a.valueSlab.take(len(f)), a.problem.limited(f, g), s.Operator
+	for i := range f {
+		p.F[i] = a.problem.Objectives[i].Minimized(f[i])
+	}
+	if s.Status != OK {
+		at, _ := slices.BinarySearchFunc(a.partial, s.ID, func(p *Point, id int) int { return p.ID - id })
+		a.partial, p.Violation = slices.Insert(a.partial, at, p), math.Inf(1)
+		return p
+	}
+	p.Violation = a.problem.Violation(g)
 	at, _ := a.pointPosition(s.ID)
-	a.points = slices.Insert(a.points, at, point)
-	a.outside++
+	a.points = inserted(a.points, at, p)
+	return p
 }
+
+// Partial returns the evaluations that gave only some outputs, with NaN for the others.
+func (a *Archive) Partial() []*Point { return a.partial }
 
 // Problem returns the problem that the evaluations belong to. It is Noisy once two calls
 // of one design have disagreed. Its lists are shared: read them only.
@@ -263,7 +276,7 @@ func (a *Archive) Find(x []float64) (Solution, bool) {
 
 // Feasible reports whether an evaluation succeeded and met every bound and constraint.
 func (a *Archive) Feasible(s Solution) bool {
-	return s.Status == OK && a.problem.Violation(s.G) == 0 && (a.outside == 0 || a.problem.Check(s.X) == nil)
+	return s.Status == OK && a.problem.Violation(s.G) == 0 && (len(a.excluded) == 0 || a.problem.Check(s.X) == nil)
 }
 
 // Front returns the feasible, non-dominated solutions, best in the first

@@ -32,7 +32,7 @@ func (e *Engine) honor(aside []Aside) {
 	for _, a := range aside {
 		e.state.NextID = max(e.state.NextID, a.ID+1)
 		switch {
-		case a.Status == OK:
+		case a.Status == OK || a.Partial != nil:
 			e.disowned = append(e.disowned, a.Solution)
 		case a.Reason == Withdrawn && e.config.Problem.Check(a.X) == nil:
 			if _, made := e.archive.Solution(a.ID); !made {

@@ -46,12 +46,14 @@ func (e *Engine) breed(ctx context.Context, least int) error {
 	g, waiting := e.nextGeneration()
 	e.nursery.used = 0
 	b := batch{engine: e, size: max(e.batchSize(), least), trials: e.room[:0]}
-	starting := e.config.Initial - len(e.archive.solutions) + e.archive.outside - e.pending.open
+	starting := e.config.Initial - len(e.archive.solutions) + len(e.archive.excluded) - e.pending.open
 	if starting > 0 {
 		b.size = starting
 	}
 	b.addRetries()
-	b.addStart()
+	if b.addStart(); starting > 0 && b.missing() > 0 {
+		b.addNearest(g)
+	}
 	if sampler, can := e.config.Operator.(Sampler); can && starting > 0 && b.missing() > 0 {
 		candidates := sampler.Sample(g, b.missing())
 		if b.size = min(b.size, len(b.trials)+len(candidates)); len(candidates) == 0 {
@@ -152,7 +154,7 @@ func (b *batch) addRetries() {
 	}
 	for _, id := range e.state.Fresh {
 		s, told := e.archive.Solution(id)
-		if !told || s.Status == OK || s.Retry >= e.config.Retries {
+		if !told || !s.Status.Failure() || s.Retry >= e.config.Retries || e.config.Problem.Check(s.X) != nil {
 			continue
 		}
 		if key := e.keyOf(s.X); e.archive.latest.get(key) == id && !e.planned.has(key) {

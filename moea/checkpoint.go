@@ -30,8 +30,7 @@ type state struct {
 // not part of it, so that a larger one continues the same run.
 func (e *Engine) settings() string {
 	c := e.config
-	return fmt.Sprint(stateVersion, c.Settings, c.Seed, c.Population, c.Initial, c.Batch, c.MostBatch,
-		c.Problem.Variables, c.Problem.Objectives, c.Problem.Constraints)
+	return fmt.Sprint(stateVersion, c.Settings, c.Seed, c.Population, c.Initial, c.Batch, c.MostBatch, c.Problem.Clauses())
 }
 
 func (e *Engine) checkpoint() error {

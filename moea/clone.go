@@ -2,6 +2,7 @@ package moea
 
 import (
 	"encoding/json"
+	"maps"
 	"slices"
 )
 
@@ -27,6 +28,7 @@ func cloneTrials(trials []Trial) []Trial {
 
 func (s Solution) clone() Solution {
 	s.X, s.F, s.G, s.Extra = slices.Clone(s.X), slices.Clone(s.F), slices.Clone(s.G), cloneExtra(s.Extra)
+	s.Partial = maps.Clone(s.Partial)
 	if u := s.Uncertainty; u != nil {
 		s.Uncertainty = &Uncertainty{FSD: slices.Clone(u.FSD), GSD: slices.Clone(u.GSD), Repeats: u.Repeats}
 	}
@@ -46,9 +48,9 @@ func cloneExtra(extra map[string]json.RawMessage) map[string]json.RawMessage {
 
 func (p Problem) clone() Problem {
 	p.Variables, p.Objectives, p.Constraints = slices.Clone(p.Variables), slices.Clone(p.Objectives), slices.Clone(p.Constraints)
-	p.Rules, p.Mixtures = slices.Clone(p.Rules), slices.Clone(p.Mixtures)
+	p.Rules, p.Mixtures, p.Formulas = slices.Clone(p.Rules), slices.Clone(p.Mixtures), slices.Clone(p.Formulas)
 	for i := range p.Variables {
-		p.Variables[i].Choices = slices.Clone(p.Variables[i].Choices)
+		p.Variables[i].Choices, p.Variables[i].Values = slices.Clone(p.Variables[i].Choices), slices.Clone(p.Variables[i].Values)
 	}
 	return p
 }

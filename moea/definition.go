@@ -3,6 +3,8 @@ package moea
 import (
 	"fmt"
 	"slices"
+
+	"github.com/paretogen/paretogen/internal/lists"
 )
 
 // A Definition is the problem and seed that a Store files its results under.
@@ -26,37 +28,44 @@ func (d *Definition) check(config Config) error {
 	return nil
 }
 
-// clauses spells out all but the problem's name. Each list comes before its members,
-// so two definitions that differ do so before either runs out.
 func (d Definition) clauses() []string {
 	p := d.Problem
+	rules := slices.Sorted(slices.Values(lists.Map(p.Rules, Rule.String)))
+	return append(p.Clauses(), fmt.Sprintf("the rules %q", rules), fmt.Sprintf("the mixtures %v", p.Mixtures),
+		fmt.Sprintf("Noisy %t", p.Noisy), fmt.Sprintf("the seed %d", d.Seed))
+}
+
+// Clauses spells out what gives the problem's vectors their meaning. Each list comes
+// before its members, so two problems that differ do so before either runs out.
+func (p Problem) Clauses() []string {
 	clauses := []string{
 		fmt.Sprintf("the variables %q", p.VariableNames()),
 		fmt.Sprintf("the objectives %q", p.ObjectiveNames()),
 		fmt.Sprintf("the constraints %q", p.ConstraintNames()),
 	}
 	for _, v := range p.Variables {
+		clause := fmt.Sprintf("%q from %v to %v (whole: %t, step: %v, log: %t)", v.Name, v.Min, v.Max, v.Kind == Integer, v.Step, v.Log)
 		if v.Kind == Categorical {
-			clauses = append(clauses, fmt.Sprintf("the choices %q for %q", v.Choices, v.Name))
-		} else {
-			clauses = append(clauses, fmt.Sprintf("%q from %v to %v (whole: %t, step: %v, log: %t)", v.Name, v.Min, v.Max, v.Kind == Integer, v.Step, v.Log))
+			clause = fmt.Sprintf("the choices %q for %q", v.Choices, v.Name)
 		}
+		if v.Values != nil {
+			clause += fmt.Sprint(" with the values ", v.Values)
+		}
+		if v.When != nil {
+			clause += fmt.Sprint(" when ", v.When)
+		}
+		clauses = append(clauses, clause)
 	}
 	for _, o := range p.Objectives {
-		goal := "minimised"
-		if o.Maximize {
-			goal = "maximised"
+		goal := map[bool]string{false: "minimised", true: "maximised"}[o.Maximize]
+		if o.Targeted {
+			goal = fmt.Sprint("brought near to ", o.Target)
 		}
 		clauses = append(clauses, fmt.Sprintf("%q %s", o.Name, goal))
 	}
 	for _, c := range p.Constraints {
 		clauses = append(clauses, fmt.Sprintf("%q limited to [%v, %v]", c.Name, c.Min, c.Max))
 	}
-	var rules []string
-	for _, rule := range p.Rules {
-		rules = append(rules, rule.String())
-	}
-	slices.Sort(rules)
-	return append(clauses, fmt.Sprintf("the rules %q", rules), fmt.Sprintf("the mixtures %v", p.Mixtures),
-		fmt.Sprintf("Noisy %t", p.Noisy), fmt.Sprintf("the seed %d", d.Seed))
+	formulas := lists.Map(p.Formulas, func(f Formula) string { return f.Name() + " = " + f.String() })
+	return append(clauses, fmt.Sprintf("the formulas %q", slices.Sorted(slices.Values(formulas))))
 }

@@ -20,6 +20,8 @@ type dispatcher struct {
 	stall     *stallWatch // nil unless a stall ends the run
 	feeder    *feeder     // nil unless the run is asynchronous
 	outage    outage
+	journal   Journal // nil unless the store is one, and this is a whole run
+	published Progress
 	reviewer
 
 	ready    []Trial // handed out by the engine, and waiting for a worker
@@ -193,6 +195,7 @@ func (d *dispatcher) record(a *arrival) {
 	} else if d.remote != nil {
 		d.remote.Forget(a.trial)
 	}
+	d.publish("", "")
 	if held := d.outage.end(); len(held) > 0 {
 		d.ready = append(held, d.ready...)
 	}

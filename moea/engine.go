@@ -208,7 +208,7 @@ func (e *Engine) Submit(x []float64, operator string) (Trial, error) {
 // beyond the budget. It reports false if the evaluation did not fail, or has had its retries.
 func (e *Engine) Retry(id int) (Trial, bool) {
 	s := e.archive.find(id)
-	if s == nil || s.Status == OK || s.Retry >= e.config.Retries {
+	if s == nil || !s.Status.Failure() || s.Retry >= e.config.Retries {
 		return Trial{}, false
 	}
 	p := e.planOf(Trial{X: e.designs.clone(s.X), Operator: s.Operator, Retry: s.Retry + 1})
@@ -257,8 +257,8 @@ type Report struct {
 }
 
 // Tell records what came of the pending trial id. An outcome with a missing or
-// non-finite value is recorded as a failure. If the Store fails, the solution
-// is still in the archive.
+// non-finite value is recorded as a failure, whose other values still train
+// the models. If the Store fails, the solution is still in the archive.
 func (e *Engine) Tell(id int, report Report) (Solution, error) {
 	var s Solution
 	if err := e.writeUp(&s, id, &report); err != nil {
@@ -279,13 +279,16 @@ func (e *Engine) writeUp(s *Solution, id int, report *Report) error {
 	if x := report.Rounded; x != nil && e.config.Problem.Check(x) == nil {
 		s.X = slices.Clone(x)
 	}
-	failure := report.Err
+	outcome, failure := report.Outcome, report.Err
 	if failure == nil {
-		failure = e.config.Problem.CheckOutcome(report.Outcome)
+		outcome, failure = e.config.Problem.Complete(s.X, outcome)
+	}
+	if failure != nil && outcome.Partial != nil {
+		s.Partial = e.config.Problem.Measurements(Outcome{Partial: outcome.Partial})
 	}
 	switch {
 	case failure == nil:
-		s.Status, s.F, s.G = OK, e.results.clone(report.F), e.results.clone(report.G)
+		s.Status, s.F, s.G = OK, e.results.clone(outcome.F), e.results.clone(outcome.G)
 	case errors.Is(failure, context.DeadlineExceeded):
 		s.Status, s.Error = TimedOut, failure.Error()
 	default:

@@ -54,6 +54,8 @@ func (m Mixture) fault(variables []Variable, taken map[string]bool) (field, why 
 			return "of", fmt.Sprintf("there is no variable %q; %s", name, suggest.Fix(name, names))
 		case variables[j].Kind == Categorical:
 			return "of", fmt.Sprintf("%q has choices, and a share must be a number", name)
+		case variables[j].Values != nil || variables[j].When != nil:
+			return "of", fmt.Sprintf("%q has values or a when, and a share must have a range in every design; give it min, max and a step", name)
 		case taken[name]:
 			return "of", fmt.Sprintf("%q is already a share; a variable can be listed once, in one mixture", name)
 		}
@@ -103,7 +105,7 @@ func newBlend(m Mixture, variables []Variable) *blend {
 		j := indexOf(variables, name)
 		s := share{Variable: variables[j], column: j, top: variables[j].Max}
 		if levels := s.Levels(); finite(levels) {
-			s.top = s.level(levels - 1)
+			s.top = s.Level(levels - 1)
 			b.stepped++
 		}
 		b.shares, size = append(b.shares, s), max(size, math.Abs(s.Min))
@@ -171,7 +173,7 @@ func (b *blend) absorb(x []float64) bool {
 		for i := b.stepped; i < len(b.shares); i++ {
 			s := &b.shares[i]
 			if now := x[s.column]; atBound == (now == s.Min || now == s.Max || s.pins.has(now)) {
-				if rest := b.without(x, i); rest >= s.Min && rest <= s.Max && onGrid(s.toUnit(rest)) == onGrid(s.toUnit(now)) {
+				if rest := b.without(x, i); rest >= s.Min && rest <= s.Max && onGrid(s.Place(rest)) == onGrid(s.Place(now)) {
 					x[s.column] = rest
 					return true
 				}
@@ -197,7 +199,7 @@ func (b *blend) repair(x []float64, tries int) bool {
 		s := &b.shares[i]
 		own := 0.0
 		if now := x[s.column]; !s.pins.has(now) {
-			own, x[s.column] = min(now-s.Min, s.Max-now), s.fromUnit(onGrid(s.toUnit(now)))
+			own, x[s.column] = min(now-s.Min, s.Max-now), s.fromUnit(onGrid(s.Place(now)))
 		}
 		if roomiest < 0 || own > room {
 			roomiest, room = i, own
@@ -266,7 +268,7 @@ func (b *blend) round(x []float64, i int, rest, carry float64, tries *int) bool 
 				continue
 			}
 			*tries--
-			value := s.level(k)
+			value := s.Level(k)
 			if b.round(x, i+1, rest-value, wanted+carry-value, tries) {
 				x[s.column] = value
 				return true

@@ -1,5 +1,7 @@
 package moea
 
+import "slices"
+
 // VariableNames returns the names of the variables, in order.
 func (p Problem) VariableNames() []string {
 	return namesOf(p.Variables, func(v Variable) string { return v.Name })
@@ -13,6 +15,22 @@ func (p Problem) ObjectiveNames() []string {
 // ConstraintNames returns the names of the constraints, in order.
 func (p Problem) ConstraintNames() []string {
 	return namesOf(p.Constraints, func(c Constraint) string { return c.Name })
+}
+
+// OutputNames returns the names of the objectives and then of the other constraints, each once.
+func (p Problem) OutputNames() []string {
+	names := p.ObjectiveNames()
+	for _, c := range p.Constraints {
+		if !slices.Contains(names, c.Name) {
+			names = append(names, c.Name)
+		}
+	}
+	return names
+}
+
+// MeasuredNames returns the OutputNames that no formula gives.
+func (p Problem) MeasuredNames() []string {
+	return slices.DeleteFunc(p.OutputNames(), func(name string) bool { return p.Formula(name) != nil })
 }
 
 func namesOf[T any](items []T, name func(T) string) []string {

@@ -51,7 +51,7 @@ func (e *Engine) spent(key DesignKey, operator string) bool {
 		return e.known(key)
 	}
 	latest := e.archive.find(e.archive.latest.get(key))
-	return latest != nil && latest.Status != OK
+	return latest != nil && latest.Status.Failure()
 }
 
 // unspent returns how many designs may still be proposed, at most.

@@ -146,7 +146,7 @@ func (s *Space) levelParts() (parts []part) {
 			stride = levels - 1
 		}
 		for k := 0.0; k < levels; k += stride {
-			value := s.variables[j].level(k)
+			value := s.variables[j].Level(k)
 			share := 1 / levels
 			if s.variables[j].Log { // its values are not equally likely
 				share = s.cellWidth(j, k)
@@ -161,8 +161,8 @@ func (s *Space) levelParts() (parts []part) {
 // cellWidth returns the part of the unit range that belongs to the k-th value of variable j.
 func (s *Space) cellWidth(j int, k float64) float64 {
 	v := &s.variables[j]
-	x, half := v.level(k), v.stride()/2
-	return v.toUnit(min(x+half, v.Max)) - v.toUnit(max(x-half, v.Min))
+	x, half := v.Level(k), v.stride()/2
+	return v.Place(min(x+half, v.Max)) - v.Place(max(x-half, v.Min))
 }
 
 func (s *Space) meets(g goal, u []float64) bool { return g.gap(u, s.Decode(u)) == 0 }

@@ -21,7 +21,7 @@ func pinsOf(v Variable, column int, rules []Rule) (all pins) {
 		if branched, can := rule.(BranchedRule); can {
 			for _, x := range branched.Pins(column) {
 				if x >= v.Min && x <= v.Max {
-					all = append(all, pin{onGrid(v.toUnit(x)), x})
+					all = append(all, pin{onGrid(v.Place(x)), x})
 				}
 			}
 		}

@@ -3,7 +3,6 @@ package moea
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 )
 
@@ -13,6 +12,8 @@ type Problem struct {
 	Variables   []Variable
 	Objectives  []Objective
 	Constraints []Constraint
+	// Formulas give some of the objectives and constraints. An evaluator leaves any number in their places.
+	Formulas []Formula
 	// Rules and Mixtures hold in every design that is proposed or given as an answer.
 	Rules    []Rule
 	Mixtures []Mixture
@@ -21,12 +22,14 @@ type Problem struct {
 	Noisy bool
 }
 
-// An Objective is an output to make small, or large if Maximize is set.
+// An Objective is an output to make small, large if Maximize is set, or near to Target if Targeted is.
 type Objective struct {
 	Name     string
 	Maximize bool
-	// Log says whether the objective is searched, answered and drawn by ratios.
-	Log Log
+	// Log says whether the objective is searched, answered and drawn by ratios. For a target, that is its distance.
+	Log      Log
+	Targeted bool
+	Target   float64
 }
 
 // Minimize returns an objective to make small.
@@ -34,6 +37,19 @@ func Minimize(name string) Objective { return Objective{Name: name} }
 
 // Maximize returns an objective to make large.
 func Maximize(name string) Objective { return Objective{Name: name, Maximize: true} }
+
+// Target returns an objective to bring near to a value. Results and answers give the output itself, and not its distance.
+func Target(name string, value float64) Objective {
+	return Objective{Name: name, Targeted: true, Target: value}
+}
+
+// Minimized turns the user's value into one to minimise.
+func (o Objective) Minimized(f float64) float64 {
+	if o.Targeted {
+		return math.Abs(f - o.Target)
+	}
+	return o.Sign() * f
+}
 
 // Sign is the factor that turns the user's value into one to minimise, and back.
 func (o Objective) Sign() float64 {
@@ -60,6 +76,11 @@ func AtLeast(name string, limit float64) Constraint {
 	return Constraint{Name: name, Min: limit, Max: math.Inf(1)}
 }
 
+// Output returns a constraint without limits: an output that is modelled, for formulas, queries and a focus to use.
+func Output(name string) Constraint {
+	return Constraint{Name: name, Min: math.Inf(-1), Max: math.Inf(1)}
+}
+
 // Violation returns 0 if g meets the constraint, and otherwise the excess as a
 // share of the broken limit (or as it stands, for a limit of 0), so that
 // constraints in different units can be added.
@@ -80,35 +101,6 @@ func (p Problem) Violation(g []float64) float64 {
 	return total
 }
 
-// Signed returns a copy of f with the maximised objectives negated. That turns
-// the user's values into ones to minimise, and back.
-func (p Problem) Signed(f []float64) []float64 {
-	signed := slices.Clone(f)
-	for i, o := range p.Objectives {
-		signed[i] *= o.Sign()
-	}
-	return signed
-}
-
-// CheckOutcome returns an error unless the outcome has a finite value for every output.
-func (p Problem) CheckOutcome(outcome Outcome) error {
-	if len(outcome.F) != len(p.Objectives) || len(outcome.G) != len(p.Constraints) {
-		return fmt.Errorf("got %d objective and %d constraint values, but the problem has %d and %d",
-			len(outcome.F), len(outcome.G), len(p.Objectives), len(p.Constraints))
-	}
-	for i, f := range outcome.F {
-		if !finite(f) {
-			return fmt.Errorf("objective %q is %v", p.Objectives[i].Name, f)
-		}
-	}
-	for i, g := range outcome.G {
-		if !finite(g) {
-			return fmt.Errorf("constraint %q is %v", p.Constraints[i].Name, g)
-		}
-	}
-	return nil
-}
-
 // Check returns an error, naming the variable, mixture or rule, unless x is a design of the problem.
 func (p Problem) Check(x []float64) error {
 	if len(x) != len(p.Variables) {
@@ -116,22 +108,28 @@ func (p Problem) Check(x []float64) error {
 	}
 	for i, value := range x {
 		v := &p.Variables[i]
-		if v.Kind == Continuous && v.Step == 0 && value >= v.Min && value <= v.Max {
+		if v.Kind == Continuous && v.Step == 0 && v.Values == nil && value >= v.Min && value <= v.Max {
 			continue // the usual case needs no copy of the variable
 		}
-		if err := v.Check(value); err != nil {
+		if err := v.Check(value); err != nil && !p.excuses(x, i) {
 			return err
 		}
 	}
 	return p.checkTogether(x)
 }
 
+// excuses reports whether variable j is absent from x, so that any number will do for it.
+func (p Problem) excuses(x []float64, j int) bool {
+	v := &p.Variables[j]
+	return v.When != nil && finite(x[j]) && (v.Kind != Categorical || x[j] == DroppedChoice) && v.Absent(x)
+}
+
 // A ProblemError locates a fault in a problem's definition.
 type ProblemError struct {
-	List   string // "variables", "objectives", "constraints", "mixtures" or "rules"
+	List   string // "variables", "objectives", "constraints", "formulas", "mixtures" or "rules"
 	Index  int    // the position in that list, or -1 for the list as a whole
 	Name   string // the entry's name, if it has one
-	Field  string // "name", "type", "min", "max", "step", "choices", "of" or "total"
+	Field  string // the key in a study file, such as "name" or "min"
 	Reason string // the fault, with the value and the fix
 }
 
@@ -152,8 +150,8 @@ func (p Problem) Validate() error {
 	if len(p.Variables) == 0 {
 		return &ProblemError{List: "variables", Index: -1, Reason: "there are no variables; give at least one"}
 	}
-	if len(p.Objectives) < 2 {
-		return &ProblemError{List: "objectives", Index: -1, Reason: fmt.Sprintf("a trade-off needs at least 2 objectives, not %d", len(p.Objectives))}
+	if len(p.Objectives) == 0 {
+		return &ProblemError{List: "objectives", Index: -1, Reason: "there are no objectives; give at least one"}
 	}
 	listOf := map[string]string{}
 	entry := func(list string, index int, name, field, why string) error {
@@ -176,7 +174,11 @@ func (p Problem) Validate() error {
 		}
 	}
 	for i, o := range p.Objectives {
-		if err := entry("objectives", i, o.Name, "", ""); err != nil {
+		why := ""
+		if o.Targeted && (o.Maximize || !finite(o.Target)) {
+			why = fmt.Sprintf("the target is %v; give a finite number, and do not maximise it too", o.Target)
+		}
+		if err := entry("objectives", i, o.Name, "value", why); err != nil {
 			return err
 		}
 	}
@@ -185,6 +187,9 @@ func (p Problem) Validate() error {
 		if err := entry("constraints", i, c.Name, field, why); err != nil {
 			return err
 		}
+	}
+	if _, err := p.formulaOrder(); err != nil {
+		return err
 	}
 	return p.validateTogether()
 }
@@ -195,8 +200,6 @@ func (c Constraint) fault() (field, why string) {
 		return "min", fmt.Sprintf("min is %v; give a finite number", c.Min)
 	case math.IsNaN(c.Max) || math.IsInf(c.Max, -1):
 		return "max", fmt.Sprintf("max is %v; give a finite number", c.Max)
-	case math.IsInf(c.Min, -1) && math.IsInf(c.Max, 1):
-		return "max", "it has no limit; give min, max or both"
 	case c.Min > c.Max:
 		return "min", fmt.Sprintf("min %v is above max %v; swap them", c.Min, c.Max)
 	}

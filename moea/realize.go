@@ -33,7 +33,7 @@ func (s *Space) realizeVariable(j int, place float64) (u, x float64) {
 		return place, place
 	}
 	x = s.variables[j].fromUnit(s.snapVariable(j, place))
-	return onGrid(s.variables[j].toUnit(x)), x
+	return onGrid(s.variables[j].Place(x)), x
 }
 
 // interior is a quick test that x is a design. Where it reports false, only Problem.Check can tell.

@@ -27,7 +27,7 @@ func TestRealizeMatchesTheVariablesOwnMappings(t *testing.T) {
 			snapped := []float64{place}
 			space.Snap(snapped)
 			wantX := v.fromUnit(snapped[0])
-			wantU := onGrid(v.toUnit(wantX))
+			wantU := onGrid(v.Place(wantX))
 			if !space.realize(u, x, []float64{place}) || x[0] != wantX || u[0] != wantU {
 				t.Fatalf("%s from %v: got %v at %v, want %v at %v", v.Name, place, x[0], u[0], wantX, wantU)
 			}

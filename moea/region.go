@@ -31,7 +31,7 @@ const (
 )
 
 // restricted reports whether some designs of the box are not allowed.
-func (s *Space) restricted() bool { return len(s.rules)+len(s.blends) > 0 }
+func (s *Space) restricted() bool { return len(s.rules)+len(s.blends)+len(s.conditional) > 0 }
 
 // CheckRules returns a *ProblemError if a bounded search finds no design that meets every rule.
 func (s *Space) CheckRules() error {
@@ -148,12 +148,12 @@ func (s *Space) list(r *region) bool {
 	var fill func(j int) bool
 	fill = func(j int) bool {
 		if j == len(x) {
-			if s.shortfall(x, r.met) == 0 {
+			if s.spelt(x) && s.shortfall(x, r.met) == 0 {
 				places = append(places, s.Encode(x))
 			}
 			return len(places) <= listPlaces
 		}
-		count, value := s.levels[j], s.variables[j].level
+		count, value := s.levels[j], s.variables[j].Level
 		if math.IsInf(count, 1) {
 			count, value = float64(len(s.pins[j])), func(k float64) float64 { return s.pins[j][int(k)].x }
 		}

@@ -224,7 +224,7 @@ func (d *dispatcher) repeatUnexplained() error {
 func (d *dispatcher) widen(s streak) (wider streak) {
 	failure, _ := s.commonest()
 	for id := s[0].ID - d.Workers + 1; id < s[0].ID; id++ {
-		if other := d.engine.archive.find(id); other != nil && other.Status != OK && causeOf(*other) == causeOf(failure) {
+		if other := d.engine.archive.find(id); other != nil && other.Status.Failure() && causeOf(*other) == causeOf(failure) {
 			wider = append(wider, *other)
 		}
 	}

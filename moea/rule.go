@@ -87,19 +87,16 @@ func (p Problem) Lost() Rule {
 	return nil
 }
 
-// A breach is the fault of a design whose values are each allowed, but not together.
-type breach struct{ error }
-
-// checkTogether returns a breach if x breaks a mixture or a rule.
+// checkTogether returns an error if x breaks a mixture or a rule.
 func (p Problem) checkTogether(x []float64) error {
 	for _, m := range p.Mixtures {
 		if err := m.check(p.Variables, x); err != nil {
-			return breach{err}
+			return err
 		}
 	}
 	for _, rule := range p.Rules {
 		if !rule.Holds(x) {
-			return breach{fmt.Errorf("the design breaks the rule %q", rule)}
+			return fmt.Errorf("the design breaks the rule %q", rule)
 		}
 	}
 	return nil

@@ -81,8 +81,11 @@ func (e *AllFailedError) Error() string {
 // When ctx ends, Run returns its error; evaluations that were cut short are not
 // recorded, and are repeated by the next Run. Whatever the error, the archive
 // holds every result that arrived.
-func (e *Engine) Run(ctx context.Context, evaluator Evaluator, options RunOptions) (StopReason, error) {
+func (e *Engine) Run(ctx context.Context, evaluator Evaluator, options RunOptions) (ending StopReason, _ error) {
 	d := newDispatcher(e, evaluator, options)
+	d.journal, _ = e.config.Store.(Journal)
+	d.publish("", "")
+	defer func() { d.publish("", ending) }()
 	if options.Stop.Stalled > 0 {
 		d.stall = newStallWatch(e.archive, options.Stop.Stalled)
 	}

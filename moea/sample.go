@@ -78,7 +78,7 @@ func (b *blend) draw(u []float64, rng *rand.Rand) {
 	}
 	for i := range b.shares {
 		s := &b.shares[i]
-		u[s.column] = s.toUnit(min(max(x[i], s.Min), s.top))
+		u[s.column] = s.Place(min(max(x[i], s.Min), s.top))
 	}
 }
 

@@ -22,6 +22,8 @@ type Trial struct {
 type Outcome struct {
 	F []float64 // one value per objective
 	G []float64 // one value per constraint
+	// Partial holds by name what was measured, where an evaluation failed only by lacking some output. It trains the models of the others.
+	Partial map[string]float64
 	// Extra holds the simulator's other outputs, which are kept but not used.
 	Extra map[string]json.RawMessage
 	// Log holds the end of whatever else the simulator printed.
@@ -41,7 +43,12 @@ const (
 	OK       Status = "ok"
 	Failed   Status = "failed"
 	TimedOut Status = "timeout"
+	// Incomplete is for a result that lacks an output through no fault of its design, as when nobody has measured it.
+	Incomplete Status = "incomplete"
 )
+
+// Failure reports whether the status counts against the design.
+func (s Status) Failure() bool { return s == Failed || s == TimedOut }
 
 // A Solution is the record of one evaluation. Unless Status is OK, F and G are
 // nil and Error says why.

@@ -19,6 +19,8 @@ type Space struct {
 	spans     []span
 	free      []int
 	features  int
+	// conditional lists the variables that have a When.
+	conditional []int
 
 	blends []*blend
 	rules  []Rule
@@ -39,7 +41,7 @@ type span struct{ min, max, width float64 }
 func spanOf(v Variable) span {
 	// Rounding errs by 2^-53 of a value, which is then under 2^-45 of the width.
 	const narrowest, tiny = 1.0 / 256, 0x1p-900
-	if v.Kind != Continuous || v.Step != 0 || v.Log || v.Max-v.Min < max(narrowest*max(-v.Min, v.Max), tiny) {
+	if v.Kind != Continuous || v.Step != 0 || v.Values != nil || v.Log || v.Max-v.Min < max(narrowest*max(-v.Min, v.Max), tiny) {
 		return span{}
 	}
 	return span{v.Min, v.Max, v.Max - v.Min}
@@ -52,6 +54,9 @@ func NewSpace(problem Problem) *Space {
 	for j, v := range problem.Variables {
 		s.levels, s.spans = append(s.levels, v.Levels()), append(s.spans, spanOf(v))
 		s.pins = append(s.pins, pinsOf(v, j, s.rules))
+		if v.When != nil {
+			s.conditional = append(s.conditional, j)
+		}
 		if s.levels[j] > 1 {
 			s.free = append(s.free, j)
 			s.features += s.width(j)
@@ -135,10 +140,11 @@ func (s *Space) encodeInto(u, x []float64) {
 		if r.width > 0 {
 			u[j] = onGrid((x[j] - r.min) / r.width)
 		} else {
-			u[j] = onGrid(s.variables[j].toUnit(x[j]))
+			u[j] = onGrid(s.variables[j].Place(x[j]))
 		}
 	}
 	s.blend(u) // as Snap would, so that a design which was typed in has the key of its copies
+	s.centreAbsent(u, x)
 }
 
 // locate sets u to the place of the design x, and returns its key.
@@ -170,6 +176,7 @@ func (s *Space) decodeInto(x, u []float64) {
 	for _, b := range s.blends {
 		b.settle(x)
 	}
+	s.dropAbsent(x)
 }
 
 // Snap moves u, in place, to the nearest valid design: inside the box, with
@@ -194,7 +201,7 @@ func (s *Space) snapVariable(j int, u float64) float64 {
 		return u
 	}
 	v := &s.variables[j]
-	return onGrid(v.toUnit(v.fromUnit(u)))
+	return onGrid(v.Place(v.fromUnit(u)))
 }
 
 // place is Snap without the rules.
@@ -202,7 +209,9 @@ func (s *Space) place(u []float64) {
 	for j := range s.levels {
 		u[j] = s.snapVariable(j, u[j])
 	}
-	s.blend(u)
+	if s.blend(u); len(s.conditional) > 0 {
+		s.centreAbsent(u, s.Decode(u))
+	}
 }
 
 // blend moves the shares of u to where they add up.
@@ -214,7 +223,7 @@ func (s *Space) blend(u []float64) {
 	for _, b := range s.blends {
 		for i := range b.shares {
 			j := b.shares[i].column
-			u[j] = onGrid(s.variables[j].toUnit(x[j]))
+			u[j] = onGrid(s.variables[j].Place(x[j]))
 		}
 	}
 }
@@ -232,11 +241,11 @@ func (s *Space) obeys(u []float64) bool {
 // the value at u, for a variable j with finitely many. It stops at the bounds.
 func (s *Space) Shift(j int, u, steps float64) float64 {
 	v := &s.variables[j]
-	k := v.fromUnit(u)
-	if v.Kind != Categorical {
-		k = math.Round((k - v.Min) / v.stride())
+	k := 0.0
+	if s.levels[j] > 1 {
+		k = math.Round(v.rank(v.fromUnit(u)))
 	}
-	return onGrid(v.toUnit(v.level(min(max(k+steps, 0), s.levels[j]-1))))
+	return onGrid(v.Place(v.Level(min(max(k+steps, 0), s.levels[j]-1))))
 }
 
 func onGrid(u float64) float64 {
@@ -265,7 +274,7 @@ func (s *Space) Features(u []float64) []float64 {
 	for _, j := range s.free {
 		if s.Ordered(j) {
 			features[at] = u[j]
-		} else {
+		} else if u[j] >= 0 { // a choice that has been dropped is none of them
 			features[at+int(s.variables[j].fromUnit(u[j]))] = 1
 		}
 		at += s.width(j)
@@ -280,11 +289,27 @@ func (s *Space) FromFeatures(features []float64) []float64 {
 	for _, j := range s.free {
 		own := features[:s.width(j)]
 		if u[j] = own[0]; !s.Ordered(j) {
-			u[j] = s.variables[j].toUnit(float64(slices.Index(own, slices.Max(own))))
+			u[j] = s.variables[j].Place(float64(slices.Index(own, slices.Max(own))))
 		}
 		features = features[len(own):]
 	}
 	return u
+}
+
+// Relax returns the design at some features, as if each number could take any value. That makes a formula of it smooth.
+func (s *Space) Relax(features []float64) []float64 {
+	u := s.FromFeatures(features)
+	between := func(j int) bool { return s.Ordered(j) && s.snapVariable(j, u[j]) != u[j] }
+	if !slices.ContainsFunc(s.free, between) {
+		return s.Decode(u)
+	}
+	x := make([]float64, len(u))
+	for j, v := range s.variables {
+		if x[j] = v.fromUnit(u[j]); s.levels[j] > 1 && between(j) {
+			x[j] = v.relax(u[j])
+		}
+	}
+	return x
 }
 
 // Column returns the first column of the free variable j in a design's features.
@@ -327,7 +352,7 @@ func (s *Space) all(yield func(u []float64) bool) {
 	for {
 		x := make([]float64, s.Dim())
 		for j := range x {
-			x[j] = s.variables[j].level(counter[j])
+			x[j] = s.variables[j].Level(counter[j])
 		}
 		if !yield(s.Encode(x)) {
 			return

@@ -83,8 +83,7 @@ func TestValidateNamesTheFault(t *testing.T) {
 		`variable "k": choice "x" is listed twice`:       func(p *moea.Problem) { p.Variables[1] = moea.Choice("k", "x", "x") },
 		`variable 2: the name is empty`:                  func(p *moea.Problem) { p.Variables[1].Name = "" },
 		`objective "a": the name is already used in var`: func(p *moea.Problem) { p.Objectives[1].Name = "a" },
-		`at least 2 objectives, not 1`:                   func(p *moea.Problem) { p.Objectives = p.Objectives[:1] },
-		`constraint "f1": it has no limit`:               func(p *moea.Problem) { p.Constraints[0].Max = math.Inf(1) },
+		`there are no objectives`:                        func(p *moea.Problem) { p.Objectives = nil },
 	} {
 		problem := moea.Problem{
 			Variables:  []moea.Variable{moea.Real("a", 0, 1), moea.Int("n", 0, 3)},

@@ -35,6 +35,14 @@ type stallWatch struct {
 
 	rays, leaders, recent [][]float64
 	ideal, span           []float64
+	first                 float64 // the first feasible value of a single objective
+}
+
+// Quiet returns how many calls of the search have passed since the front last advanced by 0.5%, as Stop.Stalled counts them.
+func (a *Archive) Quiet() int {
+	w := newStallWatch(a, math.MaxInt)
+	w.catchUp()
+	return w.quiet
 }
 
 func newStallWatch(archive *Archive, limit int) *stallWatch {
@@ -59,7 +67,7 @@ func (w *stallWatch) catchUp() {
 	}
 	slices.SortFunc(w.unseen, func(a, b Solution) int { return a.ID - b.ID })
 	for _, s := range w.unseen {
-		if s.Status == OK {
+		if s.Status == OK && w.problem.Check(s.X) == nil {
 			w.gained += w.gain(s)
 		}
 		switch {
@@ -78,7 +86,7 @@ func (w *stallWatch) gain(s Solution) float64 {
 	w.violation = min(least, violation)
 	switch {
 	case violation == 0:
-		return w.advance(w.problem.Signed(s.F))
+		return w.advance(w.problem.Minimized(s.F))
 	case violation < least:
 		return 1 - violation/least
 	}
@@ -90,7 +98,15 @@ func (w *stallWatch) advance(f []float64) float64 {
 	w.recent = append(w.recent[max(len(w.recent)+1-stallSample, 0):], f)
 	if w.leaders == nil {
 		w.leaders, w.ideal = slices.Repeat([][]float64{f}, len(w.rays)), slices.Clone(f)
+		w.first = f[0]
 		return 1
+	}
+	if best := w.ideal[0]; len(f) == 1 {
+		// A single objective has no front to give a range. Its gain counts against the way that it has come, or against its size if that is less.
+		if w.ideal[0] = min(best, f[0]); f[0] >= best {
+			return 0
+		}
+		return min((best-f[0])/min(w.first-f[0], math.Abs(best)), 1)
 	}
 	for j := range f {
 		w.ideal[j] = min(w.ideal[j], f[j])

@@ -1,7 +1,9 @@
 package moea
 
 import (
+	"encoding/json"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 )
@@ -12,8 +14,12 @@ import (
 // One with results may lie outside the bounds or between the steps. It then only
 // trains the models: it is never a parent, on the front or an answer. A value that
 // misses a bound or a step only by rounding error is moved onto it.
+//
+// NaN stands for an output that the evaluation failed to give. The others then train their models.
 type KnownDesign struct {
 	X, F, G []float64
+	// Extra holds its other outputs.
+	Extra map[string]json.RawMessage
 }
 
 func (k KnownDesign) evaluated() bool { return k.F != nil || k.G != nil }
@@ -23,38 +29,13 @@ func (k KnownDesign) Check(problem Problem) error {
 	if k.X = problem.Align(k.X); !k.evaluated() {
 		return problem.Check(k.X)
 	}
-	if _, err := problem.checkImported(k.X); err != nil {
+	if err := problem.checkImported(k.X); err != nil {
 		return err
 	}
-	return problem.CheckOutcome(Outcome{F: k.F, G: k.G})
-}
-
-// farthestOutside is how many widths of its range a value may lie from it. Beyond that, its units are in doubt.
-const farthestOutside = 100
-
-// checkImported is Check for a design with results from elsewhere. It allows,
-// and reports as outside, values that the models have a place for.
-func (p Problem) checkImported(x []float64) (outside bool, err error) {
-	if err = p.Check(x); err == nil || len(x) != len(p.Variables) {
-		return false, err
+	if outcome, err := problem.Complete(k.X, Outcome{F: k.F, G: k.G}); len(outcome.Partial) == 0 {
+		return err
 	}
-	for j, v := range p.Variables {
-		switch err := v.Check(x[j]); {
-		case err == nil:
-		case v.Kind == Categorical || !finite(x[j]) || v.Kind == Integer && x[j] != math.Trunc(x[j]):
-			return false, err
-		case v.Levels() == 1:
-			return false, fmt.Errorf("%w, and no model can learn from other values of a fixed variable", err)
-		case !(math.Abs(v.toUnit(x[j])-0.5) <= farthestOutside):
-			return false, fmt.Errorf("%w, too far to learn from", err)
-		}
-	}
-	return true, nil
-}
-
-// Outside returns the successes whose designs the problem does not allow. They only train the models.
-func (a *Archive) Outside() []Solution {
-	return a.solutionsOf(slices.DeleteFunc(slices.Clone(a.points), func(p *Point) bool { return !p.Outside }))
+	return nil
 }
 
 func checkStart(problem Problem, start []KnownDesign) error {
@@ -72,24 +53,30 @@ func (e *Engine) importStart() error {
 	if !slices.ContainsFunc(e.config.Start, KnownDesign.evaluated) {
 		return nil
 	}
-	held := map[DesignKey][]Outcome{}
+	problem, held := e.config.Problem, map[DesignKey][]map[string]float64{}
+	keyOf := func(x []float64) DesignKey {
+		if x = problem.Align(x); len(x) == len(problem.Variables) {
+			e.archive.space.dropAbsent(x)
+		}
+		return exactKey(x)
+	}
 	for _, s := range slices.Concat(e.archive.solutions, e.disowned) {
-		if s.Status == OK {
-			key := exactKey(e.config.Problem.Align(s.X))
-			held[key] = append(held[key], s.Outcome)
+		if s.Status == OK || s.Partial != nil {
+			held[keyOf(s.X)] = append(held[keyOf(s.X)], problem.Measurements(s.Outcome))
 		}
 	}
 	for _, known := range e.config.Start {
 		known.X = e.config.Problem.Align(known.X)
-		key, outcome := exactKey(known.X), Outcome{F: known.F, G: known.G}
-		same := func(o Outcome) bool { return slices.Equal(o.F, known.F) && slices.Equal(o.G, known.G) }
+		key, outcome := keyOf(known.X), Outcome{F: known.F, G: known.G, Extra: known.Extra}
+		values := problem.Measurements(outcome)
+		same := func(other map[string]float64) bool { return maps.Equal(other, values) }
 		if !known.evaluated() || slices.ContainsFunc(held[key], same) {
 			continue
 		}
 		if len(held[key]) > 0 && !e.config.Problem.Noisy {
 			(&Generation{engine: e}).Note("a starting design repeats an earlier one with other results; the models learn from both")
 		}
-		held[key] = append(held[key], outcome)
+		held[key] = append(held[key], values)
 		var trial Trial
 		if e.config.Problem.Check(known.X) != nil {
 			trial = e.issue(new(e.planOf(Trial{X: known.X, Operator: ImportedOperator})))

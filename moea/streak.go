@@ -85,7 +85,7 @@ func (a *Archive) trailing() (s streak) {
 		if solution.Operator == ImportedOperator {
 			continue
 		}
-		if solution.Status == OK {
+		if !solution.Status.Failure() {
 			break
 		}
 		s = append(s, solution)
@@ -97,7 +97,7 @@ func (a *Archive) trailing() (s streak) {
 // streakAround returns the streak that holds a failed evaluation.
 func (a *Archive) streakAround(id int) streak {
 	failed := func(at int) bool {
-		return at >= 0 && at < len(a.solutions) && a.solutions[at].Status != OK && a.solutions[at].Operator != ImportedOperator
+		return at >= 0 && at < len(a.solutions) && a.solutions[at].Status.Failure() && a.solutions[at].Operator != ImportedOperator
 	}
 	from, _ := a.position(id)
 	to := from + 1

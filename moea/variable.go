@@ -29,8 +29,15 @@ type Variable struct {
 	// Log searches the range by ratios rather than differences. Min must be positive.
 	Log bool
 	// Step, if positive, allows only Min, Min+Step, Min+2*Step and so on.
-	Step    float64
+	Step float64
+	// Values, if set, are the only numbers allowed, in rising order from Min to Max. See [Catalogue].
+	Values  []float64
 	Choices []string
+	// When, if set, says in which designs the variable is present. In the others it
+	// has no effect, and a design holds its lowest value or first choice.
+	When Rule
+	// Was, if set, is the value that the variable had in the stored results that lack it.
+	Was *float64
 }
 
 // Real returns a continuous variable.
@@ -54,12 +61,14 @@ func Choice(name string, choices ...string) Variable {
 }
 
 // Value returns x as its user would write it: a string for a choice, an int64
-// for an integer and otherwise a float64.
+// for an integer and otherwise a float64. It is nil for a DroppedChoice.
 func (v Variable) Value(x float64) any {
-	switch v.Kind {
-	case Categorical:
+	switch {
+	case v.Kind == Categorical && x == DroppedChoice:
+		return nil
+	case v.Kind == Categorical:
 		return v.Choices[int(x)]
-	case Integer:
+	case v.Kind == Integer && x == math.Trunc(x):
 		return int64(x)
 	default:
 		return x
@@ -71,6 +80,8 @@ func (v Variable) Levels() float64 {
 	switch {
 	case v.Kind == Categorical:
 		return float64(len(v.Choices))
+	case v.Values != nil:
+		return float64(len(v.Values))
 	case v.Min == v.Max:
 		return 1
 	case v.stride() == 0:
@@ -89,10 +100,13 @@ func (v Variable) stride() float64 {
 	return v.Step
 }
 
-// level returns the k-th value of a variable with finitely many.
-func (v Variable) level(k float64) float64 {
+// Level returns the k-th value, counting from 0, of a variable with finitely many.
+func (v Variable) Level(k float64) float64 {
 	if v.Kind == Categorical {
 		return k
+	}
+	if v.Values != nil {
+		return v.Values[int(k)]
 	}
 	x := v.Min + k*v.stride()
 	if v.Kind == Integer || k == 0 {
@@ -107,21 +121,41 @@ func (v Variable) level(k float64) float64 {
 	return min(x, v.Max) + 0 // adding zero turns -0 into 0
 }
 
-// toUnit places x on [0, 1]. Each of finitely many values gets a cell of equal
-// width and sits at its centre, so that uniform draws favour none.
-func (v Variable) toUnit(x float64) float64 {
+// rank reverses Level. It is a fraction for a number between two values, and goes on past the ends.
+func (v Variable) rank(x float64) float64 {
+	switch {
+	case v.Kind == Categorical:
+		return x
+	case v.Values != nil:
+		return catalogueRank(v.Values, x)
+	}
+	return (x - v.Min) / v.stride()
+}
+
+// Nearest returns the allowed value that is nearest to a number.
+func (v Variable) Nearest(x float64) float64 {
+	switch levels := v.Levels(); {
+	case levels == 1:
+		return v.Min
+	case finite(levels):
+		return v.Level(min(max(math.Round(v.rank(x)), 0), levels-1))
+	}
+	return min(max(x, v.Min), v.Max)
+}
+
+// Place returns where x lies in the unit box, which a value past the bounds leaves. Each of
+// finitely many values gets a cell of equal width and sits at its centre, so that uniform draws favour none.
+func (v Variable) Place(x float64) float64 {
 	levels := v.Levels()
 	switch {
 	case levels == 1:
 		return 0.5
-	case v.Kind == Categorical:
-		return (x + 0.5) / levels
 	case v.Log:
 		return math.Log(x/v.Min) / math.Log(v.Max/v.Min)
 	case math.IsInf(levels, 1):
 		return (x - v.Min) / (v.Max - v.Min)
 	default:
-		return ((x-v.Min)/v.stride() + 0.5) / levels
+		return (v.rank(x) + 0.5) / levels
 	}
 }
 
@@ -130,7 +164,7 @@ func (v Variable) fromUnit(u float64) float64 {
 	u = min(max(u, 0), 1)
 	levels := v.Levels()
 	if !math.IsInf(levels, 1) && !v.Log {
-		return v.level(min(math.Floor(u*levels), levels-1))
+		return v.Level(min(math.Floor(u*levels), levels-1))
 	}
 	x := v.Min + u*(v.Max-v.Min)
 	if v.Log {
@@ -139,10 +173,20 @@ func (v Variable) fromUnit(u float64) float64 {
 	if u == 1 {
 		x = v.Max
 	}
-	if v.stride() > 0 {
-		return v.level(min(math.Round((x-v.Min)/v.stride()), levels-1))
+	return v.Nearest(x)
+}
+
+// relax is fromUnit for a number, as if it could lie between its values.
+func (v Variable) relax(u float64) float64 {
+	switch levels := v.Levels(); {
+	case v.Log:
+		return v.Min * math.Pow(v.Max/v.Min, u)
+	case v.Values != nil:
+		return catalogueValue(v.Values, u*levels-0.5)
+	case finite(levels):
+		return v.Min + (u*levels-0.5)*v.stride()
 	}
-	return min(max(x, v.Min), v.Max)
+	return v.Min + u*(v.Max-v.Min)
 }
 
 // Check returns an error, naming the variable, unless x is one of its values.
@@ -152,6 +196,10 @@ func (v Variable) Check(x float64) error {
 		lower, upper = 0, float64(len(v.Choices)-1)
 	}
 	switch {
+	case v.Kind == Categorical && x == DroppedChoice:
+		return fmt.Errorf("variable %q: the choice is no longer listed", v.Name)
+	case v.Values != nil && !slices.Contains(v.Values, x):
+		return fmt.Errorf("variable %q: %v is not among its values", v.Name, x)
 	case !(x >= lower && x <= upper):
 		return fmt.Errorf("variable %q: %v is outside [%v, %v]", v.Name, x, lower, upper)
 	case v.Kind != Continuous && x != math.Trunc(x):
@@ -164,6 +212,14 @@ func (v Variable) Check(x float64) error {
 
 // fault returns the field that makes the definition unusable and why, or "", "".
 func (v Variable) fault() (field, why string) {
+	if v.Was != nil && (!finite(*v.Was) || v.Kind == Categorical && v.Check(*v.Was) != nil) {
+		return "was", fmt.Sprintf("was is %v; give the value that the variable had in the results so far", *v.Was)
+	}
+	if v.Values != nil {
+		if why := v.catalogueFault(); why != "" {
+			return "values", why
+		}
+	}
 	switch v.Kind {
 	case Categorical:
 		return v.choiceFault()

@@ -58,7 +58,9 @@ func (d *dispatcher) receive(ctx context.Context, a *arrival) {
 		d.record(a)
 		return
 	case !d.halted(ctx):
-		d.outage.hold(a.trial, err)
+		if d.outage.hold(a.trial, err); d.running == 0 {
+			d.publish(err.Error(), "")
+		}
 		return
 	}
 	d.dropped = append(d.dropped, a.trial)

@@ -21,7 +21,7 @@ func (n Near) Goal(problem moea.Problem, scale moea.Scale) (Goal, error) {
 	for i, o := range problem.Objectives {
 		if v, named := n[o.Name]; named {
 			// Beyond this bound only the direction matters, and squares would lose the design's part.
-			wish[i] = min(max(scale.Of(i, o.Sign()*v), -1e6), 1e6)
+			wish[i] = min(max(scale.Of(i, o.Minimized(v)), -1e6), 1e6)
 		}
 	}
 	return Whole(problem).Towards(wish), check("near", n, "an objective", problem.ObjectiveNames())
@@ -87,7 +87,8 @@ func (b Best) Goal(problem moea.Problem, scale moea.Scale) (Goal, error) {
 	return Weights{string(b): 1}.Goal(problem, scale)
 }
 
-// Func prefers the design for which it is least. It is given the objectives in the user's units and signs, and should be smooth.
+// Func prefers the design for which it is least. It is given the objectives in the user's units and signs,
+// one with a target as its distance from that, and should be smooth.
 type Func func(f []float64) float64
 
 // Goal implements Preference. The loss is scaled by how much it changes across the front.

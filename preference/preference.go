@@ -25,8 +25,10 @@ type Goal struct {
 	Loss func(z, sd []float64) float64
 	// Wish is set if Loss is the distance from a scaled point. It holds NaN for an objective that does not count.
 	Wish []float64
-	// Limits has one entry for each minimised objective, then one for each constraint. Many are open.
+	// Limits has one entry for each minimised objective, then those of Problem.Limits. Many are open.
 	Limits []moea.Constraint
+	// Bounds is nil, or holds for each variable the lowest and the highest place in the unit box that is wanted.
+	Bounds [][2]float64
 }
 
 // Whole returns the goal of finding the whole front, within the problem's constraints.
@@ -34,7 +36,7 @@ func Whole(problem moea.Problem) (g Goal) {
 	for _, o := range problem.Objectives {
 		g.Limits = append(g.Limits, moea.Constraint{Name: o.Name, Min: math.Inf(-1), Max: math.Inf(1)})
 	}
-	g.Limits = append(g.Limits, problem.Constraints...)
+	g.Limits = append(g.Limits, problem.Limits()...)
 	return g
 }
 
@@ -44,47 +46,25 @@ func (g Goal) Excess(p *moea.Point) (total float64) {
 		// The two sides are taken apart because a limit may contradict a constraint.
 		total += moea.AtLeast("", limit.Min).Violation(p.Output(i)) + moea.AtMost("", limit.Max).Violation(p.Output(i))
 	}
+	for j, bounds := range g.Bounds[:min(len(g.Bounds), len(p.U))] {
+		total += max(bounds[0]-p.U[j], p.U[j]-bounds[1], 0)
+	}
 	return total
 }
 
-// Limited adds limits on objectives or constraint values, by name and in the user's units, to a preference.
-type Limited struct {
-	// Preference may be nil, for all of the front that is within the limits.
-	Preference      Preference
-	AtLeast, AtMost map[string]float64
+// Confine moves a place within the Bounds.
+func (g Goal) Confine(u []float64) {
+	for j, bounds := range g.Bounds {
+		u[j] = min(max(u[j], bounds[0]), bounds[1])
+	}
 }
 
-// Goal implements Preference.
-func (l Limited) Goal(problem moea.Problem, scale moea.Scale) (g Goal, err error) {
-	if g = Whole(problem); l.Preference != nil {
-		if g, err = l.Preference.Goal(problem, scale); err != nil {
-			return g, err
-		}
+// Range returns the Bounds of a variable, or else those of the box.
+func (g Goal) Range(variable int) (lower, upper float64) {
+	if g.Bounds == nil {
+		return 0, 1
 	}
-	names := slices.Concat(problem.ObjectiveNames(), problem.ConstraintNames())
-	if err := check("at least", l.AtLeast, "an objective or constraint", names); err != nil {
-		return g, err
-	}
-	if err := check("at most", l.AtMost, "an objective or constraint", names); err != nil {
-		return g, err
-	}
-	for i, name := range names {
-		lower, upper := math.Inf(-1), math.Inf(1)
-		if v, set := l.AtLeast[name]; set {
-			lower = v
-		}
-		if v, set := l.AtMost[name]; set {
-			upper = v
-		}
-		if lower > upper {
-			return g, fmt.Errorf("%s cannot be at least %v and at most %v", name, lower, upper)
-		}
-		if i < len(problem.Objectives) && problem.Objectives[i].Maximize {
-			lower, upper = -upper, -lower
-		}
-		g.Limits[i].Min, g.Limits[i].Max = max(g.Limits[i].Min, lower), min(g.Limits[i].Max, upper)
-	}
-	return g, nil
+	return g.Bounds[variable][0], g.Bounds[variable][1]
 }
 
 // check returns an error unless each value is finite and has a known name.
@@ -104,7 +84,7 @@ func check(part string, values map[string]float64, kind string, known []string) 
 func Check(p Preference, problem moea.Problem) error {
 	m := len(problem.Objectives)
 	g, err := p.Goal(problem, moea.Scale{Ideal: make([]float64, m), Nadir: slices.Repeat([]float64{1}, m)})
-	if want := m + len(problem.Constraints); err == nil && len(g.Limits) != want {
+	if want := m + len(problem.Limits()); err == nil && len(g.Limits) != want {
 		return fmt.Errorf("the preference gives %d limits for %d outputs; start its goal from preference.Whole", len(g.Limits), want)
 	}
 	return err

@@ -48,6 +48,10 @@ func (s *Surrogate) Calibrated(ctx context.Context, replay bool) (*Surrogate, er
 	c.jumps = make([]*jump, len(s.outputs))
 	err := parallel.For(len(s.outputs), func(i int) error {
 		o := s.outputs[i]
+		if o == nil {
+			c.misses[i] = make([]float64, len(s.training))
+			return nil
+		}
 		misses := func(estimates []Estimate) (z []float64) {
 			for h, e := range estimates {
 				z = append(z, e.miss(s.screened.clip(i, s.training[len(s.training)-len(estimates)+h].Output(i))))
@@ -75,10 +79,10 @@ func (s *Surrogate) Calibrated(ctx context.Context, replay bool) (*Surrogate, er
 	return &calibrated, err
 }
 
-// Near returns a calibrated surrogate whose gradients have the deviations that Predict gives at a place.
+// Near returns a calibrated surrogate whose deviations are widened everywhere as they are at one place.
 func (s *Surrogate) Near(place []float64) *Surrogate {
 	local, c := *s, *s.checked
-	c.stretch, local.checked = c.stretchAt(place), &c
+	c.stretch, c.places, local.checked = c.stretchAt(place), nil, &c
 	return &local
 }
 
@@ -86,7 +90,7 @@ func (s *Surrogate) Near(place []float64) *Surrogate {
 func (o *output) replayLatest(ctx context.Context) (estimates []Estimate, _ error) {
 	const blocks = 4
 	n := len(o.data.Y)
-	size, rows := n/4/blocks, make([]int, n)
+	size, rows := (n-o.lent)/4/blocks, make([]int, n)
 	for h := range rows {
 		rows[h] = h
 	}
@@ -121,6 +125,9 @@ func (e Estimate) miss(value float64) float64 {
 
 func (c *calibration) stretchAt(place []float64) []float64 {
 	stretch := slices.Clone(c.stretch)
+	if c.places == nil {
+		return stretch
+	}
 	near := lists.Nearest(c.places, place, neighbours)
 	for _, h := range near {
 		for i := range stretch {
@@ -135,10 +142,7 @@ func (c *calibration) stretchAt(place []float64) []float64 {
 
 func (c *calibration) apply(p *Prediction, place, features []float64, noisy bool) {
 	for i, stretch := range c.stretchAt(place) {
-		e := &p.F[min(i, len(p.F)-1)]
-		if i >= len(p.F) {
-			e = &p.G[i-len(p.F)]
-		}
+		e := p.output(i)
 		if *e = e.stretched(stretch, noisy); c.jumps[i] != nil {
 			c.jumps[i].allow(e, features)
 		}

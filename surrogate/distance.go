@@ -26,7 +26,7 @@ const distanceSlack = 1.2
 func (s *Surrogate) fitDistance(ctx context.Context, model Model, data Data) (d *distance, err error) {
 	d = &distance{scale: moea.NewScale(s.problem, moea.Best(s.training), s.training)}
 	data.Y = lists.Map(s.training, func(p *moea.Point) float64 { return d.of(p.F, make([]float64, len(p.F))) })
-	d.output, err = output{model: model, high: math.Inf(1)}.fit(ctx, data)
+	d.output, err = output{model: model, high: math.Inf(1), pad: s.layout.pad(nil)}.fit(ctx, data)
 	return d, err
 }
 

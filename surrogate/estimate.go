@@ -93,7 +93,7 @@ func (e Estimate) Widened(sd float64) Estimate {
 
 // A Prediction is what is expected of one design.
 type Prediction struct {
-	// F holds the objectives, signed so that all are minimised, and G the constraint values.
+	// F and G are in the terms of a moea.Point.
 	F, G []Estimate
 	// Success is the chance that the simulator gives a result, as a share of the usual one.
 	Success float64
@@ -102,16 +102,19 @@ type Prediction struct {
 // Outputs returns the objectives and then the constraint values.
 func (p Prediction) Outputs() []Estimate { return slices.Concat(p.F, p.G) }
 
+func (p Prediction) output(i int) *Estimate {
+	if i < len(p.F) {
+		return &p.F[i]
+	}
+	return &p.G[i-len(p.F)]
+}
+
 // Meets returns the probability that the outputs keep some limits, one for each, taken as independent.
 func (p Prediction) Meets(limits []moea.Constraint) float64 {
 	probability := 1.0
 	for i, limit := range limits {
-		switch {
-		case math.IsInf(limit.Min, -1) && math.IsInf(limit.Max, 1):
-		case i < len(p.F):
-			probability *= p.F[i].Within(limit.Min, limit.Max)
-		default:
-			probability *= p.G[i-len(p.F)].Within(limit.Min, limit.Max)
+		if !math.IsInf(limit.Min, -1) || !math.IsInf(limit.Max, 1) {
+			probability *= p.output(i).Within(limit.Min, limit.Max)
 		}
 	}
 	return probability

@@ -32,7 +32,6 @@ func Estimates(ctx context.Context, archive *moea.Archive, options Options) (*mo
 			s.Status, s.Error, s.F, s.G = moea.Failed, PenaltyError, nil, nil
 		}
 	}
-	solutions = lists.Keep(solutions, func(s moea.Solution) bool { return s.Error != PenaltyError || problem.Check(s.X) == nil })
 	if !problem.Noisy {
 		return moea.NewArchive(problem, solutions...)
 	}
@@ -44,8 +43,9 @@ func Estimates(ctx context.Context, archive *moea.Archive, options Options) (*mo
 	measured := map[moea.DesignKey]bool{}
 	for _, mean := range fitted.Means(screened.Sound) {
 		s, _ := archive.Solution(mean.Point.ID)
-		s.F, s.G = problem.Signed(mean.Point.F), mean.Point.G
-		s.Uncertainty = &moea.Uncertainty{FSD: lists.Map(mean.F, Estimate.SD), GSD: lists.Map(mean.G, Estimate.SD), Repeats: mean.Repeats}
+		s.F, s.G = problem.Reported(mean.Point.F, mean.Point.G)
+		s.Uncertainty = &moea.Uncertainty{Repeats: mean.Repeats}
+		s.Uncertainty.FSD, s.Uncertainty.GSD = problem.ReportedSD(lists.Map(mean.F, Estimate.SD), lists.Map(mean.G, Estimate.SD))
 		if estimated = append(estimated, s); !mean.Point.Outside {
 			measured[moea.KeyOf(mean.Point.U)] = true
 		}

@@ -25,18 +25,20 @@ func (s *Surrogate) Means(points []*moea.Point) []Mean {
 	}
 	means := make([]Mean, len(groups))
 	for k, prediction := range s.predict(lists.Map(groups, func(group []*moea.Point) []float64 { return group[0].U }), nil) {
-		outputs, m := prediction.Outputs(), len(prediction.F)
-		for i, e := range outputs {
+		p := *groups[k][0]
+		for i, e := range prediction.Outputs() {
+			if p.Off != nil && s.outputs[i] != nil {
+				e = s.outputs[i].predict([][]float64{s.layout.row(&p)})[0]
+			}
 			e = e.noiseless()
 			for _, p := range groups[k] {
 				if !trained[p.ID] {
 					e = e.observe(p.Output(i))
 				}
 			}
-			outputs[i] = e.averaged()
+			*prediction.output(i) = e.averaged()
 		}
-		p := *groups[k][0]
-		prediction.F, prediction.G = outputs[:m:m], outputs[m:]
+		s.derive(&prediction, p.U)
 		if p.F, p.G = At(prediction.F, 0), At(prediction.G, 0); !p.Outside {
 			p.Violation = s.problem.Violation(p.G)
 		}

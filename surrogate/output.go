@@ -22,6 +22,10 @@ type output struct {
 	knee float64
 	// low and high bound the estimates of an output that has kept its sign.
 	low, high float64
+	// pad follows a design's features, for the fixed variables in which some rows differ.
+	pad []float64
+	// lent is the number of rows, at the start of the data, whose evaluations lack another output.
+	lent int
 }
 
 // newOutput chooses how an output of some points is modelled.
@@ -34,7 +38,7 @@ func newOutput(model Model, problem moea.Problem, i int, points []*moea.Point) *
 	log := moea.AutoLog
 	if m := len(problem.Objectives); i < m {
 		log = problem.Objectives[i].Log
-	} else if c := problem.Constraints[i-m]; lowest >= 0 && (c.Max <= 0 || c.Min == 0) || highest <= 0 && (c.Min >= 0 || c.Max == 0) {
+	} else if c := problem.Limits()[i-m]; lowest >= 0 && (c.Max <= 0 || c.Min == 0) || highest <= 0 && (c.Min >= 0 || c.Max == 0) {
 		return o // whoever set a limit there expects the sign to change
 	}
 	if o.knee = moea.Knee(points, i, log); lowest >= 0 {
@@ -72,11 +76,22 @@ func (o *output) estimate(mean, sd float64) Estimate { return Estimate{mean: mea
 func (o *output) predict(x [][]float64) (estimates []Estimate) {
 	estimates = slices.Repeat([]Estimate{o.estimate(math.NaN(), 0)}, len(x))
 	defer func() { _ = recover() }()
+	if len(o.pad) > 0 {
+		x = lists.Map(x, o.padded)
+	}
 	mean, sd := o.posterior.Predict(x)
 	for q := range estimates {
 		estimates[q] = o.estimate(mean[q], sd[q])
 	}
 	return estimates
+}
+
+// padded returns a design's features as a row of the data, and such a row as it is.
+func (o *output) padded(x []float64) []float64 {
+	if len(o.pad) > 0 && len(x) < len(o.data.X[0]) {
+		return slices.Concat(x, o.pad)
+	}
+	return x
 }
 
 // differenceStep is small beside the box, and large beside rounding.
@@ -85,12 +100,13 @@ const differenceStep = 1e-4
 func (o *output) gradient(x []float64) (g Gradient) {
 	g.Estimate = o.estimate(math.NaN(), 0)
 	defer func() {
-		if recover() != nil || len(g.byMean) != len(x) || len(g.bySD) != len(x) {
+		if recover() != nil || len(g.byMean) < len(x) || len(g.bySD) < len(x) {
 			g.byMean, g.bySD = make([]float64, len(x)), make([]float64, len(x))
 		}
+		g.byMean, g.bySD = g.byMean[:len(x)], g.bySD[:len(x)]
 	}()
 	if posterior, can := o.posterior.(Differentiable); can {
-		g.mean, g.sd, g.byMean, g.bySD = posterior.Gradient(x)
+		g.mean, g.sd, g.byMean, g.bySD = posterior.Gradient(o.padded(x))
 		return g
 	}
 	rows := [][]float64{x}
@@ -116,8 +132,13 @@ func (o *output) refit(ctx context.Context, rows []int) (*output, error) {
 // folds is the number of fits that stand in for a model's own held-out errors.
 const folds = 4
 
-// heldOut returns an estimate of each training row by a model that has not seen it.
+// heldOut returns an estimate of each training point by a model that has not seen it.
 func (o *output) heldOut(ctx context.Context) ([]Estimate, error) {
+	estimates, err := o.heldOutRows(ctx)
+	return estimates[min(o.lent, len(estimates)):], err
+}
+
+func (o *output) heldOutRows(ctx context.Context) ([]Estimate, error) {
 	estimates := make([]Estimate, len(o.data.Y))
 	if posterior, can := o.posterior.(HeldOut); can {
 		if mean, sd := posterior.HeldOut(); len(mean) == len(estimates) && len(sd) == len(estimates) {

@@ -25,7 +25,12 @@ const varyingGap, constantGap = 100, 20
 func Screen(archive *moea.Archive) Screened {
 	problem, points := archive.Problem(), archive.Points()
 	s, m := Screened{Sound: points}, len(problem.Objectives)
-	for i := range m + len(problem.Constraints) {
+	limits := problem.Limits()
+	for i, name := range slices.Concat(problem.ObjectiveNames(), moea.Problem{Constraints: limits}.ConstraintNames()) {
+		if problem.Formula(name) != nil { // which is what the user says that it is
+			s.usual = append(s.usual, [2]float64{math.Inf(-1), math.Inf(1)})
+			continue
+		}
 		log := i < m && problem.Objectives[i].Log == moea.AlwaysLog
 		usual := [2]float64{-fence(archive.Space(), s.Sound, i, -1, log), fence(archive.Space(), s.Sound, i, 1, log)}
 		if s.usual = append(s.usual, usual); math.IsInf(usual[0], 0) && math.IsInf(usual[1], 0) {
@@ -36,7 +41,7 @@ func Screen(archive *moea.Archive) Screened {
 			if i < m {
 				return v > usual[1]
 			}
-			return v != s.clip(i, v) && problem.Constraints[i-m].Violation(v) > 0
+			return v != s.clip(i, v) && limits[i-m].Violation(v) > 0
 		}
 		if sound := lists.Keep(s.Sound, func(p *moea.Point) bool { return !penalized(p) }); slices.ContainsFunc(sound, func(p *moea.Point) bool { return !p.Outside }) {
 			s.Sound, s.Penalties = sound, append(s.Penalties, lists.Keep(s.Sound, penalized)...)

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/internal/parallel"
 	"github.com/paretogen/paretogen/moea"
@@ -55,7 +57,9 @@ type Surrogate struct {
 	space    *moea.Space
 	screened Screened
 	training []*moea.Point
-	outputs  []*output // the minimised objectives, then the constraints
+	layout   layout
+	outputs  []*output // those of a point; nil where one is derived
+	derived  []derivation
 	success  *region
 	distance *distance // nil unless it sharpens the objectives
 	state    State
@@ -64,7 +68,7 @@ type Surrogate struct {
 
 // Fit learns from an archive that has a successful evaluation. Its cost is linear in the archive's size.
 func Fit(ctx context.Context, archive *moea.Archive, options Options) (*Surrogate, error) {
-	s := &Surrogate{problem: archive.Problem(), space: archive.Space(), screened: Screen(archive)}
+	s := &Surrogate{problem: archive.Problem(), space: archive.Space(), screened: Screen(archive), derived: derivationsOf(archive.Problem())}
 	points, rows := s.screened.Sound, cmp.Or(options.Rows, defaultRows)
 	if len(points) == 0 {
 		return nil, errors.New("there is no successful evaluation to learn from")
@@ -77,14 +81,16 @@ func Fit(ctx context.Context, archive *moea.Archive, options Options) (*Surrogat
 	if options.Model == nil {
 		options.Model = GP{}
 	}
-	width, warm := len(s.problem.Objectives)+len(s.problem.Constraints), options.Warm
+	names := slices.Concat(s.problem.ObjectiveNames(), moea.Problem{Constraints: s.problem.Limits()}.ConstraintNames())
+	width, warm := len(names), options.Warm
 	s.outputs, s.state = make([]*output, width), State{Outputs: make([][]byte, width), Ratios: make([]bool, width), Tuned: archive.Len()}
 	settled := float64(archive.Len()-warm.Tuned) < retuneAfter*float64(min(warm.Tuned, 4*rows))
 	if settled {
 		s.state.Tuned = warm.Tuned
 	}
-	x := lists.Map(moea.Places(s.training), s.space.Features)
-	testing := options.Sharpen && len(s.problem.Objectives) > 1 && float64(archive.Len()) >= retestAfter*float64(warm.Tested)
+	s.layout = newLayout(s.space, slices.Concat(s.training, archive.Partial()))
+	x := lists.Map(s.training, s.layout.row)
+	testing := options.Sharpen && len(s.problem.Objectives) > 1 && len(s.derived) == 0 && float64(archive.Len()) >= retestAfter*float64(warm.Tested)
 	s.state.Distance, s.state.Tested, s.state.Earned = warm.Distance, warm.Tested, warm.Earned
 	err := parallel.For(width+2, func(i int) (err error) {
 		switch {
@@ -98,17 +104,19 @@ func Fit(ctx context.Context, archive *moea.Archive, options Options) (*Surrogat
 			}
 			s.state.Distance = s.distance.state()
 			return nil
-		case i == width:
+		case i == width || slices.ContainsFunc(s.derived, func(d derivation) bool { return d.output == i }):
 			return nil
 		}
-		o := newOutput(options.Model, s.problem, i, points)
-		data := Data{X: x, Noisy: s.problem.Noisy, Seed: options.Seed}
-		data.Y = lists.Map(s.training, func(p *moea.Point) float64 { return o.modelled(s.screened.clip(i, p.Output(i))) })
+		lenders := s.lenders(archive.Partial(), i, max(rows-len(x), rows/4))
+		o := newOutput(options.Model, s.problem, i, append(slices.Clip(points), lenders...))
+		o.pad, o.lent = s.layout.pad(nil), len(lenders)
+		data := Data{X: append(lists.Map(lenders, s.layout.row), x...), Noisy: s.problem.Noisy, Seed: options.Seed}
+		data.Y = lists.Map(slices.Concat(lenders, s.training), func(p *moea.Point) float64 { return o.modelled(s.screened.clip(i, p.Output(i))) })
 		if s.state.Ratios[i] = o.knee > 0; len(warm.Outputs) == width && len(warm.Ratios) == width && warm.Ratios[i] == s.state.Ratios[i] {
 			data.Warm, data.Settled = warm.Outputs[i], settled
 		}
 		if s.outputs[i], err = o.fit(ctx, data); err != nil {
-			return fmt.Errorf("the model of %s: %w", slices.Concat(s.problem.ObjectiveNames(), s.problem.ConstraintNames())[i], err)
+			return fmt.Errorf("the model of %s: %w", names[i], err)
 		}
 		s.state.Outputs[i] = s.outputs[i].state()
 		return nil
@@ -141,14 +149,16 @@ const predictChunk = 48
 // Predict returns a prediction for each valid design, given by its place in the unit box.
 func (s *Surrogate) Predict(places [][]float64) []Prediction {
 	predictions := s.predict(places, s.distance)
-	if s.checked != nil {
-		for q := range predictions {
+	for q := range predictions {
+		if s.checked != nil {
 			s.checked.apply(&predictions[q], places[q], s.space.Features(places[q]), s.problem.Noisy)
 		}
+		s.derive(&predictions[q], places[q])
 	}
 	return predictions
 }
 
+// predict leaves the derived outputs empty.
 func (s *Surrogate) predict(places [][]float64, sharpener *distance) []Prediction {
 	width, m := len(s.outputs), len(s.problem.Objectives)
 	predictions, estimates := make([]Prediction, len(places)), make([]Estimate, len(places)*width)
@@ -160,6 +170,9 @@ func (s *Surrogate) predict(places [][]float64, sharpener *distance) []Predictio
 			predictions[from+q] = Prediction{F: own[:m:m], G: own[m:], Success: s.success.relative(x[q])}
 		}
 		for i, o := range s.outputs {
+			if o == nil {
+				continue
+			}
 			for q, e := range o.predict(x) {
 				if !e.valid() { // a design of which the model can say nothing is never chosen
 					e, predictions[from+q].Success = Normal(s.training[0].Output(i), 0), 0
@@ -189,17 +202,28 @@ func (s *Surrogate) Around(centre []float64) func(features []float64) []Gradient
 	if s.distance != nil {
 		outputs = append(slices.Clip(outputs), s.distance.output)
 	}
-	sds, flat := lists.Map(outputs, func(o *output) float64 { return o.predict([][]float64{centre})[0].sd }), make([]float64, len(centre))
+	sds, flat := make([]float64, len(outputs)), make([]float64, len(centre))
+	for i, o := range outputs {
+		if o != nil {
+			sds[i] = o.predict([][]float64{centre})[0].sd
+		}
+	}
 	return func(features []float64) []Gradient {
 		gradients := make([]Gradient, len(outputs))
 		for i, o := range outputs {
+			if o == nil {
+				continue
+			}
 			g := &gradients[i]
 			if own, is := o.posterior.(process); is {
-				g.mean, g.byMean = own.MeanGradient(features)
+				g.mean, g.byMean = own.MeanGradient(o.padded(features))
 			} else {
 				*g = o.gradient(features)
 			}
-			g.output, g.sd, g.bySD = o, sds[i], flat
+			g.output, g.sd, g.byMean, g.bySD = o, sds[i], g.byMean[:len(features)], flat
+		}
+		for _, d := range s.derived {
+			gradients[d.output] = d.gradient(s.space, features, lists.Pick(gradients, d.inputs))
 		}
 		if s.distance != nil {
 			s.distance.correctGradients(gradients[:m], gradients[len(s.outputs)], s.problem.Noisy)
@@ -211,9 +235,36 @@ func (s *Surrogate) Around(centre []float64) func(features []float64) []Gradient
 // Gradient returns the estimate of one output, counting the objectives and then
 // the constraints, at features that need not be those of a valid design.
 func (s *Surrogate) Gradient(output int, features []float64) Gradient {
+	for _, d := range s.derived {
+		if d.output == output {
+			return d.gradient(s.space, features, lists.Map(d.inputs, func(input int) Gradient { return s.Gradient(input, features) }))
+		}
+	}
 	g := s.outputs[output].gradient(features)
 	if s.checked != nil {
 		s.checked.applyTo(&g, output, s.problem.Noisy)
 	}
 	return g
+}
+
+// Skill returns, for each output, the share of its variance that the model explains in evaluations
+// which it has not seen, on the scale that it is modelled on. A derived output has the least of its inputs'.
+func (s *Surrogate) Skill(ctx context.Context) ([]float64, error) {
+	skill := slices.Repeat([]float64{1}, len(s.outputs))
+	for i, o := range s.outputs {
+		if o == nil {
+			continue
+		}
+		held, err := o.heldOutRows(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if guesses := lists.Map(held, func(e Estimate) float64 { return o.modelled(e.At(0)) }); slices.Min(o.data.Y) < slices.Max(o.data.Y) {
+			skill[i] = max(stat.RSquaredFrom(guesses, o.data.Y, nil), 0)
+		}
+	}
+	for _, d := range s.derived {
+		skill[d.output] = slices.Min(append(lists.Pick(skill, d.inputs), 1))
+	}
+	return skill, nil
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/moea"
 )
 
@@ -20,6 +21,7 @@ type field struct {
 	typ    reflect.Type
 	tag    string
 	tagged bool
+	when   string // the tag that says where a setting is present
 }
 
 func fieldsOf(t reflect.Type, outer field) (fields []field, err error) {
@@ -30,6 +32,7 @@ func fieldsOf(t reflect.Type, outer field) (fields []field, err error) {
 		own := t.Field(i)
 		f := field{name: strings.TrimPrefix(outer.name+"."+own.Name, "."), index: append(slices.Clip(outer.index), i), typ: own.Type}
 		f.tag, f.tagged = own.Tag.Lookup("tune")
+		f.when = own.Tag.Get("when")
 		switch {
 		case !own.IsExported() && f.tagged:
 			return nil, fmt.Errorf("field %s has a tune tag but is not exported; capitalise it", f.name)
@@ -154,6 +157,18 @@ func newParameter(f field) (p parameter, err error) {
 	if tag == "" && f.typ.Kind() == reflect.Bool {
 		tag = "false|true"
 	}
+	if list, listed := strings.CutPrefix(tag, "values="); listed && numeric(zero) {
+		var values []float64
+		for text := range strings.SplitSeq(list, "|") {
+			value, err := f.parseNumber(text)
+			if err != nil {
+				return p, err
+			}
+			values = append(values, value)
+		}
+		p.variable = moea.Catalogue(f.name, values...)
+		return p, nil
+	}
 	if strings.Contains(tag, "|") {
 		p.variable.Kind = moea.Categorical
 		for text := range strings.SplitSeq(tag, "|") {
@@ -191,6 +206,15 @@ func newParameter(f field) (p parameter, err error) {
 	return p, err
 }
 
+// condition returns the rule in a when tag, such as "Codec=gzip|zstd", which is about one of the earlier variables.
+func (f field) condition(earlier []moea.Variable) (moea.Rule, error) {
+	name, choices, named := strings.Cut(f.when, "=")
+	if !named {
+		return nil, errors.New(`name an earlier field and its choices, as in when:"Codec=gzip|zstd"`)
+	}
+	return moea.Among(earlier, strings.TrimSpace(name), lists.Map(strings.Split(choices, "|"), strings.TrimSpace)...)
+}
+
 func (p parameter) get(settings reflect.Value) (float64, error) {
 	v := settings.FieldByIndex(p.index)
 	if p.choices == nil {
@@ -220,6 +244,12 @@ func addMetric(problem *moea.Problem, f field) (objective, constraint bool, err 
 		switch word, limit, _ := strings.Cut(strings.TrimSpace(part), "="); {
 		case (word == "min" || word == "max") && limit == "" && !objective:
 			objective, problem.Objectives = true, append(problem.Objectives, moea.Objective{Name: f.name, Maximize: word == "max"})
+		case word == "target" && !objective:
+			var value float64
+			value, err = f.parseNumber(limit)
+			objective, problem.Objectives = true, append(problem.Objectives, moea.Target(f.name, value))
+		case word == "output" && limit == "":
+			constraint = true
 		case word == "log" && objective && limit == "":
 			problem.Objectives[len(problem.Objectives)-1].Log = moea.AlwaysLog
 		case word == "linear" && objective && limit == "":
@@ -231,7 +261,7 @@ func addMetric(problem *moea.Problem, f field) (objective, constraint bool, err 
 			constraint = true
 			limits.Min, err = f.parseNumber(limit)
 		default:
-			err = fmt.Errorf("%q cannot be used; give min or max for a goal, then log or linear for its scale, and atmost= or atleast= for a limit", part)
+			err = fmt.Errorf("%q cannot be used; give min, max or target= for a goal, then log or linear for its scale, atmost= or atleast= for a limit, or output", part)
 		}
 		if err != nil {
 			return false, false, err

@@ -5,6 +5,7 @@
 //		Workers  int           `tune:"1..64,log"`
 //		Timeout  time.Duration `tune:"10ms..2s,step=10ms"`
 //		Codec    string        `tune:"none|gzip|zstd"`
+//		Level    int           `tune:"values=1|3|9|19" when:"Codec=gzip|zstd"`
 //		Prefetch bool          `tune:""`
 //		Address  string        // no tag, so it stays as it is
 //	}
@@ -28,6 +29,7 @@ import (
 	"slices"
 
 	"github.com/paretogen/paretogen"
+	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/moea"
 )
@@ -40,6 +42,9 @@ type Study[S, M any] struct {
 	Measure func(context.Context, S) (M, error)
 	// Require holds, by name, the conditions that settings must meet to be tried or recommended.
 	Require map[string]func(S) bool
+	// Formulas holds, by the name of a tagged metric, a function that gives it exactly. It
+	// is given the settings, and the tagged metrics that have no formula. Measure need not set it.
+	Formulas map[string]func(S, M) float64
 	// Mixtures names fields that are shares of a whole.
 	Mixtures []moea.Mixture
 	// Noisy says that measuring the same settings again gives other metrics.
@@ -73,6 +78,9 @@ func (s Study[S, M]) plan() (*plan[S, M], error) {
 	}
 	for _, f := range slices.DeleteFunc(settings, func(f field) bool { return !f.tagged }) {
 		parameter, err := newParameter(f)
+		if err == nil && f.when != "" {
+			parameter.variable.When, err = f.condition(p.problem.Variables)
+		}
 		if err != nil {
 			return nil, fmt.Errorf("field %s, tag %q: %w", f.name, f.tag, err)
 		}
@@ -100,6 +108,22 @@ func (s Study[S, M]) plan() (*plan[S, M], error) {
 			return nil, fmt.Errorf("the rule %q is nil", name)
 		}
 		p.problem.Rules = append(p.problem.Rules, moea.Require(name, func(x []float64) bool { return holds(p.settings(x)) }))
+	}
+	measured := lists.Keep(p.problem.OutputNames(), func(name string) bool { _, derived := s.Formulas[name]; return !derived })
+	for _, name := range slices.Sorted(maps.Keys(s.Formulas)) {
+		formula := s.Formulas[name]
+		if formula == nil {
+			return nil, fmt.Errorf("the formula for %q is nil", name)
+		}
+		p.problem.Formulas = append(p.problem.Formulas, moea.Derive(name, func(x, outputs []float64) float64 {
+			var metrics M
+			for _, f := range slices.Concat(p.objectives, p.constraints) {
+				if k := slices.Index(measured, f.name); k >= 0 {
+					setNumber(reflect.ValueOf(&metrics).Elem().FieldByIndex(f.index), outputs[k])
+				}
+			}
+			return formula(p.settings(x), metrics)
+		}, measured...))
 	}
 	return p, p.problem.Validate()
 }
@@ -129,7 +153,9 @@ func (s Study[S, M]) Run(ctx context.Context, options paretogen.Options) (*Resul
 func (p *plan[S, M]) vector(settings S) (x []float64, err error) {
 	x = make([]float64, len(p.parameters))
 	for j, parameter := range p.parameters {
-		if x[j], err = parameter.get(reflect.ValueOf(settings)); err != nil {
+		if v := parameter.variable; v.Absent(x) {
+			x[j] = v.Min
+		} else if x[j], err = parameter.get(reflect.ValueOf(settings)); err != nil {
 			return nil, err
 		}
 	}
@@ -139,7 +165,9 @@ func (p *plan[S, M]) vector(settings S) (x []float64, err error) {
 func (p *plan[S, M]) settings(x []float64) S {
 	settings := p.Current
 	for j, parameter := range p.parameters {
-		parameter.set(reflect.ValueOf(&settings).Elem(), x[j])
+		if !parameter.variable.Absent(x) {
+			parameter.set(reflect.ValueOf(&settings).Elem(), x[j])
+		}
 	}
 	return settings
 }
@@ -168,8 +196,10 @@ func (p *plan[S, M]) Evaluate(ctx context.Context, trial moea.Trial) (outcome mo
 
 func (p *plan[S, M]) metrics(f, g []float64, extra map[string]json.RawMessage) (metrics M) {
 	v, values := reflect.ValueOf(&metrics).Elem(), slices.Concat(f, g)
-	for i, own := range slices.Concat(p.objectives, p.constraints)[:len(values)] {
-		setNumber(v.FieldByIndex(own.index), values[i])
+	for i, own := range slices.Concat(p.objectives, p.constraints) {
+		if i < len(values) {
+			setNumber(v.FieldByIndex(own.index), values[i])
+		}
 	}
 	for _, own := range p.others {
 		_ = json.Unmarshal(extra[own.name], v.FieldByIndex(own.index).Addr().Interface()) // what was not kept stays zero
@@ -224,9 +254,21 @@ func (r *Result[S, M]) Front() []Design[S, M] {
 	return designs
 }
 
+// Predict returns what to expect of some settings, without measuring them.
+func (r *Result[S, M]) Predict(ctx context.Context, settings S) (Design[S, M], error) {
+	x, err := r.plan.vector(settings)
+	if err != nil {
+		return Design[S, M]{}, err
+	}
+	return r.answer(r.Untyped.Predict(ctx, x, inverse.Query{}))
+}
+
 // Query returns the design that best meets q, which names metrics by their fields.
 func (r *Result[S, M]) Query(ctx context.Context, q inverse.Query) (Design[S, M], error) {
-	a, err := r.Untyped.Query(ctx, q)
+	return r.answer(r.Untyped.Query(ctx, q))
+}
+
+func (r *Result[S, M]) answer(a inverse.Answer, err error) (Design[S, M], error) {
 	if err != nil {
 		return Design[S, M]{}, err
 	}

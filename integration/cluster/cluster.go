@@ -151,18 +151,21 @@ type fingerprint map[string]string
 const filePart = "simulator's file "
 
 func fingerprintOf(config Config) fingerprint {
-	var variables, objectives, constraints []any
+	var variables, objectives, constraints, formulas []any
 	for _, v := range config.Problem.Variables {
-		variables = append(variables, v.Name, int(v.Kind), v.Min, v.Max, v.Log, v.Step, fmt.Sprintf("%q", v.Choices))
+		variables = append(variables, v.Name, int(v.Kind), v.Min, v.Max, v.Log, v.Step, v.Values, v.When, fmt.Sprintf("%q", v.Choices))
 	}
 	for _, o := range config.Problem.Objectives {
-		objectives = append(objectives, o.Name, o.Maximize)
+		objectives = append(objectives, o.Name, o.Maximize, o.Targeted, o.Target)
 	}
 	for _, c := range config.Problem.Constraints {
 		constraints = append(constraints, c.Name, c.Min, c.Max)
 	}
+	for _, f := range config.Problem.Formulas {
+		formulas = append(formulas, f.Name(), f.String())
+	}
 	f := fingerprint{
-		"variables": hash(variables...), "objectives": hash(objectives...), "constraints": hash(constraints...),
+		"variables": hash(variables...), "objectives": hash(objectives...), "constraints": hash(constraints...), "formulas": hash(formulas...),
 		"seed": hash(config.Seed), "simulator": hash(config.Simulator), "paretogen release": hash(wireVersion),
 	}
 	for name, content := range config.Files {

@@ -107,7 +107,7 @@ func (s *slot) handle(ctx context.Context, message jetstream.Msg) error {
 		s.say("Evaluation %d is left to another worker", j.ID)
 		return nil
 	}
-	if err := s.deliver(ctx, key, j.ID, delivery.Sequence.Stream, encodeResult(s.problem, report)); err != nil {
+	if err := s.deliver(ctx, key, j.ID, delivery.Sequence.Stream, encodeResult(s.problem, j.X, report)); err != nil {
 		return err
 	}
 	disown()        // first, since the coordinator may queue the same job again at once

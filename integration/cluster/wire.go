@@ -7,14 +7,13 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/paretogen/paretogen/moea"
 )
 
 // wireVersion rises when a worker and a coordinator of two releases would misread each other.
-const wireVersion = 2
+const wireVersion = 3
 
 type job struct {
 	Study    json.RawMessage `json:"study"`
@@ -35,11 +34,8 @@ func keyOf(problem moea.Problem, trial moea.Trial) string {
 	for i, v := range problem.Variables {
 		parts = append(parts, hash(v.Name, v.Value(trial.X[i])))
 	}
-	for _, o := range problem.Objectives {
-		parts = append(parts, hash("objective", o.Name))
-	}
-	for _, c := range problem.Constraints {
-		parts = append(parts, hash("constraint", c.Name))
+	for _, name := range problem.MeasuredNames() {
+		parts = append(parts, hash("output", name))
 	}
 	slices.Sort(parts)
 	return fmt.Sprintf("%d-%s", trial.ID, hash(parts))
@@ -62,27 +58,33 @@ func repeatable(err error) bool {
 }
 
 type result struct {
-	Status      moea.Status        `json:"status"`
-	Objectives  map[string]float64 `json:"objectives,omitempty"`
-	Constraints map[string]float64 `json:"constraints,omitempty"`
-	Rounded     map[string]string  `json:"rounded,omitempty"` // a choice goes by its name, and a number by its digits
-	Extra       map[string]string  `json:"extra,omitempty"`   // each is JSON, as the simulator wrote it
-	Error       string             `json:"error,omitempty"`
-	Log         string             `json:"log,omitempty"`
-	Duration    time.Duration      `json:"duration_ns"`
-	Simulator   string             `json:"simulator,omitempty"`
-	Worker      string             `json:"worker,omitempty"`
-	Doubted     int                `json:"doubted,omitempty"`
+	Status moea.Status `json:"status"`
+	// Outputs holds what was measured. It is nil for a failure, unless that lacks only some of them.
+	Outputs   map[string]float64 `json:"outputs"`
+	Rounded   map[string]string  `json:"rounded,omitempty"` // a choice goes by its name, and a number by its digits
+	Extra     map[string]string  `json:"extra,omitempty"`   // each is JSON, as the simulator wrote it
+	Error     string             `json:"error,omitempty"`
+	Log       string             `json:"log,omitempty"`
+	Duration  time.Duration      `json:"duration_ns"`
+	Simulator string             `json:"simulator,omitempty"`
+	Worker    string             `json:"worker,omitempty"`
+	Doubted   int                `json:"doubted,omitempty"`
 }
 
-func encodeResult(problem moea.Problem, report moea.Report) []byte {
+func encodeResult(problem moea.Problem, x []float64, report moea.Report) []byte {
 	r := result{Status: moea.OK, Extra: map[string]string{}, Log: report.Log, Duration: report.Duration, Simulator: report.Simulator, Worker: report.Worker}
 	for name, value := range report.Extra {
 		r.Extra[name] = string(value)
 	}
 	r.Rounded = encodeDesign(problem, report.Rounded)
 	if report.Err == nil {
-		report.Err = problem.CheckOutcome(report.Outcome)
+		if r.Rounded != nil {
+			x = report.Rounded
+		}
+		report.Outcome, report.Err = problem.Complete(x, report.Outcome)
+	}
+	if report.Err == nil || report.Partial != nil {
+		r.Outputs = problem.Measurements(report.Outcome)
 	}
 	switch doubt, doubts := errors.AsType[*moea.DoubtError](report.Err); {
 	case doubts:
@@ -95,14 +97,6 @@ func encodeResult(problem moea.Problem, report moea.Report) []byte {
 		r.Status, r.Error = moea.TimedOut, report.Err.Error()
 	case report.Err != nil:
 		r.Status, r.Error = moea.Failed, report.Err.Error()
-	default:
-		r.Objectives, r.Constraints = map[string]float64{}, map[string]float64{}
-		for i, o := range problem.Objectives {
-			r.Objectives[o.Name] = report.F[i]
-		}
-		for i, c := range problem.Constraints {
-			r.Constraints[c.Name] = report.G[i]
-		}
 	}
 	data, _ := json.Marshal(r) // every number is finite
 	return data
@@ -155,26 +149,10 @@ func decodeResult(problem moea.Problem, data []byte) moea.Report {
 		return report
 	}
 	if r.Status != moea.OK {
-		report.Err = remoteError{r.Error, causes[r.Status]}
+		report.Err, report.Partial = remoteError{r.Error, causes[r.Status]}, r.Outputs
 		return report
 	}
-	var missing []string
-	value := func(values map[string]float64, name string) float64 {
-		x, given := values[name]
-		if !given {
-			missing = append(missing, name)
-		}
-		return x
-	}
-	for _, o := range problem.Objectives {
-		report.F = append(report.F, value(r.Objectives, o.Name))
-	}
-	for _, c := range problem.Constraints {
-		report.G = append(report.G, value(r.Constraints, c.Name))
-	}
-	if len(missing) > 0 {
-		report.Err = fmt.Errorf("the worker's result lacks %s", strings.Join(missing, ", "))
-	}
+	report.F, report.G = problem.Arrange(r.Outputs) // the engine works out the formulas, and fails a result that lacks an output
 	return report
 }
 

@@ -21,7 +21,7 @@ func TestRoundedDesignGoesByName(t *testing.T) {
 	reordered := moea.Problem{Objectives: objectives, Variables: []moea.Variable{moea.Choice("gauge", "0", "1"), moea.Real("x", 0, 1)}}
 	for _, failure := range []error{nil, errors.New("no mesh")} {
 		for _, test := range []struct{ sent, want []float64 }{{[]float64{1.0 / 3, 0}, []float64{1, 1.0 / 3}}, {nil, nil}, {[]float64{0.5}, nil}} {
-			data := encodeResult(sender, moea.Report{Outcome: moea.Outcome{F: []float64{1}, Rounded: test.sent}, Err: failure})
+			data := encodeResult(sender, []float64{0.5, 0}, moea.Report{Outcome: moea.Outcome{F: []float64{1}, Rounded: test.sent}, Err: failure})
 			if got := decodeResult(reordered, data); !slices.Equal(got.Rounded, test.want) || fmt.Sprint(got.Err) != fmt.Sprint(failure) {
 				t.Errorf("%v arrived as %v, with %v", test.sent, got.Rounded, got.Err)
 			}

@@ -112,11 +112,11 @@ func (r *run) measure(d *design) {
 	f, g, err := d.genome.Clone().(Genome).Objectives(ctx)
 	outcome := moea.Outcome{F: slices.Clone(f), G: slices.Clone(g)}
 	if err == nil {
-		err = r.problem.CheckOutcome(outcome)
+		outcome, err = r.problem.Complete(d.x, outcome)
 	} else if ctx.Err() != nil && !errors.Is(err, ctx.Err()) {
 		err = fmt.Errorf("%w: %w", ctx.Err(), err)
 	}
-	if report.Err = err; err == nil {
+	if report.Err = err; err == nil || outcome.Partial != nil {
 		report.Outcome = outcome
 	}
 }
@@ -138,5 +138,5 @@ func (d *design) solution(id int, operator string) moea.Solution {
 
 // point returns a successful design as selection sees it.
 func (d *design) point(problem moea.Problem, id int) *moea.Point {
-	return &moea.Point{ID: id, F: problem.Signed(d.report.F), G: d.report.G, Violation: problem.Violation(d.report.G)}
+	return &moea.Point{ID: id, F: problem.Minimized(d.report.F), G: d.report.G, Violation: problem.Violation(d.report.G)}
 }

@@ -143,7 +143,7 @@ func TestUnsuitableOptionsAreRefused(t *testing.T) {
 		"option Start needs a genome that is a vector":     {bare(), paretogen.Options{Start: []moea.KnownDesign{{}}}},
 		`"sbz" is unknown`:           {bounded(), operators("sbz")},
 		`"nsga4" is unknown`:         {bare(), paretogen.Options{Algorithm: paretogen.Algorithm{Core: "nsga4"}}},
-		"at least 2 objectives":      {moea.Problem{}, paretogen.Options{}},
+		"there are no objectives":    {moea.Problem{}, paretogen.Options{}},
 		"option Async":               {bounded(), paretogen.Options{Async: true}},
 		"options Stop":               {bounded(), paretogen.Options{Stop: moea.Stop{Stalled: 50}}},
 		"option Retries":             {bounded(), paretogen.Options{Retries: 1}},

@@ -125,7 +125,7 @@ func (c *compiler) translate(node ast.Node) *term {
 	case *ast.StringNode:
 		return c.fail("the text %.60s can only be compared with a variable that has choices", n)
 	}
-	return c.refuse("%.60s is not allowed; a rule has only arithmetic, comparisons and logic", node)
+	return c.refuse("%.60s is not allowed; a formula has only arithmetic, comparisons and logic", node)
 }
 
 func (c *compiler) column(name string) int {
@@ -134,10 +134,15 @@ func (c *compiler) column(name string) int {
 
 func (c *compiler) variable(name string) *term {
 	switch j := c.column(name); {
-	case j >= 0 && c.variables[j].Kind == moea.Categorical:
-		return &term{op: "variable", kind: choice, column: j}
 	case j >= 0:
-		return &term{op: "variable", kind: number, column: j}
+		t := &term{op: "variable", kind: number, column: j, when: c.variables[j].When}
+		if c.variables[j].Kind == moea.Categorical {
+			t.kind = choice
+		}
+		if when, counted := t.when.(*condition); counted {
+			c.terms += when.terms // it is worked out at each mention
+		}
+		return t
 	case name == "pi":
 		return &term{op: "constant", kind: number, constant: math.Pi}
 	}
@@ -179,7 +184,7 @@ func (c *compiler) binary(n *ast.BinaryNode) *term {
 		}
 		return t
 	}
-	return c.refuse("the operator %s is not allowed; a rule has only arithmetic, comparisons and logic", n.Operator)
+	return c.refuse("the operator %s is not allowed; a formula has only arithmetic, comparisons and logic", n.Operator)
 }
 
 func (c *compiler) equal(left, right ast.Node) *term {

@@ -37,7 +37,7 @@ func (c *compiler) solve(root *term) {
 		for combination := range int(combinations) {
 			for _, j := range discrete {
 				v := c.variables[j]
-				x[j], combination = v.Min+float64(combination%int(v.Levels()))*cmp.Or(v.Step, 1), combination/int(v.Levels())
+				x[j], combination = v.Level(float64(combination%int(v.Levels()))), combination/int(v.Levels())
 			}
 			slope, offset, linear := difference.line(x, reals[0])
 			if !linear {
@@ -130,7 +130,9 @@ func (c *compiler) checkEquation(rule, t *term, wanted bool) {
 		if others := slices.DeleteFunc(rule.mentions(), func(j int) bool { return j != variable.column }); wanted && len(others) == 1 {
 			c.fail("%s is never %v, since it runs from %v to %v; move that bound, or remove the comparison", v.Name, value.value, v.Min, v.Max)
 		}
-	} else if !continuous(v) {
+	} else if nearest := v.Nearest(value.value); v.Values != nil && math.Abs(nearest-value.value) > value.dust {
+		c.fail("%s is never %v; compare it with one of its values, such as %v", v.Name, value.value, nearest)
+	} else if !continuous(v) && v.Values == nil {
 		step := cmp.Or(v.Step, 1)
 		if off := math.Remainder(value.value-v.Min, step); math.Abs(off) > 1e-14*max(-v.Min, v.Max) {
 			c.fail("%s is never %v, since it goes from %v in steps of %v; compare it with one of its values, such as %.12g", v.Name, value.value, v.Min, step, min(value.value-off, v.Min+(v.Levels()-1)*step))

@@ -1,4 +1,4 @@
-// Package formula makes rules of texts such as "thickness * ribs <= 20".
+// Package formula makes rules, conditions and outputs of texts such as "thickness * ribs <= 20".
 //
 // The syntax is that of github.com/expr-lang/expr, cut down to arithmetic,
 // comparisons and logic. A formula has no loops and no access to anything but
@@ -48,8 +48,17 @@ func Restore(text string, variables []moea.Variable) (*Rule, error) {
 
 func parse(text string, variables []moea.Variable, strict bool) (*Rule, error) {
 	text = strings.TrimSpace(text)
+	root, _, err := read(text, variables, truth, strict)
+	if err != nil {
+		return nil, err
+	}
+	return &Rule{text: text, root: root}, nil
+}
+
+// read compiles a formula of some kind, and counts its terms.
+func read(text string, variables []moea.Variable, k kind, strict bool) (_ *term, terms int, _ error) {
 	if len(text) > maxBytes {
-		return nil, fmt.Errorf("it is longer than %d bytes; split it into several rules", maxBytes)
+		return nil, 0, fmt.Errorf("it is longer than %d bytes; split it into several rules", maxBytes)
 	}
 	plain := text
 	tree, err := parser.Parse(plain)
@@ -59,30 +68,34 @@ func parse(text string, variables []moea.Variable, strict bool) (*Rule, error) {
 	}
 	code := withoutTexts(plain)
 	if fault := misread(code, variables); strict && fault != nil {
-		return nil, fault
+		return nil, 0, fault
 	}
 	if fault, located := errors.AsType[*file.Error](err); located {
-		return nil, cmp.Or(foreign(code), fmt.Errorf(`%s at character %d; write a formula such as 2 * a + b <= 1.5, with and, or and not in lower case, and a name with spaces as $env["fin height"]`, fault.Message, fault.From+1))
+		return nil, 0, cmp.Or(foreign(code), fmt.Errorf(`%s at character %d; write a formula such as 2 * a + b <= 1.5, with and, or and not in lower case, and a name with spaces as $env["fin height"]`, fault.Message, fault.From+1))
 	} else if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	c := &compiler{variables: variables, code: []rune(code), strict: strict}
-	root := c.want(truth, tree.Node)
+	root := c.want(k, tree.Node)
 	if c.err != nil {
-		return nil, c.err
+		return nil, 0, c.err
 	}
 	c.solve(root)
 	if strict {
 		c.checkEquations(root, root, true)
 	}
 	if c.err != nil {
-		return nil, c.err
+		return nil, 0, c.err
 	}
-	return &Rule{text: text, root: root}, nil
+	return root, c.terms, nil
 }
 
-// Holds implements moea.Rule. It is false where the formula has no value, as after a division by zero.
-func (r *Rule) Holds(x []float64) bool { return r.root.at(x).value == 1 }
+// Holds implements moea.Rule. It is false where the formula has no value, as after a division
+// by zero, and true where only a variable that is absent could decide.
+func (r *Rule) Holds(x []float64) bool {
+	q := r.root.at(x)
+	return q.value == 1 || q.absent
+}
 
 // Shortfall implements moea.GradedRule.
 func (r *Rule) Shortfall(x []float64) float64 { return r.root.distance(x, true) }

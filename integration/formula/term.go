@@ -3,6 +3,8 @@ package formula
 import (
 	"math"
 	"slices"
+
+	"github.com/paretogen/paretogen/moea"
 )
 
 // A term is a part of a formula. It is plain data, so that problems can be compared.
@@ -12,6 +14,8 @@ type term struct {
 	of       []*term
 	constant float64
 	column   int
+	// when, if set, says where the variable is present.
+	when moea.Rule
 	// matches holds, for each choice of one variable, the position of the same text among another's.
 	matches []int
 	// A comparison is solved if roots holds every value of its one continuous variable, in column, at which its sides meet.
@@ -41,12 +45,25 @@ func (t *term) mentions() (columns []int) {
 	return columns
 }
 
-func (t *term) columns() []int { return slices.Compact(slices.Sorted(slices.Values(t.mentions()))) }
+// columns also lists the variables that decide whether those in t are present.
+func (t *term) columns() []int {
+	columns := t.mentions()
+	t.walk(func(part *term) {
+		if when, shows := part.when.(interface{ Columns() []int }); shows {
+			columns = append(columns, when.Columns()...)
+		}
+	})
+	return slices.Compact(slices.Sorted(slices.Values(columns)))
+}
 
 // A quantity is a value with a bound on its rounding error. Values within that
 // of each other count as equal, so 0.1 + 0.2 <= 0.3 holds as it does on paper.
 // True is 1, false is 0, and NaN stands for no value.
-type quantity struct{ value, dust float64 }
+type quantity struct {
+	value, dust float64
+	// absent says that there is no value because a variable is absent. Like NULL in SQL, that leaves a condition undecided.
+	absent bool
+}
 
 // rounding is the relative error of one operation: a float64's, with some to spare.
 const rounding = 4e-16
@@ -58,7 +75,7 @@ func rounded(value, dust float64) quantity {
 	if !(dust < math.Inf(1)) {
 		dust = 0
 	}
-	return quantity{value, dust + rounding*math.Abs(value)}
+	return quantity{value: value, dust: dust + rounding*math.Abs(value)}
 }
 
 func given(value float64) quantity {
@@ -80,6 +97,9 @@ func (t *term) at(x []float64) quantity {
 	case "constant":
 		return given(t.constant)
 	case "variable":
+		if t.when != nil && !t.when.Holds(x) {
+			return quantity{value: math.NaN(), absent: true}
+		}
 		return given(x[t.column])
 	}
 	a := t.of[0].at(x)
@@ -88,12 +108,20 @@ func (t *term) at(x []float64) quantity {
 	}
 	for _, next := range t.of[1:] {
 		switch {
+		case a.absent && (t.op == "and" || t.op == "or"):
+			if b := next.at(x); b.value == verdict(t.op == "or").value {
+				return b
+			}
+			continue
 		case math.IsNaN(a.value), t.op == "and" && a.value == 0, t.op == "or" && a.value == 1:
 			return a
 		case t.op == "if":
 			return t.of[2-int(a.value)].at(x)
 		case t.op == "match":
-			return verdict(float64(t.matches[int(a.value)]) == next.at(x).value)
+			if b := next.at(x); b.absent {
+				return b
+			}
+			return verdict(a.value >= 0 && t.matches[int(a.value)] >= 0 && float64(t.matches[int(a.value)]) == next.at(x).value)
 		}
 		a = binary(t.op, a, next.at(x))
 	}
@@ -101,6 +129,9 @@ func (t *term) at(x []float64) quantity {
 }
 
 func unary(op string, a quantity) quantity {
+	if a.absent && op != "unless" {
+		return a
+	}
 	smooth := func(f func(float64) float64) quantity {
 		value := f(a.value)
 		return rounded(value, math.Abs(f(a.value+a.dust)-value))
@@ -111,9 +142,9 @@ func unary(op string, a quantity) quantity {
 	case "unless": // like not, but true of a condition without a value
 		return verdict(a.value != 1)
 	case "negate":
-		return quantity{-a.value, a.dust}
+		return quantity{value: -a.value, dust: a.dust}
 	case "abs":
-		return quantity{math.Abs(a.value), a.dust}
+		return quantity{value: math.Abs(a.value), dust: a.dust}
 	case "floor":
 		return quantity{value: math.Floor(a.value + a.dust)}
 	case "ceil":
@@ -166,9 +197,9 @@ func binary(op string, a, b quantity) quantity {
 		value := math.Pow(a.value, b.value)
 		return rounded(value, math.Abs(math.Pow(a.value+a.dust, b.value)-value)+math.Abs(math.Pow(a.value, b.value+b.dust)-value))
 	case "min":
-		return quantity{min(a.value, b.value), dust}
+		return quantity{value: min(a.value, b.value), dust: dust}
 	case "max":
-		return quantity{max(a.value, b.value), dust}
+		return quantity{value: max(a.value, b.value), dust: dust}
 	case "<":
 		return verdict(a.value < b.value-dust)
 	case "<=":
@@ -202,11 +233,11 @@ func (t *term) distance(x []float64, wanted bool) float64 {
 		}
 		return least
 	}
-	switch value := t.at(x).value; {
-	case math.IsNaN(value):
-		return far
-	case value == verdict(wanted).value:
+	switch q := t.at(x); {
+	case q.absent, q.value == verdict(wanted).value:
 		return 0
+	case math.IsNaN(q.value):
+		return far
 	case t.op == "if":
 		return t.of[2-int(t.of[0].at(x).value)].distance(x, wanted)
 	case t.op == "<" || t.op == "<=" || t.op == "==":

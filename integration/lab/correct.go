@@ -2,7 +2,6 @@ package lab
 
 import (
 	"fmt"
-	"reflect"
 	"slices"
 
 	"github.com/paretogen/paretogen/integration/runfile"
@@ -32,14 +31,8 @@ func Correct(path string, problem moea.Problem, start []moea.KnownDesign, failed
 	if err != nil || len(old.Solutions)+len(old.Aside) == 0 || old.CheckPending(problem) != nil {
 		return nil, nil //nolint:nilerr // such a file is for Open to create or refuse
 	}
-	if !slices.Equal(layoutOf(problem), layoutOf(old.Problem)) || !reflect.DeepEqual(problem.Variables, old.Problem.Variables) {
-		file, err := runfile.Open(path, problem, old.Seed) // which lines the designs up with the problem
-		if err != nil {
-			return nil, err
-		}
-		if err := file.Close(); err != nil {
-			return nil, err
-		}
+	if err := lineUp(path, problem, old); err != nil {
+		return nil, err
 	}
 	err = runfile.Amend(path, func(run runfile.Run) (runfile.Amendment, error) {
 		c := newCorrection(run, problem, start)
@@ -82,7 +75,13 @@ func newCorrection(run runfile.Run, problem moea.Problem, start []moea.KnownDesi
 	listed := map[string]*tableRow{}
 	for _, known := range start {
 		s := moea.Solution{Trial: moea.Trial{X: problem.Align(known.X)}, Outcome: moea.Outcome{F: known.F, G: known.G}, Status: moea.OK}
-		if key := rowKey(s); known.F != nil && listed[key] == nil && known.Check(problem) == nil {
+		if known.F == nil || known.Check(problem) != nil {
+			continue
+		}
+		var lacking error
+		s.Extra = known.Extra
+		s.Outcome, lacking = problem.Complete(s.X, s.Outcome)
+		if key := rowKey(s); lacking == nil && listed[key] == nil {
 			listed[key] = &tableRow{Solution: s}
 			c.rows = append(c.rows, listed[key])
 			c.designs[resultsKey(s)]++
@@ -158,9 +157,7 @@ func (c *correction) setAside(s moea.Solution) {
 
 func (c *correction) record(r *tableRow, id int, operator string) {
 	s := r.Solution
-	if s.ID, s.Operator = id, operator; c.problem.Check(s.X) != nil {
-		s.Operator = moea.ImportedOperator // only an imported result may lie outside
-	}
+	s.ID, s.Operator = id, operator
 	c.change.Record = append(c.change.Record, s)
 }
 

@@ -24,6 +24,8 @@ type Round struct {
 	Again  int
 	// Pending counts all designs that await a result, and Results the successful evaluations so far.
 	Pending, Results int
+	// Begun lists the IDs of earlier designs that have been told only some of their results.
+	Begun []int
 	// Notes holds what the search had to report.
 	Notes []moea.Note
 }
@@ -43,13 +45,8 @@ func Suggest(ctx context.Context, path string, problem moea.Problem, options par
 		if err := errors.Join(problem.Validate(), old.CheckPending(problem)); err != nil {
 			return round, fmt.Errorf("run file %s: %w", path, err)
 		}
-		if _, err := Tell(path, settledBy(options.Start, problem, old), false); err != nil {
+		if round.Notes, err = settle(path, problem, options.Start, old); err != nil {
 			return round, err
-		}
-		if len(old.Pending) > 0 {
-			if round.Notes, err = withdrawForbidden(path, problem, options.Seed); err != nil {
-				return round, err
-			}
 		}
 	}
 	file, err := runfile.Open(path, problem, options.Seed)
@@ -57,10 +54,14 @@ func Suggest(ctx context.Context, path string, problem moea.Problem, options par
 		return round, err
 	}
 	defer func() { err = errors.Join(err, file.Close()) }()
-	_, checkpoint, err := file.Load()
+	solutions, checkpoint, err := file.Load()
+	if err == nil {
+		err = file.NoteProgress(moea.Progress{Budget: options.Budget})
+	}
 	if err != nil {
 		return round, err
 	}
+	round.Begun = Unfinished(solutions)
 	options.Store, options.Algorithm.Batch = forgetful{file}, max(n-len(checkpoint.Pending), 1)
 	engine, err := paretogen.NewEngine(problem, options)
 	if err != nil {
@@ -86,22 +87,54 @@ func Suggest(ctx context.Context, path string, problem moea.Problem, options par
 	return round, nil
 }
 
-// withdrawForbidden withdraws the pending designs that a new rule or mixture forbids.
-// The engine would forget them, although a person may be making them.
-func withdrawForbidden(path string, problem moea.Problem, seed uint64) (notes []moea.Note, err error) {
-	file, err := runfile.Open(path, problem, seed) // which lines the designs up with the problem
+// Unfinished returns the IDs of the designs that have been told only some of their results.
+func Unfinished(solutions []moea.Solution) (ids []int) {
+	for _, s := range solutions {
+		if s.Status == moea.Incomplete && s.Log == toldLog {
+			ids = append(ids, s.ID)
+		}
+	}
+	return ids
+}
+
+// lineUp gives a run the problem, unless it has it, so that their vectors mean the same.
+func lineUp(path string, problem moea.Problem, old runfile.Run) error {
+	if slices.Equal(problem.Clauses(), old.Problem.Clauses()) {
+		return nil
+	}
+	file, err := runfile.Open(path, problem, old.Seed)
+	if err != nil {
+		return err
+	}
+	return file.Close()
+}
+
+// settle records the known results of pending designs, and withdraws those that the problem
+// no longer allows. The engine would forget them, although a person may be making them.
+func settle(path string, problem moea.Problem, start []moea.KnownDesign, old runfile.Run) (notes []moea.Note, err error) {
+	if len(old.Pending) == 0 && len(Unfinished(old.Solutions)) == 0 {
+		return nil, nil
+	}
+	if err := lineUp(path, problem, old); err != nil {
+		return nil, err
+	}
+	run, err := runfile.Read(path)
 	if err != nil {
 		return nil, err
 	}
-	_, checkpoint, err := file.Load()
-	if err := errors.Join(err, file.Close()); err != nil {
+	told := settledBy(start, problem, run)
+	if _, err := Tell(path, told, false); err != nil {
 		return nil, err
 	}
 	var ids []int
-	for _, trial := range checkpoint.Pending {
-		if why := problem.Check(trial.X); why != nil {
-			message := fmt.Sprintf("withdrew the pending design %d (%v); if it is made already, its result is still accepted", trial.ID, why)
-			ids, notes = append(ids, trial.ID), append(notes, moea.Note{Message: message, Count: 1})
+	for _, before := range old.Pending {
+		why := errors.New("its choice is no longer listed")
+		if at := slices.IndexFunc(run.Pending, func(t moea.Trial) bool { return t.ID == before.ID }); at >= 0 {
+			why = problem.Check(run.Pending[at].X)
+		}
+		if why != nil && !slices.ContainsFunc(told, func(r Result) bool { return r.ID == before.ID }) {
+			message := fmt.Sprintf("withdrew the pending design %d (%v); if it is made already, its result is still accepted", before.ID, why)
+			ids, notes = append(ids, before.ID), append(notes, moea.Note{Message: message, Count: 1})
 		}
 	}
 	if len(ids) > 0 {
@@ -113,38 +146,25 @@ func withdrawForbidden(path string, problem moea.Problem, seed uint64) (notes []
 // settledBy returns the known results that are those of a run's pending designs,
 // as when a person adds this week's rows to the table that the study starts from.
 func settledBy(start []moea.KnownDesign, problem moea.Problem, run runfile.Run) (results []Result) {
-	if !slices.Equal(layoutOf(problem), layoutOf(run.Problem)) {
-		return nil // the vectors do not line up
-	}
 	book := newLedger(run)
 	for _, known := range start {
 		if known.F == nil || known.Check(problem) != nil {
 			continue
 		}
 		known.X = problem.Align(known.X)
+		outcome, lacking := problem.Complete(known.X, moea.Outcome{F: known.F, G: known.G, Extra: known.Extra})
 		// A pending repeat is not settled by the measurement that came before it.
-		if book.claim(known.X, func(e *entry) bool { return sameValues(e.F, known.F) }) != nil {
+		if lacking != nil || book.claim(known.X, func(e *entry) bool { return sameValues(e.F, outcome.F) }) != nil {
 			continue
 		}
-		if e := book.claim(known.X, func(e *entry) bool { return e.Status == "" && slices.Equal(e.X, known.X) }); e != nil {
-			results = append(results, Result{ID: e.ID, Outcome: moea.Outcome{F: known.F, G: known.G}})
+		s := moea.Solution{Trial: moea.Trial{X: known.X}, Outcome: outcome}
+		if e := book.claim(known.X, func(e *entry) bool {
+			return (e.Status == "" || e.continuedBy(problem, s)) && slices.Equal(e.X, known.X)
+		}); e != nil {
+			results = append(results, Result{ID: e.ID, Outcome: outcome})
 		}
 	}
 	return results
-}
-
-// layoutOf lists what gives a problem's vectors their meaning.
-func layoutOf(problem moea.Problem) (names []string) {
-	for _, v := range problem.Variables {
-		names = append(append(names, v.Name), v.Choices...)
-	}
-	for _, o := range problem.Objectives {
-		names = append(names, o.Name)
-	}
-	for _, c := range problem.Constraints {
-		names = append(names, c.Name)
-	}
-	return names
 }
 
 // A forgetful store withholds the engine's state, whose queue was bred before the latest results.

@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"math"
@@ -43,6 +44,39 @@ func newLedger(run runfile.Run) *ledger {
 		l.byDesign[key], l.nextID = append(l.byDesign[key], l.entries[id]), id+1
 	}
 	return l
+}
+
+// continuedBy reports whether the entry is incomplete, and a told solution contradicts nothing in it.
+func (e *entry) continuedBy(problem moea.Problem, told moea.Solution) bool {
+	return e.Status == moea.Incomplete && e.Reason == "" && agrees(problem, e.Solution, told, false)
+}
+
+// continued returns a told solution with what the incomplete entry has besides.
+func (e *entry) continued(problem moea.Problem, told moea.Solution) moea.Solution {
+	extra, values := map[string]json.RawMessage{}, problem.Measurements(e.Outcome)
+	maps.Copy(extra, e.Extra)
+	maps.Copy(extra, told.Extra)
+	maps.Copy(values, problem.Measurements(told.Outcome))
+	told.Extra = extra
+	told.F, told.G = problem.Arrange(values)
+	var err error
+	if told.Outcome, err = problem.Complete(told.X, told.Outcome); err == nil {
+		told.Status, told.Error = moea.OK, ""
+	} else if !told.Status.Failure() {
+		told.Error = problem.Lacking(told.Partial, err)
+	}
+	return told
+}
+
+// agrees reports whether two solutions have one design, and the same value wherever both have one. With whole, held must have all of told's.
+func agrees(problem moea.Problem, held, told moea.Solution, whole bool) bool {
+	values := problem.Measurements(held.Outcome)
+	for name, value := range problem.Measurements(told.Outcome) {
+		if own, has := values[name]; has && !sameValue(own, value) || !has && whole {
+			return false
+		}
+	}
+	return sameValues(held.X, told.X)
 }
 
 // claim returns the first unclaimed entry with the design x that passes a test, or nil.
@@ -100,17 +134,17 @@ func difference(problem moea.Problem, held, told moea.Solution) string {
 			return fmt.Sprintf(format, v.Name, v.Value(told.X[j]), v.Value(held.X[j]))
 		}
 	}
-	if (held.Status == moea.OK) != (told.Status == moea.OK) {
+	if held.Status.Failure() != told.Status.Failure() {
 		return fmt.Sprintf(format, "the status", told.Status, held.Status)
 	}
-	for i, f := range told.F {
-		if !sameValue(held.F[i], f) {
-			return fmt.Sprintf(format, problem.Objectives[i].Name, f, held.F[i])
-		}
-	}
-	for i, g := range told.G {
-		if !sameValue(held.G[i], g) {
-			return fmt.Sprintf(format, problem.Constraints[i].Name, g, held.G[i])
+	here, there := problem.Measurements(told.Outcome), problem.Measurements(held.Outcome)
+	for _, name := range problem.MeasuredNames() {
+		ours, weHave := here[name]
+		theirs, theyHave := there[name]
+		if weHave && theyHave && !sameValue(ours, theirs) {
+			return fmt.Sprintf(format, name, ours, theirs)
+		} else if weHave != theyHave && !told.Status.Failure() {
+			return fmt.Sprintf("only one of the two has %s", name)
 		}
 	}
 	return ""

@@ -3,6 +3,7 @@ package lab
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/paretogen/paretogen/integration/runfile"
@@ -16,7 +17,8 @@ type Result struct {
 	// X is the design as it was really made. With an ID, nil means as suggested.
 	X []float64
 	moea.Outcome
-	// Failure, if not empty, says why the experiment gave no values.
+	// Failure, if not empty, says why the experiment gave no values, or only its Partial ones. Without
+	// it, NaN stands for a value that is still to come: the result is then incomplete, until it is told with that.
 	Failure string
 }
 
@@ -29,6 +31,7 @@ const (
 	Replaced               // it took the place of another, which is kept aside
 	Known                  // the run has it already
 	SetAside               // the run has it already, and it stays retracted
+	Begun                  // it is new to the run, and lacks some values
 )
 
 // A Receipt says what became of one result.
@@ -112,7 +115,7 @@ func (t *telling) plan(results []Result) error {
 		func(e *entry, s moea.Solution) bool {
 			return e.Status != "" && difference(t.problem, e.Solution, s) == ""
 		},
-		func(e *entry, _ moea.Solution) bool { return e.Status == "" },
+		func(e *entry, s moea.Solution) bool { return e.Status == "" || e.continuedBy(t.problem, s) },
 		func(e *entry, s moea.Solution) bool {
 			return !t.problem.Noisy && e.Reason == "" && e.Status == moea.OK && s.Status == moea.OK
 		},
@@ -162,15 +165,20 @@ func (t *telling) solution(r Result, e *entry) (s moea.Solution, outside, err er
 	}
 	if r.Failure != "" {
 		s.F, s.G, s.Status, s.Error = nil, nil, moea.Failed, r.Failure
-	} else if err := t.problem.CheckOutcome(s.Outcome); err != nil {
-		return s, nil, err
+	} else if len(s.X) == len(t.problem.Variables) {
+		infinite := slices.ContainsFunc(slices.Concat(s.F, s.G), func(v float64) bool { return math.IsInf(v, 0) })
+		if s.Outcome, err = t.problem.Complete(s.X, s.Outcome); err != nil && (len(s.Partial) == 0 || infinite) {
+			return s, nil, err
+		} else if err != nil {
+			s.Status, s.Error = moea.Incomplete, t.problem.Lacking(s.Partial, err)
+		}
 	}
 	if outside = t.problem.Check(s.X); outside == nil {
 		return s, nil, nil
 	}
 	// The limits on a design to learn from serve for a failure too, which has no values of its own.
-	known := moea.KnownDesign{X: s.X, F: make([]float64, len(t.problem.Objectives)), G: make([]float64, len(t.problem.Constraints))}
-	if err := known.Check(t.problem); err != nil || s.Status == moea.OK {
+	plain := moea.Problem{Variables: t.problem.Variables, Objectives: []moea.Objective{{}}}
+	if err := (moea.KnownDesign{X: s.X, F: []float64{0}}).Check(plain); err != nil || !s.Status.Failure() || s.Partial != nil {
 		return s, outside, err
 	}
 	s.Error += fmt.Sprintf(" (as made: %v)", outside)
@@ -182,15 +190,22 @@ func (t *telling) solution(r Result, e *entry) (s moea.Solution, outside, err er
 
 // enter adds to the change what a solution means for its entry, which is nil for a new experiment.
 func (t *telling) enter(s moea.Solution, e *entry, receipt *Receipt) error {
+	if s.Status == moea.Incomplete {
+		receipt.Effect = Begun
+	}
 	if e == nil {
 		s.ID, s.Log, receipt.ID = t.nextID, toldLog, t.nextID
 		t.nextID++
 		t.change.Record = append(t.change.Record, s)
 		return nil
 	}
-	s.ID, s.Retry, s.Log, receipt.ID = e.ID, e.Retry, toldLog, e.ID
-	if receipt.Outside == nil || s.Status != moea.OK {
-		s.Operator = e.Operator // only an imported result may lie outside
+	s.ID, s.Retry, s.Log, s.Operator, receipt.ID = e.ID, e.Retry, toldLog, e.Operator, e.ID
+	if e.continuedBy(t.problem, s) && difference(t.problem, e.Solution, s) != "" {
+		t.change.Record = append(t.change.Record, e.continued(t.problem, s))
+		if t.change.Record[len(t.change.Record)-1].Status == moea.OK {
+			receipt.Effect = Recorded
+		}
+		return nil
 	}
 	if e.Status == "" {
 		if receipt.Altered = !sameValues(e.X, s.X); e.Reason == moea.Withdrawn {
@@ -200,7 +215,7 @@ func (t *telling) enter(s moea.Solution, e *entry, receipt *Receipt) error {
 		return nil
 	}
 	switch why := difference(t.problem, e.Solution, s); {
-	case why == "" && e.Reason == "":
+	case e.Reason == "" && (why == "" || s.Status == moea.Incomplete && agrees(t.problem, e.Solution, s, true)):
 		receipt.Effect = Known
 	case why == "":
 		receipt.Effect = SetAside

@@ -2,9 +2,9 @@ package runfile
 
 import (
 	"database/sql"
+	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/paretogen/paretogen/moea"
 )
@@ -26,7 +26,7 @@ type Amendment struct {
 	SetAside []moea.Aside
 	// Restore lists the IDs whose retraction or withdrawal is taken back.
 	Restore []int
-	// Record holds new results. Their designs are then no longer pending.
+	// Record holds new results. Their designs are then no longer pending. One takes the place of an incomplete result with its ID.
 	Record []moea.Solution
 	// Reopen holds designs that become pending. An evaluation with the ID of one is taken back, as by [File.Reopen].
 	Reopen []moea.Trial
@@ -97,11 +97,14 @@ func (a Amendment) moveRecords(tx *sql.Tx, run Run) error {
 			return err
 		}
 	}
-	if err := writeSolutions(tx, Run{Problem: run.Problem, Solutions: a.Record}); err != nil {
-		return err
-	}
 	for _, s := range a.Record {
 		settled[s.ID] = true
+		if _, err := tx.Exec(`DELETE FROM evaluations WHERE id = ? AND status = ?`, s.ID, string(moea.Incomplete)); err != nil {
+			return err
+		}
+	}
+	if err := errors.Join(raiseVersion(tx), writeSolutions(tx, Run{Problem: run.Problem, Solutions: a.Record})); err != nil {
+		return err
 	}
 	reopened := make([]int, len(a.Reopen))
 	for i, t := range a.Reopen {
@@ -180,7 +183,7 @@ func selectAside(tx *sql.Tx, codec *codec) (all []moea.Aside, err error) {
 		// What is set aside never holds back a change to the problem, so it may no longer fit.
 		var misfit error
 		if a.Solution, misfit = codec.decodeSolution(r); misfit != nil {
-			a.X, a.F, a.G = nil, nil, nil
+			a.X, a.F, a.G, a.Partial = nil, nil, nil, nil
 		}
 		if a.Reason == moea.Withdrawn {
 			a.Status = ""
@@ -188,14 +191,4 @@ func selectAside(tx *sql.Tx, codec *codec) (all []moea.Aside, err error) {
 		all = append(all, a)
 	})
 	return all, err
-}
-
-// CheckPending returns an error if the run has pending designs that Open would
-// give up for the sake of a changed problem. A person may be making them.
-func (r Run) CheckPending(problem moea.Problem) error {
-	found := conflicts(r, problem)
-	if len(r.Pending) == 0 || len(found) == 0 {
-		return nil
-	}
-	return fmt.Errorf("it has pending designs, and does not fit the changed problem: %s. Undo that, or start a new run in another file", strings.Join(found, "; "))
 }

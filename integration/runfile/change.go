@@ -3,9 +3,10 @@ package runfile
 import (
 	"database/sql"
 	"fmt"
+	"reflect"
 	"slices"
-	"strings"
 
+	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/moea"
 )
 
@@ -18,87 +19,121 @@ func planUpdate(stored *contents, problem moea.Problem, seed uint64) (func(*sql.
 	if sameSearch && problem.Name == stored.Problem.Name {
 		return nil, nil
 	}
-	found := conflicts(stored.Run, problem)
-	if len(found) > 0 && stored.hasSuccess() {
-		return nil, fmt.Errorf("its results do not fit the changed problem: %s. Undo that to resume, or start a new run in another file", strings.Join(found, "; "))
+	adopted, misfit := stored.adoptedBy(problem)
+	if misfit != nil && stored.hasSuccess() {
+		return nil, fmt.Errorf("its results do not fit the changed problem: %w. Or undo the change, or start a new run in another file", misfit)
 	}
-	return func(tx *sql.Tx) error {
-		if len(found) > 0 && len(stored.Solutions)+len(stored.Pending) > 0 {
-			if err := setAside(tx); err != nil {
-				return err
-			}
+	return func(tx *sql.Tx) (err error) {
+		if misfit != nil {
+			err = setAside(tx)
+		} else {
+			err = adopted.rewrite(tx, stored.Run)
 		}
-		if !sameSearch {
-			if _, err := tx.Exec(`UPDATE checkpoint SET state = NULL`); err != nil {
-				return err
-			}
+		if err == nil && !sameSearch {
+			_, err = tx.Exec(`UPDATE checkpoint SET state = NULL`)
+		}
+		if err != nil {
+			return err
 		}
 		return writeDefinition(tx, Run{Problem: problem, Seed: seed})
 	}, nil
 }
 
-// conflicts lists the differences that keep a run's designs and results from serving problem.
-func conflicts(run Run, problem moea.Problem) []string {
-	found := slices.Concat(
-		compareNames("variable", run.Problem.VariableNames(), problem.VariableNames()),
-		compareNames("objective", run.Problem.ObjectiveNames(), problem.ObjectiveNames()),
-		compareNames("constraint", run.Problem.ConstraintNames(), problem.ConstraintNames()),
-	)
-	trials := make([]moea.Trial, 0, len(run.Solutions)+len(run.Pending))
-	for _, s := range run.Solutions {
-		trials = append(trials, s.Trial)
+// adoptedBy returns the records of a run in the terms of another problem. A pending design with a choice that is dropped is withdrawn.
+func (r Run) adoptedBy(problem moea.Problem) (adopted Run, err error) {
+	pending := lists.Map(r.Pending, func(t moea.Trial) moea.Solution { return moea.Solution{Trial: t} })
+	all, err := problem.Adopt(r.Problem, slices.Concat(r.Solutions, pending))
+	if err != nil {
+		return adopted, err
 	}
-	trials = append(trials, run.Pending...)
-	names := problem.VariableNames()
-	for i, old := range run.Problem.Variables {
-		if j := slices.Index(names, old.Name); j >= 0 {
-			if why := compareVariable(old, problem.Variables[j], trials, i); why != "" {
-				found = append(found, why)
+	adopted = Run{Problem: problem, Solutions: all[:len(r.Solutions)]}
+	for _, s := range all[len(r.Solutions):] {
+		if slices.ContainsFunc(problem.Variables, func(v moea.Variable) bool { return len(v.Choices) > 0 && !v.Absent(s.X) && s.Extra[v.Name] != nil }) {
+			adopted.Aside = append(adopted.Aside, moea.Aside{Solution: s, Reason: moea.Withdrawn})
+		} else {
+			adopted.Pending = append(adopted.Pending, s.Trial)
+		}
+	}
+	return adopted, nil
+}
+
+// rewrite stores the records that were adopted from an old run.
+func (r Run) rewrite(tx *sql.Tx, old Run) error {
+	codec := newCodec(r.Problem)
+	update := func(table, key string, at int64, s moea.Solution, status string) error {
+		row, err := codec.encodeSolution(s)
+		if err == nil {
+			_, err = tx.Exec(`UPDATE `+table+` SET (status, design, objectives, constraints, extra, error) = (?, `+valuePlaces+`, `+jsonPlace+`, ?) WHERE `+key+` = ?`,
+				status, row.design, row.objectives, row.constraints, row.extra, row.failure, at)
+		}
+		codec.releaseRows()
+		return err
+	}
+	for h, s := range r.Solutions {
+		if !reflect.DeepEqual(byName(r.Problem, s), byName(old.Problem, old.Solutions[h])) {
+			if err := update("evaluations", "id", int64(s.ID), s, string(s.Status)); err != nil {
+				return fmt.Errorf("evaluation %d: %w", s.ID, err)
 			}
 		}
 	}
-	return found
-}
-
-func compareNames(kind string, old, now []string) []string {
-	without := func(names, others []string) []string {
-		return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(others, name) })
+	if len(old.Aside)+len(r.Aside) == 0 {
+		return writePending(tx, codec, r.Pending, nil)
 	}
-	removed, added := without(old, now), without(now, old)
-	if len(removed) == 1 && len(added) == 1 {
-		return []string{fmt.Sprintf("%s %q was renamed or replaced by %q", kind, removed[0], added[0])}
+	if _, err := tx.Exec(retractedSchema); err != nil {
+		return err
 	}
-	var found []string
-	for _, name := range removed {
-		found = append(found, fmt.Sprintf("%s %q was removed", kind, name))
-	}
-	for _, name := range added {
-		found = append(found, fmt.Sprintf("%s %q was added", kind, name))
-	}
-	return found
-}
-
-// compareVariable says why the values in one column of the trials do not fit now, or returns "".
-func compareVariable(old, now moea.Variable, trials []moea.Trial, column int) string {
-	if old.Kind != now.Kind {
-		return fmt.Sprintf("variable %q changed type from %s to %s", old.Name, typeName(old.Kind), typeName(now.Kind))
-	}
-	for _, t := range trials {
-		x := t.X[column]
-		if old.Kind == moea.Categorical {
-			if choice := old.Choices[int(x)]; !slices.Contains(now.Choices, choice) {
-				return fmt.Sprintf("variable %q lost the choice %q, which evaluation %d uses", old.Name, choice, t.ID)
-			}
-		} else if err := now.Check(x); err != nil && old.Check(x) == nil { // a value that was already outside is no new conflict
-			return fmt.Sprintf("evaluation %d is now excluded (%v; it had %s)", t.ID, err, describeRange(old))
+	for h, a := range old.Aside {
+		if a.X == nil {
+			continue
+		}
+		// What is set aside never holds back a change, and stays as it is if it does not fit.
+		fitted, misfit := r.Problem.Adopt(old.Problem, []moea.Solution{a.Solution})
+		if misfit != nil {
+			continue
+		}
+		s, status := fitted[0], string(fitted[0].Status)
+		if a.Reason == moea.Withdrawn {
+			s.Status, status = moea.Failed, pendingStatus
+		}
+		var position int64
+		if err := tx.QueryRow(`SELECT position FROM retracted ORDER BY position LIMIT 1 OFFSET ?`, h).Scan(&position); err != nil {
+			return err
+		}
+		if err := update("retracted", "position", position, s, status); err != nil {
+			return err
 		}
 	}
-	return ""
+	for _, a := range r.Aside {
+		if err := insertAside(tx, codec, a); err != nil {
+			return err
+		}
+	}
+	return writePending(tx, codec, r.Pending, nil)
 }
 
-func describeRange(v moea.Variable) string {
-	if v.Step > 0 {
-		return fmt.Sprintf("min %v, max %v and step %v", v.Min, v.Max, v.Step)
+// byName returns what a row holds of a solution, which is the same in whatever order the problem lists things.
+func byName(p moea.Problem, s moea.Solution) []any {
+	design, objectives, constraints := map[string]any{}, map[string]float64{}, map[string]float64{}
+	for j, v := range p.Variables {
+		design[v.Name] = v.Value(s.X[j])
 	}
-	return fmt.Sprintf("min %v and max %v", v.Min, v.Max)
+	for i, f := range s.F {
+		objectives[p.Objectives[i].Name] = f
+	}
+	for i, g := range s.G {
+		constraints[p.Constraints[i].Name] = g
+	}
+	return []any{design, objectives, constraints, s.Partial, s.Extra, s.Status, s.Error}
+}
+
+// CheckPending returns an error if the run has pending designs that Open would
+// give up for the sake of a changed problem. A person may be making them.
+func (r Run) CheckPending(problem moea.Problem) error {
+	if len(r.Pending) == 0 {
+		return nil
+	}
+	if _, err := r.adoptedBy(problem); err != nil {
+		return fmt.Errorf("it has pending designs, and does not fit the changed problem: %w. Or undo the change, or start a new run in another file", err)
+	}
+	return nil
 }

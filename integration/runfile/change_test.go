@@ -54,15 +54,11 @@ func TestHarmfulChangesAreRefused(t *testing.T) {
 	path := save(t, sample())
 	before := content(t, path)
 	for want, change := range map[string]func(*moea.Problem){
-		`variable "z" was added`:                  func(p *moea.Problem) { p.Variables = append(p.Variables, moea.Real("z", 0, 1)) },
-		`variable "alloy" was removed`:            func(p *moea.Problem) { p.Variables = p.Variables[:3] },
-		`"stiffness" was renamed or replaced`:     func(p *moea.Problem) { p.Objectives[1].Name = "k" },
-		`constraint "stress" was removed`:         func(p *moea.Problem) { p.Constraints = nil },
-		`changed type from int to real`:           func(p *moea.Problem) { p.Variables[2].Kind = moea.Continuous },
-		`5 is outside [1, 4]; it had min 1`:       func(p *moea.Problem) { p.Variables[0].Max = 4 },
-		`evaluation 3 is now excluded`:            func(p *moea.Problem) { p.Variables[2].Max = 6 },
-		`1.5 is not 1 plus a multiple`:            func(p *moea.Problem) { p.Variables[0].Step = 1 },
-		`choice "steel", which evaluation 2 uses`: func(p *moea.Problem) { p.Variables[3].Choices[0] = "iron" },
+		`variable "z" has no value in earlier results`: func(p *moea.Problem) { p.Variables = append(p.Variables, moea.Real("z", 0, 1)) },
+		`variable "alloy" was removed`:                 func(p *moea.Problem) { p.Variables = p.Variables[:3] },
+		`variable "alloy" was renamed`:                 func(p *moea.Problem) { p.Variables[3].Name = "metal" },
+		`variable "alloy" is now a number`:             func(p *moea.Problem) { p.Variables[3] = moea.Real("alloy", 0, 1) },
+		`no result has a number for the output "k"`:    func(p *moea.Problem) { p.Objectives[1].Name = "k" },
 	} {
 		problem := sample().Problem
 		change(&problem)

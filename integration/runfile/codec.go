@@ -2,6 +2,7 @@ package runfile
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -10,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/moea"
 )
 
@@ -76,7 +78,7 @@ func (l layout) check(values []float64) error {
 		switch m := &l[i]; {
 		case math.IsNaN(x) || math.IsInf(x, 0):
 			return fmt.Errorf("%q is %v", m.name, x)
-		case len(m.choices) > 0 && (x < 0 || x >= float64(len(m.choices)) || x != math.Trunc(x)):
+		case len(m.choices) > 0 && (x < moea.DroppedChoice || x >= float64(len(m.choices)) || x != math.Trunc(x)):
 			return fmt.Errorf("%q has no choice number %v", m.name, x)
 		}
 	}
@@ -96,6 +98,8 @@ func (l layout) appendObject(dst []byte, values []float64) ([]byte, error) {
 		}
 		dst = append(dst, m.key...)
 		switch {
+		case len(m.choices) > 0 && x == moea.DroppedChoice:
+			dst = append(dst, "null"...)
 		case len(m.choices) > 0:
 			dst = appendString(dst, m.choices[int(x)])
 		case m.whole:
@@ -123,6 +127,8 @@ func (l layout) decode(text []byte) ([]float64, error) {
 			ok = values[i] >= 0
 		} else if len(m.choices) == 0 {
 			values[i], ok = object[m.name].(float64)
+		} else if value, named := object[m.name]; named && value == nil {
+			values[i], ok = moea.DroppedChoice, true
 		}
 		if !ok {
 			return nil, fmt.Errorf("%q has no usable value", m.name)
@@ -140,6 +146,12 @@ func (c *codec) encode(l layout, values []float64) ([]byte, error) {
 	}
 	c.rowText = text
 	return text[start:], nil
+}
+
+// encodePartial is encode for those of the members that have a value.
+func (c *codec) encodePartial(l layout, partial map[string]float64) ([]byte, error) {
+	l = lists.Keep(l, func(m member) bool { _, has := partial[m.name]; return has })
+	return c.encode(l, lists.Map(l, func(m member) float64 { return partial[m.name] }))
 }
 
 // releaseRows gives the storage of the rows encoded so far to the next ones.
@@ -161,7 +173,7 @@ func (c *codec) encodeDesign(t moea.Trial) ([]byte, error) {
 }
 
 func checkStatus(status moea.Status) error {
-	if status != moea.OK && status != moea.Failed && status != moea.TimedOut {
+	if status != moea.OK && status != moea.Incomplete && !status.Failure() {
 		return fmt.Errorf("the status %q is unknown", status)
 	}
 	return nil
@@ -176,7 +188,13 @@ func (c *codec) encodeSolution(s moea.Solution) (r row, err error) {
 	if err = checkStatus(s.Status); err != nil {
 		return r, err
 	}
-	if r.design, err = c.encodeDesign(s.Trial); err != nil || s.Status != moea.OK {
+	if r.design, err = c.encodeDesign(s.Trial); err != nil || s.Status != moea.OK && s.Partial == nil {
+		return r, err
+	}
+	if s.Status != moea.OK {
+		if r.objectives, err = c.encodePartial(c.objectives, s.Partial); err == nil {
+			r.constraints, err = c.encodePartial(c.constraints, s.Partial)
+		}
 		return r, err
 	}
 	if r.objectives, err = c.encode(c.objectives, s.F); err != nil {
@@ -197,7 +215,11 @@ func (c *codec) decodeSolution(r row) (s moea.Solution, err error) {
 			return s, err
 		}
 	}
-	if s.X, err = c.design.decode(r.design); err != nil || s.Status != moea.OK {
+	if s.X, err = c.design.decode(r.design); err != nil || s.Status != moea.OK && r.objectives == nil {
+		return s, err
+	}
+	if s.Status != moea.OK {
+		err = errors.Join(json.Unmarshal(r.objectives, &s.Partial), json.Unmarshal(r.constraints, &s.Partial))
 		return s, err
 	}
 	if s.F, err = c.objectives.decode(r.objectives); err != nil {

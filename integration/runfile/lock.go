@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/gofrs/flock"
 )
@@ -99,6 +100,10 @@ func tryLock(path string) (*flock.Flock, error) {
 	}
 	lock := flock.New(path, flock.SetFlag(os.O_RDWR))
 	locked, err := lock.TryLock()
+	for try := 0; try < 10 && err == nil && !locked; try++ {
+		time.Sleep(5 * time.Millisecond) // InUse holds it for a moment
+		locked, err = lock.TryLock()
+	}
 	if errors.Is(err, os.ErrPermission) {
 		lock = flock.New(path, flock.SetFlag(os.O_RDONLY)) // which is enough on a local disk
 		locked, err = lock.TryLock()

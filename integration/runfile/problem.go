@@ -7,6 +7,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/paretogen/paretogen/integration/formula"
 	"github.com/paretogen/paretogen/moea"
 )
 
@@ -20,20 +21,25 @@ type (
 		Noisy       bool               `json:"noisy,omitempty"`
 		Rules       []storedRule       `json:"rules,omitempty"`
 		Mixtures    []storedMixture    `json:"mixtures,omitempty"`
+		// Formulas holds the text of each by its output. What a Go function gave is stored as if it were measured.
+		Formulas map[string]string `json:"formulas,omitempty"`
 	}
 	storedVariable struct {
-		Name    string   `json:"name"`
-		Type    string   `json:"type"`
-		Min     *float64 `json:"min,omitempty"`
-		Max     *float64 `json:"max,omitempty"`
-		Step    float64  `json:"step,omitempty"`
-		Log     bool     `json:"log,omitempty"`
-		Choices []string `json:"choices,omitempty"`
+		Name    string    `json:"name"`
+		Type    string    `json:"type"`
+		Min     *float64  `json:"min,omitempty"`
+		Max     *float64  `json:"max,omitempty"`
+		Step    float64   `json:"step,omitempty"`
+		Log     bool      `json:"log,omitempty"`
+		Choices []string  `json:"choices,omitempty"`
+		Values  []float64 `json:"values,omitempty"`
+		When    string    `json:"when,omitempty"`
 	}
 	storedObjective struct {
-		Name string `json:"name"`
-		Goal string `json:"goal"`
-		Log  *bool  `json:"log,omitempty"`
+		Name  string  `json:"name"`
+		Goal  string  `json:"goal"`
+		Log   *bool   `json:"log,omitempty"`
+		Value float64 `json:"value,omitempty"`
 	}
 	storedConstraint struct {
 		Name string   `json:"name"`
@@ -50,7 +56,9 @@ func typeName(kind moea.Kind) string {
 func checkProblem(p moea.Problem) error {
 	texts := slices.Concat(p.VariableNames(), p.ObjectiveNames(), p.ConstraintNames())
 	for _, v := range p.Variables {
-		texts = append(texts, v.Choices...)
+		if texts = append(texts, v.Choices...); v.When != nil && !formula.Storable(v.When) {
+			return fmt.Errorf("variable %q: a run file cannot keep a When that is a function; use moea.Among or formula.SetWhen", v.Name)
+		}
 	}
 	for _, text := range texts {
 		if !utf8.ValidString(text) {
@@ -64,7 +72,10 @@ func checkProblem(p moea.Problem) error {
 func encodeProblem(p moea.Problem) string {
 	stored := storedProblem{Name: p.Name, Noisy: p.Noisy}
 	for _, v := range p.Variables {
-		s := storedVariable{Name: v.Name, Type: typeName(v.Kind), Step: v.Step, Log: v.Log, Choices: v.Choices}
+		s := storedVariable{Name: v.Name, Type: typeName(v.Kind), Step: v.Step, Log: v.Log, Choices: v.Choices, Values: v.Values}
+		if v.When != nil {
+			s.When = v.When.String()
+		}
 		if v.Kind != moea.Categorical {
 			s.Min, s.Max = &v.Min, &v.Max
 		}
@@ -76,6 +87,9 @@ func encodeProblem(p moea.Problem) string {
 			goal = "max"
 		}
 		s := storedObjective{Name: o.Name, Goal: goal}
+		if o.Targeted {
+			s.Goal, s.Value = "target", o.Target
+		}
 		if o.Log != moea.AutoLog {
 			s.Log = new(o.Log == moea.AlwaysLog)
 		}
@@ -102,14 +116,14 @@ func decodeProblem(text string) (moea.Problem, error) {
 			return p, fmt.Errorf("variable %q has the unknown type %q", v.Name, v.Type)
 		}
 		p.Variables = append(p.Variables, moea.Variable{
-			Name: v.Name, Kind: kinds[k], Min: valueOr(v.Min, 0), Max: valueOr(v.Max, 0), Step: v.Step, Log: v.Log, Choices: v.Choices,
+			Name: v.Name, Kind: kinds[k], Min: valueOr(v.Min, 0), Max: valueOr(v.Max, 0), Step: v.Step, Log: v.Log, Choices: v.Choices, Values: v.Values,
 		})
 	}
 	for _, o := range stored.Objectives {
-		if o.Goal != "min" && o.Goal != "max" {
+		if o.Goal != "min" && o.Goal != "max" && o.Goal != "target" {
 			return p, fmt.Errorf("objective %q has the unknown goal %q", o.Name, o.Goal)
 		}
-		objective := moea.Objective{Name: o.Name, Maximize: o.Goal == "max"}
+		objective := moea.Objective{Name: o.Name, Maximize: o.Goal == "max", Targeted: o.Goal == "target", Target: o.Value}
 		if o.Log != nil {
 			objective.Log = map[bool]moea.Log{true: moea.AlwaysLog, false: moea.NeverLog}[*o.Log]
 		}

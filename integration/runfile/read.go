@@ -138,6 +138,9 @@ func (c *contents) read(tx *sql.Tx) error {
 	if c.Weights, err = selectWeights(tx); err != nil {
 		return fmt.Errorf("the weights: %w", err)
 	}
+	if c.Progress, err = selectProgress(tx); err != nil {
+		return fmt.Errorf("the progress: %w", err)
+	}
 	if c.Simulators, err = selectSimulators(tx); err != nil {
 		return fmt.Errorf("the simulators: %w", err)
 	}
@@ -145,7 +148,7 @@ func (c *contents) read(tx *sql.Tx) error {
 }
 
 func (c *contents) hasSuccess() bool {
-	return slices.ContainsFunc(c.Solutions, func(s moea.Solution) bool { return s.Status == moea.OK })
+	return slices.ContainsFunc(c.Solutions, func(s moea.Solution) bool { return s.Status == moea.OK || len(s.Partial) > 0 })
 }
 
 // explain tells a fault in the content from one in reaching it.

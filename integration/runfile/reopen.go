@@ -44,7 +44,7 @@ func takeBack(tx *sql.Tx, ids []int) error {
 		return err
 	}
 	for _, id := range ids {
-		_, err := tx.Exec(`INSERT INTO retracted (reason, `+columns+`) SELECT ?, `+columns+` FROM evaluations WHERE id = ? AND status = 'ok'`, string(moea.Doubted), id)
+		_, err := tx.Exec(`INSERT INTO retracted (reason, `+columns+`) SELECT ?, `+columns+` FROM evaluations WHERE id = ? AND status IN ('ok', 'incomplete')`, string(moea.Doubted), id)
 		if err == nil {
 			_, err = tx.Exec(`DELETE FROM evaluations WHERE id = ?`, id)
 		}

@@ -3,6 +3,7 @@ package runfile
 import (
 	"database/sql"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/paretogen/paretogen/integration/formula"
@@ -23,6 +24,12 @@ type (
 )
 
 func (s *storedProblem) encodeRules(p moea.Problem) {
+	s.Formulas = map[string]string{}
+	for _, f := range p.Formulas {
+		if _, text := f.(*formula.Output); text {
+			s.Formulas[f.Name()] = f.String()
+		}
+	}
 	for _, m := range p.Mixtures {
 		s.Mixtures = append(s.Mixtures, storedMixture(m))
 	}
@@ -36,10 +43,26 @@ func (s *storedProblem) encodeRules(p moea.Problem) {
 	}
 }
 
-// decodeRules adds the mixtures and rules to a problem that has its variables.
+// decodeRules adds the conditions, formulas, mixtures and rules to a problem that has its variables.
 func (s *storedProblem) decodeRules(p *moea.Problem) error {
 	if err := p.Validate(); err != nil {
 		return err
+	}
+	when := map[string]string{}
+	for _, v := range s.Variables {
+		if v.When != "" {
+			when[v.Name] = v.When
+		}
+	}
+	if err := formula.RestoreWhen(p.Variables, when); err != nil {
+		return err
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.Formulas)) {
+		f, err := formula.RestoreOutput(name, s.Formulas[name], p.Variables, p.OutputNames())
+		if err != nil {
+			return fmt.Errorf("the formula for %q: %w", name, err)
+		}
+		p.Formulas = append(p.Formulas, f)
 	}
 	for _, m := range s.Mixtures {
 		p.Mixtures = append(p.Mixtures, moea.Mixture(m))

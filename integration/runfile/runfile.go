@@ -34,6 +34,8 @@ type Run struct {
 	Simulator string
 	// Simulators describes each simulator that the run has met, by its hash.
 	Simulators map[string]string
+	// Progress is nil if no search has noted any.
+	Progress *moea.Progress
 }
 
 // A File is a run file that is open for writing. It is safe for concurrent use.
@@ -63,8 +65,8 @@ var _ moea.Store = (*File)(nil)
 // Open creates the run file at path, or reopens it to resume. Only one File can
 // have a path open, in any process.
 //
-// The stored problem and seed become those given. A change that would make the
-// stored results unusable is refused; but if no evaluation has succeeded yet,
+// The stored problem and seed become those given, and the results are carried
+// over by [moea.Problem.Adopt]. A change that it cannot bridge is refused; but if no evaluation has succeeded yet,
 // the failures are set aside within the file and the run starts afresh. A file
 // that is refused, for this or any other reason, is left untouched.
 //

@@ -11,7 +11,7 @@ const (
 	applicationID = 0x5047454e // "PGEN"
 	// formatVersion rises only for a change that an older release would misread.
 	// Statements name their columns, so that tables, columns and keys can be added without one.
-	formatVersion = 1
+	formatVersion = 2
 )
 
 // recordColumns follow the id in evaluations and in retracted.
@@ -62,7 +62,7 @@ func create(path string, run Run) error {
 		return err
 	}
 	err = transact(db, func(tx *sql.Tx) error {
-		identity := fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d;", applicationID, formatVersion)
+		identity := fmt.Sprintf("PRAGMA application_id = %d;", applicationID)
 		if _, err := tx.Exec(identity + schema); err != nil {
 			return err
 		}
@@ -112,7 +112,16 @@ func addColumns(tx *sql.Tx) error {
 	return err
 }
 
+// raiseVersion goes with any write that format 1 may have no place for.
+func raiseVersion(tx *sql.Tx) error {
+	_, err := tx.Exec(fmt.Sprintf("PRAGMA user_version = %d", formatVersion))
+	return err
+}
+
 func writeDefinition(tx *sql.Tx, run Run) error {
+	if err := raiseVersion(tx); err != nil {
+		return err
+	}
 	// The seed is text because SQLite's integers are signed.
 	_, err := tx.Exec(`INSERT OR REPLACE INTO run (key, value) VALUES ('problem', ?), ('seed', ?)`,
 		encodeProblem(withVerdicts(run.Problem, refusedDesigns(run.Problem, run.Solutions...))), strconv.FormatUint(run.Seed, 10))

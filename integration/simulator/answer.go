@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/moea"
 )
 
@@ -52,17 +53,35 @@ func parseObject(line []byte) (fields, error) {
 	return object, err
 }
 
+// marks returns the names of which any makes a line an answer: the measured objectives or, without one, the other measured outputs.
+func marks(problem moea.Problem) []string {
+	measured := problem.MeasuredNames()
+	if objectives := lists.Keep(measured, func(name string) bool { return slices.Contains(problem.ObjectiveNames(), name) }); len(objectives) > 0 {
+		return objectives
+	}
+	return measured
+}
+
 // readAnswer returns nil if the object is a mere log entry.
 func readAnswer(problem moea.Problem, object fields) *answer {
-	named := slices.ContainsFunc(problem.Objectives, func(o moea.Objective) bool { return object[o.Name] != nil })
+	named := slices.ContainsFunc(marks(problem), func(name string) bool { return object[name] != nil })
 	why := object.reportedError(named)
 	if !named && why == "" {
 		return nil
 	}
+	return answerOf(problem, object, why)
+}
+
+// answerOf takes the failure that the simulator has reported, if any.
+func answerOf(problem moea.Problem, object fields, why string) *answer {
 	a := &answer{}
 	extra := maps.Clone(object)
 	var missing, faults []string
+	given := map[string]float64{}
 	number := func(name string) float64 {
+		if problem.Formula(name) != nil {
+			return 0
+		}
 		delete(extra, name)
 		raw := object[name]
 		value, err := strconv.ParseFloat(string(raw), 64)
@@ -71,6 +90,8 @@ func readAnswer(problem moea.Problem, object fields) *answer {
 			missing = append(missing, name)
 		case err != nil:
 			faults = append(faults, fmt.Sprintf("output %q is %s, not a finite number", name, describe(raw)))
+		default:
+			given[name] = value
 		}
 		return value
 	}
@@ -92,7 +113,7 @@ func readAnswer(problem moea.Problem, object fields) *answer {
 		}
 	case len(faults) > 0:
 		slices.Sort(faults) // an output that is both objective and constraint is named once
-		a.err = errors.New(strings.Join(slices.Compact(faults), "; "))
+		a.err, a.Partial = errors.New(strings.Join(slices.Compact(faults), "; ")), given
 	}
 	if a.err != nil {
 		a.F, a.G = nil, nil

@@ -85,7 +85,7 @@ func readResult(problem moea.Problem, path string) (*answer, error) {
 	}
 	a := readAnswer(problem, object)
 	if a == nil {
-		return nil, fmt.Errorf("it names no objective, such as %q; it gave %s", problem.Objectives[0].Name, object.names())
+		return nil, fmt.Errorf("it names no objective, such as %q; it gave %s", marks(problem)[0], object.names())
 	}
 	a.line = text
 	return a, nil

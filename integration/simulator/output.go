@@ -35,6 +35,8 @@ type output struct {
 	suspect     bool   // hint is about a garbled answer, which no mere progress line displaces
 	spread      bool   // inside an object that is spread over lines
 	overflow    bool
+	// texts is nil, unless patterns are to read standard output and standard error, which are then all log.
+	texts *[2]tail
 
 	// From a persistent process's answer until its next design, further answers are surplus.
 	current int // the evaluation that it was last given
@@ -51,8 +53,8 @@ func newOutput(problem moea.Problem, persistent bool) *output {
 		answered: make(chan struct{}, 1), garbled: make(chan struct{}, 1), overflowed: make(chan struct{}, 1),
 		strayed: make(chan struct{}, 1),
 	}
-	for _, objective := range problem.Objectives {
-		o.keys = append(o.keys, []byte(`"`+objective.Name+`"`), []byte(`'`+objective.Name+`'`))
+	for _, name := range marks(problem) {
+		o.keys = append(o.keys, []byte(`"`+name+`"`), []byte(`'`+name+`'`))
 	}
 	return o
 }
@@ -61,12 +63,19 @@ func (o *output) writeStderr(data []byte) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.log.add(data)
-	o.stderr.add(data)
+	if o.stderr.add(data); o.texts != nil {
+		o.texts[1].add(data)
+	}
 }
 
 func (o *output) writeStdout(data []byte) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
+	if o.texts != nil {
+		o.log.add(data)
+		o.texts[0].add(data)
+		return
+	}
 	for len(data) > 0 && !o.overflow {
 		// A carriage return also ends a line, since progress bars print no other.
 		end := bytes.IndexAny(data, "\r\n")
@@ -166,11 +175,10 @@ func (o *output) inspect(line []byte, syntax error) {
 
 // inspectObject notes an object that names no objective.
 func (o *output) inspectObject(object fields) {
-	wanted, misspelt := make([]string, len(o.problem.Objectives)), false
-	for i, objective := range o.problem.Objectives {
-		wanted[i] = objective.Name
+	wanted, misspelt := marks(o.problem), false
+	for _, mark := range wanted {
 		for name := range object {
-			misspelt = misspelt || strings.EqualFold(strings.TrimSpace(name), objective.Name)
+			misspelt = misspelt || strings.EqualFold(strings.TrimSpace(name), mark)
 		}
 	}
 	hint := fmt.Sprintf("the simulator's last JSON line lacks %s; it gave %s", quoteAll(wanted), object.names())

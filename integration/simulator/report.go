@@ -29,7 +29,9 @@ func (r report) result() (moea.Outcome, error) {
 	// The answer is kept to compare with surplus ones, and the caller may modify these.
 	outcome.F, outcome.G, outcome.Log = slices.Clone(outcome.F), slices.Clone(outcome.G), r.log
 	if r.answer.err != nil && !r.answer.reported {
-		return r.failure(r.answer.err)
+		failed, err := r.failure(r.answer.err)
+		failed.Partial = r.answer.Partial
+		return failed, err
 	}
 	return outcome, r.answer.err
 }
@@ -84,7 +86,9 @@ func (r report) failure(err error) (moea.Outcome, error) {
 	}
 	log := tail{limit: maxLog}
 	log.add([]byte(r.log))
-	log.addLine(r.answer.line)
+	if r.answer.line != nil {
+		log.addLine(r.answer.line)
+	}
 	return moea.Outcome{Extra: r.answer.Extra, Log: log.take()}, err
 }
 

@@ -46,14 +46,10 @@ func (r rounding) nearest(j int, x float64) float64 {
 func (r rounding) check(j int) error {
 	v, f := r.problem.Variables[j], r.formats[j]
 	if levels := v.Levels(); !math.IsInf(levels, 1) {
-		step := v.Step
-		if step == 0 && v.Kind == moea.Integer {
-			step = 1
-		}
 		for k := range int(min(levels, stepsChecked)) {
 			for _, level := range []float64{float64(k), levels - 1 - float64(k)} {
-				x := min(v.Min+level*step, v.Max)
-				if y := r.nearest(j, x); v.Check(y) != nil || math.Abs(y-x) > step/2 {
+				x := v.Level(level)
+				if y := r.nearest(j, x); v.Check(y) != nil || v.Nearest(y) != x {
 					return fmt.Errorf("would write the value %.15g as %v; give a format with more digits, or the variable rounder values", x, f.round(x))
 				}
 			}

@@ -42,6 +42,8 @@ type Config struct {
 	SendIDs bool
 	// Workdir, if set, runs each call in a fresh folder instead of Dir.
 	Workdir *Workdir
+	// Outputs, if set, reads each output by name from the solver's own text, in place of a JSON answer. Any that the problem lacks is kept in Extra.
+	Outputs map[string]Output
 	// Notify, if set, is given one hint if a persistent simulator has never
 	// answered, 30 s into a call. The call goes on.
 	Notify func(message string)
@@ -50,9 +52,10 @@ type Config struct {
 // An Evaluator runs a simulator. It is safe for concurrent use, and runs one
 // process for each concurrent call.
 type Evaluator struct {
-	problem moea.Problem
-	config  Config
-	program string
+	problem  moea.Problem
+	config   Config
+	program  string
+	patterns []pattern
 	// workspace is nil without a Workdir. ownCopy says that each call's folder holds the program.
 	workspace *workspace
 	ownCopy   bool
@@ -95,6 +98,12 @@ func New(problem moea.Problem, config Config) (*Evaluator, error) {
 	}
 	config.Dir, config.Command = dir, slices.Clone(config.Command)
 	e, name := &Evaluator{problem: problem, config: config, silence: longSilence}, config.Command[0]
+	if len(problem.MeasuredNames()) == 0 {
+		return nil, errors.New("every output is a formula, so the simulator has nothing to measure; name one that it gives")
+	}
+	if e.patterns, err = config.patterns(problem); err != nil {
+		return nil, fmt.Errorf("outputs: %w", err)
+	}
 	if config.Workdir != nil {
 		if e.workspace, err = newWorkspace(problem, config); err != nil {
 			return nil, fmt.Errorf("%w: %w", ErrWorkdir, err)
@@ -143,7 +152,13 @@ func (e *Evaluator) Evaluate(ctx context.Context, trial moea.Trial) (outcome moe
 	if errors.Is(err, context.Canceled) && ctx.Err() == nil {
 		err = errClosed
 	}
-	return outcome, err
+	if err != nil {
+		return outcome, err
+	}
+	if outcome.Rounded != nil {
+		trial.X = outcome.Rounded
+	}
+	return e.problem.Complete(trial.X, outcome)
 }
 
 // Close ends every simulator process. An idle one gets end of input and two
@@ -204,6 +219,9 @@ func (e *Evaluator) evaluateOnce(ctx context.Context, id int, line []byte, dir s
 		return r.interrupted(ctx.Err(), "")
 	}
 	r := e.workspace.withResult(p.output.take(), e.problem, dir)
+	if e.patterns != nil && p.exit == nil {
+		r.answer = e.match(p.output.texts, dir)
+	}
 	if r.answer != nil && p.exit == nil {
 		return r.result()
 	}
@@ -225,6 +243,9 @@ func (e *Evaluator) start(ctx context.Context, id int, dir string) (*process, er
 	if out.current = id; e.config.Persistent && e.config.SendIDs {
 		out.given = map[int]verdict{}
 	}
+	if e.patterns != nil {
+		out.texts = &[2]tail{{limit: maxText}, {limit: maxText}}
+	}
 	p, err := startProcess(cmd, out)
 	if err != nil {
 		return nil, fmt.Errorf("%w: the simulator %q did not start: %w; if it is a script, check that its first line is #! and an installed interpreter, with Unix line endings",
@@ -233,7 +254,7 @@ func (e *Evaluator) start(ctx context.Context, id int, dir string) (*process, er
 	return p, nil
 }
 
-// inputLine writes a design as a JSON object, with the variables in order.
+// inputLine writes a design as a JSON object, with the variables that are present in order.
 func (e *Evaluator) inputLine(id int, x []float64) []byte {
 	var line bytes.Buffer
 	encoder := json.NewEncoder(&line)
@@ -244,6 +265,9 @@ func (e *Evaluator) inputLine(id int, x []float64) []byte {
 	}
 	line.WriteByte('{')
 	for i, v := range e.problem.Variables {
+		if v.Absent(x) {
+			continue
+		}
 		write(v.Name, ':')
 		if v.Kind == moea.Continuous {
 			line.WriteString(realText(x[i]) + ",")
@@ -254,5 +278,5 @@ func (e *Evaluator) inputLine(id int, x []float64) []byte {
 	if e.config.SendIDs {
 		fmt.Fprintf(&line, "%q:%d,%q:%d,", idName, id, seedName, e.seedOf(id))
 	}
-	return append(line.Bytes()[:line.Len()-1], "}\n"...)
+	return append(bytes.TrimSuffix(line.Bytes(), []byte(",")), "}\n"...)
 }

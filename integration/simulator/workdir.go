@@ -36,6 +36,8 @@ var ErrWorkdir = errors.New("workdir")
 // A workspace is a checked Workdir, with absolute folders.
 type workspace struct {
 	source, under, result string
+	// written lists the files that the solver's answer is read from.
+	written []string
 	// entries lists what a fresh folder gets, each folder before its content.
 	entries  []entry
 	rounding rounding
@@ -65,6 +67,12 @@ func newWorkspace(problem moea.Problem, config Config) (*workspace, error) {
 			return nil, fmt.Errorf("the result %s is not inside the call's folder; give a name such as out.json", given.Result)
 		}
 	}
+	for _, o := range config.Outputs {
+		if w.written = append(w.written, filepath.Clean(o.File)); slices.ContainsFunc(given.Templates, func(name string) bool { return filepath.Clean(name) == filepath.Clean(o.File) }) {
+			return nil, fmt.Errorf("%s is both a template and the file of an output; have the solver write to another file", o.File)
+		}
+	}
+	w.written = slices.DeleteFunc(append(w.written, filepath.Clean(w.result)), func(name string) bool { return name == "." })
 	if given.Copy != "" {
 		if inner, err := filepath.Rel(w.source, w.under); err == nil && filepath.IsLocal(inner) {
 			return nil, fmt.Errorf("the calls' folders would be made inside %s, which is copied into each; put the solver's files in a folder of their own", w.source)
@@ -140,7 +148,7 @@ func (w *workspace) has(name string) bool {
 // the fresh folders, as an absolute path. Later ones are left, since they may name outputs, which calls must not share.
 func (w *workspace) anchorScript(arguments []string, dir string) []string {
 	at := slices.IndexFunc(arguments, func(argument string) bool { return !strings.HasPrefix(argument, "-") })
-	if at < 0 || w.has(arguments[at]) || filepath.Clean(arguments[at]) == w.result {
+	if at < 0 || w.has(arguments[at]) || slices.Contains(w.written, filepath.Clean(arguments[at])) {
 		return arguments
 	}
 	path := resolve(dir, arguments[at])
@@ -170,12 +178,12 @@ func (w *workspace) prepare(id int, values []float64) (string, error) {
 			return "", errors.Join(err, os.RemoveAll(dir))
 		}
 	}
-	if w.result == "" {
-		return dir, nil
+	for _, name := range w.written {
+		// One that came with the copy is that of some earlier design.
+		path := filepath.Join(dir, name)
+		err = errors.Join(err, os.RemoveAll(path), os.MkdirAll(filepath.Dir(path), 0o750))
 	}
-	// A result that came with the copy is that of some earlier design.
-	result := filepath.Join(dir, w.result)
-	return dir, errors.Join(os.RemoveAll(result), os.MkdirAll(filepath.Dir(result), 0o750))
+	return dir, err
 }
 
 func (w *workspace) write(e entry, path string, values []float64) error {

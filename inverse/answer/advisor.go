@@ -35,6 +35,7 @@ const (
 	seedDensify
 	seedFolds
 	seedAnchors
+	seedParts
 )
 
 // An Advisor answers queries about an archive, which must not change meanwhile.

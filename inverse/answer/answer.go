@@ -24,19 +24,26 @@ type goal struct {
 }
 
 func (a *Advisor) goalOf(q inverse.Query) (g goal, err error) {
-	problem := a.archive.Problem()
-	if err := q.Validate(problem); err != nil {
+	if err := q.Validate(a.archive.Problem()); err != nil {
 		return g, err
 	}
-	g.confidence = cmp.Or(q.Confidence, inverse.DefaultConfidence)
-	if g.Goal, err = q.Goal(problem, a.scale); err != nil {
-		return g, err
-	}
-	for i, own := range preference.Whole(problem).Limits {
+	wanted, err := q.Goal(a.archive.Problem(), a.scale)
+	return a.newGoal(wanted, cmp.Or(q.Confidence, inverse.DefaultConfidence)), err
+}
+
+func (a *Advisor) newGoal(wanted preference.Goal, confidence float64) goal {
+	g, problem := goal{Goal: wanted, confidence: confidence}, a.archive.Problem()
+	g.limited, g.forcesWorse = g.Bounds != nil, g.Bounds != nil
+	for i, own := range preference.Whole(problem).Limits[:len(g.Limits)] {
 		g.limited = g.limited || g.Limits[i] != own
 		g.forcesWorse = g.forcesWorse || g.Limits[i].Min > own.Min || i >= len(problem.Objectives) && g.Limits[i].Max < own.Max
 	}
-	return g, nil
+	return g
+}
+
+// within reports whether a place keeps the limits on the variables.
+func (g goal) within(u []float64) bool {
+	return preference.Goal{Bounds: g.Bounds}.Excess(&moea.Point{U: u}) == 0
 }
 
 // partial reports whether the goal is a wish that leaves some objective out.
@@ -48,11 +55,22 @@ func (a *Advisor) Answer(ctx context.Context, q inverse.Query) (inverse.Answer, 
 	if err != nil {
 		return inverse.Answer{}, err
 	}
-	s := a.newInquiry(asked, a.rivals(asked), thoroughEffort)
-	s.run(ctx)
+	answer := a.solve(ctx, asked)
+	if len(q.Tolerance) > 0 {
+		if a.surrogate == nil {
+			return inverse.Answer{}, fmt.Errorf("cannot predict what a tolerance does: %s", a.trouble)
+		}
+		answer = a.tolerate(ctx, q, asked, answer)
+	}
 	if err := ctx.Err(); err != nil {
 		return inverse.Answer{}, err
 	}
+	return answer, nil
+}
+
+func (a *Advisor) solve(ctx context.Context, asked goal) inverse.Answer {
+	s := a.newInquiry(asked, a.rivals(asked), thoroughEffort)
+	s.run(ctx)
 	best := s.best(func(c *contender) bool { return c.own == s.named && s.acceptable(c) && s.worthwhile(c) })
 	if s.named && !best.own && s.acceptable(best) && a.options.Model == a.Model() {
 		s.notes = append(s.notes, fmt.Sprintf("the model %s has no design that is sure enough to meet the limits and constraints, so this is an evaluated one", a.Model()))
@@ -64,7 +82,7 @@ func (a *Advisor) Answer(ctx context.Context, q inverse.Query) (inverse.Answer, 
 		answer.Note = a.shortfall(asked, best)
 	}
 	answer.Note = joinNotes(slices.Concat([]string{answer.Note, a.trouble}, s.notes)...)
-	return answer, nil
+	return answer
 }
 
 // rivals returns the front of the evaluated designs that meet a goal's limits: under noise, with its confidence if any do.
@@ -74,7 +92,7 @@ func (a *Advisor) rivals(g goal) []*moea.Point {
 	}
 	if a.means != nil {
 		sure := func(p *moea.Point) bool {
-			return p.Violation == 0 && a.means[moea.KeyOf(p.U)].Meets(g.Limits) >= g.confidence
+			return p.Violation == 0 && g.within(p.U) && a.means[moea.KeyOf(p.U)].Meets(g.Limits) >= g.confidence
 		}
 		if rivals := moea.Best(lists.Keep(a.points, sure)); len(rivals) > 0 {
 			return rivals
@@ -91,15 +109,18 @@ func (a *Advisor) rivals(g goal) []*moea.Point {
 }
 
 func (a *Advisor) report(c *contender) inverse.Answer {
-	problem := a.archive.Problem()
-	answer := inverse.Answer{F: problem.Signed(c.f), PFeasible: c.probability, FSD: make([]float64, len(c.f)), GSD: make([]float64, len(problem.Constraints))}
-	copy(answer.FSD, lists.Map(c.F, surrogate.Estimate.SD))
-	copy(answer.GSD, lists.Map(c.G, surrogate.Estimate.SD))
+	problem, answer := a.archive.Problem(), inverse.Answer{PFeasible: c.probability}
+	g := surrogate.At(c.G, 0)
 	if c.point != nil {
 		s, _ := a.archive.Solution(c.point.ID)
-		answer.X, answer.G, answer.Source, answer.ID = s.X, slices.Clone(c.point.G), inverse.Evaluated, s.ID
+		answer.X, g, answer.Source, answer.ID = s.X, c.point.G, inverse.Evaluated, s.ID
 	} else {
-		answer.X, answer.G, answer.Source = a.archive.Space().Decode(c.u), surrogate.At(c.G, 0), inverse.Predicted
+		answer.X, answer.Source = a.archive.Space().Decode(c.u), inverse.Predicted
 	}
+	fsd, gsd := make([]float64, len(c.f)), make([]float64, len(g))
+	copy(fsd, lists.Map(c.F, surrogate.Estimate.SD))
+	copy(gsd, lists.Map(c.G, surrogate.Estimate.SD))
+	answer.F, answer.G = problem.Reported(c.f, g)
+	answer.FSD, answer.GSD = problem.ReportedSD(fsd, gsd)
 	return answer
 }

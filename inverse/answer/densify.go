@@ -23,6 +23,7 @@ const MaxDensify = 20_000
 //
 // Each design meets the constraints with the given confidence; 0 means
 // DefaultConfidence. There are fewer than n only where such designs run out.
+// A single objective has no gaps, and gets none.
 func (a *Advisor) Densify(ctx context.Context, n int, confidence float64) ([]inverse.Answer, error) {
 	if n < 1 || n > MaxDensify {
 		return nil, fmt.Errorf("cannot make %d designs; ask for 1 to %d", n, MaxDensify)
@@ -40,7 +41,7 @@ func (a *Advisor) Densify(ctx context.Context, n int, confidence float64) ([]inv
 	if a.surrogate == nil {
 		return nil, fmt.Errorf("cannot predict designs: %s", a.trouble)
 	}
-	if a.front[0].Violation > 0 {
+	if a.front[0].Violation > 0 || len(problem.Objectives) == 1 {
 		return nil, nil
 	}
 	const mostKnown = 5000

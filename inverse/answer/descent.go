@@ -43,7 +43,8 @@ func (s *inquiry) newDescent(start *contender) *descent {
 	d.lower, d.upper = slices.Clone(d.x), slices.Clone(d.x)
 	for _, j := range space.Free() {
 		if space.Ordered(j) {
-			d.lower[space.Column(j)], d.upper[space.Column(j)] = 0, 1
+			d.lower[space.Column(j)], d.upper[space.Column(j)] = s.goal.Range(j)
+			d.x[space.Column(j)] = min(max(start.u[j], d.lower[space.Column(j)]), d.upper[space.Column(j)])
 		}
 	}
 	d.shareRisk(1)

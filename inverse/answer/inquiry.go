@@ -98,7 +98,9 @@ func leastExcess(g goal, points []*moea.Point) (least []*moea.Point) {
 func (s *inquiry) evaluated(p *moea.Point) *contender {
 	if mean, estimated := s.means[moea.KeyOf(p.U)]; estimated {
 		c := s.predicted(p.U, mean.Prediction)
-		c.point = p
+		if c.point = p; !s.goal.within(p.U) {
+			c.probability = 0
+		}
 		return c
 	}
 	c := &contender{u: p.U, point: p, f: p.F, z: s.scale.All(p.F), sd: make([]float64, len(p.F))}
@@ -143,7 +145,7 @@ func (s *inquiry) enter(places [][]float64, strays []float64) []*contender {
 	entered := make([]*contender, len(places))
 	var fresh []int
 	for k, u := range places {
-		if !s.archive.Space().Snap(u) {
+		if s.goal.Confine(u); !s.archive.Space().Snap(u) || !s.goal.within(u) {
 			continue
 		}
 		if p, evaluated := s.known(u); !evaluated {

@@ -36,11 +36,13 @@ const leastSuccess = 0.8
 // run returns the valid design where the descent ends, and the root mean square of its move, which is at most about reach.
 func (d *descent) run(reach float64) (place []float64, move float64) {
 	space := d.Archive.Space()
+	d.start = slices.Clone(d.start)
+	d.Goal.Confine(d.start)
 	d.origin = space.Features(d.start)
 	features, lower, upper, movable := slices.Clone(d.origin), slices.Clone(d.origin), slices.Clone(d.origin), 0.0
 	for _, j := range space.Free() {
 		if space.Ordered(j) {
-			lower[space.Column(j)], upper[space.Column(j)] = 0, 1
+			lower[space.Column(j)], upper[space.Column(j)] = d.Goal.Range(j)
 			movable++
 		}
 	}

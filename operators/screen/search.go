@@ -90,6 +90,9 @@ func safe(c acquisition.Candidate) bool { return c.Success >= 0.8 }
 func (s *search) assess(bred []moea.Candidate) (candidates []acquisition.Candidate) {
 	var places [][]float64
 	for _, c := range bred {
+		if len(c.U) == s.Space.Dim() {
+			s.state.Goal.Confine(c.U)
+		}
 		if !s.Space.Snap(c.U) {
 			continue
 		}

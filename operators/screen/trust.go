@@ -46,7 +46,7 @@ func (t *trust) settle(v view) {
 	for _, f := range t.Forecasts {
 		if result, found := v.Archive.Find(f.X); found && result.Status == moea.OK && !v.surrogate.Screened().Penalized(result.ID) {
 			t.Scored++
-			for i, z := range v.Scale.All(v.Archive.Problem().Signed(result.F)) {
+			for i, z := range v.Scale.All(v.Archive.Problem().Minimized(result.F)) {
 				t.Model += math.Abs(v.Scale.Of(i, f.Model[i]) - z)
 				t.Rival += math.Abs(v.Scale.Of(i, f.Rival[i]) - z)
 			}

@@ -17,7 +17,7 @@ import (
 	"github.com/paretogen/paretogen/moea"
 )
 
-// adviceFlags are those that query and densify share.
+// adviceFlags are those that query, predict and densify share.
 type adviceFlags struct {
 	model, study string
 	sources      []string
@@ -63,6 +63,8 @@ type advice struct {
 	bridge  *bridge // nil without a study
 	// limits are what --verify holds the answers to.
 	limits []moea.Constraint
+	// asked holds the limits and tolerances of the flags.
+	asked inverse.Query
 	// pluginStudy is the study, if the model is one of its plugins.
 	pluginStudy *study.Study
 }
@@ -135,7 +137,7 @@ func (a *advice) give(ctx context.Context, ask func(context.Context, *answer.Adv
 		return err
 	}
 	defer a.noteForbidden(answers)
-	return a.console.print(table.Answers(a.archive.Problem(), answers), a.format)
+	return a.console.print(table.Answers(a.archive.Problem(), answers, len(a.asked.Tolerance) > 0), a.format)
 }
 
 // noteForbidden warns of an answer that the study does not allow, as when it has changed since the run.

@@ -36,6 +36,9 @@ Only --verify calls the simulator or changes the run.`,
 			if err != nil {
 				return err
 			}
+			if len(a.archive.Problem().Objectives) == 1 {
+				return fmt.Errorf("%s has one objective, and so no front to fill; ask for its best design:\n  %s", args[0], exampleQuery(a.archive, args[0]))
+			}
 			return a.give(cmd.Context(), func(ctx context.Context, advisor *answer.Advisor) ([]inverse.Answer, error) {
 				answers, err := advisor.Densify(ctx, n, f.confidence)
 				if err == nil && len(answers) < n {

@@ -56,8 +56,8 @@ func (f *draftFlags) write(c *console, dir string) error {
 	if err := reportRoles(c, layout); err != nil {
 		return err
 	}
-	if len(layout.Problem.Objectives) < 2 {
-		say(c.stdout, "Wrote %s, which is refused until it has 2 objectives: no table says what is wanted.\n"+
+	if len(layout.Problem.Objectives) == 0 {
+		say(c.stdout, "Wrote %s, which is refused until it has an objective: no table says what is wanted.\n"+
 			"Move the measured columns from variables to objectives, or delete it and name them with --min and --max.", path)
 		return nil
 	}
@@ -112,14 +112,22 @@ func (f *draftFlags) render(layout *results.Layout, source string) string {
 	p := layout.Problem
 	line("# The bounds and steps are those that the table shows. Change them to what you can make.\nvariables:")
 	for _, v := range p.Variables {
-		line("  - {name: %s, %s}", yamlText(v.Name), variableKeys(v))
+		keys := variableKeys(v)
+		if v.When != nil {
+			keys += ", when: '" + strings.ReplaceAll(v.When.String(), "'", "''") + "'"
+		}
+		line("  - {name: %s, %s}", yamlText(v.Name), keys)
 	}
-	if len(p.Objectives) < 2 {
-		line("# Move the measured columns here, at least 2, each as {name: NAME, goal: min} or goal: max.")
+	if len(p.Objectives) == 0 {
+		line("# Move the measured columns here, each as {name: NAME, goal: min} or goal: max.")
 	}
 	line("objectives:")
 	for _, o := range p.Objectives {
-		line("  - {name: %s, goal: %s}", yamlText(o.Name), map[bool]string{false: "min", true: "max"}[o.Maximize])
+		goal := map[bool]string{false: "min", true: "max"}[o.Maximize]
+		if o.Targeted {
+			goal = "target, value: " + yamlNumber(o.Target)
+		}
+		line("  - {name: %s, goal: %s}", yamlText(o.Name), goal)
 	}
 	for i, c := range p.Constraints {
 		if i == 0 {

@@ -15,6 +15,7 @@ import (
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/study"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
 	"github.com/paretogen/paretogen/integration/lab"
+	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/moea"
 )
 
@@ -81,6 +82,9 @@ func (f *suggestFlags) run(ctx context.Context, c *console, studyPath string) er
 	c.note("%s, from the %s in %s.", counted(len(round.Trials)-round.Again, "new design"), counted(round.Results, "result"), runPath)
 	if round.Again > 0 {
 		c.note("%d still pending from before; a larger -n adds to them, and retract withdraws one.", round.Again+round.Pending-len(round.Trials))
+	}
+	if len(round.Begun) > 0 {
+		c.note("Some results are still to be told for: %s.", listed(lists.Map(round.Begun, strconv.Itoa)))
 	}
 	if len(round.Trials) < f.count {
 		c.note("There are no more: the study's budget is spent, or every possible design has been tried.")

@@ -24,7 +24,7 @@ import (
 type learnFlags struct {
 	minimize, maximize, ignore []string
 	reals, integers, choices   []string
-	atLeast, atMost            []string
+	atLeast, atMost, targets   []string
 	out, study                 string
 	table                      tableFlags
 	noisy                      bool
@@ -59,6 +59,7 @@ func (f *learnFlags) addRoles(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.minimize, "min", nil, "the objectives to minimise, as `COLUMN,...`")
 	flags.StringArrayVar(&f.maximize, "max", nil, "the objectives to maximise, as `COLUMN,...`")
+	flags.StringArrayVar(&f.targets, "target", nil, "the objectives to bring near to a value, as `COLUMN=VALUE,...`")
 	flags.StringArrayVar(&f.atLeast, "at-least", nil, "constraints: lower limits on outputs, as `COLUMN=VALUE,...`")
 	flags.StringArrayVar(&f.atMost, "at-most", nil, "constraints: upper limits on outputs, as `COLUMN=VALUE,...`")
 	flags.StringArrayVar(&f.ignore, "ignore", nil, "leave out `COLUMN,...`, such as other outputs")
@@ -115,30 +116,37 @@ func (f *learnFlags) run(ctx context.Context, c *console, tablePath string) erro
 	if f.study != "" {
 		say(c.stdout, "\nSearch on from these rows, which cost none of the budget:\n  %s", commandLine("run", f.study, "--out", runPath))
 	}
-	say(c.stdout, "\nAsk for a trade-off:\n  %s", exampleQuery(archive, runPath))
+	say(c.stdout, "%s", invitation(archive, runPath))
 	return nil
 }
 
 // infer reads a table whose problem the flags and its values must give.
 func (f *learnFlags) infer(c *console, path string) (*results.Layout, error) {
-	const tooFew = "a trade-off needs at least 2 objectives; name their columns, as in --min mass,cost --max stiffness, or give --study"
+	const tooFew = "there is no objective; name their columns, as in --min mass,cost --max stiffness, or give --study"
 	goals := slices.Concat(f.minimize, f.maximize)
-	if len(goals) == 0 && !f.draft {
+	if len(goals)+len(f.targets) == 0 && !f.draft {
 		return nil, errors.New(tooFew)
 	}
-	s, err := f.table.read(c, path, append(splitNames(goals, nil), goals...))
+	targets, err := parseAssignments(f.targets)
+	if err != nil {
+		return nil, fmt.Errorf("--target: %w", err)
+	}
+	s, err := f.table.read(c, path, slices.Concat(splitNames(goals, nil), goals, slices.Sorted(maps.Keys(targets))))
 	if err != nil {
 		return nil, err
 	}
 	hints := results.Hints{Draft: f.draft, Objectives: f.objectives(s.Columns), Ignore: splitNames(f.ignore, s.Columns), Kinds: map[moea.Kind][]string{
 		moea.Continuous: splitNames(f.reals, s.Columns), moea.Integer: splitNames(f.integers, s.Columns), moea.Categorical: splitNames(f.choices, s.Columns),
 	}}
+	for _, name := range slices.Sorted(maps.Keys(targets)) {
+		hints.Objectives = append(hints.Objectives, moea.Target(name, targets[name]))
+	}
 	for i, o := range hints.Objectives {
 		if slices.ContainsFunc(hints.Objectives[:i], func(other moea.Objective) bool { return other.Name == o.Name }) {
-			return nil, fmt.Errorf("%s is named twice in --min and --max; keep one", o.Name)
+			return nil, fmt.Errorf("%s is named twice in --min, --max and --target; keep one", o.Name)
 		}
 	}
-	if len(hints.Objectives) < 2 && !f.draft {
+	if len(hints.Objectives) == 0 && !f.draft {
 		return nil, errors.New(tooFew)
 	}
 	if hints.Constraints, err = f.constraints(); err != nil {
@@ -149,8 +157,8 @@ func (f *learnFlags) infer(c *console, path string) (*results.Layout, error) {
 
 // match reads a table of a study's problem.
 func (f *learnFlags) match(c *console, path string, problem moea.Problem) (*results.Layout, error) {
-	if len(slices.Concat(f.reals, f.integers, f.choices, f.atLeast, f.atMost)) > 0 {
-		return nil, fmt.Errorf("%s gives the types and constraints; leave out --real, --integer, --choices, --at-least and --at-most", f.study)
+	if len(slices.Concat(f.reals, f.integers, f.choices, f.atLeast, f.atMost, f.targets)) > 0 {
+		return nil, fmt.Errorf("%s gives the types and constraints; leave out --real, --integer, --choices, --target, --at-least and --at-most", f.study)
 	}
 	names := results.Names(problem)
 	for _, o := range f.objectives(names) {

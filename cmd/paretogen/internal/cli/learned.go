@@ -11,6 +11,7 @@ import (
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/results"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/sheet"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
+	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/inverse/answer"
 	"github.com/paretogen/paretogen/moea"
@@ -75,6 +76,9 @@ func describeVariable(v moea.Variable) (kind, values string) {
 	if v.Min == v.Max {
 		return kind, "fixed at " + table.Rounded(v.Min)
 	}
+	if v.Values != nil {
+		return kind, listed(lists.Map(v.Values, table.Rounded))
+	}
 	values = table.Rounded(v.Min) + " to " + table.Rounded(v.Max)
 	if v.Step > 0 {
 		values += " in steps of " + table.Rounded(v.Step)
@@ -86,6 +90,9 @@ func describeVariable(v moea.Variable) (kind, values string) {
 }
 
 func goalOf(o moea.Objective) string {
+	if o.Targeted {
+		return "near " + table.Rounded(o.Target)
+	}
 	if o.Maximize {
 		return "maximise"
 	}
@@ -124,7 +131,8 @@ func reportRows(ctx context.Context, c *console, rows results.Rows, measured *mo
 		{len(archive.Points()) - front - infeasible, "dominated"},
 		{infeasible, "infeasible"},
 		{len(surrogate.Screen(measured).Penalties), "taken for a penalty, since an output lies far beyond all other results"},
-		{len(rows.Failed), "failed, and not learnt from (" + sheet.Lines(rows.Failed) + ")"},
+		{len(rows.Failed), "failed (" + sheet.Lines(rows.Failed) + ")"},
+		{len(rows.Partial), "without some result, which train the models of the others (" + sheet.Lines(rows.Partial) + ")"},
 	} {
 		if group.count > 0 {
 			say(c.stdout, "  %d %s", group.count, group.what)
@@ -156,6 +164,9 @@ func reportRows(ctx context.Context, c *console, rows results.Rows, measured *mo
 
 // reportScores shows each model's held-out error, least first.
 func reportScores(ctx context.Context, c *console, archive *moea.Archive, seed uint64) error {
+	if len(archive.Problem().Objectives) == 1 {
+		return nil // the front is one design, which leaves an inverse model nothing to learn
+	}
 	advisor, err := answer.NewAdvisor(ctx, archive, inverse.AdvisorOptions{Seed: seed})
 	if err != nil {
 		return err

@@ -51,7 +51,7 @@ func (f *natsFlags) check() error {
 
 // config leaves the simulator's data files to be compared with each result, since only a call shows which of them it writes.
 func (f *natsFlags) config(s *study.Study, simulator fingerprint.Fingerprint) (cluster.Config, error) {
-	config := cluster.Config{URL: f.url, Queue: f.queue, Problem: s.Problem, Seed: s.Options.Seed, Simulator: fmt.Sprint(simulator.Settings), Files: simulator.Code}
+	config := cluster.Config{URL: f.url, Queue: f.queue, Problem: s.Problem, Seed: s.Options.Seed, Simulator: fmt.Sprint(simulator.Settings, simulator.Patterns), Files: simulator.Code}
 	add := func(option nats.Option) { config.Options = append(config.Options, option) }
 	if user := os.Getenv("NATS_USER"); user != "" {
 		add(nats.UserInfo(user, os.Getenv("NATS_PASSWORD")))

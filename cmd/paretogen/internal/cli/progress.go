@@ -38,7 +38,7 @@ func (t *tally) add(s moea.Solution) {
 	if s.Operator == moea.ImportedOperator {
 		return
 	}
-	if t.calls++; s.Status != moea.OK {
+	if t.calls++; s.Status.Failure() {
 		t.failures++
 	}
 }
@@ -86,7 +86,7 @@ func (p *progress) observe(event moea.Event) {
 	now := p.now
 	p.counting.Unlock()
 
-	if s := event.Solution; s.Status != moea.OK && len(p.announced) < failuresAnnounced {
+	if s := event.Solution; s.Status != moea.OK && s.Operator != moea.ImportedOperator && len(p.announced) < failuresAnnounced {
 		if failure := describeFailure(s); !slices.Contains(p.announced, failure) {
 			p.announced = append(p.announced, failure)
 			p.note("Evaluation %d %s", s.ID, failure)

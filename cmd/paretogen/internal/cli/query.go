@@ -14,9 +14,10 @@ import (
 )
 
 type queryFlags struct {
-	near, weights, atLeast, atMost []string
-	nearFile, best                 string
-	table                          tableFlags
+	near, weights  []string
+	limits         limitFlags
+	nearFile, best string
+	table          tableFlags
 	adviceFlags
 }
 
@@ -28,7 +29,8 @@ func queryCommand(c *console) *cobra.Command {
 		Long: `Ask a run for the design with a given trade-off. The answer is an evaluated design or a
 prediction with error bars, and says which. Only --verify calls the simulator.
 
-Give one of --near, --near-file, --weights and --best. Limits go with any of them.`,
+Give one of --near, --near-file, --weights and --best. Limits go with any of them.
+With --tolerance, the share of parts that meet them, p_within, must reach --confidence.`,
 		Example: `  paretogen query study.db --near mass=2,stiffness=9
   paretogen query study.db --weights mass=2,stiffness=1
   paretogen query study.db --best mass --at-least stiffness=8`,
@@ -40,8 +42,7 @@ Give one of --near, --near-file, --weights and --best. Limits go with any of the
 	flags.StringVar(&f.nearFile, "near-file", "", "one --near for each row of a CSV, TSV or xlsx `FILE` whose header names the objectives")
 	flags.StringArrayVar(&f.weights, "weights", nil, "the design that suits these importances, as `NAME=VALUE,...`")
 	flags.StringVar(&f.best, "best", "", "the design that is best in the objective `NAME`")
-	flags.StringArrayVar(&f.atLeast, "at-least", nil, "lower limits on outputs, as `NAME=VALUE,...`")
-	flags.StringArrayVar(&f.atMost, "at-most", nil, "upper limits on outputs, as `NAME=VALUE,...`")
+	f.limits.addTo(cmd)
 	f.table.addTo(cmd)
 	f.addTo(cmd)
 	return cmd
@@ -52,12 +53,12 @@ func (f *queryFlags) run(ctx context.Context, c *console, path string) error {
 	if err != nil {
 		return err
 	}
-	questions, err := f.questions(c, a.archive, path)
-	if err != nil {
+	if err := f.limits.apply(a); err != nil {
 		return err
 	}
-	if len(questions) > 0 {
-		a.limits = limitsOf(questions[0], a.archive.Problem())
+	questions, err := f.questions(c, a.archive, path, a.asked)
+	if err != nil {
+		return err
 	}
 	return a.give(ctx, func(ctx context.Context, advisor *answer.Advisor) ([]inverse.Answer, error) {
 		answers := make([]inverse.Answer, len(questions))
@@ -69,23 +70,23 @@ func (f *queryFlags) run(ctx context.Context, c *console, path string) error {
 }
 
 // questions returns the valid queries that the flags ask.
-func (f *queryFlags) questions(c *console, archive *moea.Archive, path string) ([]inverse.Query, error) {
+func (f *queryFlags) questions(c *console, archive *moea.Archive, path string, q inverse.Query) ([]inverse.Query, error) {
 	kinds := 0
 	for _, given := range []bool{f.near != nil, f.nearFile != "", f.weights != nil, f.best != ""} {
 		if given {
 			kinds++
 		}
 	}
-	if kinds != 1 {
+	if kinds > 1 || kinds == 0 && len(archive.Problem().Objectives) > 1 {
 		return nil, fmt.Errorf("give exactly one of --near, --near-file, --weights and --best, for example:\n  %s", exampleQuery(archive, path))
 	}
-	q := inverse.Query{Best: f.best, Confidence: f.confidence}
+	q.Best = f.best
 	problem := archive.Problem()
 	for _, flag := range []struct {
 		name   string
 		texts  []string
 		values *map[string]float64
-	}{{"near", f.near, &q.Near}, {"weights", f.weights, &q.Weights}, {"at-least", f.atLeast, &q.AtLeast}, {"at-most", f.atMost, &q.AtMost}} {
+	}{{"near", f.near, &q.Near}, {"weights", f.weights, &q.Weights}} {
 		var err error
 		if *flag.values, err = parseAssignments(flag.texts); err != nil {
 			return nil, fmt.Errorf("--%s: %w", flag.name, err)

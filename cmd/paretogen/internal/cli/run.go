@@ -133,7 +133,7 @@ func (f *runFlags) run(ctx context.Context, c *console, studyPath string) error 
 		return err
 	case result.Stop == moea.Interrupted && result.Archive.Calls() < s.Options.Budget:
 		return fmt.Errorf("%w after %d of %d evaluations; run it again to resume", errInterrupted, result.Archive.Calls(), s.Options.Budget)
-	case len(result.Archive.Points()) == 0 && result.Stop != moea.TimeUp:
+	case len(result.Archive.Points())+len(result.Archive.Outside()) == 0 && result.Stop != moea.TimeUp:
 		return fmt.Errorf("every evaluation in %s has failed; mend the simulator, then run again", runPath)
 	}
 	return nil
@@ -192,7 +192,7 @@ func (f *runFlags) optimize(ctx context.Context, c *console, s *study.Study, run
 	options.Algorithm.Models = running.models
 	before := tallyOf(stored)
 	switch {
-	case before.calls >= options.Budget && stored[len(stored)-1].Status != moea.OK:
+	case before.calls >= options.Budget && stored[len(stored)-1].Status.Failure():
 		c.note("Found %s in %s, for a budget of %d.", counted(len(stored), "evaluation"), runPath, options.Budget)
 	case len(stored) > 0 && before.calls == 0:
 		c.note("Running %s for %s, from the %s in %s", s.Problem.Name, counted(options.Budget, "evaluation"), counted(len(stored), "imported row"), runPath)
@@ -232,7 +232,7 @@ func (f *runFlags) optimize(ctx context.Context, c *console, s *study.Study, run
 	return result, err
 }
 
-// noteForbidden names the pending designs that the engine will leave out, since a new rule or mixture forbids them.
+// noteForbidden names the pending designs that the engine will leave out, since the study no longer allows them.
 func noteForbidden(c *console, problem moea.Problem, pending []moea.Trial) {
 	var forbidden []string
 	for _, trial := range pending {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/paretogen/paretogen"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
+	"github.com/paretogen/paretogen/explain"
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/moea"
 	"github.com/paretogen/paretogen/moea/pareto"
@@ -50,9 +51,15 @@ func summarize(c *console, result *paretogen.Result, runPath string, output form
 	case thinned:
 		say(prose, "The front has %d designs. Here are %d, spread along it.", len(designs), summaryRows)
 		designs = spread(estimates, designs, summaryRows)
+	case len(archive.Problem().Objectives) == 1:
+		say(prose, "The best design is number %d.", designs[0].ID)
 	default:
 		say(prose, "The front has %s.", counted(len(designs), "design"))
 	}
+	if _, trend := improvement(estimates); trend != "" && result.Stop != moea.SpaceExhausted {
+		say(prose, "%s", trend)
+	}
+	notePressed(prose, explain.Pressed(estimates), len(estimates.Front()))
 	if note := table.Outside(archive); note != "" {
 		say(prose, "%s", note)
 	}
@@ -85,7 +92,7 @@ func summarize(c *console, result *paretogen.Result, runPath string, output form
 		say(prose, "\nSee all of it:\n  %s", commandLine("export", runPath, "--front"))
 	}
 	if len(designs) > 0 {
-		say(prose, "\nAsk for a trade-off:\n  %s", exampleQuery(estimates, runPath))
+		say(prose, "%s", invitation(estimates, runPath))
 	}
 	return err
 }
@@ -95,7 +102,7 @@ func spread(archive *moea.Archive, designs []moea.Solution, n int) []moea.Soluti
 	problem, points := archive.Problem(), make([][]float64, len(designs))
 	scale := moea.NewScale(problem, archive.Points(), archive.Points())
 	for i, s := range designs {
-		points[i] = scale.All(problem.Signed(s.F))
+		points[i] = scale.All(problem.Minimized(s.F))
 	}
 	chosen := pareto.Spread(points, n)
 	slices.Sort(chosen)
@@ -135,6 +142,8 @@ func describeFailure(s moea.Solution) string {
 	ending := "failed: "
 	if s.Status == moea.TimedOut {
 		ending = "timed out: "
+	} else if s.Status == moea.Incomplete {
+		ending = "only trained the other outputs' models: "
 	}
 	// A traceback says what happened in its first line and why in its last.
 	lines := strings.Split(strings.TrimSpace(s.Error), "\n")

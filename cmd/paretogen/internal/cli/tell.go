@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -11,6 +12,8 @@ import (
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/sheet"
 	"github.com/paretogen/paretogen/integration/lab"
 	"github.com/paretogen/paretogen/integration/runfile"
+	"github.com/paretogen/paretogen/internal/lists"
+	"github.com/paretogen/paretogen/moea"
 )
 
 type tellFlags struct {
@@ -24,8 +27,8 @@ func tellCommand(c *console) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "tell RUN TABLE",
 		Short: "Add a table of results to a run",
-		Long: `Add the results in a CSV, TSV or xlsx table to a run. Rows may come in any order, and those
-whose results are not all there yet wait. Write each design as it was really made, "failed"
+		Long: `Add the results in a CSV, TSV or xlsx table to a run. Rows may come in any order, and one
+that has only some of its results can be told again with the rest. Write each design as it was really made, "failed"
 for a result that there will never be, and no id for an experiment that was not suggested.
 
 Telling a result again adds nothing, and a table that is refused changes nothing.`,
@@ -71,12 +74,10 @@ func (f *tellFlags) run(c *console, runPath, tablePath string) error {
 		return err
 	}
 	reportTold(c, told, receipts, runPath)
-	if run, err = runfile.Read(runPath); err == nil && len(run.Pending) > 0 {
-		var ids []string
-		for _, trial := range run.Pending {
-			ids = append(ids, strconv.Itoa(trial.ID))
-		}
-		say(c.stdout, "Still pending: %s.", listed(ids))
+	if run, err = runfile.Read(runPath); err == nil && len(run.Pending)+len(lab.Unfinished(run.Solutions)) > 0 {
+		ids := append(lab.Unfinished(run.Solutions), lists.Map(run.Pending, func(t moea.Trial) int { return t.ID })...)
+		slices.Sort(ids)
+		say(c.stdout, "Still pending: %s.", listed(lists.Map(ids, strconv.Itoa)))
 	}
 	return err
 }
@@ -122,7 +123,7 @@ func reportTold(c *console, told results.Told, receipts []lab.Receipt, runPath s
 		{effects[lab.SetAside], "Retracted earlier, and left so"},
 		{told.Waiting, "No results yet, or marked as pending"},
 		{told.SetAside, "Passed over, as marked (only retract sets a result aside)"},
-		{told.Partial, "Not added until every result is there"},
+		{effects[lab.Begun], "Kept until every result is there, and learnt from meanwhile"},
 		{told.Unclear, "Not added, since a result is no number (write failed if there will be none)"},
 	} {
 		if len(group.lines) > 0 {

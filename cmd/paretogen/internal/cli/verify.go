@@ -32,6 +32,14 @@ func (a *advice) check(ctx context.Context, answers []inverse.Answer) ([]table.C
 	if archive == nil {
 		return nil, err
 	}
+	if included, fault := archive.Including(a.asked.Limited()...); fault == nil && included != archive {
+		archive = included
+		for _, made := range v.made {
+			for k := range made {
+				made[k], _ = archive.Solution(made[k].ID)
+			}
+		}
+	}
 	checks := make([]table.Check, len(answers))
 	for i, answer := range answers {
 		checks[i].Answer = answer
@@ -47,7 +55,7 @@ func (a *advice) check(ctx context.Context, answers []inverse.Answer) ([]table.C
 	for i := range checks {
 		checks[i].Broken = a.brokenLimits(checks[i].Actual)
 	}
-	err = errors.Join(err, a.console.print(table.Checks(archive, checks), a.format))
+	err = errors.Join(err, a.console.print(table.Checks(archive, checks, len(a.asked.Tolerance) > 0), a.format))
 	if v.changed != nil {
 		a.console.note("Note: since %s was run, %v. These results are kept apart in that file, and are not on its front.", a.path, v.changed)
 	} else if calls.calls > 0 {
@@ -59,7 +67,7 @@ func (a *advice) check(ctx context.Context, answers []inverse.Answer) ([]table.C
 		noteAccuracy(a.console, archive, checks)
 	}
 	for _, c := range a.bridge.study.Problem.Constraints {
-		if !slices.Contains(archive.Problem().Constraints, c) {
+		if !slices.Contains(archive.Problem().Constraints, c) && c != moea.Output(c.Name) {
 			a.console.note("Note: %s has no constraint that %s be %s, so its answers may break it.", a.path, c.Name, describeLimits(c))
 		}
 	}

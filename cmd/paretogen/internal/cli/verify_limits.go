@@ -3,42 +3,28 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
-	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/moea"
 )
 
 // errBroken says that --verify found an answer outside what the query asked for.
 var errBroken = errors.New("verified, and outside the limits")
 
-// limitsOf returns what each answer to a query must keep.
-func limitsOf(q inverse.Query, problem moea.Problem) []moea.Constraint {
-	limits := slices.Clone(problem.Constraints)
-	for _, name := range slices.Sorted(maps.Keys(q.AtLeast)) {
-		limits = append(limits, moea.AtLeast(name, q.AtLeast[name]))
-	}
-	for _, name := range slices.Sorted(maps.Keys(q.AtMost)) {
-		limits = append(limits, moea.AtMost(name, q.AtMost[name]))
-	}
-	return limits
-}
-
 // brokenLimits describes each limit that a result breaks. Limits hold for the
 // means of a noisy run, so there it takes repeats that miss by two standard errors.
 func (a *advice) brokenLimits(actual moea.Solution) (broken []string) {
 	problem := a.archive.Problem()
-	values := slices.Concat(actual.F, actual.G)
+	values := slices.Concat(actual.F, actual.G, actual.X)
 	errs := make([]float64, len(values))
-	if u := actual.Uncertainty; actual.Status != moea.OK || u != nil && u.Repeats < 2 {
+	if u := actual.Uncertainty; actual.Status != moea.OK || len(actual.G) != len(problem.Constraints) || u != nil && u.Repeats < 2 {
 		return nil
 	} else if u != nil {
-		errs = slices.Concat(u.FSD, u.GSD)
+		copy(errs, slices.Concat(u.FSD, u.GSD))
 	}
-	names := slices.Concat(problem.ObjectiveNames(), problem.ConstraintNames())
+	names := slices.Concat(problem.ObjectiveNames(), problem.ConstraintNames(), problem.VariableNames())
 	for _, limit := range a.limits {
 		if i := slices.Index(names, limit.Name); limit.Violation(values[i]) > 0 && max(limit.Min-values[i], values[i]-limit.Max) > 2*errs[i] {
 			broken = append(broken, fmt.Sprintf("%s is %v, and should be %s", limit.Name, values[i], describeLimits(limit)))

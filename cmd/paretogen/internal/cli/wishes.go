@@ -20,12 +20,16 @@ import (
 // unless only digits follow: that is a decimal comma, which is then refused by name.
 var assignment = regexp.MustCompile(`^(.+?)=([^=,]*(?:,\d+)*)(?:,|$)`)
 
-// parseAssignments reads lists of NAME=VALUE. A name may hold spaces, commas and equals signs.
 func parseAssignments(lists []string) (map[string]float64, error) {
+	return parsePairs(lists, func(_, text string) (float64, error) { return table.ParseNumber(text) })
+}
+
+// parsePairs reads lists of NAME=VALUE. A name may hold spaces, commas and equals signs.
+func parsePairs[T any](lists []string, parse func(name, text string) (T, error)) (map[string]T, error) {
 	if lists == nil {
 		return nil, nil
 	}
-	values := map[string]float64{}
+	values := map[string]T{}
 	for _, rest := range lists {
 		for more := true; more; more = strings.TrimSpace(rest) != "" {
 			match := assignment.FindStringSubmatch(rest)
@@ -33,7 +37,7 @@ func parseAssignments(lists []string) (map[string]float64, error) {
 				return nil, fmt.Errorf("%q is not NAME=VALUE; write pairs with commas between them, such as mass=2,stiffness=9", rest)
 			}
 			name := strings.TrimSpace(match[1])
-			x, err := table.ParseNumber(match[2])
+			x, err := parse(name, match[2])
 			if err != nil {
 				return nil, fmt.Errorf("%s is %q; %w", name, match[2], err)
 			}
@@ -103,6 +107,9 @@ func readWishes(s *sheet.Sheet, problem moea.Problem) (wishes []map[string]float
 // exampleQuery returns a command that asks for a design in the middle of the
 // front. The archive must hold a successful evaluation.
 func exampleQuery(archive *moea.Archive, path string) string {
+	if objectives := archive.Problem().Objectives; len(objectives) == 1 {
+		return commandLine("query", path, "--best", objectives[0].Name)
+	}
 	designs, _ := bestDesigns(archive)
 	var pairs []string
 	for j, o := range archive.Problem().Objectives {
@@ -122,4 +129,13 @@ func roughly(x, tolerance float64) string {
 		}
 	}
 	return strconv.FormatFloat(x, 'g', -1, 64)
+}
+
+// invitation says what to type after a run.
+func invitation(archive *moea.Archive, path string) string {
+	ask := "Ask for a trade-off"
+	if len(archive.Problem().Objectives) == 1 {
+		ask = "Ask for the best design, under any further limits"
+	}
+	return fmt.Sprintf("\n%s:\n  %s", ask, exampleQuery(archive, path))
 }

@@ -143,7 +143,7 @@ func traceOf(archive *moea.Archive, budget int) trace {
 		if !archive.Feasible(s) {
 			continue
 		}
-		f := archive.Problem().Signed(s.F)
+		f := archive.Problem().Minimized(s.F)
 		if !slices.ContainsFunc(front, func(other []float64) bool { return pareto.Dominates(other, f) || slices.Equal(other, f) }) {
 			front = append(slices.DeleteFunc(front, func(other []float64) bool { return pareto.Dominates(f, other) }), f)
 			t.Calls, t.F = append(t.Calls, calls), append(t.F, f)
@@ -180,7 +180,7 @@ func (r *run) estimateFronts(ctx context.Context, archive *moea.Archive) error {
 			return err
 		}
 		for _, s := range estimates.Front() {
-			r.fronts[step] = append(r.fronts[step], archive.Problem().Signed(s.F))
+			r.fronts[step] = append(r.fronts[step], archive.Problem().Minimized(s.F))
 		}
 	}
 	return nil

@@ -101,7 +101,7 @@ func newYardstick(runs []*run) (y yardstick, pooled bool) {
 	}
 	y.front, y.corner = y.scaled(front), slices.Repeat([]float64{defaultCorner}, len(y.ideal))
 	if subject.Reference != nil {
-		y.corner = y.scaled([][]float64{subject.Study.Problem.Signed(subject.Reference)})[0]
+		y.corner = y.scaled([][]float64{subject.Study.Problem.Minimized(subject.Reference)})[0]
 	}
 	return y, pooled
 }

@@ -139,7 +139,7 @@ func TestChangedStudyContinuesOrIsRefused(t *testing.T) {
 		f.equal("history kept, and calls", []any{strings.HasPrefix(f.history(), before), len(f.calls())}, []any{true, budget})
 	}
 	change("name: f2", "name: drag")
-	f.contains(f.fails("run", "study.yaml", "--budget", "60"), `objective "f2" was renamed or replaced by "drag"`)
+	f.contains(f.fails("run", "study.yaml", "--budget", "60"), `no result has a number for the output "drag"`)
 }
 
 func TestLicenceOutageCostsNothing(t *testing.T) {

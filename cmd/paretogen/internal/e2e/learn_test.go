@@ -55,7 +55,7 @@ func TestLearnThenAsk(t *testing.T) {
 		"query study.db --best f1 --verify --study bare.yaml": `it has no variable "X1"`,
 		"densify study.db -n 0":                               "from 1 to",
 		"densify study.db --verify --study study.yaml":        "say how many",
-		"learn other.csv --min f1":                            "at least 2 objectives",
+		"learn other.csv":                                     "there is no objective",
 		"learn other.csv --min f1,f3":                         `has no column "f3"`,
 		"learn other.csv --max f1 --study study.yaml":         `no objective "f1" to maximise`,
 		"learn other.csv --min f1,f2 --out other.csv":         "overwrites nothing",

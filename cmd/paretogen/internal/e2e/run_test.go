@@ -77,7 +77,7 @@ func TestResultsThatAreNotFiniteAreFailures(t *testing.T) {
 	f.equal("calls", len(f.calls()), 4)
 	for _, row := range records(f.history()) {
 		failed := row["case"] == "1" || row["case"] == "2"
-		f.equal("failed", row["status"] == "failed" && row["error"] != "" && row["f1"]+row["f2"] == "", failed)
+		f.equal("failed", row["status"] == "failed" && row["error"] != "" && (row["f1"] == "" || row["f2"] == ""), failed)
 	}
 	front := records(f.succeeds("export", "study.db", "--front", "--format", "csv").stdout)
 	f.equal("front", [][]string{column(front, "f1"), column(front, "f2")}, "[[1 2] [2 1]]")

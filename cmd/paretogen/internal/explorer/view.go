@@ -71,6 +71,7 @@ type variable struct {
 type output struct {
 	Name     string   `json:"name"`
 	Maximize bool     `json:"maximize"`
+	Target   *float64 `json:"target,omitempty"`
 	Log      bool     `json:"log"`
 	Min      *float64 `json:"min,omitempty"`
 	Max      *float64 `json:"max,omitempty"`
@@ -83,8 +84,10 @@ type design struct {
 	ID   int       `json:"id"`
 	Kind string    `json:"kind"`
 	X    []float64 `json:"x"`
-	Y    []float64 `json:"y"`
-	SD   []float64 `json:"sd,omitempty"`
+	// Absent lists the variables that have no value in it.
+	Absent []int     `json:"absent,omitempty"`
+	Y      []float64 `json:"y"`
+	SD     []float64 `json:"sd,omitempty"`
 	// P is the probability of meeting the constraints and, in an answer, the limits.
 	P     float64 `json:"p"`
 	Note  string  `json:"note,omitempty"`
@@ -125,13 +128,13 @@ func newView(ctx context.Context, run Run, version int) (*view, error) {
 	if points := archive.Points(); len(points) > 0 {
 		scale = moea.NewScale(problem, moea.Best(points), points)
 	}
-	for i := range problem.Objectives {
-		v.Outputs[i].Log = scale.ByRatios(i)
+	for i, o := range problem.Objectives {
+		v.Outputs[i].Log = scale.ByRatios(i) && !o.Targeted
 	}
 	front := archive.Front()
 	values := make([][]float64, len(front))
 	for i, s := range front {
-		v.front[s.ID], values[i] = true, problem.Signed(s.F)
+		v.front[s.ID], values[i] = true, problem.Minimized(s.F)
 	}
 	kinds := map[string][]moea.Solution{}
 	for _, s := range archive.Solutions() {
@@ -167,6 +170,9 @@ func newView(ctx context.Context, run Run, version int) (*view, error) {
 func outputsOf(problem moea.Problem) (outputs []output) {
 	for i, o := range problem.Objectives {
 		outputs = append(outputs, output{Name: o.Name, Maximize: o.Maximize, place: i})
+		if o.Targeted {
+			outputs[i].Target = &o.Target
+		}
 	}
 	for i, c := range problem.Constraints {
 		at := slices.IndexFunc(outputs, func(o output) bool { return o.Name == c.Name })
@@ -223,7 +229,7 @@ func (v *view) kindOf(s moea.Solution) string {
 }
 
 func (v *view) evaluated(s moea.Solution) design {
-	d := design{ID: s.ID, Kind: v.kindOf(s), X: s.X, Y: []float64{}}
+	d := design{ID: s.ID, Kind: v.kindOf(s), X: s.X, Absent: v.absent(s.X), Y: []float64{}}
 	if d.Kind == failed {
 		d.Error, d.Log = s.Error, s.Log[max(len(s.Log)-logBytesShown, 0):]
 		return d
@@ -243,11 +249,20 @@ func (v *view) evaluated(s moea.Solution) design {
 }
 
 func (v *view) answered(a inverse.Answer) design {
-	d := design{ID: a.ID, Kind: predicted, X: a.X, Y: v.byOutput(a.F, a.G), SD: v.byOutput(a.FSD, a.GSD), P: a.PFeasible, Note: a.Note}
+	d := design{ID: a.ID, Kind: predicted, X: a.X, Absent: v.absent(a.X), Y: v.byOutput(a.F, a.G), SD: v.byOutput(a.FSD, a.GSD), P: a.PFeasible, Note: a.Note}
 	if s, found := v.archive.Solution(a.ID); found {
 		d.Kind = v.kindOf(s)
 	}
 	return d
+}
+
+func (v *view) absent(x []float64) (variables []int) {
+	for j, value := range v.archive.Problem().Values(x) {
+		if value == nil {
+			variables = append(variables, j)
+		}
+	}
+	return variables
 }
 
 func (v *view) byOutput(f, g []float64) []float64 {

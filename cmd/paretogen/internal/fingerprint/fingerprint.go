@@ -14,6 +14,8 @@ import (
 type Fingerprint struct {
 	// Settings holds what the study says of it, such as the command.
 	Settings map[string]string `json:"settings,omitempty"`
+	// Patterns holds how each output is read. One that is added or removed changes no other's results.
+	Patterns map[string]string `json:"patterns,omitempty"`
 	// Code holds the programs, scripts and templates. A simulator is never taken to write these.
 	Code map[string]string `json:"code,omitempty"`
 	// Named holds the other files that the command names. One that is missing may be an output.
@@ -58,6 +60,11 @@ func (f Fingerprint) ChangesFrom(old Fingerprint) []string {
 			}
 		}
 	}
+	for name, pattern := range f.Patterns {
+		if before, had := old.Patterns[name]; had && before != pattern {
+			changes = append(changes, "the pattern for "+name)
+		}
+	}
 	slices.Sort(changes)
 	return slices.Compact(changes)
 }
@@ -67,8 +74,9 @@ func (f Fingerprint) SameSettings(other Fingerprint) bool {
 	return maps.Equal(f.Settings, other.Settings)
 }
 
-// Knowing returns f with the written files of another fingerprint too.
+// Knowing returns f with the written files and the further patterns of another fingerprint too.
 func (f Fingerprint) Knowing(other Fingerprint) Fingerprint {
+	f.Patterns = merged(f.Patterns, other.Patterns)
 	f.Written = slices.Compact(slices.Sorted(slices.Values(slices.Concat(f.Written, other.Written))))
 	return f
 }
@@ -76,12 +84,15 @@ func (f Fingerprint) Knowing(other Fingerprint) Fingerprint {
 // Completed returns f with the files that it lacks as another has them. It
 // serves a machine that searches, but leaves the simulator to its workers.
 func (f Fingerprint) Completed(other Fingerprint) Fingerprint {
-	merged := func(own, others map[string]string) map[string]string {
-		all := map[string]string{}
-		maps.Copy(all, others)
-		maps.Copy(all, own)
-		return all
-	}
 	f.Code, f.Named, f.Copied = merged(f.Code, other.Code), merged(f.Named, other.Named), merged(f.Copied, other.Copied)
 	return f.Knowing(other)
+}
+
+func merged(own, others map[string]string) map[string]string {
+	if len(others) == 0 {
+		return own
+	}
+	all := maps.Clone(others)
+	maps.Copy(all, own)
+	return all
 }

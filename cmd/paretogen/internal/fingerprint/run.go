@@ -49,7 +49,7 @@ func Check(run runfile.Run, present Fingerprint) *ChangedError {
 	hash, stored := Of(run)
 	changed := &ChangedError{Parts: present.ChangesFrom(stored)}
 	for _, s := range run.Solutions {
-		if s.Status == moea.OK && s.Operator != moea.ImportedOperator {
+		if !s.Status.Failure() && s.Operator != moea.ImportedOperator {
 			changed.Results++
 		}
 	}
@@ -75,6 +75,9 @@ func Reconcile(run runfile.Run, present Fingerprint, decision Decision) (runfile
 	hash, stored := Of(run)
 	present = present.Knowing(stored)
 	if hash != "" && len(present.ChangesFrom(stored)) == 0 {
+		if len(present.Patterns) > len(stored.Patterns) {
+			return runfile.Amendment{Simulators: map[string]string{hash: stored.Knowing(present).String()}}, nil
+		}
 		return runfile.Amendment{}, nil
 	}
 	change := runfile.Amendment{Simulator: present.Hash(), Simulators: map[string]string{present.Hash(): present.String()}}
@@ -93,7 +96,7 @@ func Reconcile(run runfile.Run, present Fingerprint, decision Decision) (runfile
 	default:
 		// The change may well be the mend for the failures that the run ended in.
 		for _, s := range slices.Backward(run.Solutions) {
-			if s.Status == moea.OK || s.Operator == moea.ImportedOperator {
+			if !s.Status.Failure() || s.Operator == moea.ImportedOperator {
 				break
 			}
 			change.Reopen = append(change.Reopen, s.Trial)
@@ -126,7 +129,7 @@ func restore(change *runfile.Amendment, run runfile.Run, wanted func(moea.Aside)
 		delete(latest, s.ID)
 	}
 	for _, id := range slices.Sorted(maps.Keys(latest)) {
-		if a := latest[id]; apart(a) && wanted(a) && run.Problem.Check(a.X) == nil {
+		if a := latest[id]; apart(a) && wanted(a) {
 			change.Restore, change.Record = append(change.Restore, id), append(change.Record, a.Solution)
 		}
 	}

@@ -13,6 +13,8 @@ import (
 type Source struct {
 	// Settings holds the values that decide its results, by name.
 	Settings map[string]string
+	// Patterns says how each output is read.
+	Patterns map[string]string
 	// Command is searched for the names of files, which are relative to Dir.
 	Command []string
 	Dir     string

@@ -19,10 +19,10 @@ var ErrEdited = errors.New("the simulator was changed during the run")
 // A Watch follows a simulator's files while it is called, and tells an edit from
 // the simulator's own writing. It is safe for concurrent use.
 type Watch struct {
-	mu       sync.Mutex
-	settings map[string]string
-	files    []watched
-	written  []string
+	mu                 sync.Mutex
+	settings, patterns map[string]string
+	files              []watched
+	written            []string
 	// started says that a call has begun, and settled that one has ended, and so has shown what the simulator rewrites in each.
 	started, settled bool
 }
@@ -36,6 +36,9 @@ type watched struct {
 // NewWatch takes the fingerprint of a source as it is now.
 func NewWatch(source Source) (*Watch, error) {
 	w := &Watch{settings: map[string]string{}}
+	for name, pattern := range source.Patterns {
+		w.patterns = merged(w.patterns, map[string]string{name: hash([]byte(pattern))})
+	}
 	for name, value := range source.Settings {
 		w.settings[name] = hash([]byte(value))
 	}
@@ -76,7 +79,7 @@ func (w *Watch) Fingerprint() Fingerprint {
 	for _, f := range w.files {
 		hashes[f.role][f.name] = f.hash
 	}
-	return Fingerprint{Settings: w.settings, Code: hashes[code], Named: hashes[named], Copied: hashes[copied]}.Knowing(Fingerprint{Written: w.written})
+	return Fingerprint{Settings: w.settings, Patterns: w.patterns, Code: hashes[code], Named: hashes[named], Copied: hashes[copied]}.Knowing(Fingerprint{Written: w.written})
 }
 
 // HasFiles reports whether any of the simulator's files is on this machine.

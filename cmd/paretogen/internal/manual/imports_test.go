@@ -73,7 +73,7 @@ func roomOf(path string) string {
 }
 
 func TestImportsFollowTheCodeMap(t *testing.T) {
-	const core, public = "moea nsga surrogate preference acquisition inverse operators ", "paretogen tune plugins integration "
+	const core, public = "moea nsga surrogate preference acquisition inverse operators explain ", "paretogen tune plugins integration "
 	mayImport := map[string]string{
 		"helpers":     "",
 		"moea":        "helpers",
@@ -83,6 +83,7 @@ func TestImportsFollowTheCodeMap(t *testing.T) {
 		"acquisition": "helpers moea surrogate preference",
 		"inverse":     "helpers moea surrogate preference",
 		"operators":   "helpers moea surrogate preference acquisition inverse",
+		"explain":     "helpers moea surrogate",
 		"plugins":     "helpers moea inverse",
 		"paretogen":   core + "helpers",
 		"tune":        core + "helpers paretogen",

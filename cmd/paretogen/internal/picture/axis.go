@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/plot"
 
+	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
 	"github.com/paretogen/paretogen/moea"
 )
 
@@ -22,12 +23,20 @@ func axesOf(archive *moea.Archive) (axes []axis) {
 	scale := moea.NewScale(problem, points, points)
 	for i, o := range problem.Objectives {
 		a, first := axis{Objective: o}, math.Copysign(1, points[0].F[i])
-		if scale.ByRatios(i) && !slices.ContainsFunc(points, func(p *moea.Point) bool { return first*p.F[i] <= 0 }) {
+		if scale.ByRatios(i) && !o.Targeted && !slices.ContainsFunc(points, func(p *moea.Point) bool { return first*p.F[i] <= 0 }) {
 			a.sign = first * o.Sign()
 		}
 		axes = append(axes, a)
 	}
 	return axes
+}
+
+func (a axis) label() string {
+	goal := map[bool]string{false: "lower is better", true: "higher is better"}[a.Maximize]
+	if a.Targeted {
+		goal = table.Rounded(a.Target) + " is best"
+	}
+	return table.OneLine(a.Name) + " (" + goal + ")"
 }
 
 func (a axis) place(value float64) float64 {

@@ -42,7 +42,7 @@ type series struct {
 }
 
 // Write draws the front, with the other designs near it: for two or three objectives
-// as a scatter plot of each pair, and for more as parallel coordinates.
+// as a scatter plot of each pair, and for more as parallel coordinates. One objective is drawn against the evaluations.
 func Write(w io.Writer, archive *moea.Archive, format Format) error {
 	if len(archive.Points()) == 0 {
 		return errors.New("no evaluation has succeeded, so there is no front to draw")
@@ -50,7 +50,9 @@ func Write(w io.Writer, archive *moea.Archive, format Format) error {
 	problem, axes := archive.Problem(), axesOf(archive)
 	all := seriesOf(archive, axes)
 	m, build, width := len(problem.Objectives), pairPlots, 7*vg.Inch
-	if m == 3 {
+	if m == 1 {
+		build = func(axes []axis, all []series) ([]*plot.Plot, error) { return historyPlot(archive, axes[0], all), nil }
+	} else if m == 3 {
 		width = 13 * vg.Inch
 	} else if m > 3 {
 		build, width = parallelPlot, vg.Length(max(7, 1.3*float64(m)))*vg.Inch
@@ -89,6 +91,9 @@ func seriesOf(archive *moea.Archive, axes []axis) []series {
 		for i, a := range axes {
 			s.F[i] = a.place(s.F[i])
 		}
+		if len(axes) == 1 {
+			return append(s.F, float64(s.ID))
+		}
 		return s.F
 	}
 	front := series{name: "on the front", glyph: draw.GlyphStyle{Color: color.RGBA{0, 114, 178, 255}, Radius: 3, Shape: draw.CircleGlyph{}}}
@@ -108,13 +113,19 @@ func seriesOf(archive *moea.Archive, axes []axis) []series {
 		return true
 	}
 	for _, s := range archive.Solutions() {
-		switch {
-		case s.Status != moea.OK || onFront[s.ID] || !near(places(s)):
-		case archive.Feasible(s):
-			dominated.values = append(dominated.values, s.F)
-		default:
-			infeasible.values = append(infeasible.values, s.F)
+		if s.Status != moea.OK || onFront[s.ID] {
+			continue
 		}
+		switch at := places(s); {
+		case len(axes) > 1 && !near(at):
+		case archive.Feasible(s):
+			dominated.values = append(dominated.values, at)
+		default:
+			infeasible.values = append(infeasible.values, at)
+		}
+	}
+	if len(axes) == 1 {
+		front.name, dominated.name = "best", "feasible"
 	}
 	all := slices.DeleteFunc([]series{dominated, infeasible, front}, func(s series) bool { return len(s.values) == 0 })
 	for k, s := range all {
@@ -139,16 +150,10 @@ func bounds(rows [][]float64) (low, high []float64) {
 }
 
 func pairPlots(objectives []axis, all []series) (plots []*plot.Plot, err error) {
-	label := func(o axis) string {
-		if o.Maximize {
-			return table.OneLine(o.Name) + " (higher is better)"
-		}
-		return table.OneLine(o.Name) + " (lower is better)"
-	}
 	for j := range objectives {
 		for i := range j {
 			p, grid := plot.New(), plotter.NewGrid()
-			p.X.Label.Text, p.Y.Label.Text = label(objectives[i]), label(objectives[j])
+			p.X.Label.Text, p.Y.Label.Text = objectives[i].label(), objectives[j].label()
 			p.X.Tick.Marker, p.Y.Tick.Marker = objectives[i], objectives[j]
 			grid.Vertical.Color, grid.Horizontal.Color = color.Gray{230}, color.Gray{230}
 			p.Add(grid)
@@ -177,7 +182,9 @@ func parallelPlot(objectives []axis, all []series) ([]*plot.Plot, error) {
 		if !o.Maximize {
 			worst[i], best[i] = best[i], worst[i]
 		}
-		names = append(names, table.OneLine(o.Name))
+		if names = append(names, table.OneLine(o.Name)); o.Targeted {
+			names[i] = o.label()
+		}
 		ends.XYs = append(ends.XYs, plotter.XY{X: float64(i), Y: -0.06}, plotter.XY{X: float64(i), Y: 1.02})
 		ends.Labels = append(ends.Labels, fmt.Sprintf("%.4g", o.value(worst[i])), fmt.Sprintf("%.4g", o.value(best[i])))
 	}

@@ -109,7 +109,7 @@ func (l *Layout) findCodes(held []moea.Solution) {
 	}
 	for _, s := range held {
 		if s.Status == moea.OK {
-			c.add(lists.Pick(slices.Concat(s.F, s.G), places), false)
+			c.add(lists.Pick(slices.Concat(l.measured.Arrange(l.Problem.Measurements(s.Outcome))), places), false)
 		}
 	}
 	for i := range l.sheet.Len() {
@@ -125,7 +125,7 @@ func (l *Layout) findCodes(held []moea.Solution) {
 		}
 	}
 	for x, n := range c.joint {
-		if c.isJointCode(x, n, l.Problem.Objectives) {
+		if c.isJointCode(x, n, l.measured.Objectives) {
 			l.codes.joint[x] = true
 		}
 	}

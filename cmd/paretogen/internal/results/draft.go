@@ -42,7 +42,7 @@ func Typed(x float64) float64 {
 func (l *Layout) validateInferred(draft bool) error {
 	p := l.Problem
 	if draft {
-		p.Objectives = append(slices.Clone(p.Objectives), moea.Minimize("\x00a"), moea.Minimize("\x00b"))
+		p.Objectives = append(slices.Clone(p.Objectives), moea.Minimize("\x00"))
 	}
 	return p.Validate()
 }

@@ -78,6 +78,7 @@ func Infer(s *sheet.Sheet, hints Hints) (*Layout, error) {
 	if len(l.x) == 0 {
 		return nil, fmt.Errorf("%s has no column that looks like a design variable; add them, or name them with --real, --integer or --choices", s.Source)
 	}
+	l.inferWhens()
 	if err := l.validateInferred(hints.Draft); err != nil {
 		return nil, fmt.Errorf("%s: %w", s.Source, err)
 	}
@@ -100,7 +101,7 @@ func (l *Layout) keepInfeasibility() error {
 	})
 	if marked >= 0 {
 		l.Problem.Constraints, l.g = []moea.Constraint{moea.AtMost(infeasibleName, 0)}, []int{l.feasible}
-		l.Columns[l.feasible].Role = Constraint
+		l.measured.Constraints, l.Columns[l.feasible].Role = l.Problem.Constraints, Constraint
 		l.Columns[l.feasible].Remark = fmt.Sprintf("as %q; real limits predict better", infeasibleName)
 		if j := slices.Index(l.sheet.Columns, infeasibleName); j >= 0 && l.Columns[j].Role == "" && l.exported {
 			l.assign(j, Record, "paretogen's own") // from an earlier round

@@ -10,6 +10,7 @@ import (
 
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/sheet"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
+	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/internal/suggest"
 	"github.com/paretogen/paretogen/moea"
 )
@@ -45,8 +46,9 @@ type Layout struct {
 	Columns []Column
 
 	sheet *sheet.Sheet
-	// x, f and g hold the column of each variable, objective and constraint.
-	x, f, g []int
+	// measured is the problem without the outputs that formulas give. x, f and g hold the column of each of its variables, objectives and constraints.
+	measured moea.Problem
+	x, f, g  []int
 	// The columns that paretogen writes too, or -1.
 	id, status, feasible, message, source int
 	// priority is the column in which EDBO marks the candidates to make next, or -1.
@@ -66,7 +68,13 @@ func Names(problem moea.Problem) []string {
 	return slices.Concat(problem.VariableNames(), problem.ObjectiveNames(), problem.ConstraintNames())
 }
 
-// Match finds a column for each of the problem's variables and outputs. The
+func withoutFormulas(p moea.Problem) moea.Problem {
+	p.Objectives = lists.Keep(p.Objectives, func(o moea.Objective) bool { return p.Formula(o.Name) == nil })
+	p.Constraints = lists.Keep(p.Constraints, func(c moea.Constraint) bool { return p.Formula(c.Name) == nil })
+	return p
+}
+
+// Match finds a column for each of the problem's variables and measured outputs. The
 // other columns are extras, unless they are to be ignored.
 func Match(s *sheet.Sheet, problem moea.Problem, ignore []string) (*Layout, error) {
 	l, err := newLayout(s, problem, ignore)
@@ -75,7 +83,9 @@ func Match(s *sheet.Sheet, problem moea.Problem, ignore []string) (*Layout, erro
 	}
 	l.findRecords()
 	for j, c := range l.Columns {
-		if c.Role == "" && !l.blank(j) {
+		if c.Role == "" && problem.Formula(c.Name) != nil {
+			l.assign(j, Extra, "the study's formula counts instead")
+		} else if c.Role == "" && !l.blank(j) {
 			l.assign(j, Extra, "not in the study")
 		}
 	}
@@ -91,6 +101,8 @@ func newLayout(s *sheet.Sheet, problem moea.Problem, ignore []string) (*Layout, 
 			l.Columns[j].Name = s.Label(j)
 		}
 	}
+	problem = withoutFormulas(problem)
+	l.measured = problem
 	names := Names(problem)
 	columns, err := l.need(names)
 	if err != nil {

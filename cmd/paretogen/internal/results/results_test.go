@@ -82,7 +82,8 @@ func TestInfersAColumn(t *testing.T) {
 		got := fmt.Sprint(err)
 		if err == nil {
 			if got = string(l.Columns[0].Role); l.Columns[0].Role == Variable {
-				got = fmt.Sprint(l.Problem.Variables[0])
+				v := l.Problem.Variables[0]
+				got = fmt.Sprintf("{%v %v %v %v %v %v %v}", v.Name, v.Kind, v.Min, v.Max, v.Log, v.Step, v.Choices)
 			}
 		}
 		if !strings.Contains(got, c.want) {
@@ -102,7 +103,7 @@ func TestAccountsForEveryRow(t *testing.T) {
 0.5,1,2,COMPLETE
 0.5,1,3,COMPLETE
 `, moea.Problem{}, Hints{})
-	if got := fmt.Sprint(len(rows.Solutions), rows.Failed, rows.Waiting, rows.Incomplete, rows.Repeated, rows.Differing, err); got != "6 [3 4 5] [6] [7] [8 9] [9] <nil>" {
+	if got := fmt.Sprint(len(rows.Solutions), rows.Partial, rows.Failed, rows.Waiting, rows.Incomplete, rows.Repeated, rows.Differing, err); got != "6 [3] [4 5] [6] [7] [8 9] [9] <nil>" {
 		t.Errorf("got %s", got)
 	}
 }

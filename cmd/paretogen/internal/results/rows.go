@@ -23,6 +23,8 @@ type Rows struct {
 	// Failed lists the rows that record a failure, and Coded those of them that do so with a number.
 	Failed []int
 	Coded  Coded
+	// Partial lists the rows that lack only some of their results. They train the models of the others.
+	Partial []int
 	// Waiting lists the rows whose results are still to come, and so are not among the solutions.
 	Waiting []int
 	// Incomplete lists the rows that lack part of their design. Nor are they.
@@ -53,7 +55,7 @@ func (l *Layout) Read() (Rows, error) {
 		}
 		line := l.sheet.Line(i)
 		// An evaluation that is marked as complete will never have the results that it lacks.
-		if state, _ := l.markedState(i); !l.predicted(i) && l.waiting(i) && (state != sheet.Succeeded || l.resultPending(i)) {
+		if state, _ := l.markedState(i); !l.predicted(i) && l.waiting(i) && !l.begun(i) && (state != sheet.Succeeded || l.resultPending(i)) {
 			if err := l.checkOutputs(i); err != nil {
 				return Rows{}, err
 			}
@@ -72,7 +74,9 @@ func (l *Layout) Read() (Rows, error) {
 		if x, scaled := l.Problem.Unround(s.X); scaled {
 			s.X, rows.Scaled = x, append(rows.Scaled, line)
 		}
-		if s.Status != moea.OK {
+		if l.complete(&s); s.Status == moea.Incomplete {
+			rows.Partial = append(rows.Partial, line)
+		} else if s.Status != moea.OK {
 			rows.Failed = append(rows.Failed, line)
 			rows.Coded.add(l, i)
 		} else if key := moea.KeyOf(space.Encode(s.X)); first[key] == 0 {
@@ -90,7 +94,7 @@ func (l *Layout) Read() (Rows, error) {
 	if wasted > max(1, (l.sheet.Len()-len(rows.Waiting))/10) {
 		return Rows{}, fmt.Errorf("%w (%d rows with results have such a gap)", firstGap, wasted)
 	}
-	if len(rows.Failed) == len(rows.Solutions) {
+	if len(rows.Failed)+len(rows.Partial) == len(rows.Solutions) {
 		return Rows{}, l.nothingSucceeded(rows)
 	}
 	restoreIDs(rows.Solutions, ids)
@@ -102,8 +106,8 @@ func (l *Layout) nothingSucceeded(rows Rows) error {
 	if len(rows.Waiting) > 0 {
 		cause = "results are still to come in " + sheet.Lines(rows.Waiting)
 	}
-	if len(rows.Failed) > 0 {
-		cause = fmt.Sprintf("in row %d, %s", rows.Failed[0], rows.Solutions[0].Error)
+	if lacking := slices.Concat(rows.Failed, rows.Partial); len(lacking) > 0 {
+		cause = fmt.Sprintf("in row %d, %s", slices.Min(lacking), rows.Solutions[0].Error)
 	}
 	return fmt.Errorf("%s has no row with a design and all its results: %s. "+
 		"If the results are formulas, save the file from a spreadsheet program, which stores their values", l.sheet.Source, cause)
@@ -155,7 +159,7 @@ func newRowReader(l *Layout) *rowReader {
 }
 
 func (r *rowReader) solution(i int) (moea.Solution, error) {
-	s := moea.Solution{Trial: moea.Trial{X: make([]float64, len(r.x)), Operator: moea.ImportedOperator}}
+	s := moea.Solution{Trial: moea.Trial{Operator: moea.ImportedOperator}}
 	if r.predicted(i) {
 		return s, r.sheet.Fault(i, r.source, "a prediction is not a result; remove the row, or put in what was measured and ignore this column")
 	}
@@ -167,14 +171,37 @@ func (r *rowReader) solution(i int) (moea.Solution, error) {
 			return s, err
 		}
 	}
-	for k := range r.x {
-		var err error
-		if s.X[k], err = r.value(i, k); err != nil {
-			return s, err
+	var err error
+	s.X, err = r.design(i, r.value)
+	s.Extra = r.extrasOf(i)
+	return s, err
+}
+
+// design reads each variable of row i. One that is absent may have any cell, or none.
+func (r *rowReader) design(i int, value func(i, k int) (float64, error)) ([]float64, error) {
+	x, faults := make([]float64, len(r.x)), make([]error, len(r.x))
+	for k, v := range r.Problem.Variables {
+		if x[k], faults[k] = value(i, k); faults[k] != nil {
+			x[k] = v.Min
 		}
 	}
-	s.Extra = r.extrasOf(i)
-	return s, nil
+	for k, v := range r.Problem.Variables {
+		if faults[k] != nil && !v.Absent(x) {
+			return x, faults[k]
+		}
+	}
+	return x, nil
+}
+
+// complete works out the formulas of a row that has its design.
+func (l *Layout) complete(s *moea.Solution) {
+	if s.Status.Failure() {
+		return
+	}
+	var err error
+	if s.Outcome, err = l.Problem.Complete(s.X, s.Outcome); err != nil {
+		s.Status, s.Error = moea.Incomplete, l.Problem.Lacking(s.Partial, err)
+	}
 }
 
 func (r *rowReader) extrasOf(i int) (extras map[string]json.RawMessage) {
@@ -189,7 +216,7 @@ func (r *rowReader) extrasOf(i int) (extras map[string]json.RawMessage) {
 	return extras
 }
 
-// outcome fills in the status, and the results or the reason that there are none.
+// outcome fills in the status, and the results or the reason that there are none. Formulas, and cells that are empty, get NaN.
 func (r *rowReader) outcome(i int, s *moea.Solution) error {
 	fail := func(status moea.Status, reason string) error {
 		if s.Status, s.Error = status, reason; r.message >= 0 {
@@ -200,23 +227,30 @@ func (r *rowReader) outcome(i int, s *moea.Solution) error {
 	state, stated := r.markedState(i)
 	if state >= sheet.TimedOut {
 		status := map[sheet.State]moea.Status{sheet.Failed: moea.Failed, sheet.TimedOut: moea.TimedOut}[state]
+		if values := r.measurements(i); r.exported && len(values) > 0 {
+			s.Partial = values
+		}
 		return fail(status, r.describeState(i, stated))
 	}
 	if j := r.codeIn(i); j >= 0 {
 		return fail(moea.Failed, r.describeCode(i, j))
 	}
-	values := make([]float64, len(r.f)+len(r.g))
-	for k, j := range slices.Concat(r.f, r.g) {
+	values, empty := r.measurements(i), false
+	for _, j := range slices.Concat(r.f, r.g) {
 		var err error
 		switch cell := r.sheet.Cell(i, j); {
 		case j == r.feasible:
-			values[k], err = r.infeasibility(i)
+			values[infeasibleName], err = r.infeasibility(i)
+		case cell.Kind == sheet.Empty && r.begun(i):
+			empty = true
 		case cell.Kind == sheet.Empty:
 			return fail(moea.Failed, r.Columns[j].Name+" is empty")
 		case cell.Kind == sheet.Missing:
+			if len(values) > 0 {
+				s.Partial = values
+			}
 			return fail(moea.Failed, fmt.Sprintf("%s is %q", r.Columns[j].Name, r.sheet.Text(i, j)))
 		case cell.Kind == sheet.Number:
-			values[k] = cell.Number
 		case cell.Kind == sheet.Unclear:
 			_, err = r.sheet.Number(i, j)
 		default:
@@ -229,11 +263,22 @@ func (r *rowReader) outcome(i int, s *moea.Solution) error {
 	if state == sheet.Unknown {
 		return r.sheet.Fault(i, stated, "it is unclear whether the results are good; write ok or failed, or leave the column out with --ignore")
 	}
-	s.Status, s.F = moea.OK, values[:len(r.f):len(r.f)]
-	if len(r.g) > 0 {
-		s.G = values[len(r.f):]
+	if s.Status = moea.OK; empty {
+		s.Status = moea.Incomplete
 	}
+	s.F, s.G = r.Problem.Arrange(values)
 	return nil
+}
+
+// measurements returns by name the outputs that have a number in row i.
+func (l *Layout) measurements(i int) map[string]float64 {
+	values := map[string]float64{}
+	for _, j := range slices.Concat(l.f, l.g) {
+		if cell := l.sheet.Cell(i, j); cell.Kind == sheet.Number && j != l.feasible {
+			values[l.Columns[j].Name] = cell.Number
+		}
+	}
+	return values
 }
 
 // value returns variable k in row i.
@@ -251,7 +296,7 @@ func (r *rowReader) value(i, k int) (float64, error) {
 	}
 	switch {
 	case cell.Kind == sheet.Empty || cell.Kind == sheet.Missing:
-		return 0, gapError{r.sheet.Fault(i, j, "give the variable a value in every row, even where it has no effect, or leave the column out with --ignore")}
+		return 0, gapError{r.sheet.Fault(i, j, "give the variable a value in every row or a `when` in the study, or leave the column out with --ignore")}
 	case v.Kind == moea.Categorical:
 		return 0, r.sheet.Fault(i, j, "it is not a choice in the study; %s", suggest.Fix(text, v.Choices))
 	case cell.Kind != sheet.Number:

@@ -21,6 +21,8 @@ type Start struct {
 	Failed   []int
 	Coded    Coded
 	Failures [][]float64
+	// Lessons holds the failures that still give some outputs.
+	Lessons []moea.KnownDesign
 	// Unplanned lists the rows without results that name no design to evaluate. Nor are they.
 	Unplanned []int
 	// SetAside lists the rows that are marked as set aside, as retracted ones are. Nor are they.
@@ -35,7 +37,7 @@ type Start struct {
 func ReadStart(s *sheet.Sheet, problem moea.Problem) (Start, error) {
 	matched := problem
 	if !namesOutputs(s, problem) {
-		matched.Objectives, matched.Constraints = nil, nil
+		matched.Objectives, matched.Constraints, matched.Formulas = nil, nil, nil
 	}
 	l, err := Match(s, matched, nil)
 	if err != nil {
@@ -46,7 +48,7 @@ func ReadStart(s *sheet.Sheet, problem moea.Problem) (Start, error) {
 
 // CheckStart returns the error that would keep a study drafted from the layout from starting from its rows.
 func (l *Layout) CheckStart() error {
-	if len(l.f) < 2 {
+	if len(l.f) == 0 {
 		return nil // its outputs are still among its variables
 	}
 	_, err := l.readStart(l.Problem)
@@ -85,6 +87,9 @@ func (l *Layout) readStart(problem moea.Problem) (Start, error) {
 			if x, err := r.made(i); err == nil {
 				x, _ = problem.Unround(x)
 				start.Failures = append(start.Failures, x)
+				if known.X = x; known.F != nil && known.Check(problem) == nil {
+					start.Lessons = append(start.Lessons, known)
+				}
 			}
 			continue
 		}
@@ -93,6 +98,9 @@ func (l *Layout) readStart(problem moea.Problem) (Start, error) {
 		}
 		if err := known.Check(problem); err != nil {
 			return Start{}, fmt.Errorf("%s, row %d: %w; change the study, or remove the row", s.Source, line, err)
+		}
+		if outcome, err := problem.Complete(known.X, moea.Outcome{F: known.F, G: known.G}); known.F != nil && err == nil {
+			known.F, known.G = outcome.F, outcome.G
 		}
 		start.Designs = append(start.Designs, known)
 		if known.F == nil {
@@ -115,9 +123,9 @@ func (l *Layout) readStart(problem moea.Problem) (Start, error) {
 // namesOutputs reports whether a column is an output's, or looks like a slip for
 // one. Results must not be paid for again because of a spelling.
 func namesOutputs(s *sheet.Sheet, problem moea.Problem) bool {
-	names, d := Names(problem), len(problem.Variables)
+	names, d := Names(withoutFormulas(problem)), len(problem.Variables)
 	columns, err := s.Find(names...)
-	if err != nil || slices.Max(columns[d:]) >= 0 {
+	if err != nil || slices.Max(append(columns[d:], -1)) >= 0 {
 		return true
 	}
 	return resembles(s, columns, names[d:])
@@ -134,10 +142,13 @@ func (r *rowReader) known(i int) (known moea.KnownDesign, failed bool, err error
 		if err := r.outcome(i, &s); err != nil {
 			return known, false, err
 		}
-		if s.Status != moea.OK {
+		if s.Partial != nil {
+			known.F, known.G = r.Problem.Arrange(s.Partial)
+		}
+		if known.Extra = r.extrasOf(i); s.Status != moea.OK {
 			return known, true, nil
 		}
-		if len(r.f) > 0 {
+		if len(r.f)+len(r.g) > 0 {
 			if err := r.sheet.CheckAligned(i); err != nil {
 				return known, false, err
 			}

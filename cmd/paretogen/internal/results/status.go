@@ -145,6 +145,9 @@ func truthOf(text string) (value, ok bool) {
 
 // markedState returns the gravest state that a column gives a row, and that column.
 func (l *Layout) markedState(i int) (state sheet.State, column int) {
+	if l.saysIncomplete(i) {
+		return sheet.Unstated, l.status
+	}
 	for _, c := range l.states {
 		if s := c.read(l.sheet.Text(i, c.j)); s > state {
 			state, column = s, c.j
@@ -199,7 +202,20 @@ func (l *Layout) waiting(i int) bool {
 			lacking = true
 		}
 	}
-	return lacking && l.codeIn(i) < 0 && (l.message < 0 || l.sheet.Cell(i, l.message).Kind != sheet.Word)
+	return lacking && l.codeIn(i) < 0 && (l.message < 0 || l.saysIncomplete(i) || l.sheet.Cell(i, l.message).Kind != sheet.Word)
+}
+
+// saysIncomplete reports whether a row has the status that an export gives a result which lacks an output.
+func (l *Layout) saysIncomplete(i int) bool {
+	return l.exported && l.status >= 0 && l.sheet.Text(i, l.status) == string(moea.Incomplete)
+}
+
+// begun reports whether a row that lacks some results has others, and shows no failure.
+func (l *Layout) begun(i int) bool {
+	if state, _ := l.markedState(i); state == sheet.Pending {
+		return false // its numbers may be those of an evaluation in progress
+	}
+	return l.saysIncomplete(i) || l.waiting(i) && !l.resultPending(i) && len(l.measurements(i)) > 0
 }
 
 const notAResult = "give a number with no unit, write failed, or leave the cell empty until it is measured"

@@ -15,12 +15,12 @@ import (
 
 // Told is what a person's sheet of experiments reports. Its lists of numbers are lines of the sheet.
 type Told struct {
-	// Finished holds the successes and failures, and Lines the line of each. An ID
+	// Finished holds the successes, failures and incomplete results, and Lines the line of each. An ID
 	// is 0 where the row has none, and X is nil where it leaves the design as suggested.
 	Finished []moea.Solution
 	Lines    []int
-	// Waiting lists the rows with no results yet or marked as pending, and Partial those with only some.
-	Waiting, Partial []int
+	// Waiting lists the rows with no results yet or marked as pending.
+	Waiting []int
 	// Unclear lists the rows that have a stand-in such as n/a, which may or may not mean a failure.
 	Unclear []int
 	// SetAside lists the rows that are marked as set aside, as retracted ones are.
@@ -105,6 +105,7 @@ func (t *Told) add(r *rowReader, i int) error {
 			failure = cmp.Or(failure, fmt.Sprintf("%s is %q", r.Columns[j].Name, text))
 		}
 	}
+	var s moea.Solution
 	switch j := r.codeIn(i); {
 	case r.predicted(i), state == sheet.Pending:
 	case state >= sheet.TimedOut:
@@ -112,9 +113,10 @@ func (t *Told) add(r *rowReader, i int) error {
 	case j >= 0:
 		failure = r.describeCode(i, j)
 		t.Coded.add(r.Layout, i)
+	case failure != "" && count[sheet.Number] > 0:
+		s.Partial = r.measurements(i)
 	}
 	lacking := count[sheet.Empty] + count[sheet.Missing]
-	var s moea.Solution
 	switch {
 	case failure != "":
 		if s.Status, s.Error = moea.Failed, failure; r.message >= 0 {
@@ -129,8 +131,11 @@ func (t *Told) add(r *rowReader, i int) error {
 		t.Waiting = append(t.Waiting, line)
 		return nil
 	case lacking > 0:
-		t.Partial = append(t.Partial, line)
-		return nil
+		if err := cmp.Or(r.sheet.CheckAligned(i), r.checkNumbers(i)); err != nil {
+			return err
+		}
+		s.Status = moea.Incomplete
+		s.F, s.G = r.Problem.Arrange(r.measurements(i))
 	default:
 		if err := cmp.Or(r.outcome(i, &s), r.sheet.CheckAligned(i)); err != nil {
 			return err
@@ -165,17 +170,44 @@ func (r *rowReader) toldID(i int) (int, error) {
 }
 
 // made returns the design in row i, which may break the bounds.
-func (r *rowReader) made(i int) (x []float64, err error) {
-	x = make([]float64, len(r.x))
-	for k, j := range r.x {
-		if cell := r.sheet.Cell(i, j); cell.Kind == sheet.Number && r.Problem.Variables[k].Kind != moea.Categorical {
-			x[k] = r.Problem.Variables[k].Align(cell.Number)
-		} else if x[k], err = r.value(i, k); err != nil {
-			if _, gap := errors.AsType[gapError](err); gap {
-				err = gapError{r.sheet.Fault(i, j, "give the variable a value, or remove the row")}
-			}
-			return nil, err
+func (r *rowReader) made(i int) ([]float64, error) {
+	return r.design(i, func(i, k int) (float64, error) {
+		if cell, v := r.sheet.Cell(i, r.x[k]), r.Problem.Variables[k]; cell.Kind == sheet.Number && v.Kind != moea.Categorical {
+			return v.Align(cell.Number), nil
+		}
+		x, err := r.value(i, k)
+		if _, gap := errors.AsType[gapError](err); gap {
+			err = gapError{r.sheet.Fault(i, r.x[k], "give the variable a value, or remove the row")}
+		}
+		return x, err
+	})
+}
+
+// checkNumbers refuses a result that could be read as either of two numbers.
+func (r *rowReader) checkNumbers(i int) (err error) {
+	for _, j := range slices.Concat(r.f, r.g) {
+		if err == nil && r.sheet.Cell(i, j).Kind == sheet.Unclear {
+			_, err = r.sheet.Number(i, j)
 		}
 	}
-	return x, nil
+	return err
+}
+
+// ReadDesigns returns the design in each row of a sheet, which the problem must allow. Its other columns play no part.
+func ReadDesigns(s *sheet.Sheet, problem moea.Problem) (designs [][]float64, err error) {
+	l, err := Match(s, moea.Problem{Variables: problem.Variables}, nil)
+	if err != nil {
+		return nil, err
+	}
+	for i, r := 0, newRowReader(l); i < s.Len(); i++ {
+		x, err := r.made(i)
+		if err = cmp.Or(s.CheckAligned(i), err); err != nil {
+			return nil, err
+		}
+		if x, _ = problem.Unround(x); problem.Check(x) != nil {
+			return nil, fmt.Errorf("%s, row %d: %w", s.Source, s.Line(i), problem.Check(x))
+		}
+		designs = append(designs, x)
+	}
+	return designs, nil
 }

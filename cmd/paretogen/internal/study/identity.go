@@ -20,6 +20,12 @@ func (s *Study) WatchSimulator() (*fingerprint.Watch, error) {
 		source.Copy, source.Templates = w.Copy, w.Templates
 		source.Settings["evaluate.workdir"] = fmt.Sprintf("%q %q %q", w.Copy, w.Templates, w.Result)
 	}
+	if s.version == "" {
+		source.Patterns = map[string]string{}
+		for name, o := range s.simulator.Outputs {
+			source.Patterns[name] = fmt.Sprintf("%q", o)
+		}
+	}
 	return fingerprint.NewWatch(source)
 }
 
@@ -49,6 +55,9 @@ func (s *Study) evaluateIdentity() Identity {
 	}
 	if w := s.simulator.Workdir; w != nil {
 		identity["evaluate.workdir"] = fmt.Sprintf("%q %q %q", w.Copy, w.Templates, w.Result)
+	}
+	if s.simulator.Outputs != nil {
+		identity["evaluate.outputs"] = fmt.Sprintf("%q", s.simulator.Outputs)
 	}
 	if s.Options.Async { // each design is then bred without the results of the other workers
 		identity["evaluate.workers"] = fmt.Sprint(max(s.Options.Workers, 1))

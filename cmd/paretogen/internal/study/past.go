@@ -113,7 +113,7 @@ func (s *Study) loadTable(file pastFile, note func(format string, args ...any)) 
 	if err != nil {
 		return err
 	}
-	s.Options.Start, s.past.failures = append(s.Options.Start, start.Designs...), append(s.past.failures, start.Failures...)
+	s.Options.Start, s.past.failures = slices.Concat(s.Options.Start, start.Designs, start.Lessons), append(s.past.failures, start.Failures...)
 	note("Starting from %s: %d with results, which cost no call, and %d to evaluate first.",
 		table.Source, len(start.Designs)-len(start.Waiting), len(start.Waiting))
 	for _, text := range table.Notes {
@@ -137,6 +137,9 @@ func (s *Study) loadTable(file pastFile, note func(format string, args ...any)) 
 		if len(group.lines) > 0 {
 			note("  %s: %s.", group.what, sheet.Lines(group.lines))
 		}
+	}
+	if n := len(start.Lessons); n > 0 {
+		note("  Of those failures, %d still give some outputs, which train the models.", n)
 	}
 	if text := start.Coded.Note(); text != "" {
 		note("  %s", text)

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v4"
-
 	"github.com/paretogen/paretogen"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
 	"github.com/paretogen/paretogen/moea"
@@ -32,7 +30,7 @@ func readPriors(top *section, problem moea.Problem, sound bool) []paretogen.Prio
 		case hasPrior(priors, prior.Name):
 			name.refuse("an earlier prior has that name; choose another")
 		}
-		for _, v := range beliefValues(entry.need("beliefs", "give them by variable, such as "+beliefsExample)) {
+		for _, v := range namedValues(entry.need("beliefs", "give them by variable, such as "+beliefsExample), beliefsExample) {
 			before := len(top.report.faults)
 			prior.Beliefs[v.field] = readBelief(v)
 			if !sound || len(top.report.faults) > before {
@@ -50,41 +48,6 @@ func readPriors(top *section, problem moea.Problem, sound bool) []paretogen.Prio
 
 func hasPrior(priors []paretogen.Prior, name string) bool {
 	return slices.ContainsFunc(priors, func(p paretogen.Prior) bool { return p.Name == name })
-}
-
-// beliefValues returns the entries of a mapping from the names of variables, and then those that it merges with <<.
-func beliefValues(beliefs value) (values []value) {
-	if !beliefs.given() {
-		return nil
-	}
-	if beliefs.node.Kind != yaml.MappingNode || len(beliefs.node.Content) == 0 {
-		beliefs.refuse("give at least one by variable, such as %s", beliefsExample)
-		return nil
-	}
-	place := func(name string) int { return slices.IndexFunc(values, func(v value) bool { return v.field == name }) }
-	var merged []value
-	for pair := range slices.Chunk(beliefs.node.Content, 2) {
-		key := resolve(pair[0])
-		v := value{owner: beliefs.owner, field: key.Value, line: pair[0].Line, node: resolve(pair[1])}
-		switch at := place(v.field); {
-		case key.ShortTag() == "!!merge" && v.node.Kind == yaml.SequenceNode:
-			merged = append(merged, v.items("")...)
-		case key.ShortTag() == "!!merge":
-			merged = append(merged, v)
-		case at >= 0:
-			v.fault("%s is given twice, here and on line %d; remove one", v.field, values[at].line)
-		default:
-			values = append(values, v)
-		}
-	}
-	for _, other := range merged {
-		for _, v := range beliefValues(other) {
-			if place(v.field) < 0 {
-				values = append(values, v)
-			}
-		}
-	}
-	return values
 }
 
 func readBelief(v value) paretogen.Belief {

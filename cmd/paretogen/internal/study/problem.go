@@ -14,8 +14,6 @@ import (
 	"github.com/paretogen/paretogen/moea/problems"
 )
 
-const maxChoices = 1000
-
 // A definition is a problem with the place in the file of each of its entries.
 // An entry whose faults are reported is replaced by a harmless one, so that the
 // checks that stop at the first fault can go on to the next.
@@ -25,16 +23,23 @@ type definition struct {
 	entries map[string][]*section
 }
 
-func readProblem(top *section) moea.Problem {
+// readProblem is given the names of the outputs that have a pattern, which a formula may read too.
+func readProblem(top *section, patterned []string) moea.Problem {
 	d := &definition{top: top, entries: map[string][]*section{}}
 	d.readList(top.need("variables", "list what can be changed, or name a built-in problem"), "[{name: x, min: 0, max: 1}]",
 		func(entry *section, name string) { d.Variables = append(d.Variables, readVariable(entry, name)) })
-	d.readList(top.need("objectives", "list at least two outputs, each with a goal"), "[{name: mass, goal: min}, {name: life, goal: max}]",
+	d.readList(top.need("objectives", "list the outputs that matter, each with a goal"), "[{name: mass, goal: min}, {name: life, goal: max}]",
 		func(entry *section, name string) { d.Objectives = append(d.Objectives, readObjective(entry, name)) })
 	d.readList(top.get("constraints"), "[{name: stress, max: 250}]",
 		func(entry *section, name string) { d.Constraints = append(d.Constraints, readConstraint(entry, name)) })
+	d.readList(top.get("outputs"), "[power]", func(_ *section, name string) { d.Constraints = append(d.Constraints, moea.Output(name)) })
 	d.checkColumns()
-	d.validate()
+	if d.validate(); len(top.report.faults) == 0 {
+		d.readWhens()
+	}
+	if len(top.report.faults) == 0 {
+		d.readFormulas(patterned)
+	}
 	return d.Problem
 }
 
@@ -49,16 +54,20 @@ func (d *definition) readList(list value, example string, read func(entry *secti
 			item.refuse("fill it in or remove it")
 			continue
 		}
+		if list.field == "outputs" && item.node.Kind == yaml.ScalarNode {
+			item.node = &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{{Kind: yaml.ScalarNode, Value: "name", Line: item.line}, item.node}}
+		}
 		entry := item.section(list.field, entryLabel(list.field, i, item.node))
 		named := entry.need("name", "give one")
 		name := named.text()
 		if name != strings.TrimSpace(table.OneLine(name)) {
 			named.refuse("remove the control characters, line breaks and outer spaces")
 		}
-		d.entries[list.field] = append(d.entries[list.field], entry)
+		kind := strings.Replace(list.field, "outputs", "constraints", 1) // an output is a constraint without limits
+		d.entries[kind] = append(d.entries[kind], entry)
 		read(entry, name)
 		if len(report.faults) > before {
-			d.neutralize(list.field, len(d.entries[list.field])-1, name == "")
+			d.neutralize(kind, len(d.entries[kind])-1, name == "")
 		}
 	}
 }
@@ -74,50 +83,16 @@ func entryLabel(list string, index int, node *yaml.Node) string {
 	return fmt.Sprintf("%s %d", kind, index+1)
 }
 
-func readVariable(entry *section, name string) moea.Variable {
-	if choices := entry.get("choices"); choices.node != nil || entry.excuses("choices") {
-		for _, key := range []string{"type", "min", "max", "step", "log"} {
-			if v := entry.get(key); v.given() && choices.node != nil {
-				v.refuse("a variable with choices takes no %s; remove one of the two", key)
-			}
-		}
-		return moea.Choice(name, readChoices(choices)...)
-	}
-	const fix = "give min and max, or choices"
-	v := moea.Real(name, entry.need("min", fix).number(), entry.need("max", fix).number())
-	if entry.get("type").word([]string{"real", "int"}, map[string]string{"float": "real", "integer": "int"}) == "int" {
-		v.Kind = moea.Integer
-	}
-	v.Step, v.Log = entry.get("step").number(), entry.get("log").flag()
-	return v
-}
-
-func readChoices(list value) []string {
-	choices := list.texts("[steel, titanium]")
-	if len(choices) > maxChoices {
-		list.fault("there are %d choices; list at most %d", len(choices), maxChoices)
-	}
-	// [1,2,4] and [1, 2, 4] are clear, but [0,5, 1,25] may be two numbers or four.
-	var tight string
-	spaced := false
-	for i := 1; i < len(choices); i++ {
-		if splitAtComma(list.node.Content[i-1], list.node.Content[i]) {
-			tight = choices[i-1] + "," + choices[i]
-		} else if wholePart.MatchString(choices[i-1]) {
-			spaced = true
-		}
-	}
-	if tight != "" && spaced {
-		list.fault("choices holds %s, which could be one number or two; write a decimal point, or a space after every comma", tight)
-	}
-	return choices
-}
-
 var goalSynonyms = map[string]string{"minimize": "min", "minimise": "min", "maximize": "max", "maximise": "max"}
 
 func readObjective(entry *section, name string) moea.Objective {
-	goal := entry.need("goal", "give `goal: min` or `goal: max`").word([]string{"min", "max"}, goalSynonyms)
-	o := moea.Objective{Name: name, Maximize: goal == "max"}
+	goal := entry.need("goal", "give `goal: min` or `goal: max`").word([]string{"min", "max", "target"}, goalSynonyms)
+	o := moea.Objective{Name: name, Maximize: goal == "max", Targeted: goal == "target"}
+	if target := entry.get("value"); o.Targeted {
+		o.Target = entry.need("value", "give the number to come near to").number()
+	} else if target.given() && goal != "" {
+		target.refuse("it goes with `goal: target`; change the goal, or remove it")
+	}
 	if log := entry.get("log"); log.given() {
 		if o.Log = moea.NeverLog; log.flag() {
 			o.Log = moea.AlwaysLog
@@ -133,6 +108,9 @@ func readConstraint(entry *section, name string) moea.Constraint {
 	}
 	if upper := entry.get("max"); upper.given() {
 		c.Max = upper.number()
+	}
+	if c == moea.Output(name) && !entry.excuses("min") && !entry.excuses("max") {
+		entry.fault(entry.line, "it has no limit; give min, max or both, or move it to `outputs`")
 	}
 	return c
 }
@@ -167,8 +145,8 @@ func (d *definition) validate() {
 		if fault.List == "variables" {
 			d.Variables = append(d.Variables, moea.Real(standIn(fault.List, 0), 0, 1))
 		}
-		for fault.List == "objectives" && len(d.Objectives) < 2 {
-			d.Objectives = append(d.Objectives, moea.Minimize(standIn(fault.List, len(d.Objectives))))
+		if fault.List == "objectives" {
+			d.Objectives = append(d.Objectives, moea.Minimize(standIn(fault.List, 0)))
 		}
 	}
 }
@@ -196,8 +174,8 @@ func standIn(list string, i int) string { return fmt.Sprint("\x00", list, i) }
 
 func (s *Study) readBuiltIn(top, evaluate *section) {
 	for _, own := range []value{
-		top.get("variables"), top.get("objectives"), top.get("constraints"), evaluate.get("command"), evaluate.get("persistent"),
-		evaluate.get("workdir"), evaluate.get("send_ids"), evaluate.get("version"),
+		top.get("variables"), top.get("objectives"), top.get("constraints"), top.get("outputs"), evaluate.get("command"), evaluate.get("persistent"),
+		evaluate.get("outputs"), evaluate.get("workdir"), evaluate.get("send_ids"), evaluate.get("version"),
 	} {
 		if own.given() {
 			own.fault("%s cannot be used with a built-in problem; remove it, or remove problem", own.field)

@@ -18,20 +18,23 @@ const topLevel = "the study"
 
 // schema lists the keys of each section, or of each entry if the section is a list.
 var schema = map[string][]string{
-	topLevel:      {"name", "variables", "objectives", "constraints", "require", "mixtures", "problem", "noisy", "evaluate", "budget", "stop", "seed", "algorithm", "plugins", "priors", "start_from", "transfer_from"},
-	"variables":   {"name", "type", "min", "max", "step", "log", "choices"},
-	"objectives":  {"name", "goal", "log"},
-	"constraints": {"name", "min", "max"},
-	"problem":     {"name", "variables", "objectives", "position"},
-	"evaluate":    {"command", "persistent", "workers", "timeout", "retries", "async", "workdir", "send_ids", "version"},
-	"workdir":     {"copy", "templates", "result", "under"},
-	"mixtures":    {"of", "total"},
-	"stop":        {"after", "stalled", "outage"},
-	"priors":      {"name", "beliefs"},
-	"beliefs":     {"mean", "sd", "factor", "choice", "confidence"},
-	"start_from":  {"file", "sheet", "decimal"},
-	"plugins":     {"name", "command", "sha256", "timeout"},
-	"algorithm":   {"core", "population", "batch", "operators", "screen", "effort", "initial", "learner", "dvl_iterations", "raw_objectives"},
+	topLevel:           {"name", "variables", "objectives", "constraints", "outputs", "require", "mixtures", "focus", "problem", "noisy", "evaluate", "budget", "stop", "seed", "algorithm", "plugins", "priors", "start_from", "transfer_from"},
+	"variables":        {"name", "type", "min", "max", "step", "log", "choices", "values", "when", "was"},
+	"objectives":       {"name", "goal", "value", "log", "formula"},
+	"constraints":      {"name", "min", "max", "formula"},
+	"outputs":          {"name", "formula"},
+	"focus":            {"at_most", "at_least", "near"},
+	"evaluate.outputs": {"pattern", "file"},
+	"problem":          {"name", "variables", "objectives", "position"},
+	"evaluate":         {"command", "persistent", "workers", "timeout", "retries", "async", "workdir", "outputs", "send_ids", "version"},
+	"workdir":          {"copy", "templates", "result", "under"},
+	"mixtures":         {"of", "total"},
+	"stop":             {"after", "stalled", "outage"},
+	"priors":           {"name", "beliefs"},
+	"beliefs":          {"mean", "sd", "factor", "choice", "confidence"},
+	"start_from":       {"file", "sheet", "decimal"},
+	"plugins":          {"name", "command", "sha256", "timeout"},
+	"algorithm":        {"core", "population", "batch", "operators", "screen", "effort", "initial", "learner", "dvl_iterations", "raw_objectives"},
 }
 
 // A section is a mapping of the study file. An absent one has no keys.

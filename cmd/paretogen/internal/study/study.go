@@ -55,17 +55,23 @@ func read(path string, runnable bool) (*Study, error) {
 	if top.get("problem").given() {
 		s.readBuiltIn(top, evaluate)
 	} else {
-		s.Problem = readProblem(top)
+		s.readPatterns(evaluate)
+		s.Problem = readProblem(top, s.patterned())
 		s.Problem.Name = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
 		s.readSimulator(top, evaluate)
 	}
 	s.readRules(top)
+	focus := s.readFocus(top)
+	s.checkPatterns(evaluate)
 	s.Problem.Noisy = top.get("noisy").flag()
 	if name := top.get("name"); name.given() {
 		s.Problem.Name = name.text()
 	}
 	priors := readPriors(top, s.Problem, len(r.faults) == 0)
 	s.Options = readOptions(top, evaluate, s.readPlugins(top))
+	if s.Options.Algorithm.Preference = focus; focus != nil && !s.Options.Algorithm.Screened() {
+		top.get("focus").fault("focus steers the surrogate's choice, and this algorithm has none; remove one of the two")
+	}
 	s.Options.Priors, s.past = priors, readPastWork(top, priors)
 	if err := r.err(); err != nil {
 		return nil, err

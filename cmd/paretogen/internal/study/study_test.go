@@ -152,7 +152,7 @@ func TestEachFaultIsReportedOnceWithItsLineAndFix(t *testing.T) {
 		{", goal: max", "", `:9: objective "stiffness": goal is missing`},
 		{"goal: max", "goal: high", `goal is "high"; use one of: min, max`},
 		{"{name: stiffness, goal: max}", "stiffness", `:9: item 2 of objectives is "stiffness"; give ` + "`key: value` pairs"},
-		{"  - {name: stiffness, goal: max}\n", "", ":7: objectives: a trade-off needs at least 2"},
+		{"stiffness, goal: max}", "stiffness, goal: target}", `objective "stiffness": value is missing`},
 		{"[python3, sim.py]", "python3 sim.py", `:14: evaluate: command is "python3 sim.py"; no shell reads it, so list the program and each argument: [python3, sim.py]`},
 		{"10m", "30", `:17: evaluate: timeout is "30"; add a unit: 30s`},
 		{"10m", "2d", `timeout is "2d"; give a time above zero in s, m or h`},

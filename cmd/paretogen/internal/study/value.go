@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -173,4 +174,39 @@ func (v value) texts(example string) []string {
 		return nil
 	}
 	return texts
+}
+
+// namedValues returns the entries of a mapping from the user's own names, and then those that it merges with <<.
+func namedValues(mapping value, example string) (values []value) {
+	if !mapping.given() {
+		return nil
+	}
+	if mapping.node.Kind != yaml.MappingNode || len(mapping.node.Content) == 0 {
+		mapping.refuse("give at least one by name, such as %s", example)
+		return nil
+	}
+	place := func(name string) int { return slices.IndexFunc(values, func(v value) bool { return v.field == name }) }
+	var merged []value
+	for pair := range slices.Chunk(mapping.node.Content, 2) {
+		key := resolve(pair[0])
+		v := value{owner: mapping.owner, field: key.Value, line: pair[0].Line, node: resolve(pair[1])}
+		switch at := place(v.field); {
+		case key.ShortTag() == "!!merge" && v.node.Kind == yaml.SequenceNode:
+			merged = append(merged, v.items("")...)
+		case key.ShortTag() == "!!merge":
+			merged = append(merged, v)
+		case at >= 0:
+			v.fault("%s is given twice, here and on line %d; remove one", v.field, values[at].line)
+		default:
+			values = append(values, v)
+		}
+	}
+	for _, other := range merged {
+		for _, v := range namedValues(other, example) {
+			if place(v.field) < 0 {
+				values = append(values, v)
+			}
+		}
+	}
+	return values
 }

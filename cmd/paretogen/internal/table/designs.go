@@ -18,6 +18,7 @@ const (
 	ErrorColumn     = "error"
 	PFeasibleColumn = "p_feasible"
 	SourceColumn    = "source"
+	pWithinColumn   = "p_within"
 	repeatsColumn   = "repeats"
 	deviationSuffix = "_sd"
 	actualSuffix    = "_actual"
@@ -40,17 +41,26 @@ func Evaluations(archive *moea.Archive, solutions []moea.Solution) Table {
 	problem := archive.Problem()
 	b := newBuilder(problem, solutions)
 	b.own(IDColumn, func(s moea.Solution) any { return int64(s.ID) })
-	b.variables(func(s moea.Solution) []float64 { return s.X })
+	for j, v := range problem.Variables {
+		b.column(v.Name, func(s moea.Solution) any {
+			if kept, has := s.Extra[v.Name]; has && (v.Absent(s.X) || v.Value(s.X[j]) == nil) {
+				return kept // what it had before the study changed
+			}
+			return cell(v, j, s.X)
+		})
+	}
 	measured(b)
 	b.own(StatusColumn, func(s moea.Solution) any { return string(s.Status) })
 	b.own(FeasibleColumn, func(s moea.Solution) any { return archive.Feasible(s) })
 	b.own(OperatorColumn, func(s moea.Solution) any { return s.Operator })
 	b.own(ErrorColumn, func(s moea.Solution) any { return unlessZero(s.Error) })
 
-	keys := map[string]bool{}
+	keys, names := map[string]bool{}, problem.VariableNames()
 	for _, s := range solutions {
 		for key := range s.Extra {
-			keys[key] = true
+			if j := slices.Index(names, key); j < 0 || cell(problem.Variables[j], j, s.X) != nil {
+				keys[key] = true
+			}
 		}
 	}
 	keyOf := map[string]string{}
@@ -81,8 +91,8 @@ func Overview(problem moea.Problem, solutions []moea.Solution) Table {
 	return b.Table
 }
 
-// Answers lists the answers to queries, each output beside its deviation.
-func Answers(problem moea.Problem, answers []inverse.Answer) Table {
+// Answers lists the answers to queries, each output beside its deviation. Toleranced says that they have a PWithin.
+func Answers(problem moea.Problem, answers []inverse.Answer, toleranced bool) Table {
 	b := newBuilder(problem, answers)
 	b.variables(func(a inverse.Answer) []float64 { return a.X })
 	for _, o := range outputsOf(problem) {
@@ -90,6 +100,9 @@ func Answers(problem moea.Problem, answers []inverse.Answer) Table {
 		b.own(o.name+deviationSuffix, func(a inverse.Answer) any { return o.pick(a.FSD, a.GSD) })
 	}
 	b.own(PFeasibleColumn, func(a inverse.Answer) any { return a.PFeasible })
+	if toleranced {
+		b.own(pWithinColumn, func(a inverse.Answer) any { return a.PWithin })
+	}
 	b.own(SourceColumn, func(a inverse.Answer) any { return string(a.Source) })
 	b.own(IDColumn, func(a inverse.Answer) any { return unlessZero(int64(a.ID)) })
 	return b.Table
@@ -104,13 +117,13 @@ type Check struct {
 }
 
 // Checks is like Answers, with what was measured beside each prediction.
-func Checks(archive *moea.Archive, checks []Check) Table {
+func Checks(archive *moea.Archive, checks []Check, toleranced bool) Table {
 	b := newBuilder(archive.Problem(), checks)
 	b.variables(func(c Check) []float64 { return c.X })
 	for _, o := range outputsOf(b.problem) {
 		b.column(o.name, func(c Check) any { return o.pick(c.F, c.G) })
 		b.own(o.name+deviationSuffix, func(c Check) any { return o.pick(c.FSD, c.GSD) })
-		b.own(o.name+actualSuffix, func(c Check) any { return o.pick(c.Actual.F, c.Actual.G) })
+		b.own(o.name+actualSuffix, func(c Check) any { return o.measured(c.Actual) })
 		if b.problem.Noisy {
 			b.own(o.name+actualSuffix+deviationSuffix, func(c Check) any { return o.deviation(c.Actual) })
 		}
@@ -119,6 +132,9 @@ func Checks(archive *moea.Archive, checks []Check) Table {
 		b.own(repeatsColumn, func(c Check) any { return repeats(c.Actual) })
 	}
 	b.own(PFeasibleColumn, func(c Check) any { return c.PFeasible })
+	if toleranced {
+		b.own(pWithinColumn, func(c Check) any { return c.PWithin })
+	}
 	b.own(SourceColumn, func(c Check) any { return string(c.Source) })
 	b.own(IDColumn, func(c Check) any { return unlessZero(int64(c.Actual.ID)) })
 	b.own(StatusColumn, func(c Check) any { return unlessZero(string(c.Actual.Status)) })
@@ -136,7 +152,7 @@ func Checks(archive *moea.Archive, checks []Check) Table {
 func measured(b *builder[moea.Solution]) {
 	estimated := slices.ContainsFunc(b.items, func(s moea.Solution) bool { return s.Uncertainty != nil })
 	for _, o := range outputsOf(b.problem) {
-		b.column(o.name, func(s moea.Solution) any { return o.pick(s.F, s.G) })
+		b.column(o.name, o.measured)
 		if estimated {
 			b.own(o.name+deviationSuffix, o.deviation)
 		}
@@ -144,6 +160,13 @@ func measured(b *builder[moea.Solution]) {
 	if estimated {
 		b.own(repeatsColumn, repeats)
 	}
+}
+
+func (o problemOutput) measured(s moea.Solution) any {
+	if value, has := s.Partial[o.name]; has {
+		return value
+	}
+	return o.pick(s.F, s.G)
 }
 
 // deviation returns the cell for the deviation of the output's estimated mean.
@@ -238,6 +261,14 @@ func (b *builder[T]) own(name string, cell func(T) any) {
 
 func (b *builder[T]) variables(design func(T) []float64) {
 	for j, v := range b.problem.Variables {
-		b.column(v.Name, func(item T) any { return v.Value(design(item)[j]) })
+		b.column(v.Name, func(item T) any { return cell(v, j, design(item)) })
 	}
+}
+
+// cell is empty for a variable that is absent.
+func cell(v moea.Variable, j int, x []float64) any {
+	if v.Absent(x) {
+		return nil
+	}
+	return v.Value(x[j])
 }

@@ -12,8 +12,8 @@ func Worksheet(problem moea.Problem, trials []moea.Trial) Table {
 	b.form = true
 	b.own(IDColumn, func(t moea.Trial) any { return int64(t.ID) })
 	b.variables(func(t moea.Trial) []float64 { return t.X })
-	for _, o := range outputsOf(problem) {
-		b.column(o.name, func(moea.Trial) any { return nil })
+	for _, name := range problem.MeasuredNames() {
+		b.column(name, func(moea.Trial) any { return nil })
 	}
 	return b.Table
 }

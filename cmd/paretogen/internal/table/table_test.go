@@ -157,7 +157,7 @@ func TestDesignColumns(t *testing.T) {
 	answer := inverse.Answer{X: []float64{5, 0}, F: []float64{2, 7}, FSD: []float64{0.1, 0.2}, G: []float64{2, 0.5}, GSD: []float64{0.1, 0.3},
 		PFeasible: 0.95, Source: inverse.Predicted}
 	want = "id,alloy,mass,mass_sd,life,life_sd,stress,stress_sd,p_feasible,source,id_\n5,steel,2,0.1,7,0.2,0.5,0.3,0.95,predicted,\n"
-	if got := written(t, Answers(problem, []inverse.Answer{answer}).WriteCSV); got != want {
+	if got := written(t, Answers(problem, []inverse.Answer{answer}, false).WriteCSV); got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
 	}
 }

@@ -13,7 +13,8 @@ const hidden = new Set();
 /** @type {View} */
 let view;
 
-const inParallel = () => state.run.objectives > 3 || inputById("view-parallel").checked;
+const pointsFit = () => state.run.objectives === 2 || state.run.objectives === 3;
+const inParallel = () => !pointsFit() || inputById("view-parallel").checked;
 
 /** @param {number} k */
 function axisSpan(k) {
@@ -26,7 +27,7 @@ function axisSpan(k) {
 function drawDesigns() {
   const spans = state.run.outputs.map((_, k) => axisSpan(k));
   const make = inParallel() ? parallel : state.run.objectives === 2 ? scatter : cube;
-  view = make(back.clientWidth, back.clientHeight, spans, inputById("with-variables").checked);
+  view = make(back.clientWidth, back.clientHeight, spans, state.run.objectives === 1 || inputById("with-variables").checked);
   const pen = penOf(back);
   view.frame(pen);
   for (const kind of looks.keys()) {
@@ -39,8 +40,8 @@ function drawDesigns() {
   view.finish?.(pen);
   say("hint", view.hint);
   element.tabIndex = view.nudge ? 0 : -1;
-  byId("with-variables-label").hidden = !inParallel();
-  byId("views").hidden = state.run.objectives > 3;
+  byId("with-variables-label").hidden = !inParallel() || state.run.objectives === 1;
+  byId("views").hidden = !pointsFit();
   say("view-points-name", state.run.objectives === 2 ? "Scatter" : "3-D");
 }
 

@@ -1,7 +1,7 @@
 // The chosen design, and the pinned ones beside each other.
 import { bar, byId, el, headRow, row, say } from "#page/dom.js";
 import { download } from "#page/download.js";
-import { format, formatVariable, placeOf, significant } from "#page/numbers.js";
+import { format, placeOf, settingOf, significant } from "#page/numbers.js";
 import { announce, limited, nearestEvaluated, objectivesOf, on, shortfall, state } from "#page/state.js";
 
 /** An output's value, with two standard deviations. @param {Design} design @param {number} k */
@@ -43,11 +43,12 @@ function showChoice() {
   say("note", choice.note ? `${choice.note[0].toUpperCase()}${choice.note.slice(1)}.` : "");
   byId("choice").classList.toggle("verified", promised !== null);
   byId("outputs").replaceChildren(headRow(["Results", ...titles]), ...run.outputs.map((o, k) => row(o.name, shown.map((d) => valueOf(d, k)))));
-  const setting = (/** @type {Variable} */ v, /** @type {number} */ x) => el("span", { className: "value" }, formatVariable(v, x), v.choices ? "" : bar(placeOf(v, x)));
+  const setting = (/** @type {Variable} */ v, /** @type {Design} */ d, /** @type {number} */ j) =>
+    el("span", { className: "value" }, settingOf(v, d, j), v.choices || d.absent?.includes(j) ? "" : bar(placeOf(v, d.x[j])));
   const designs = promised ? [choice] : shown;
   byId("settings").replaceChildren(
     headRow(["Variables", ...designs.map(() => "")]),
-    ...run.variables.map((v, j) => row(v.name, designs.map((d) => setting(v, d.x[j])))),
+    ...run.variables.map((v, j) => row(v.name, designs.map((d) => setting(v, d, j)))),
   );
   byId("verify").hidden = !run.canVerify;
   // Unlike disabled, this lets a button keep the keyboard's focus.
@@ -76,7 +77,7 @@ function showPins() {
     headRow(["Results", ...heads]),
     ...outputRows,
     headRow(["Variables", ...pins.map(() => "")]),
-    ...run.variables.map((v, j) => row(v.name, pins.map((pin) => formatVariable(v, pin.design.x[j])))),
+    ...run.variables.map((v, j) => row(v.name, pins.map((pin) => settingOf(v, pin.design, j)))),
   );
 }
 

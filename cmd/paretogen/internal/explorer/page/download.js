@@ -8,7 +8,7 @@ import { state } from "#page/state.js";
 function cellsOf(design) {
   const { variables, outputs } = state.run;
   /** @type {Map<string, Cell>} */
-  const cells = new Map(variables.map((v, j) => [v.name, v.choices ? v.choices[design.x[j]] : design.x[j]]));
+  const cells = new Map(variables.map((v, j) => [v.name, design.absent?.includes(j) ? null : v.choices ? v.choices[design.x[j]] : design.x[j]]));
   /** A column of paretogen's gives way to a user's of the same name. @param {string} name @param {Cell} value */
   const add = (name, value) => {
     while (cells.has(name) || outputs.some((output) => output.name === name)) name += "_";

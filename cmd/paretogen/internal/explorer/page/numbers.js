@@ -80,6 +80,12 @@ export function formatVariable(variable, x) {
   return variable.log ? significant(x, 4) : format(x, [variable.min, variable.max]);
 }
 
+/** The value of variable j in a design. @param {Variable} variable @param {Design} design @param {number} j */
+export const settingOf = (variable, design, j) => (design.absent?.includes(j) ? "none" : formatVariable(variable, design.x[j]));
+
+/** @param {Output} objective */
+export const goalOf = ({ maximize, target }) => (target === undefined ? `${maximize ? "higher" : "lower"} is better` : `${significant(target, 6)} is best`);
+
 /** Where a value lies in its variable's range, from 0 to 1. @param {Variable} variable @param {number} x */
 export function placeOf({ min, max, log }, x) {
   return share(x, [min, max, log]);

@@ -1,6 +1,6 @@
 // Parallel coordinates: an axis for each output, and a line for each design. Brushing an axis sets its limits.
 import { badge, disc, ink, line, mark, text, trace } from "#page/canvas.js";
-import { along, extent, format, formatVariable, placeOf, share, ticks } from "#page/numbers.js";
+import { along, extent, format, formatVariable, goalOf, placeOf, share, ticks } from "#page/numbers.js";
 import { setLimit, state, towardsBetter } from "#page/state.js";
 
 /** The most variables that get an axis. */
@@ -72,7 +72,7 @@ export function parallel(width, height, spans, withVariables) {
     finish(pen) {
       outputs.forEach(({ name }, k) => {
         const labels = ticks(axes[k], 4).map((value) => /** @type {[number, string]} */ ([yOf(k, value), format(value, axes[k])]));
-        drawAxis(pen, k, name, k < objectives ? "↑ better" : crowded ? "" : "constraint", labels);
+        drawAxis(pen, k, name, outputs[k].target !== undefined ? goalOf(outputs[k]) : k < objectives ? "↑ better" : crowded ? "" : "constraint", labels);
         drawBounds(pen, k);
       });
       variables.forEach((v, j) => {

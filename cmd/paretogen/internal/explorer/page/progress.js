@@ -1,7 +1,7 @@
 // How the search went: the front's growth, the operators, the priors and the failures.
 import { Plane, disc, ink, line, mark, penOf, text } from "#page/canvas.js";
 import { bar, byId, el, headRow, row, say } from "#page/dom.js";
-import { counted, formatVariable } from "#page/numbers.js";
+import { counted, settingOf } from "#page/numbers.js";
 import { designsOf, on, state } from "#page/state.js";
 
 /** Draws a share from 0 to 1 against the evaluations. @param {HTMLCanvasElement} canvas @param {Milestone[]} curve */
@@ -41,7 +41,7 @@ function showOperators() {
 
 /** @param {Design} d */
 function failureOf(d) {
-  const settings = state.run.variables.map((v, j) => `${v.name} = ${formatVariable(v, d.x[j])}`).join(", ");
+  const settings = state.run.variables.map((v, j) => `${v.name} = ${settingOf(v, d, j)}`).join(", ");
   const summary = el("summary", {}, el("b", {}, `Evaluation ${d.id}`), ` ${d.error ?? ""}`);
   return el("details", { id: `failure-${d.id}` }, summary, el("p", {}, settings), d.log ? el("pre", { tabIndex: 0 }, d.log) : "");
 }

@@ -1,6 +1,6 @@
 // The front of two objectives.
 import { Plane, badge, ink, line, mark, text } from "#page/canvas.js";
-import { share } from "#page/numbers.js";
+import { goalOf, share } from "#page/numbers.js";
 import { setWish, state } from "#page/state.js";
 
 /** @param {number} width @param {number} height @param {Span[]} spans @returns {View} */
@@ -8,7 +8,7 @@ export function scatter(width, height, spans) {
   const plane = new Plane([68, width - 14], [height - 46, 10], spans[0], spans[1]);
   const [left, right] = plane.across, [bottom, top] = plane.up;
   const at = (/** @type {Design} */ d) => plane.at(d.y[0], d.y[1]);
-  const title = (/** @type {Output} */ o) => `${o.name}  (${o.maximize ? "higher" : "lower"} is better)`;
+  const title = (/** @type {Output} */ o) => `${o.name}  (${goalOf(o)})`;
   const clip = (/** @type {Pen} */ pen) => {
     pen.save();
     pen.beginPath();

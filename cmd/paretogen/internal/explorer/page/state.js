@@ -98,7 +98,10 @@ function roomy([low, high]) {
 export const towardsBetter = (k, span) => (k < state.run.objectives && !state.run.outputs[k].maximize ? reversed(span) : span);
 
 /** How far a value falls short of the best on the front, as a share of its range. @param {number} k @param {number} y */
-export const shortfall = (k, y) => 1 - share(y, towardsBetter(k, state.spans[k]));
+export function shortfall(k, y) {
+  const { target } = state.run.outputs[k], [low, high] = state.spans[k];
+  return target === undefined ? 1 - share(y, towardsBetter(k, state.spans[k])) : Math.abs(y - target) / (high - low);
+}
 
 /** The squared distance of a design from a wish, on the front's scale. @param {Design} design @param {(number | null)[]} wish */
 export function missOf(design, wish) {

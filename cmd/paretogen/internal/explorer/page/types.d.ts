@@ -7,6 +7,8 @@ interface Design {
   id: number;
   kind: Kind;
   x: number[];
+  /** The variables that have no value in it. */
+  absent?: number[];
   /** One value per output, or none after a failure. */
   y: number[];
   sd?: number[];
@@ -23,7 +25,7 @@ interface Variable { name: string; min: number; max: number; log: boolean; whole
 interface Limit { min?: number; max?: number }
 
 /** An objective or a constraint. Its bounds are the study's. */
-interface Output extends Limit { name: string; maximize: boolean; log: boolean }
+interface Output extends Limit { name: string; maximize: boolean; target?: number; log: boolean }
 
 interface Milestone { evaluations: number; value: number }
 

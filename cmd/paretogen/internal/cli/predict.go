@@ -1,0 +1,129 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/paretogen/paretogen/cmd/paretogen/internal/results"
+	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
+	"github.com/paretogen/paretogen/internal/parallel"
+	"github.com/paretogen/paretogen/internal/suggest"
+	"github.com/paretogen/paretogen/inverse"
+	"github.com/paretogen/paretogen/inverse/answer"
+	"github.com/paretogen/paretogen/moea"
+)
+
+type predictFlags struct {
+	set    []string
+	like   int
+	file   string
+	table  tableFlags
+	limits limitFlags
+	adviceFlags
+}
+
+func predictCommand(c *console) *cobra.Command {
+	var f predictFlags
+	cmd := &cobra.Command{
+		Use:   "predict RUN",
+		Short: "Predict the outputs of designs of your own",
+		Long: `Predict the outputs of given designs, with error bars and the probability of meeting the
+constraints and any limits. Only --verify calls the simulator.
+
+With --tolerance, p_within is the share of parts, made evenly within that, which meet them.`,
+		Example: `  paretogen predict study.db --set thickness=2,ribs=4,alloy=steel
+  paretogen predict study.db --like 17 --set ribs=5 --tolerance thickness=2%
+  paretogen predict study.db --file designs.csv --at-most mass=3`,
+		Args: oneArgument("a run file"),
+		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd.Context(), c, args[0]) },
+	}
+	cmd.Flags().StringArrayVar(&f.set, "set", nil, "the design, as `NAME=VALUE,...`")
+	cmd.Flags().IntVar(&f.like, "like", 0, "take what --set leaves out from the evaluation `ID`")
+	cmd.Flags().StringVar(&f.file, "file", "", "a design for each row of a CSV, TSV or xlsx `TABLE` whose header names the variables")
+	f.limits.addTo(cmd)
+	f.table.addTo(cmd)
+	f.addTo(cmd)
+	return cmd
+}
+
+func (f *predictFlags) run(ctx context.Context, c *console, path string) error {
+	if (f.set != nil || f.like != 0) == (f.file != "") {
+		return errors.New("give a design with --set NAME=VALUE,..., or else a table of them with --file")
+	}
+	a, err := f.open(c, path)
+	if err != nil {
+		return err
+	}
+	if err := f.limits.apply(a); err != nil {
+		return err
+	}
+	designs, err := f.designs(c, a.archive)
+	if err != nil {
+		return err
+	}
+	return a.give(ctx, func(ctx context.Context, advisor *answer.Advisor) ([]inverse.Answer, error) {
+		answers := make([]inverse.Answer, len(designs))
+		return answers, parallel.For(len(designs), func(i int) (err error) {
+			answers[i], err = advisor.Predict(designs[i], a.asked)
+			return errors.Join(err, ctx.Err())
+		})
+	})
+}
+
+func (f *predictFlags) designs(c *console, archive *moea.Archive) ([][]float64, error) {
+	problem := archive.Problem()
+	names := problem.VariableNames()
+	if f.file != "" {
+		s, err := f.table.read(c, f.file, names)
+		if err != nil {
+			return nil, err
+		}
+		return results.ReadDesigns(s, problem)
+	}
+	values, err := parsePairs(f.set, func(name, text string) (float64, error) {
+		j, text := slices.Index(names, name), strings.TrimSpace(text)
+		if j < 0 {
+			return 0, fmt.Errorf("there is no such variable; %s", suggest.Fix(name, names))
+		}
+		if choices := problem.Variables[j].Choices; slices.Contains(choices, text) {
+			return float64(slices.Index(choices, text)), nil
+		} else if choices != nil {
+			return 0, errors.New(suggest.Fix(text, choices))
+		}
+		return table.ParseNumber(text)
+	})
+	if err != nil {
+		return nil, fmt.Errorf("--set: %w", err)
+	}
+	like, found := archive.Solution(f.like)
+	if f.like != 0 && !found {
+		return nil, fmt.Errorf("--like: the run has no evaluation %d; export lists the ids", f.like)
+	}
+	x := make([]float64, len(names))
+	for j, v := range problem.Variables {
+		if _, set := values[v.Name]; !set && found && !v.Absent(like.X) {
+			x[j] = like.X[j]
+		} else if x[j] = v.Min; set {
+			x[j] = values[v.Name]
+		}
+	}
+	var lacking []string
+	for _, v := range problem.Variables {
+		if _, set := values[v.Name]; !set && v.Levels() > 1 && !v.Absent(x) && (!found || v.Absent(like.X)) {
+			lacking = append(lacking, v.Name)
+		}
+	}
+	if len(lacking) > 0 {
+		return nil, fmt.Errorf("--set has no value for %s; add them, or take them from an evaluation with --like ID", listed(lacking))
+	}
+	x, _ = problem.Unround(problem.Align(x))
+	if err := problem.Check(x); err != nil {
+		return nil, fmt.Errorf("--set: %w; the run predicts only designs that its study allows", err)
+	}
+	return [][]float64{x}, nil
+}

@@ -1,0 +1,79 @@
+package study
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/paretogen/paretogen/integration/formula"
+	"github.com/paretogen/paretogen/moea"
+)
+
+// formulaText returns "" for a formula that is not given, or that YAML may have mangled.
+func (v value) formulaText(example string) string {
+	switch {
+	case v.node == nil:
+		return ""
+	case v.node.Kind != yaml.ScalarNode || strings.TrimSpace(v.node.Value) == "" || v.node.Style&yaml.TaggedStyle != 0 || v.node.Tag == "!":
+		v.refuse("give a formula in single quotes, such as '%s'", example) // YAML takes a leading ! for a tag
+		return ""
+	}
+	return strings.TrimSpace(v.node.Value)
+}
+
+// readWhens needs sound variables.
+func (d *definition) readWhens() {
+	when := map[string]string{}
+	for j, entry := range d.entries["variables"] {
+		if text := entry.get("when").formulaText(`coat == "paint"`); text != "" {
+			when[d.Variables[j].Name] = text
+		}
+	}
+	if fault, found := errors.AsType[*moea.ProblemError](formula.SetWhen(d.Variables, when)); found {
+		d.entries["variables"][fault.Index].get("when").fault("%s", fault.Reason)
+	}
+}
+
+// readFormulas needs a sound problem. An output that only has a pattern joins it, if a formula reads that.
+func (d *definition) readFormulas(patterned []string) {
+	names, known := slices.Concat(d.ObjectiveNames(), d.ConstraintNames()), d.OutputNames()
+	for _, name := range patterned {
+		if !slices.Contains(known, name) && !slices.Contains(d.VariableNames(), name) {
+			known = append(known, name)
+		}
+	}
+	var sources []value
+	for k, entry := range slices.Concat(d.entries["objectives"], d.entries["constraints"]) {
+		source := entry.get("formula")
+		text := source.formulaText("3 * pipe + 0.1 * power")
+		if earlier := d.Formula(names[k]); text == "" || earlier != nil && earlier.String() == text {
+			continue
+		}
+		parsed, err := formula.ParseOutput(names[k], text, d.Variables, known)
+		if err != nil {
+			message := strings.Replace(err.Error(), "there is no variable", "there is no variable or output", 1)
+			if message != err.Error() {
+				message += " (list any other output of the simulator under `outputs`)"
+			}
+			source.fault("formula: %s", message)
+			continue
+		}
+		d.Formulas, sources = append(d.Formulas, parsed), append(sources, source)
+		d.Problem = withOutputs(d.Problem, parsed.Reads())
+	}
+	if fault, found := errors.AsType[*moea.ProblemError](d.Validate()); found && fault.List == "formulas" {
+		sources[fault.Index].fault("formula: %s", fault.Reason)
+	}
+}
+
+// withOutputs returns a problem that has an output of each name.
+func withOutputs(p moea.Problem, names []string) moea.Problem {
+	for _, name := range names {
+		if !slices.Contains(p.OutputNames(), name) && !slices.Contains(p.VariableNames(), name) {
+			p.Constraints = append(p.Constraints, moea.Output(name))
+		}
+	}
+	return p
+}

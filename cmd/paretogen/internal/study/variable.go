@@ -1,0 +1,71 @@
+package study
+
+import (
+	"slices"
+
+	"github.com/paretogen/paretogen/internal/lists"
+	"github.com/paretogen/paretogen/internal/suggest"
+	"github.com/paretogen/paretogen/moea"
+)
+
+const maxChoices = 1000
+
+func readVariable(entry *section, name string) (v moea.Variable) {
+	without := func(list value, keys ...string) {
+		for _, key := range keys {
+			if other := entry.get(key); other.given() && list.node != nil {
+				other.refuse("a variable with %s takes no %s; remove one of the two", list.field, key)
+			}
+		}
+	}
+	was := entry.get("was")
+	if choices := entry.get("choices"); choices.node != nil || entry.excuses("choices") {
+		without(choices, "type", "min", "max", "step", "log", "values")
+		if v = moea.Choice(name, readList(choices, "[steel, titanium]")...); was.given() && v.Choices != nil {
+			if v.Was = new(float64(slices.Index(v.Choices, was.text()))); *v.Was < 0 {
+				was.refuse("%s", suggest.Fix(was.node.Value, v.Choices))
+			}
+		}
+		return v
+	}
+	if values := entry.get("values"); values.node != nil || entry.excuses("values") {
+		without(values, "min", "max", "step", "log")
+		const example = "[15, 20, 25]"
+		if v = moea.Catalogue(name); readList(values, example) != nil {
+			v = moea.Catalogue(name, lists.Map(values.items(example), value.number)...)
+		}
+	} else {
+		const fix = "give min and max, values, or choices"
+		v = moea.Real(name, entry.need("min", fix).number(), entry.need("max", fix).number())
+		v.Step, v.Log = entry.get("step").number(), entry.get("log").flag()
+	}
+	if kind := entry.get("type").word([]string{"real", "int"}, map[string]string{"float": "real", "integer": "int"}); kind != "" {
+		v.Kind = map[string]moea.Kind{"real": moea.Continuous, "int": moea.Integer}[kind]
+	}
+	if was.given() {
+		v.Was = new(was.number())
+	}
+	return v
+}
+
+// readList returns a variable's choices or values as they were typed.
+func readList(list value, example string) []string {
+	texts := list.texts(example)
+	if len(texts) > maxChoices {
+		list.fault("there are %d %s; list at most %d", len(texts), list.field, maxChoices)
+	}
+	// [1,2,4] and [1, 2, 4] are clear, but [0,5, 1,25] may be two numbers or four.
+	var tight string
+	spaced := false
+	for i := 1; i < len(texts); i++ {
+		if splitAtComma(list.node.Content[i-1], list.node.Content[i]) {
+			tight = texts[i-1] + "," + texts[i]
+		} else if wholePart.MatchString(texts[i-1]) {
+			spaced = true
+		}
+	}
+	if tight != "" && spaced {
+		list.fault("%s holds %s, which could be one number or two; write a decimal point, or a space after every comma", list.field, tight)
+	}
+	return texts
+}

@@ -1,0 +1,178 @@
+package simulator
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"math"
+	"os"
+	"path/filepath"
+	"regexp"
+	"regexp/syntax"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/paretogen/paretogen/internal/suggest"
+	"github.com/paretogen/paretogen/moea"
+)
+
+// An Output says where a solver that prints no JSON leaves one number.
+type Output struct {
+	// Pattern is a regular expression whose first group is the number. The last match counts, and ^ and $ match at each line.
+	Pattern string
+	// File is in the call's folder, and so needs a Workdir. If it is empty, the pattern reads standard output or, failing that, standard error.
+	File string
+}
+
+// Matching takes time in proportion to these two.
+const (
+	maxText  = 16 << 20 // bytes that are searched, at the end of a text
+	maxSteps = 1000     // in a compiled pattern
+)
+
+// Check returns an error, with the fix, unless the output can be read.
+func (o Output) Check() error {
+	_, err := o.compile()
+	return err
+}
+
+func (o Output) compile() (*regexp.Regexp, error) {
+	tree, err := syntax.Parse(o.Pattern, syntax.Perl)
+	if fault, is := errors.AsType[*syntax.Error](err); is {
+		return nil, fmt.Errorf("the pattern is no regular expression of RE2, which has no look-around or back-reference: %s at %.60s", fault.Code, fault.Expr)
+	}
+	switch program, err := syntax.Compile(tree.Simplify()); {
+	case err != nil || len(program.Inst) > maxSteps:
+		return nil, fmt.Errorf("the pattern has more than %d steps; shorten it, or lower its counts", maxSteps)
+	case tree.MaxCap() == 0:
+		return nil, errors.New(`the pattern has no group; put parentheses around the number, as in 'gain\s*=\s*(\S+)'`)
+	case o.File != "" && !filepath.IsLocal(o.File):
+		return nil, fmt.Errorf("the file %s is not inside the call's folder; give a name such as job.dat", o.File)
+	}
+	return regexp.Compile("(?m)" + o.Pattern)
+}
+
+// CheckOutputs returns an error, with the fix, unless the configuration has no Outputs, or all that the problem needs.
+func (c Config) CheckOutputs(problem moea.Problem) error {
+	_, err := c.patterns(problem)
+	return err
+}
+
+type pattern struct {
+	Output
+	name     string
+	compiled *regexp.Regexp
+}
+
+func (c Config) patterns(problem moea.Problem) (all []pattern, err error) {
+	names := slices.Sorted(maps.Keys(c.Outputs))
+	switch {
+	case len(names) == 0:
+		return nil, nil
+	case c.Persistent:
+		return nil, errors.New("patterns read all that one process printed, so the simulator cannot be persistent; remove one of the two")
+	case c.Workdir != nil && c.Workdir.Result != "":
+		return nil, errors.New("the answer is read by patterns or from the workdir's result, and not both; remove one of the two")
+	}
+	for _, name := range problem.MeasuredNames() {
+		if nearest, found := suggest.Nearest(name, names); !slices.Contains(names, name) && found && !slices.Contains(problem.OutputNames(), nearest) {
+			return nil, fmt.Errorf("%q has no pattern, but %q has; spell the two alike", name, nearest)
+		} else if !slices.Contains(names, name) {
+			return nil, fmt.Errorf("%q has no pattern; give it one, or a formula", name)
+		}
+	}
+	for _, name := range names {
+		p := pattern{Output: c.Outputs[name], name: name}
+		if p.compiled, err = p.compile(); err == nil && p.File != "" && c.Workdir == nil {
+			err = errors.New("a file needs a workdir, so that no call reads another's; add one")
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		all = append(all, p)
+	}
+	return all, nil
+}
+
+// match returns the answer in what a call has printed, and in the files of its folder.
+func (e *Evaluator) match(printed *[2]tail, dir string) *answer {
+	texts := map[string][][]byte{"": {searchable(printed[0].data), searchable(printed[1].data)}}
+	object, wanted := fields{}, e.problem.MeasuredNames()
+	var faults []string
+	for _, p := range e.patterns {
+		var value float64
+		var err error
+		if texts[p.File] == nil {
+			var text []byte
+			if text, err = readEnd(filepath.Join(dir, p.File)); err == nil {
+				texts[p.File] = [][]byte{searchable(text)}
+			} else if errors.Is(err, os.ErrNotExist) {
+				err = fmt.Errorf("the solver wrote no file %s", p.File)
+			}
+		}
+		if err == nil {
+			value, err = p.find(texts[p.File])
+		}
+		if err == nil {
+			object[p.name], _ = json.Marshal(value) // it is finite
+		} else if slices.Contains(wanted, p.name) {
+			faults = append(faults, fmt.Sprintf("output %q: %v", p.name, err))
+		}
+	}
+	a := answerOf(e.problem, object, "")
+	if len(faults) > 0 {
+		a.err = errors.New(clip(strings.Join(faults, "; "), maxMessage))
+	}
+	return a
+}
+
+// fortranExponent matches a number such as 1.0D+03 or 1.0-100.
+var fortranExponent = regexp.MustCompile(`^([-+]?\d*\.\d*)(?:[dD]([-+]?\d+)|([-+]\d{3}))$`)
+
+func (p pattern) find(texts [][]byte) (float64, error) {
+	for _, text := range texts {
+		matches := p.compiled.FindAllSubmatch(text, -1)
+		if len(matches) == 0 {
+			continue
+		}
+		groups := matches[len(matches)-1][1:]
+		found := string(bytes.TrimSpace(groups[max(slices.IndexFunc(groups, func(group []byte) bool { return group != nil }), 0)]))
+		value, err := strconv.ParseFloat(fortranExponent.ReplaceAllString(found, "${1}e${2}${3}"), 64)
+		if err != nil || math.IsNaN(value) || math.IsInf(value, 0) {
+			return 0, fmt.Errorf("the pattern '%s' found %.40q, which is not a finite number", p.Pattern, found)
+		}
+		return value, nil
+	}
+	if p.File != "" {
+		return 0, fmt.Errorf("the pattern '%s' matches nothing in %s", p.Pattern, p.File)
+	}
+	return 0, fmt.Errorf("the pattern '%s' matches nothing that the solver printed", p.Pattern)
+}
+
+// searchable returns the whole lines within the last maxText bytes, with plain line ends.
+func searchable(text []byte) []byte {
+	if len(text) >= maxText {
+		_, text, _ = bytes.Cut(text[len(text)-maxText:], []byte("\n"))
+	}
+	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+}
+
+func readEnd(path string) ([]byte, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is not a plain file", filepath.Base(path))
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.NewSectionReader(file, max(info.Size()-maxText, 0), maxText))
+}

@@ -1,0 +1,56 @@
+package answer
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/paretogen/paretogen/inverse"
+	"github.com/paretogen/paretogen/moea"
+)
+
+// Predict returns what to expect of any design that the problem allows. It reads only the limits,
+// the confidence and the tolerances of q. A design that has been evaluated gets its result.
+func (a *Advisor) Predict(x []float64, q inverse.Query) (inverse.Answer, error) {
+	problem := a.archive.Problem()
+	x = problem.Align(x)
+	if err := cmp.Or(q.ValidateLimits(problem), problem.Check(x)); err != nil {
+		return inverse.Answer{}, err
+	}
+	if a.surrogate == nil {
+		return inverse.Answer{}, fmt.Errorf("cannot predict designs: %s", a.trouble)
+	}
+	limits, err := q.Limits().Goal(problem, a.scale)
+	if err != nil {
+		return inverse.Answer{}, err
+	}
+	g := a.newGoal(limits, cmp.Or(q.Confidence, inverse.DefaultConfidence))
+	answer := a.expect(g, x)
+	if len(q.Tolerance) > 0 {
+		answer.PWithin, _ = a.yield(q, g, x)
+	}
+	return answer, nil
+}
+
+// expect sets a valid design against a goal's limits.
+func (a *Advisor) expect(g goal, x []float64) inverse.Answer {
+	s, u := &inquiry{Advisor: a, goal: g}, a.archive.Space().Encode(x)
+	p, evaluated := a.known(u)
+	if p != nil {
+		return a.report(s.evaluated(p))
+	}
+	c, note := s.predicted(u, a.surrogate.Predict([][]float64{u})[0]), ""
+	switch result, _ := a.archive.Find(x); {
+	case evaluated && result.Status != moea.Incomplete:
+		c.probability, note = 0, fmt.Sprintf("evaluation %d of this design gave no usable result", result.ID)
+	case c.Success < g.confidence:
+		c.probability, note = c.probability*c.Success, "designs like this one have failed to give a result"
+	case a.frontOnly:
+		note = "the run holds little but its front, so a prediction away from that is a guess"
+	}
+	if !g.within(u) {
+		c.probability = 0
+	}
+	answer := a.report(c)
+	answer.X, answer.Note = x, note
+	return answer
+}

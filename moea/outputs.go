@@ -1,0 +1,161 @@
+package moea
+
+import (
+	"fmt"
+	"math"
+	"slices"
+)
+
+// Signed returns a copy of f with the maximised objectives negated. That turns
+// the user's values into ones to minimise, and back, unless an objective has a target.
+func (p Problem) Signed(f []float64) []float64 {
+	signed := slices.Clone(f)
+	for i, o := range p.Objectives {
+		signed[i] *= o.Sign()
+	}
+	return signed
+}
+
+// Minimized returns the user's objective values as a Point has them.
+func (p Problem) Minimized(f []float64) []float64 {
+	minimized := make([]float64, len(f))
+	for i, o := range p.Objectives {
+		minimized[i] = o.Minimized(f[i])
+	}
+	return minimized
+}
+
+// Limits describes the G of a Point: the constraints, and then the output behind each objective that has a target.
+func (p Problem) Limits() []Constraint {
+	limits := slices.Clip(p.Constraints)
+	for _, o := range p.Objectives {
+		if o.Targeted {
+			limits = append(limits, Output(o.Name))
+		}
+	}
+	return limits
+}
+
+// limited returns the G of a Point.
+func (p Problem) limited(f, g []float64) []float64 {
+	for i, o := range p.Objectives {
+		if o.Targeted {
+			g = append(slices.Clip(g), f[i])
+		}
+	}
+	return g
+}
+
+// Reported turns the F and G of a Point into the user's values.
+func (p Problem) Reported(pointF, pointG []float64) (f, g []float64) {
+	return p.ReportedSD(p.Signed(pointF), pointG)
+}
+
+// ReportedSD is Reported for standard deviations, which have no sign.
+func (p Problem) ReportedSD(pointF, pointG []float64) (f, g []float64) {
+	f, targeted := slices.Clone(pointF), pointG[len(p.Constraints):]
+	for i, o := range p.Objectives {
+		if o.Targeted {
+			f[i], targeted = targeted[0], targeted[1:]
+		}
+	}
+	return f, slices.Clone(pointG[:len(p.Constraints)])
+}
+
+// Locate returns which Point.Output holds the output with a name, or -1, and the factor that gives it the user's sign.
+func (p Problem) Locate(name string) (output int, sign float64) {
+	for i, o := range p.Objectives {
+		if o.Name == name && !o.Targeted {
+			return i, o.Sign()
+		}
+	}
+	if i := slices.IndexFunc(p.Limits(), func(c Constraint) bool { return c.Name == name }); i >= 0 {
+		return len(p.Objectives) + i, 1
+	}
+	return -1, 1
+}
+
+// CheckOutcome returns an error unless the outcome has a finite value for every output.
+func (p Problem) CheckOutcome(outcome Outcome) error {
+	if err := p.checkCounts(outcome); err != nil {
+		return err
+	}
+	for i, f := range outcome.F {
+		if !finite(f) {
+			return fmt.Errorf("objective %q is %v", p.Objectives[i].Name, f)
+		}
+	}
+	for i, g := range outcome.G {
+		if !finite(g) {
+			return fmt.Errorf("constraint %q is %v", p.Constraints[i].Name, g)
+		}
+	}
+	return nil
+}
+
+func (p Problem) checkCounts(outcome Outcome) error {
+	if len(outcome.F) != len(p.Objectives) || len(outcome.G) != len(p.Constraints) {
+		return fmt.Errorf("got %d objective and %d constraint values, but the problem has %d and %d",
+			len(outcome.F), len(outcome.G), len(p.Objectives), len(p.Constraints))
+	}
+	return nil
+}
+
+// Measurements returns by name the finite values of an outcome that no formula gave.
+func (p Problem) Measurements(outcome Outcome) map[string]float64 {
+	values := map[string]float64{}
+	note := func(name string, value float64) {
+		if finite(value) && p.Formula(name) == nil {
+			values[name] = value
+		}
+	}
+	for name, value := range outcome.Partial {
+		note(name, value)
+	}
+	if p.checkCounts(outcome) == nil {
+		for i, o := range p.Objectives {
+			note(o.Name, outcome.F[i])
+		}
+		for i, c := range p.Constraints {
+			note(c.Name, outcome.G[i])
+		}
+	}
+	return values
+}
+
+// Arrange returns values by name as the F and G of an outcome, with NaN for any that is lacking.
+func (p Problem) Arrange(values map[string]float64) (f, g []float64) {
+	value := func(name string) float64 {
+		if v, given := values[name]; given {
+			return v
+		}
+		return math.NaN()
+	}
+	for _, o := range p.Objectives {
+		f = append(f, value(o.Name))
+	}
+	for _, c := range p.Constraints {
+		g = append(g, value(c.Name))
+	}
+	return f, g
+}
+
+// Complete returns the outcome of the design x with its formulas worked out. If an output
+// then has no finite value, the error names it, and the outcome has the others as its Partial.
+func (p Problem) Complete(x []float64, outcome Outcome) (Outcome, error) {
+	err := p.checkCounts(outcome)
+	if err != nil {
+		outcome.F, outcome.G = nil, nil
+		return outcome, err
+	}
+	if len(p.Formulas) > 0 {
+		outcome.F, outcome.G, err = p.derive(x, outcome)
+	}
+	if err == nil {
+		err = p.CheckOutcome(outcome)
+	}
+	if outcome.Partial = nil; err != nil {
+		outcome.F, outcome.G, outcome.Partial = nil, nil, p.Measurements(outcome)
+	}
+	return outcome, err
+}
