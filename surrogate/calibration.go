@@ -79,11 +79,34 @@ func (s *Surrogate) Calibrated(ctx context.Context, replay bool) (*Surrogate, er
 	return &calibrated, err
 }
 
-// Near returns a calibrated surrogate whose deviations are widened everywhere as they are at one place.
+// Near returns a calibrated surrogate whose gradients have the deviations that Predict gives at a place.
 func (s *Surrogate) Near(place []float64) *Surrogate {
 	local, c := *s, *s.checked
-	c.stretch, c.places, local.checked = c.stretchAt(place), nil, &c
+	c.stretch, local.checked = c.stretchAt(place), &c
 	return &local
+}
+
+// Beside is Predict, on a calibrated surrogate, for places close to a centre, such as the parts made of one design.
+// Whatever the model misses at the centre, it misses at them too. So each is the centre, as it was measured
+// if that is not nil, plus the model's change from there, with only the doubt that the step adds.
+func (s *Surrogate) Beside(centre []float64, measured *moea.Point, places [][]float64) []Prediction {
+	at, plain, predictions := s.Predict([][]float64{centre})[0], s.predict([][]float64{centre}, nil)[0], s.predict(places, nil)
+	for q := range predictions {
+		for i, o := range s.outputs {
+			if o == nil {
+				continue
+			}
+			e, base, from := predictions[q].output(i), *at.output(i), plain.output(i)
+			if measured != nil && !s.problem.Noisy {
+				base = Estimate{mean: o.latent(s.screened.clip(i, measured.Output(i))), tails: heavyTails, output: o}
+			}
+			added := s.checked.stretch[i] * math.Sqrt(max(e.sd*e.sd-from.sd*from.sd, 0))
+			base.mean, base.sd = base.mean+e.mean-from.mean, math.Hypot(base.sd, added)
+			*e = base
+		}
+		s.derive(&predictions[q], places[q])
+	}
+	return predictions
 }
 
 // replayLatest predicts the latest quarter of the rows, block by block, from the earlier ones.
@@ -125,9 +148,6 @@ func (e Estimate) miss(value float64) float64 {
 
 func (c *calibration) stretchAt(place []float64) []float64 {
 	stretch := slices.Clone(c.stretch)
-	if c.places == nil {
-		return stretch
-	}
 	near := lists.Nearest(c.places, place, neighbours)
 	for _, h := range near {
 		for i := range stretch {

@@ -36,7 +36,8 @@ func (a *Advisor) yield(q inverse.Query, g goal, x []float64) (share float64, sp
 			}
 		}
 	}
-	predictions := a.surrogate.Near(centre).Predict(places)
+	measured, _ := a.known(centre)
+	predictions := a.surrogate.Beside(centre, measured, places)
 	for k, p := range predictions {
 		share += within[k] * p.Success * p.Meets(g.Limits) / parts
 	}
