@@ -45,6 +45,9 @@ type option struct {
 
 // Choose implements Acquisition.
 func (Improvement) Choose(state State, candidates []Candidate, n int) []int {
+	if state.Goal.Loss == nil && len(state.Scale.Ideal) == 1 {
+		state.Goal.Loss = func(z, _ []float64) float64 { return z[0] }
+	}
 	if state.Goal.Loss != nil {
 		return chooseByLoss(state, candidates, n)
 	}

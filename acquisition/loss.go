@@ -8,8 +8,11 @@ import (
 	"github.com/paretogen/paretogen/surrogate"
 )
 
-// chooseByLoss is Thompson sampling: each pick is the best candidate if every objective
-// turns out some drawn number of deviations from its median. The first pick draws none.
+// lossDraws is the number of outcomes that a candidate's expected improvement is the mean of.
+const lossDraws = 32
+
+// chooseByLoss has each pick be the best candidate if every objective turns out some number of deviations from its median.
+// That is 0 for the picks that exploit. Parents explore by Thompson sampling, and the others by expected improvement.
 func chooseByLoss(state State, candidates []Candidate, n int) (chosen []int) {
 	m := len(state.Scale.Ideal)
 	none, reached := make([]float64, m), math.Inf(1)
@@ -24,24 +27,40 @@ func chooseByLoss(state State, candidates []Candidate, n int) (chosen []int) {
 			spreads[k] = append(spreads[k], e.SD()*state.Scale.Slope(i, median.F[i]))
 		}
 	}
-	taken, draw, z := make([]bool, len(candidates)), make([]float64, m), make([]float64, m)
-	for len(chosen) < min(n, len(candidates)) {
+	taken, z := make([]bool, len(candidates)), make([]float64, m)
+	lead := func(k int, draw []float64) float64 {
+		if len(state.Front) == 0 {
+			return 1
+		}
+		for i := range z {
+			z[i] = options[k].z[i] + draw[i]*spreads[k][i]
+		}
+		return reached - state.Goal.Loss(z, none)
+	}
+	for draws := [][]float64{none}; len(chosen) < min(n, len(candidates)); {
+		switch {
+		case state.Breeding && len(chosen) > 0:
+			draws = normalDraws(1, m, state.RNG)
+		case !state.Breeding && state.RNG.Float64() < exploration:
+			draws = normalDraws(lossDraws, m, state.RNG)
+		default:
+			draws = [][]float64{none}
+		}
 		best := lists.Lowest(len(options), 1, func(k int) float64 {
 			if taken[k] {
 				return math.Inf(1)
 			}
-			o := options[k]
-			for i := range z {
-				z[i] = o.z[i] + draw[i]*spreads[k][i]
+			o, gain := options[k], 0.0
+			o.lead = math.Inf(-1)
+			for _, draw := range draws {
+				own := lead(k, draw)
+				o.lead, gain = max(o.lead, own), gain+max(own, 0)/float64(len(draws))
 			}
-			if o.lead = 1; len(state.Front) > 0 {
-				o.lead = reached - state.Goal.Loss(z, none)
-			}
+			o.lead = min(o.lead, gain)
 			return -o.score()
 		})[0]
-		chosen, taken[best] = append(chosen, best), true
-		for i := range draw {
-			draw[i] = state.RNG.NormFloat64()
+		if chosen, taken[best] = append(chosen, best), true; !state.Breeding && len(state.Front) > 0 && options[best].chance > 0.5 {
+			reached -= max(lead(best, none), 0) // so that the next is not its neighbour
 		}
 	}
 	return chosen

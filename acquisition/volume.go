@@ -2,6 +2,7 @@ package acquisition
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/paretogen/paretogen/internal/linalg"
@@ -29,18 +30,8 @@ const (
 
 func newVolume(state State) *volume {
 	v, m := &volume{state: state}, len(state.Scale.Ideal)
-	// Each objective's draws are evenly spread quantiles, in an order of its own.
-	stratified := func(n int, of func(p float64) float64) [][]float64 {
-		rows := linalg.New(n, m).ToRows()
-		for i := range m {
-			for h, slice := range state.RNG.Perm(n) {
-				rows[h][i] = of((float64(slice) + 0.05 + 0.9*state.RNG.Float64()) / float64(n))
-			}
-		}
-		return rows
-	}
-	v.draws = stratified(drawCount, func(p float64) float64 { return math.Sqrt2 * math.Erfinv(2*p-1) })
-	v.rays = lists.Map(stratified(rayCount, math.Erfinv), func(ray []float64) []float64 {
+	v.draws = normalDraws(drawCount, m, state.RNG)
+	v.rays = lists.Map(stratified(rayCount, m, state.RNG, math.Erfinv), func(ray []float64) []float64 {
 		length := math.Sqrt(linalg.Dot(ray, ray))
 		return lists.Map(ray, func(part float64) float64 { return length / part })
 	})
@@ -113,4 +104,19 @@ func (v *volume) take(candidates []Candidate, pool, chosen []option, n int) []op
 		chosen, gains[best] = append(chosen, pool[best]), 0
 	}
 	return chosen
+}
+
+// stratified returns n rows of m draws. Each column has evenly spread quantiles, in an order of its own.
+func stratified(n, m int, rng *rand.Rand, quantile func(p float64) float64) [][]float64 {
+	rows := linalg.New(n, m).ToRows()
+	for i := range m {
+		for h, slice := range rng.Perm(n) {
+			rows[h][i] = quantile((float64(slice) + 0.05 + 0.9*rng.Float64()) / float64(n))
+		}
+	}
+	return rows
+}
+
+func normalDraws(n, m int, rng *rand.Rand) [][]float64 {
+	return stratified(n, m, rng, func(p float64) float64 { return math.Sqrt2 * math.Erfinv(2*p-1) })
 }

@@ -33,6 +33,8 @@ const (
 	neighbours = 3
 	// localShare is the part of such a miss that counts, since the design is not that point.
 	localShare = 0.8
+	// mostGrowth bounds the widening beyond the reach. A search that has converged checks only tiny steps, and that says nothing against the rest of the box.
+	mostGrowth = 4
 )
 
 // leastReplayed is the number of rows from which a quarter is enough to judge the errors by.
@@ -155,7 +157,7 @@ func (c *calibration) stretchAt(place []float64) []float64 {
 		}
 	}
 	if away := linalg.Dist(c.places[near[0]], place); c.reach > 0 && away > c.reach {
-		floats.Scale(away*away/(c.reach*c.reach), stretch)
+		floats.Scale(min(away*away/(c.reach*c.reach), mostGrowth), stretch)
 	}
 	return stretch
 }

@@ -24,7 +24,7 @@ func (GP) Fit(ctx context.Context, data Data) (Posterior, error) {
 	} else if data.Settled {
 		steps = 0
 	}
-	regressor, err := gp.Fit(ctx, gp.Data{X: linalg.FromRows(data.X), Values: data.Y, Noisy: data.Noisy}, start, steps)
+	regressor, err := gp.Fit(ctx, gp.Data{X: linalg.FromRows(data.X), Values: data.Y, Noisy: data.Noisy, Broad: data.Broad}, start, steps)
 	if err != nil {
 		return nil, err
 	}

@@ -81,7 +81,7 @@ func fence(space *moea.Space, points []*moea.Point, output int, side float64, lo
 		first, _ := slices.BinarySearch(all, values[k])
 		constant := k == len(values)-1 && first < len(all)-1
 		switch outlier := func(p *moea.Point) bool { return value(p) > top }; {
-		case gap < tail*tail:
+		case gap < tail*tail, values[k]-median < constantGap*(top-usualBelow(points, value, top)):
 		case constant:
 			return top
 		case gap < varyingGap || log && top*values[k] > 0 && math.Abs(math.Log(values[k]/top)) < math.Log(1e6):
@@ -92,6 +92,16 @@ func fence(space *moea.Space, points []*moea.Point, output int, side float64, lo
 		}
 	}
 	return math.Inf(1)
+}
+
+// usualBelow returns the median of the values up to top that no search chose. A search that ends on
+// a limit piles its values there, so that any beyond the limit would otherwise seem far out.
+func usualBelow(points []*moea.Point, value func(*moea.Point) float64, top float64) float64 {
+	values := lists.Keep(lists.Map(moea.Unsteered(points), value), func(v float64) bool { return v <= top })
+	if slices.Sort(values); len(values) == 0 {
+		return top
+	}
+	return values[len(values)/2]
 }
 
 // rareAtFirst reports whether varying outliers are a minority of the earliest points that no search chose, or else are very far out.

@@ -27,6 +27,8 @@ type Options struct {
 	Warm State
 	// Sharpen corrects the objectives by a model of their distance from the ideal point, if that is the more accurate.
 	Sharpen bool
+	// Broad is passed on as Data.Broad.
+	Broad bool
 }
 
 // defaultRows keeps a cold fit, whose cost is its cube, within a second.
@@ -98,7 +100,7 @@ func Fit(ctx context.Context, archive *moea.Archive, options Options) (*Surrogat
 			s.success, err = fitSuccess(ctx, archive, s.training, s.screened.Penalties)
 			return err
 		case i == width && (testing || options.Sharpen && warm.Earned):
-			data := Data{X: x, Noisy: s.problem.Noisy, Seed: options.Seed, Warm: warm.Distance, Settled: settled && warm.Earned}
+			data := Data{X: x, Noisy: s.problem.Noisy, Seed: options.Seed, Broad: options.Broad, Warm: warm.Distance, Settled: settled && warm.Earned}
 			if s.distance, err = s.fitDistance(ctx, options.Model, data); err != nil {
 				return fmt.Errorf("the model of the distance from the ideal point: %w", err)
 			}
@@ -110,7 +112,7 @@ func Fit(ctx context.Context, archive *moea.Archive, options Options) (*Surrogat
 		lenders := s.lenders(archive.Partial(), i, max(rows-len(x), rows/4))
 		o := newOutput(options.Model, s.problem, i, append(slices.Clip(points), lenders...))
 		o.pad, o.lent = s.layout.pad(nil), len(lenders)
-		data := Data{X: append(lists.Map(lenders, s.layout.row), x...), Noisy: s.problem.Noisy, Seed: options.Seed}
+		data := Data{X: append(lists.Map(lenders, s.layout.row), x...), Noisy: s.problem.Noisy, Seed: options.Seed, Broad: options.Broad}
 		data.Y = lists.Map(slices.Concat(lenders, s.training), func(p *moea.Point) float64 { return o.modelled(s.screened.clip(i, p.Output(i))) })
 		if s.state.Ratios[i] = o.knee > 0; len(warm.Outputs) == width && len(warm.Ratios) == width && warm.Ratios[i] == s.state.Ratios[i] {
 			data.Warm, data.Settled = warm.Outputs[i], settled
@@ -259,8 +261,12 @@ func (s *Surrogate) Skill(ctx context.Context) ([]float64, error) {
 		if err != nil {
 			return nil, err
 		}
-		if guesses := lists.Map(held, func(e Estimate) float64 { return o.modelled(e.At(0)) }); slices.Min(o.data.Y) < slices.Max(o.data.Y) {
-			skill[i] = max(stat.RSquaredFrom(guesses, o.data.Y, nil), 0)
+		values := o.data.Y
+		if o.warp != nil {
+			values = lists.Map(values, o.warp.Latent)
+		}
+		if slices.Min(values) < slices.Max(values) {
+			skill[i] = max(stat.RSquaredFrom(lists.Map(held, func(e Estimate) float64 { return e.mean }), values, nil), 0)
 		}
 	}
 	for _, d := range s.derived {

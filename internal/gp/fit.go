@@ -15,6 +15,8 @@ type Data struct {
 	Values []float64
 	// Noisy says that the same row may give another value.
 	Noisy bool
+	// Broad asks for the best smooth form, even if that takes kinks and ripples for noise.
+	Broad bool
 }
 
 // Fit learns the data. It takes up to steps steps towards the likeliest
@@ -36,7 +38,11 @@ func Fit(ctx context.Context, data Data, start Hyper, steps int) (*Regressor, er
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	for theta := r.hyper.Chosen.unpack(r.hyper.Forms[r.hyper.Chosen], data.X.Cols); f.condition(theta) != nil; {
+	form := r.hyper.Chosen
+	if data.Broad && !form.smooth() {
+		form = r.hyper.Smooth
+	}
+	for theta := form.unpack(r.hyper.Forms[form], data.X.Cols); f.condition(theta) != nil; {
 		if theta[atNoise] += 2; !(theta[atNoise] < 2) {
 			return nil, ErrSingular
 		}
@@ -86,7 +92,7 @@ func (f *fitting) search(ctx context.Context, start Hyper, steps int) {
 	if h.resume(start, lower, upper); steps == 0 {
 		return
 	}
-	least, previous := math.Inf(1), h.Chosen
+	least, leastSmooth, previous := math.Inf(1), math.Inf(1), h.Chosen
 	race := func(form Form, theta []float64, steps int) {
 		price := 0.0
 		if !form.smooth() {
@@ -95,7 +101,14 @@ func (f *fitting) search(ctx context.Context, start Hyper, steps int) {
 		if !form.tied() {
 			price += freePrice * float64(d-1) * math.Log1p(float64(n)/float64(d))
 		}
-		cost := price + f.problem(ctx, form, lower, upper).Race(theta, steps, least-price)
+		pace := least
+		if form.smooth() {
+			pace = leastSmooth
+		}
+		cost := price + f.problem(ctx, form, lower, upper).Race(theta, steps, pace-price)
+		if form.smooth() && cost < leastSmooth {
+			leastSmooth, h.Smooth = cost, form
+		}
 		// Without real noise, a smooth fit that needs some has missed a kink or a ripple, which may hide the optimum.
 		if missed := form.smooth() && !f.noisy && theta[atNoise]-theta[atSignal] > math.Log(exactBelow); cost < least && !missed {
 			least, h.Chosen, h.Forms[form] = cost, form, theta

@@ -11,9 +11,9 @@ import (
 
 // Hyper holds a fit's hyperparameters, for the next fit to start from.
 type Hyper struct {
-	// Forms holds those of each form of the kernel, and Chosen says which is in use.
-	Forms  [formCount][]float64
-	Chosen Form
+	// Forms holds those of each form of the kernel, Chosen says which is in use, and Smooth which is the best smooth one.
+	Forms          [formCount][]float64
+	Chosen, Smooth Form
 	// Low and Span are the bulk of the values that they refer to.
 	Low, Span float64
 	// Searches counts the fits that have taken steps.
@@ -69,10 +69,10 @@ func tie(theta []float64, d int, factor float64) []float64 {
 
 // resume takes over an earlier fit's hyperparameters, if they are for as many inputs.
 func (h *Hyper) resume(start Hyper, lower, upper []float64) {
-	if start.Chosen < 0 || start.Chosen >= formCount || !slices.EqualFunc(start.Forms[:], h.Forms[:], func(a, b []float64) bool { return len(a) == len(b) }) {
+	if min(start.Chosen, start.Smooth) < 0 || max(start.Chosen, start.Smooth) >= formCount || !slices.EqualFunc(start.Forms[:], h.Forms[:], func(a, b []float64) bool { return len(a) == len(b) }) {
 		return
 	}
-	h.Chosen, h.Searches = start.Chosen, start.Searches
+	h.Chosen, h.Smooth, h.Searches = start.Chosen, start.Smooth, start.Searches
 	for form, theta := range h.Forms {
 		copy(theta, start.Forms[form])
 		theta[atCentre] = (theta[atCentre]/centreUnit*start.Span + start.Low - h.Low) / h.Span * centreUnit

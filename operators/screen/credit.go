@@ -12,6 +12,8 @@ import (
 // A ledger records what the evaluated offspring of each source have lately gained. The genetic search is source 0, and the models follow.
 type ledger struct {
 	Gains, Calls []float64
+	// EndCalls counts the latest probes past the front's ends, and EndHits those that extended it.
+	EndCalls, EndHits float64
 	// Owed is the part of a call that each source's share has earned it and that it has not had.
 	Owed []float64
 	// Entries holds the offspring that are being evaluated.
@@ -23,6 +25,9 @@ type entry struct {
 	Source int
 }
 
+// pastAnEnd is the Source of such a probe.
+const pastAnEnd = -1
+
 const (
 	// recall is the weight that past results keep with each new one.
 	recall = 0.98
@@ -33,6 +38,8 @@ const (
 	evenShare = 0.3
 	// A source starts as if it had made so many offspring that gained as much as any.
 	assumedCalls = 3
+	// A probe past an end hits if it leads the front by endHit. Those are few, so endRecall is shorter.
+	endHit, endRecall = 0.01, 0.95
 )
 
 // settle credits each result with its lead over the front that was there before.
@@ -50,17 +57,25 @@ func (l *ledger) settle(v view, sources int) {
 			}
 			continue
 		}
+		lead := 0.0
+		if at := slices.IndexFunc(v.front, func(p *moea.Point) bool { return p.ID == result.ID }); at >= 0 {
+			z := v.Scale.All(v.front[at].F)
+			lead = 1
+			for _, other := range before {
+				lead = min(lead, slices.Max(linalg.Sub(other, z)))
+			}
+		}
+		if e.Source == pastAnEnd {
+			if l.EndCalls, l.EndHits = endRecall*l.EndCalls+1, endRecall*l.EndHits; lead > endHit {
+				l.EndHits++
+			}
+			continue
+		}
 		for k := range l.Gains {
 			l.Gains[k], l.Calls[k] = recall*l.Gains[k], recall*l.Calls[k]
 		}
 		l.Calls[e.Source]++
-		if at := slices.IndexFunc(v.front, func(p *moea.Point) bool { return p.ID == result.ID }); at >= 0 {
-			z, lead := v.Scale.All(v.front[at].F), 1.0
-			for _, other := range before {
-				lead = min(lead, slices.Max(linalg.Sub(other, z)))
-			}
-			l.Gains[e.Source] += math.Sqrt(max(lead, 0)) // so that one large gain does not decide
-		}
+		l.Gains[e.Source] += math.Sqrt(max(lead, 0)) // so that one large gain does not decide
 	}
 	l.Entries = waiting
 }
@@ -102,3 +117,6 @@ func (l *ledger) allot(n int, genetic bool) []int {
 	}
 	return counts
 }
+
+// endFactor multiplies the share of the probes past the ends. It is 1 if a quarter of them hit, and at most 2.
+func (l *ledger) endFactor() float64 { return min(4*(l.EndHits+0.5)/(l.EndCalls+2), 2) }

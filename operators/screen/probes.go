@@ -49,7 +49,7 @@ func (s *search) scatter(u []float64, sd float64) {
 
 // pastTheEnds returns its share of n designs. Half lie around an end of the front, and half go on in the direction
 // that its designs take on the way there. The surrogate has no say: it knows nothing out there, and expects the average.
-func (s *search) pastTheEnds(n int) []acquisition.Candidate {
+func (s *search) pastTheEnds(n int, factor float64) []acquisition.Candidate {
 	if s.focused {
 		return nil
 	}
@@ -61,7 +61,7 @@ func (s *search) pastTheEnds(n int) []acquisition.Candidate {
 		return sum
 	}
 	var bred []moea.Candidate
-	for range s.part(s.readiness()*endShare, n) {
+	for range s.part(s.readiness()*endShare*factor, n) {
 		i := s.RNG.IntN(len(s.Scale.Ideal))
 		front := slices.SortedFunc(slices.Values(s.front), func(p, q *moea.Point) int { return cmp.Compare(p.F[i], q.F[i]) })
 		u, near := slices.Clone(front[0].U), int(float64(len(front))*(0.1+0.4*s.RNG.Float64()))

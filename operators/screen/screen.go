@@ -98,7 +98,10 @@ func (o Screen) batch(ctx context.Context, s *search, m *memory, n int) (chosen 
 	screened, probing := n-s.part(m.Trust.plainShare(), n), 0
 	var probes []acquisition.Candidate
 	if len(o.Learned) > 0 {
-		probes = s.pastTheEnds(screened)
+		probes = s.pastTheEnds(screened, m.Ledger.endFactor())
+		for _, c := range probes {
+			m.Ledger.Entries = append(m.Ledger.Entries, entry{s.Space.Decode(c.U), pastAnEnd})
+		}
 		probing = s.part(s.probeShare(), screened-len(probes))
 	}
 	counts := m.Ledger.allot(screened-probing-len(probes), len(o.Genetic) > 0)

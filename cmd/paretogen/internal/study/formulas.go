@@ -14,7 +14,7 @@ import (
 // formulaText returns "" for a formula that is not given, or that YAML may have mangled.
 func (v value) formulaText(example string) string {
 	switch {
-	case v.node == nil:
+	case !v.given():
 		return ""
 	case v.node.Kind != yaml.ScalarNode || strings.TrimSpace(v.node.Value) == "" || v.node.Style&yaml.TaggedStyle != 0 || v.node.Tag == "!":
 		v.refuse("give a formula in single quotes, such as '%s'", example) // YAML takes a leading ! for a tag
