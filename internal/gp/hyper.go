@@ -74,7 +74,9 @@ func (h *Hyper) resume(start Hyper, lower, upper []float64) {
 	}
 	h.Chosen, h.Smooth, h.Searches = start.Chosen, start.Smooth, start.Searches
 	for form, theta := range h.Forms {
-		copy(theta, start.Forms[form])
+		if copy(theta, start.Forms[form]); start.Low == h.Low && start.Span == h.Span {
+			continue // not even rounding may change a model that is restored
+		}
 		theta[atCentre] = (theta[atCentre]/centreUnit*start.Span + start.Low - h.Low) / h.Span * centreUnit
 		theta[atWidth] += math.Log(start.Span / h.Span)
 		for i := range scalars {
