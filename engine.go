@@ -44,6 +44,9 @@ func NewEngine(problem moea.Problem, options Options) (*moea.Engine, error) {
 			return nil, &SettingError{"preference", -1, err.Error()}
 		}
 	}
+	if len(problem.Conditions()) > 0 && (!a.Screened() || a.DVLIterations > 0) {
+		return nil, &SettingError{"screen", -1, "conditions need the surrogate, and this algorithm would treat them as variables; use the default search"}
+	}
 	config := moea.Config{
 		Problem: problem, Selection: a.selection(len(problem.Objectives)), Start: options.Start,
 		Budget: options.Budget, Retries: options.Retries, Seed: options.Seed, Store: options.Store, Observer: options.Observer,

@@ -52,7 +52,7 @@ func TestBatchesStartAtTheWorkersAndGrow(t *testing.T) {
 				sizes, err = append(sizes, len(trials)), engine.Evaluate(t.Context(), evaluatorOf(bowl), trials, moea.RunOptions{})
 			}
 		}
-		if err != nil || sizes[1] != c.first || sizes[len(sizes)-1] != c.last {
+		if err != nil || sizes[2] != c.first || sizes[len(sizes)-1] != c.last {
 			t.Errorf("%d workers, asking for %d: batches of %v, %v", c.workers, c.ask, sizes, err)
 		}
 	}

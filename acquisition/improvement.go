@@ -156,10 +156,10 @@ func nearing(front *frontier, pool []option, n int) []option {
 	_ = parallel.For(len(targets), func(a int) error {
 		z, gap, row := targets[a].z, math.Inf(1), make([]float64, len(targets))
 		for _, other := range front.points {
-			gap = min(gap, shortfall(other, z))
+			gap = min(gap, pareto.Shortfall(other, z))
 		}
 		for b := range row {
-			row[b] = shortfall(z, targets[b].z)
+			row[b] = pareto.Shortfall(z, targets[b].z)
 		}
 		gaps[a], behind[a] = gap, row
 		return nil
@@ -195,14 +195,4 @@ func targetsIn(front *frontier, pool []option) []option {
 	objectives := func(o option) []float64 { return o.z }
 	best := lists.Pick(hopeful, pareto.NonDominated(lists.Map(hopeful, objectives)))
 	return lists.Pick(best, pareto.Spread(lists.Map(best, objectives), targetLimit))
-}
-
-// shortfall is the distance from z to the region that is no worse than target.
-func shortfall(z, target []float64) float64 {
-	sum := 0.0
-	for i, v := range target {
-		gap := max(z[i]-v, 0)
-		sum += gap * gap
-	}
-	return math.Sqrt(sum)
 }

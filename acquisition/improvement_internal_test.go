@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/moea/pareto"
 )
 
 // nearSimplex draws points on a coarse grid, so that some tie.
@@ -86,9 +87,9 @@ func TestPicksMatchPlainGreedyOnes(t *testing.T) {
 			for _, target := range targets {
 				gap := math.Inf(1)
 				for _, z := range front {
-					gap = min(gap, shortfall(z, target.z))
+					gap = min(gap, pareto.Shortfall(z, target.z))
 				}
-				gain += max(gap-shortfall(c.z, target.z), 0)
+				gain += max(gap-pareto.Shortfall(c.z, target.z), 0)
 			}
 			return gain * c.chance
 		})

@@ -16,7 +16,9 @@ type Report struct {
 	Front   int
 	Shared  []Shared
 	Pressed []Bound
-	Steps   []Step
+	// With conditions there are Drifts, and without them Steps.
+	Steps  []Step
+	Drifts []Drift
 }
 
 // Run explains an archive that has a successful evaluation.
@@ -29,5 +31,9 @@ func Run(ctx context.Context, archive *moea.Archive, options surrogate.Options) 
 	if err != nil {
 		return nil, err
 	}
-	return &Report{Outputs: outputs, Front: len(estimates.Front()), Shared: shared(estimates), Pressed: Pressed(estimates), Steps: steps(estimates)}, nil
+	report := &Report{Outputs: outputs, Front: len(estimates.Front()), Shared: shared(estimates), Pressed: Pressed(estimates), Steps: steps(estimates)}
+	if report.Drifts, err = drifts(ctx, archive, options); err != nil {
+		return nil, err
+	}
+	return report, nil
 }

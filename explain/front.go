@@ -54,7 +54,7 @@ func shared(archive *moea.Archive) (all []Shared) {
 	front := archive.Front()
 	for j, v := range archive.Problem().Variables {
 		values := valuesOf(v, j, front)
-		if len(values) < fewDesigns || 10*len(values) < 9*len(front) || v.Levels() == 1 {
+		if len(values) < fewDesigns || 10*len(values) < 9*len(front) || v.Levels() == 1 || v.Given {
 			continue
 		}
 		most := (8*len(values) + 9) / 10
@@ -70,7 +70,7 @@ func shared(archive *moea.Archive) (all []Shared) {
 func Pressed(archive *moea.Archive) (bounds []Bound) {
 	front := archive.Front()
 	for j, v := range archive.Problem().Variables {
-		if v.Kind == moea.Categorical || v.Levels() < 3 { // any value of a switch is at a bound
+		if v.Given || v.Kind == moea.Categorical || v.Levels() < 3 { // any value of a switch is at a bound
 			continue
 		}
 		for k, end := range []float64{v.Min, v.Nearest(v.Max)} {
@@ -85,7 +85,7 @@ func Pressed(archive *moea.Archive) (bounds []Bound) {
 
 func steps(archive *moea.Archive) (all []Step) {
 	problem, front := archive.Problem(), archive.Front()
-	if len(front) < 2 {
+	if len(front) < 2 || len(problem.Conditions()) > 0 {
 		return nil
 	}
 	scale := moea.NewScale(problem, moea.Best(archive.Points()), archive.Points())

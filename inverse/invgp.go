@@ -84,6 +84,12 @@ func (m *GP) Fit(ctx context.Context, data Dataset) error {
 
 // fit takes its settings from the grid that suits the squared distances between the rows.
 func (m *GP) fit(ctx context.Context, data Dataset, grid func(distances linalg.Matrix) gpGrid) error {
+	return m.fitGroups(ctx, data, func(distances, targets linalg.Matrix, varying []int) ([]gpGroup, error) {
+		return grid(distances).choose(ctx, distances, targets, varying)
+	})
+}
+
+func (m *GP) fitGroups(ctx context.Context, data Dataset, choose func(distances, targets linalg.Matrix, varying []int) ([]gpGroup, error)) error {
 	*m = GP{}
 	if err := cmp.Or(ctx.Err(), data.Validate()); err != nil {
 		return err
@@ -100,7 +106,7 @@ func (m *GP) fit(ctx context.Context, data Dataset, grid func(distances linalg.M
 		}
 	}
 	distances := squaredDistances(w, w)
-	groups, err := grid(distances).choose(ctx, distances, rowsOf(targets, varying), varying)
+	groups, err := choose(distances, rowsOf(targets, varying), varying)
 	if err != nil {
 		return err
 	}

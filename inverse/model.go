@@ -2,6 +2,7 @@ package inverse
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -130,6 +131,15 @@ type WarmModel interface {
 	State(ctx context.Context) ([]byte, error)
 	// WarmStart makes the next fit start from a state. One that does not suit the data is ignored.
 	WarmStart(ctx context.Context, state []byte) error
+}
+
+// A SavedModel can be kept in a file of fitted models.
+type SavedModel interface {
+	Model
+	// Save returns, as JSON, whatever a fit searched for.
+	Save() (json.RawMessage, error)
+	// Restore is Fit on the same data, without that search.
+	Restore(ctx context.Context, data Dataset, saved json.RawMessage) error
 }
 
 // A Guide measures a design by its objectives rather than its variables. It returns

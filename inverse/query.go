@@ -33,6 +33,8 @@ type Query struct {
 	Preference preference.Preference
 	// AtLeast and AtMost limit outputs or numeric variables.
 	AtLeast, AtMost map[string]float64
+	// Given holds a value for each of the problem's conditions. That of a choice is its index.
+	Given map[string]float64
 	// Confidence is the least probability, below 1, with which a predicted
 	// design must meet the limits and the constraints. 0 means DefaultConfidence.
 	Confidence float64
@@ -129,7 +131,8 @@ func (q Query) Validate(problem moea.Problem) error {
 			return err
 		}
 	}
-	return cmp.Or(q.ValidateLimits(problem), preference.Check(q, problem))
+	_, err := problem.AllGiven(q.Given)
+	return cmp.Or(q.ValidateLimits(problem), preference.Check(q, problem), err)
 }
 
 // ValidateLimits is Validate for what a prediction reads: the limits, the confidence and the tolerances.
@@ -138,6 +141,11 @@ func (q Query) ValidateLimits(problem moea.Problem) error {
 		return fmt.Errorf("confidence is %v; give a probability above 0 and below 1", q.Confidence)
 	}
 	names := problem.VariableNames()
+	for _, j := range problem.Conditions() {
+		if slices.Contains(q.Limited(), names[j]) {
+			return fmt.Errorf("%s is a condition, so it is given and not limited", names[j])
+		}
+	}
 	for _, name := range slices.Sorted(maps.Keys(q.Tolerance)) {
 		switch j, t := slices.Index(names, name), q.Tolerance[name]; {
 		case j < 0:

@@ -3,6 +3,7 @@ package moea
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
@@ -24,6 +25,8 @@ type Point struct {
 	Violation float64
 	// Operator names the source of the design.
 	Operator string
+	// Cell is that of Space.Cell. Only points in one cell compete.
+	Cell int
 	// Outside marks a result whose design the problem does not allow. It is
 	// only for models to learn from: U may leave the unit box, and Violation is +Inf.
 	Outside bool
@@ -47,7 +50,22 @@ func Places(points []*Point) [][]float64 {
 
 // Best returns the non-dominated points among the least violating, in their
 // given order. If any point is feasible, that is the Pareto front. It never holds one that is Outside.
-func Best(points []*Point) []*Point {
+// With conditions, it is the best of each cell in turn.
+func Best(points []*Point) (best []*Point) {
+	if !slices.ContainsFunc(points, func(p *Point) bool { return p.Cell != points[0].Cell }) {
+		return bestInCell(points)
+	}
+	cells := map[int][]*Point{}
+	for _, p := range points {
+		cells[p.Cell] = append(cells[p.Cell], p)
+	}
+	for _, cell := range slices.Sorted(maps.Keys(cells)) {
+		best = append(best, bestInCell(cells[cell])...)
+	}
+	return best
+}
+
+func bestInCell(points []*Point) []*Point {
 	var least []*Point
 	for _, p := range points {
 		if p.Outside {
@@ -177,6 +195,7 @@ func (a *Archive) addPoint(s *Solution, u []float64) *Point {
 	}
 	p := &a.pointSlab.take(1)[0]
 	p.ID, p.U, p.F, p.G, p.Operator = s.ID, u, a.valueSlab.take(len(f)), a.problem.limited(f, g), s.Operator
+	p.Cell = a.space.Cell(u)
 	for i := range f {
 		p.F[i] = a.problem.Objectives[i].Minimized(f[i])
 	}
@@ -281,9 +300,12 @@ func (a *Archive) Feasible(s Solution) bool {
 
 // Front returns the feasible, non-dominated solutions, best in the first
 // objective first. With nothing feasible it is empty: see LeastViolating.
-func (a *Archive) Front() []Solution {
-	best := Best(a.points)
-	if len(best) == 0 || best[0].Violation > 0 {
+// With conditions, a design competes only with those under like conditions.
+func (a *Archive) Front() []Solution { return a.frontOf(a.points) }
+
+func (a *Archive) frontOf(points []*Point) []Solution {
+	best := lists.Keep(Best(points), func(p *Point) bool { return p.Violation == 0 })
+	if len(best) == 0 {
 		return nil
 	}
 	slices.SortStableFunc(best, func(p, q *Point) int { return slices.Compare(p.F, q.F) })

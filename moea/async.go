@@ -56,7 +56,7 @@ func (d *dispatcher) feed(ctx context.Context) bool {
 	// A batch also replaces what is used while it is bred, so batches grow until breeding keeps up.
 	size, bred := short+reserve/2, make(chan error, 1)
 	f.bred = bred
-	go func() { bred <- e.breed(ctx, size) }()
+	go func() { bred <- e.breed(ctx, size, Given{}) }()
 	return false
 }
 
@@ -70,5 +70,3 @@ func (d *dispatcher) endBreeding(err error) {
 	f.dry = len(f.meanwhile) == 0 && !d.engine.stocked()
 	f.bred, f.meanwhile = nil, nil
 }
-
-// breedAtLeast breeds a batch of the usual size, or of size if that is larger.

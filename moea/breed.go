@@ -41,23 +41,30 @@ func (e *Engine) batchSize() int {
 	return c.Batch * max(wanted/c.Batch, 1)
 }
 
-// breed fills the queue with the next batch, of at least some size. If it fails, the state is as before.
-func (e *Engine) breed(ctx context.Context, least int) error {
+// breed fills the queue with the next batch, of at least some size: under given conditions, of just that size. If it fails, the state is as before.
+func (e *Engine) breed(ctx context.Context, least int, given Given) error {
 	g, waiting := e.nextGeneration()
 	e.nursery.used = 0
-	b := batch{engine: e, size: max(e.batchSize(), least), trials: e.room[:0]}
-	starting := e.config.Initial - len(e.archive.solutions) + len(e.archive.excluded) - e.pending.open
-	if starting > 0 {
-		b.size = starting
+	usual := max(e.batchSize(), least)
+	if g.Given = given; given.X != nil {
+		usual = least
 	}
-	b.addRetries()
-	if b.addStart(); starting > 0 && b.missing() > 0 {
+	b := batch{engine: e, size: usual, given: given, trials: e.room[:0]}
+	starting := e.config.Initial - len(e.archive.solutions) + len(e.archive.excluded) - e.pending.open
+	if given.X == nil { // the designs that are due have conditions of their own
+		if starting > 0 {
+			b.size = starting
+		}
+		b.addRetries()
+		b.addStart()
+	}
+	if starting > 0 && b.missing() > 0 {
 		b.addNearest(g)
 	}
 	if sampler, can := e.config.Operator.(Sampler); can && starting > 0 && b.missing() > 0 {
 		candidates := sampler.Sample(g, b.missing())
 		if b.size = min(b.size, len(b.trials)+len(candidates)); len(candidates) == 0 {
-			starting, b.size = 0, max(e.batchSize(), least)
+			starting, b.size = 0, usual
 		}
 		for _, c := range candidates {
 			b.add(c)
@@ -131,6 +138,7 @@ func (e *Engine) nextGeneration() (g *Generation, waiting []int) {
 type batch struct {
 	engine *Engine
 	size   int
+	given  Given
 	trials []plan
 	u, x   []float64 // room for the next design, which a refused one leaves free
 }
@@ -185,8 +193,17 @@ func (b *batch) add(c Candidate) {
 	if b.u == nil {
 		b.u, b.x = e.designs.take(space.Dim()), e.designs.take(space.Dim())
 	}
+	if b.given.X != nil && len(c.U) == space.Dim() {
+		c.U = b.given.Place(c.U)
+	}
 	if !space.realize(b.u, b.x, c.U) {
 		return
+	}
+	if b.given.X != nil {
+		// A rule's repair may have moved the conditions.
+		if copy(b.x, b.given.Design(b.x)); !b.given.Holds(b.u) || e.config.Problem.Check(b.x) != nil {
+			return
+		}
 	}
 	if c.Operator == ImportedOperator {
 		c.Operator = RandomOperator // that name would make the call free of the budget

@@ -54,6 +54,9 @@ func (p Problem) Clauses() []string {
 		if v.When != nil {
 			clause += fmt.Sprint(" when ", v.When)
 		}
+		if v.Given {
+			clause += " as a condition"
+		}
 		clauses = append(clauses, clause)
 	}
 	for _, o := range p.Objectives {

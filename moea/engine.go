@@ -144,6 +144,21 @@ func (e *Engine) Ask(ctx context.Context, n int) ([]Trial, error) {
 	return cloneTrials(trials), err
 }
 
+// AskGiven hands out up to n new trials under conditions that nobody chooses, such as today's weather. They are given by
+// name, and the search chooses any that are left out. It returns none if the budget is spent, or the rules allow no new design there.
+func (e *Engine) AskGiven(ctx context.Context, n int, conditions map[string]float64) ([]Trial, error) {
+	given, err := e.config.Problem.Given(conditions)
+	if n = min(n, e.allowance()-len(e.unclaimed)); err != nil || n <= 0 {
+		return nil, err
+	}
+	e.dropQueue()
+	if err := e.breed(ctx, n, given); err != nil {
+		return nil, err
+	}
+	trials, err := e.handOut(n, nil)
+	return cloneTrials(trials), err
+}
+
 // ask is Ask with the least size of a new batch, and an empty slice for the trials to go in. Their designs are the engine's own.
 func (e *Engine) ask(ctx context.Context, n, least int, trials []Trial) ([]Trial, error) {
 	if err := ctx.Err(); err != nil {
@@ -161,10 +176,15 @@ func (e *Engine) ask(ctx context.Context, n, least int, trials []Trial) ([]Trial
 		return trials, nil
 	}
 	if len(e.queue) == 0 {
-		if err := e.breed(ctx, least); err != nil {
+		if err := e.breed(ctx, least, Given{}); err != nil {
 			return nil, err
 		}
 	}
+	return e.handOut(n, trials)
+}
+
+// handOut appends up to n trials from the queue.
+func (e *Engine) handOut(n int, trials []Trial) ([]Trial, error) {
 	n = min(n, len(e.queue))
 	trials = slices.Grow(trials, n)
 	for i := range n {
@@ -220,10 +240,15 @@ func (e *Engine) Retry(id int) (Trial, bool) {
 // next batch, and drops what is left of the current one. It serves drivers that
 // keep their own population.
 func (e *Engine) SetPopulation(ids []int) {
+	e.dropQueue()
+	e.state.Population, e.state.Imposed = slices.Clone(ids), true
+}
+
+func (e *Engine) dropQueue() {
 	for _, p := range e.queue {
 		e.planned.remove(p.key)
 	}
-	e.queue, e.state.Population, e.state.Imposed = nil, slices.Clone(ids), true
+	e.queue = nil
 }
 
 // issue gives a trial its ID.

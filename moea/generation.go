@@ -77,6 +77,8 @@ type Generation struct {
 	Fresh []*Point
 	// Scale says which objectives the search covers by ratios. Its zero value is for none.
 	Scale Scale
+	// Given holds the conditions that the caller has set for this batch. The engine puts them into every candidate.
+	Given Given
 	// Selection is the run's own, for mating.
 	Selection Selection
 	RNG       *rand.Rand

@@ -1,6 +1,7 @@
 package moea
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strings"
@@ -191,7 +192,7 @@ func (p Problem) Validate() error {
 	if _, err := p.formulaOrder(); err != nil {
 		return err
 	}
-	return p.validateTogether()
+	return cmp.Or(p.validateTogether(), p.validateConditions())
 }
 
 func (c Constraint) fault() (field, why string) {

@@ -21,6 +21,7 @@ type Space struct {
 	features  int
 	// conditional lists the variables that have a When.
 	conditional []int
+	conditions  []int
 
 	blends []*blend
 	rules  []Rule
@@ -49,7 +50,7 @@ func spanOf(v Variable) span {
 
 // NewSpace returns the space of a valid problem.
 func NewSpace(problem Problem) *Space {
-	s := &Space{variables: problem.Variables, rules: problem.Rules, lost: problem.Lost() != nil}
+	s := &Space{variables: problem.Variables, rules: problem.Rules, lost: problem.Lost() != nil, conditions: problem.Conditions()}
 	s.region = sync.OnceValue(s.survey)
 	for j, v := range problem.Variables {
 		s.levels, s.spans = append(s.levels, v.Levels()), append(s.spans, spanOf(v))

@@ -25,12 +25,18 @@ const (
 // Objectives are scaled by the leaders' range, so units play no part.
 type stallWatch struct {
 	problem Problem
+	space   *Space
 	limit   int
 	unseen  []Solution
 	stalled bool
 
-	quiet     int     // calls since the last progress
-	gained    float64 // since the last progress
+	quiet  int     // calls since the last progress
+	gained float64 // since the last progress
+	cells  map[int]*cellWatch
+}
+
+// A cellWatch follows the front under one set of like conditions.
+type cellWatch struct {
 	violation float64 // the least so far
 
 	rays, leaders, recent [][]float64
@@ -46,11 +52,7 @@ func (a *Archive) Quiet() int {
 }
 
 func newStallWatch(archive *Archive, limit int) *stallWatch {
-	m := len(archive.problem.Objectives)
-	return &stallWatch{
-		problem: archive.problem, limit: limit, unseen: slices.Clone(archive.solutions), violation: math.Inf(1),
-		rays: pareto.Directions(m, max(stallRays, m)), span: make([]float64, m),
-	}
+	return &stallWatch{problem: archive.problem, space: archive.space, limit: limit, unseen: slices.Clone(archive.solutions), cells: map[int]*cellWatch{}}
 }
 
 // add notes a result for catchUp. Like catchUp, it does nothing on a nil watch.
@@ -81,12 +83,24 @@ func (w *stallWatch) catchUp() {
 	w.stalled = w.stalled || w.quiet >= w.limit
 }
 
+// gain is the mean over the cells that have a result.
 func (w *stallWatch) gain(s Solution) float64 {
-	violation, least := w.problem.Violation(s.G), w.violation
+	cell, m := 0, len(s.F)
+	if len(w.space.conditions) > 0 {
+		cell = w.space.Cell(w.space.Encode(s.X))
+	}
+	if w.cells[cell] == nil {
+		w.cells[cell] = &cellWatch{violation: math.Inf(1), rays: pareto.Directions(m, max(stallRays, m)), span: make([]float64, m)}
+	}
+	return w.cells[cell].gain(w.problem.Minimized(s.F), w.problem.Violation(s.G)) / float64(len(w.cells))
+}
+
+func (w *cellWatch) gain(f []float64, violation float64) float64 {
+	least := w.violation
 	w.violation = min(least, violation)
 	switch {
 	case violation == 0:
-		return w.advance(w.problem.Minimized(s.F))
+		return w.advance(f)
 	case violation < least:
 		return 1 - violation/least
 	}
@@ -94,7 +108,7 @@ func (w *stallWatch) gain(s Solution) float64 {
 }
 
 // advance lets a feasible point compete for every ray, and returns its gain.
-func (w *stallWatch) advance(f []float64) float64 {
+func (w *cellWatch) advance(f []float64) float64 {
 	w.recent = append(w.recent[max(len(w.recent)+1-stallSample, 0):], f)
 	if w.leaders == nil {
 		w.leaders, w.ideal = slices.Repeat([][]float64{f}, len(w.rays)), slices.Clone(f)
@@ -130,7 +144,7 @@ func (w *stallWatch) advance(f []float64) float64 {
 
 // typical is the median of the recent results in one objective. As the least span, it keeps
 // a leader that happens to be near ideal in one objective from making that the only one to count.
-func (w *stallWatch) typical(objective int) float64 {
+func (w *cellWatch) typical(objective int) float64 {
 	values := make([]float64, 0, stallSample)
 	for _, f := range w.recent {
 		values = append(values, f[objective])
@@ -139,7 +153,7 @@ func (w *stallWatch) typical(objective int) float64 {
 	return values[len(values)/2]
 }
 
-func (w *stallWatch) distance(f, ray []float64) float64 {
+func (w *cellWatch) distance(f, ray []float64) float64 {
 	distance := 0.0
 	for j, span := range w.span {
 		if span > 0 {

@@ -36,6 +36,8 @@ type Variable struct {
 	// When, if set, says in which designs the variable is present. In the others it
 	// has no effect, and a design holds its lowest value or first choice.
 	When Rule
+	// Given makes the variable a condition. See [Condition].
+	Given bool
 	// Was, if set, is the value that the variable had in the stored results that lack it.
 	Was *float64
 }
@@ -197,17 +199,25 @@ func (v Variable) Check(x float64) error {
 	}
 	switch {
 	case v.Kind == Categorical && x == DroppedChoice:
-		return fmt.Errorf("variable %q: the choice is no longer listed", v.Name)
+		return fmt.Errorf("%s %q: the choice is no longer listed", v.Role(), v.Name)
 	case v.Values != nil && !slices.Contains(v.Values, x):
-		return fmt.Errorf("variable %q: %v is not among its values", v.Name, x)
+		return fmt.Errorf("%s %q: %v is not among its values", v.Role(), v.Name, x)
 	case !(x >= lower && x <= upper):
-		return fmt.Errorf("variable %q: %v is outside [%v, %v]", v.Name, x, lower, upper)
+		return fmt.Errorf("%s %q: %v is outside [%v, %v]", v.Role(), v.Name, x, lower, upper)
 	case v.Kind != Continuous && x != math.Trunc(x):
-		return fmt.Errorf("variable %q: %v is not a whole number", v.Name, x)
+		return fmt.Errorf("%s %q: %v is not a whole number", v.Role(), v.Name, x)
 	case v.Step > 0 && math.Abs(math.Remainder(x-v.Min, v.Step)) > 1e-6*v.Step+2e-14*max(-v.Min, v.Max):
-		return fmt.Errorf("variable %q: %v is not %v plus a multiple of the step %v", v.Name, x, v.Min, v.Step)
+		return fmt.Errorf("%s %q: %v is not %v plus a multiple of the step %v", v.Role(), v.Name, x, v.Min, v.Step)
 	}
 	return nil
+}
+
+// Role returns "condition" or "variable".
+func (v Variable) Role() string {
+	if v.Given {
+		return "condition"
+	}
+	return "variable"
 }
 
 // fault returns the field that makes the definition unusable and why, or "", "".

@@ -59,6 +59,22 @@ func (g Goal) Confine(u []float64) {
 	}
 }
 
+// Under returns the goal with its Bounds closed on some conditions.
+func (g Goal) Under(given moea.Given) Goal {
+	var bounds [][2]float64
+	for j, u := range given.U {
+		lower, upper := g.Range(j)
+		if given.Has(j) {
+			lower, upper = u, u
+		}
+		bounds = append(bounds, [2]float64{lower, upper})
+	}
+	if bounds != nil {
+		g.Bounds = bounds
+	}
+	return g
+}
+
 // Range returns the Bounds of a variable, or else those of the box.
 func (g Goal) Range(variable int) (lower, upper float64) {
 	if g.Bounds == nil {

@@ -65,7 +65,7 @@ func (s *Surrogate) Calibrated(ctx context.Context, replay bool) (*Surrogate, er
 			held, err = o.replayLatest(ctx)
 		}
 		if c.stretch[i] = stretchFor(misses(held)); err == nil {
-			c.jumps[i], err = findJump(ctx, s.space, s.training, i)
+			c.jumps[i], err = s.findJump(ctx, i, nil)
 		}
 		return err
 	})
@@ -96,6 +96,10 @@ func (s *Surrogate) Beside(centre []float64, measured *moea.Point, places [][]fl
 	for q := range predictions {
 		for i, o := range s.outputs {
 			if o == nil {
+				continue
+			}
+			if j := s.checked.jumps[i]; j != nil {
+				*predictions[q].output(i) = j.estimate(s.space.Features(places[q]), s.problem.Noisy)
 				continue
 			}
 			e, base, from := predictions[q].output(i), *at.output(i), plain.output(i)
@@ -164,9 +168,10 @@ func (c *calibration) stretchAt(place []float64) []float64 {
 
 func (c *calibration) apply(p *Prediction, place, features []float64, noisy bool) {
 	for i, stretch := range c.stretchAt(place) {
-		e := p.output(i)
-		if *e = e.stretched(stretch, noisy); c.jumps[i] != nil {
-			c.jumps[i].allow(e, features)
+		if e := p.output(i); c.jumps[i] != nil {
+			*e = c.jumps[i].estimate(features, noisy)
+		} else {
+			*e = e.stretched(stretch, noisy)
 		}
 	}
 }

@@ -52,8 +52,14 @@ func (e Estimate) At(z float64) float64 {
 	return min(max(e.Unbounded(z), e.output.low), e.output.high)
 }
 
-// SD returns the standard deviation: a quarter of the width of the central 95% interval.
-func (e Estimate) SD() float64 { return (e.Unbounded(2) - e.Unbounded(-2)) / 4 }
+// SD returns the standard deviation: a quarter of the width of the central 95% interval, and what the chance of crossing a jump adds.
+func (e Estimate) SD() float64 {
+	sd := (e.Unbounded(2) - e.Unbounded(-2)) / 4
+	if e.across > 0 {
+		sd = math.Hypot(sd, math.Sqrt(e.across)*(e.other-e.At(0)))
+	}
+	return sd
+}
 
 // Noise returns the standard deviation of an evaluation around its mean, as the model has learned it.
 func (e Estimate) Noise() float64 {

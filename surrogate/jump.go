@@ -8,12 +8,15 @@ import (
 	"github.com/paretogen/paretogen/moea"
 )
 
-// A jump is a gap in an output's values. A smooth model draws a slope across it, and is
-// far too sure of a design near its edge, which may well lie on the other side.
+// A jump is a gap in an output's values. A smooth model draws a slope across it, so it is far too sure of a design
+// near the edge, and far too doubtful of the others. So each side gets a model of its own.
 type jump struct {
 	// below and above are the values on either side of the gap, and low is where the output is below it.
 	below, above float64
 	low          *region
+	// sides holds the model below the gap and the one above it, and stretch the factors of their deviations.
+	sides   [2]*output
+	stretch [2]float64
 }
 
 const (
@@ -23,9 +26,9 @@ const (
 	leastOnASide = 3
 )
 
-// findJump returns the jump of an output among some points, or nil.
-func findJump(ctx context.Context, space *moea.Space, points []*moea.Point, output int) (*jump, error) {
-	values := lists.Map(points, func(p *moea.Point) float64 { return p.Output(output) })
+// findJump returns the jump of an output among the training points, or nil. known is nil unless it is being restored.
+func (s *Surrogate) findJump(ctx context.Context, output int, known *savedJump) (_ *jump, err error) {
+	values := lists.Map(s.training, func(p *moea.Point) float64 { return p.Output(output) })
 	slices.Sort(values)
 	widest := lists.Lowest(len(values)-1, 2, func(h int) float64 { return values[h] - values[h+1] })
 	if len(widest) < 2 {
@@ -36,17 +39,50 @@ func findJump(ctx context.Context, space *moea.Space, points []*moea.Point, outp
 	if min(at+1, len(values)-at-1) < leastOnASide || j.above-j.below <= jumpWidth*(values[next+1]-values[next]) {
 		return nil, nil
 	}
-	side := func(low bool) [][]float64 {
-		return moea.Places(lists.Keep(points, func(p *moea.Point) bool { return p.Output(output) <= j.below == low }))
+	var saved savedJump
+	if known != nil {
+		saved = *known
 	}
-	var err error
-	j.low, err = fitRegion(ctx, space, side(true), side(false))
+	var places [2][][]float64
+	for side, whole := 0, s.outputs[output]; side < 2; side++ {
+		var rows []int
+		for h, p := range s.training {
+			if p.Output(output) > j.below == (side == 1) {
+				rows, places[side] = append(rows, whole.lent+h), append(places[side], p.U)
+			}
+		}
+		data := whole.data
+		data.X, data.Y, data.Warm, data.Settled = lists.Pick(data.X, rows), lists.Pick(data.Y, rows), saved.Sides[side], known != nil
+		if j.sides[side], err = whole.fit(ctx, data); err != nil {
+			return nil, err
+		}
+		if j.stretch[side] = saved.Stretch[side]; known == nil {
+			if j.stretch[side], err = j.sides[side].ownStretch(ctx); err != nil {
+				return nil, err
+			}
+		}
+	}
+	j.low, err = fitRegion(ctx, s.space, places[0], places[1], saved.Relevance)
 	return j, err
 }
 
-// allow gives an estimate at some features its chance of lying on the other side.
-func (j *jump) allow(e *Estimate, features []float64) {
-	if e.across, e.other = j.low.between(features), j.below; e.At(0) < (j.below+j.above)/2 {
-		e.across, e.other = 1-e.across, j.above
+// ownStretch returns the stretch that suits an output's errors on its own rows, each left out in turn.
+func (o *output) ownStretch(ctx context.Context) (float64, error) {
+	held, err := o.heldOutRows(ctx)
+	misses := make([]float64, len(held))
+	for h, e := range held {
+		misses[h] = e.miss(o.unmodelled(o.data.Y[h]))
 	}
+	return stretchFor(misses), err
+}
+
+// estimate returns that of the likelier side at some features, with the chance of the other.
+func (j *jump) estimate(features []float64, noisy bool) Estimate {
+	side, across, other := 1, j.low.between(features), j.below
+	if across > 0.5 {
+		side, across, other = 0, 1-across, j.above
+	}
+	e := j.sides[side].predict([][]float64{features})[0].stretched(j.stretch[side], noisy)
+	e.across, e.other = across, other
+	return e
 }

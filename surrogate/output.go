@@ -186,6 +186,14 @@ func (o *output) modelled(value float64) float64 {
 	return value
 }
 
+// unmodelled reverses modelled.
+func (o *output) unmodelled(value float64) float64 {
+	if o.knee > 0 {
+		return o.knee * math.Sinh(min(max(value, -300), 300))
+	}
+	return value
+}
+
 // A nil output is that of a plain normal distribution.
 
 func (o *output) latent(value float64) float64 {
@@ -205,10 +213,7 @@ func (o *output) value(latent float64) float64 {
 	if o.warp != nil {
 		latent = o.warp.Value(latent)
 	}
-	if o.knee > 0 {
-		return o.knee * math.Sinh(min(max(latent, -300), 300))
-	}
-	return latent
+	return o.unmodelled(latent)
 }
 
 func (o *output) slope(latent float64) float64 {

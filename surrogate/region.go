@@ -34,14 +34,15 @@ const regionSteps = 12
 
 // fitSuccess learns where the simulator gives a result, from the archive's newest failures and the
 // given points of it, of which the penalized ones count as failures. Without failures, it costs nothing.
-func fitSuccess(ctx context.Context, archive *moea.Archive, points, penalized []*moea.Point) (*region, error) {
+func fitSuccess(ctx context.Context, archive *moea.Archive, points, penalized []*moea.Point, known []float64) (*region, error) {
 	failures := archive.Failures(mostOnASide)
 	room := mostOnASide - len(failures)
 	failures = append(failures, moea.Places(penalized[max(len(penalized)-room, 0):])...)
-	return fitRegion(ctx, archive.Space(), moea.Places(points), failures)
+	return fitRegion(ctx, archive.Space(), moea.Places(points), failures, known)
 }
 
-func fitRegion(ctx context.Context, space *moea.Space, inside, outside [][]float64) (*region, error) {
+// fitRegion finds the relevance, unless that is known.
+func fitRegion(ctx context.Context, space *moea.Space, inside, outside [][]float64, known []float64) (*region, error) {
 	inside, outside = lists.Evenly(inside, mostOnASide), lists.Evenly(outside, mostOnASide)
 	s := &region{inside: len(inside)}
 	if len(inside) == 0 || len(outside) == 0 {
@@ -49,12 +50,14 @@ func fitRegion(ctx context.Context, space *moea.Space, inside, outside [][]float
 	}
 	labels := append(slices.Repeat([]float64{1}, len(inside)), make([]float64, len(outside))...)
 	x := linalg.FromRows(lists.Map(slices.Concat(inside, outside), space.Features))
-	// Each fit starts afresh: a warm one keeps blaming the variables that the first few failures happened to share.
-	model, err := gp.Fit(ctx, gp.Data{X: x, Values: labels}, gp.Hyper{}, regionSteps)
-	if err != nil {
-		return nil, err
+	if s.relevance = known; len(known) != x.Cols {
+		// Each fit starts afresh: a warm one keeps blaming the variables that the first few failures happened to share.
+		model, err := gp.Fit(ctx, gp.Data{X: x, Values: labels}, gp.Hyper{}, regionSteps)
+		if err != nil {
+			return nil, err
+		}
+		s.relevance = relevance(model, x)
 	}
-	s.relevance = relevance(model, x)
 	s.x = s.scaled(x)
 	heldOut := make([]float64, s.inside)
 	for h := range heldOut {

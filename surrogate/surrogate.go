@@ -29,6 +29,8 @@ type Options struct {
 	Sharpen bool
 	// Broad is passed on as Data.Broad.
 	Broad bool
+
+	relevance []float64 // of each feature to failure, in a fit that is being restored
 }
 
 // defaultRows keeps a cold fit, whose cost is its cube, within a second.
@@ -97,7 +99,7 @@ func Fit(ctx context.Context, archive *moea.Archive, options Options) (*Surrogat
 	err := parallel.For(width+2, func(i int) (err error) {
 		switch {
 		case i == width+1:
-			s.success, err = fitSuccess(ctx, archive, s.training, s.screened.Penalties)
+			s.success, err = fitSuccess(ctx, archive, s.training, s.screened.Penalties, options.relevance)
 			return err
 		case i == width && (testing || options.Sharpen && warm.Earned):
 			data := Data{X: x, Noisy: s.problem.Noisy, Seed: options.Seed, Broad: options.Broad, Warm: warm.Distance, Settled: settled && warm.Earned}

@@ -153,7 +153,7 @@ const filePart = "simulator's file "
 func fingerprintOf(config Config) fingerprint {
 	var variables, objectives, constraints, formulas []any
 	for _, v := range config.Problem.Variables {
-		variables = append(variables, v.Name, int(v.Kind), v.Min, v.Max, v.Log, v.Step, v.Values, v.When, fmt.Sprintf("%q", v.Choices))
+		variables = append(variables, v.Name, int(v.Kind), v.Min, v.Max, v.Log, v.Step, v.Values, v.When, v.Given, fmt.Sprintf("%q", v.Choices))
 	}
 	for _, o := range config.Problem.Objectives {
 		objectives = append(objectives, o.Name, o.Maximize, o.Targeted, o.Target)

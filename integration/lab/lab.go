@@ -11,6 +11,7 @@ import (
 
 	"github.com/paretogen/paretogen"
 	"github.com/paretogen/paretogen/integration/runfile"
+	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/moea"
 )
 
@@ -36,7 +37,19 @@ type Round struct {
 //
 // There are fewer than n only if a budget or a finite space runs out. The
 // options' Store and batch size are not used.
-func Suggest(ctx context.Context, path string, problem moea.Problem, options paretogen.Options, n int) (round Round, err error) {
+func Suggest(ctx context.Context, path string, problem moea.Problem, options paretogen.Options, n int) (Round, error) {
+	return SuggestGiven(ctx, path, problem, options, n, nil)
+}
+
+// SuggestGiven is Suggest under some of the problem's conditions, by name. Designs that are pending under others stay so, and are left out.
+func SuggestGiven(ctx context.Context, path string, problem moea.Problem, options paretogen.Options, n int, conditions map[string]float64) (round Round, err error) {
+	given, err := problem.Given(conditions)
+	if err != nil {
+		return round, err
+	}
+	suitable := func(trials []moea.Trial) []moea.Trial {
+		return lists.Keep(trials, func(t moea.Trial) bool { return slices.Equal(given.Design(t.X), t.X) })
+	}
 	if n < 1 || n > MaxRound {
 		return round, fmt.Errorf("cannot suggest %d designs; ask for 1 to %d", n, MaxRound)
 	}
@@ -62,23 +75,26 @@ func Suggest(ctx context.Context, path string, problem moea.Problem, options par
 		return round, err
 	}
 	round.Begun = Unfinished(solutions)
-	options.Store, options.Algorithm.Batch = forgetful{file}, max(n-len(checkpoint.Pending), 1)
+	options.Store, options.Algorithm.Batch = forgetful{file}, max(n-len(suitable(checkpoint.Pending)), 1)
 	engine, err := paretogen.NewEngine(problem, options)
 	if err != nil {
 		return round, err
 	}
-	pending := engine.Pending()
-	round.Again = min(n, len(pending))
-	for asked := 0; asked < n && len(pending) < n; {
-		trials, err := engine.Ask(ctx, n-asked)
-		if err != nil {
-			return Round{}, err
-		}
-		if asked += len(trials); len(trials) == 0 {
+	round.Again = min(n, len(suitable(engine.Pending())))
+	if given.X != nil {
+		_, err = engine.AskGiven(ctx, n-round.Again, conditions)
+	}
+	for asked := 0; asked < n && round.Again < n && given.X == nil && err == nil; {
+		var trials []moea.Trial
+		if trials, err = engine.Ask(ctx, n-asked); len(trials) == 0 {
 			break
 		}
+		asked += len(trials)
 	}
-	pending = engine.Pending()
+	if err != nil {
+		return Round{}, err
+	}
+	pending := suitable(engine.Pending())
 	round.Trials, round.Pending = pending[:min(n, len(pending))], len(pending)
 	round.Results, round.Notes = len(engine.Archive().Points()), append(round.Notes, engine.Notes()...)
 	if round.Results == 0 {

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/paretogen/paretogen/integration/internal/problemjson"
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/moea"
 )
@@ -15,7 +16,7 @@ import (
 func planUpdate(stored *contents, problem moea.Problem, seed uint64) (func(*sql.Tx) error, error) {
 	renamed := stored.Problem
 	renamed.Name = problem.Name
-	sameSearch := seed == stored.Seed && encodeProblem(withVerdicts(renamed, nil)) == encodeProblem(withVerdicts(problem, nil))
+	sameSearch := seed == stored.Seed && problemjson.Encode(withVerdicts(renamed, nil)) == problemjson.Encode(withVerdicts(problem, nil))
 	if sameSearch && problem.Name == stored.Problem.Name {
 		return nil, nil
 	}

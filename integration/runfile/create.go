@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/paretogen/paretogen/integration/internal/problemjson"
 	"github.com/paretogen/paretogen/moea"
 )
 
@@ -13,7 +14,7 @@ import (
 // a failure or a kill, none. It never replaces anything but an empty file, and
 // otherwise returns an error that wraps os.ErrExist.
 func Create(path string, problem moea.Problem, seed uint64, solutions []moea.Solution) error {
-	if err := checkProblem(problem); err != nil {
+	if err := problemjson.Check(problem); err != nil {
 		return err
 	}
 	c, err := newClaim(path)

@@ -9,6 +9,7 @@ import (
 
 	sqlite3 "modernc.org/sqlite/lib"
 
+	"github.com/paretogen/paretogen/integration/internal/problemjson"
 	"github.com/paretogen/paretogen/moea"
 )
 
@@ -114,7 +115,7 @@ func (c *contents) read(tx *sql.Tx) error {
 	if err != nil {
 		return err
 	}
-	if c.Problem, err = decodeProblem(problem); err != nil {
+	if c.Problem, err = problemjson.Decode(problem); err != nil {
 		return fmt.Errorf("the problem: %w", err)
 	}
 	if c.Seed, err = strconv.ParseUint(seed, 10, 64); err != nil {

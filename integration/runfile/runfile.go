@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/paretogen/paretogen/integration/internal/problemjson"
 	"github.com/paretogen/paretogen/moea"
 )
 
@@ -72,7 +73,7 @@ var _ moea.Store = (*File)(nil)
 //
 // An engine with any other problem or seed than these refuses the File.
 func Open(path string, problem moea.Problem, seed uint64) (*File, error) {
-	if err := checkProblem(problem); err != nil {
+	if err := problemjson.Check(problem); err != nil {
 		return nil, err
 	}
 	f := &File{name: path, seed: seed, codec: newCodec(problem), recorded: map[int]bool{}}

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+
+	"github.com/paretogen/paretogen/integration/internal/problemjson"
 )
 
 const (
@@ -124,7 +126,7 @@ func writeDefinition(tx *sql.Tx, run Run) error {
 	}
 	// The seed is text because SQLite's integers are signed.
 	_, err := tx.Exec(`INSERT OR REPLACE INTO run (key, value) VALUES ('problem', ?), ('seed', ?)`,
-		encodeProblem(withVerdicts(run.Problem, refusedDesigns(run.Problem, run.Solutions...))), strconv.FormatUint(run.Seed, 10))
+		problemjson.Encode(withVerdicts(run.Problem, refusedDesigns(run.Problem, run.Solutions...))), strconv.FormatUint(run.Seed, 10))
 	return err
 }
 

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/paretogen/paretogen/internal/linalg"
@@ -66,11 +67,45 @@ type Advisor struct {
 	discrete bool
 	// trouble says which model failed, and what stands in for it.
 	trouble string
+	// given holds the conditions that all of this is under. Points with the ID 0 are then only predicted. latest is nil if the problem has none.
+	given  moea.Given
+	latest *latest
 }
 
 // NewAdvisor fits the models to an archive that has at least one successful
 // evaluation. A model that fails or panics is no error: each answer's Note says so.
 func NewAdvisor(ctx context.Context, archive *moea.Archive, options inverse.AdvisorOptions) (*Advisor, error) {
+	a, err := newAdvisor(archive, options)
+	if err != nil {
+		return nil, err
+	}
+	fitted, err := surrogate.Fit(ctx, archive, surrogate.Options{Model: options.Surrogate, Seed: options.Seed})
+	if err != nil && archive.Problem().Noisy {
+		return nil, fmt.Errorf("estimating the designs' means: %w", err)
+	}
+	if a.survey(fitted); err == nil {
+		a.surrogate, err = fitted.Calibrated(ctx, !a.frontOnly)
+	}
+	if lost := archive.Problem().Lost(); lost != nil {
+		a.surrogate, a.trouble = nil, fmt.Sprintf("the rule %q is a Go function that the run file could not keep, so only evaluated designs are offered", lost)
+	} else if err != nil {
+		a.surrogate, a.trouble = nil, fmt.Sprintf("the surrogate failed (%v), so only evaluated designs are offered", err)
+	}
+	if a.latest == nil { // with conditions, the learned set waits for their values
+		if a.surrogate != nil && !a.frontOnly {
+			a.ahead = new(paretoset.Set).Train(a.lesson(fitted, moea.NewRNG(options.Seed, seedAnchors)))
+		}
+		if err := a.learnSet(ctx); err != nil {
+			return nil, err
+		}
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return a, nil
+}
+
+func newAdvisor(archive *moea.Archive, options inverse.AdvisorOptions) (*Advisor, error) {
 	if len(archive.Points()) == 0 {
 		return nil, errors.New("there is no successful evaluation to answer from")
 	}
@@ -81,35 +116,21 @@ func NewAdvisor(ctx context.Context, archive *moea.Archive, options inverse.Advi
 	if a.named && models[options.Model] == nil {
 		return nil, fmt.Errorf("there is no model %q; %s", options.Model, suggest.Fix(options.Model, append(models.Names(), inverse.Auto)))
 	}
-	a.discrete = slices.ContainsFunc(archive.Space().Free(), func(j int) bool { return !math.IsInf(archive.Space().Levels(j), 1) })
-	fitted, err := surrogate.Fit(ctx, archive, surrogate.Options{Model: options.Surrogate, Seed: options.Seed})
-	if err != nil && archive.Problem().Noisy {
-		return nil, fmt.Errorf("estimating the designs' means: %w", err)
-	}
-	if a.measureFront(fitted); err == nil {
-		a.surrogate, err = fitted.Calibrated(ctx, !a.frontOnly)
-	}
-	if lost := archive.Problem().Lost(); lost != nil {
-		a.surrogate, a.trouble = nil, fmt.Sprintf("the rule %q is a Go function that the run file could not keep, so only evaluated designs are offered", lost)
-	} else if err != nil {
-		a.surrogate, a.trouble = nil, fmt.Sprintf("the surrogate failed (%v), so only evaluated designs are offered", err)
-	}
-	if a.surrogate != nil && !a.frontOnly {
-		a.ahead = new(paretoset.Set).Train(paretoset.Lesson{
-			Archive: archive, Surrogate: fitted, Scale: a.scale, Goal: preference.Whole(archive.Problem()), Leaders: a.sample, Size: anchors, RNG: moea.NewRNG(options.Seed, seedAnchors),
-		})
-	}
-	if err := a.learnSet(ctx); err != nil {
-		return nil, err
-	}
-	if err := ctx.Err(); err != nil {
-		return nil, err
+	space := archive.Space()
+	a.discrete = slices.ContainsFunc(space.Free(), func(j int) bool { return !math.IsInf(space.Levels(j), 1) && !slices.Contains(space.Conditions(), j) })
+	if len(space.Conditions()) > 0 {
+		a.latest = &latest{whole: a}
 	}
 	return a, nil
 }
 
-// measureFront takes the points as a surrogate sees them, which may be nil.
-func (a *Advisor) measureFront(fitted *surrogate.Surrogate) {
+func (a *Advisor) lesson(s *surrogate.Surrogate, rng *rand.Rand) paretoset.Lesson {
+	goal := preference.Whole(a.archive.Problem()).Under(a.given)
+	return paretoset.Lesson{Archive: a.archive, Surrogate: s, Scale: a.scale, Goal: goal, Leaders: a.sample, Size: anchors, RNG: rng}
+}
+
+// survey takes the evaluations as a surrogate sees them, which may be nil.
+func (a *Advisor) survey(fitted *surrogate.Surrogate) {
 	if fitted == nil {
 		a.points = surrogate.Screen(a.archive).Sound
 	} else if a.points = fitted.Screened().Sound; a.archive.Problem().Noisy {
@@ -121,12 +142,17 @@ func (a *Advisor) measureFront(fitted *surrogate.Surrogate) {
 			return mean.Point
 		})
 	}
-	a.front = moea.Best(a.points)
-	scale := moea.NewScale(a.archive.Problem(), a.front, a.points)
+	a.measureFront()
+	a.set = a.newSet()
+}
+
+func (a *Advisor) measureFront() {
+	a.front, a.sample = moea.Best(a.points), nil
+	scale := moea.NewScale(a.archive.Problem(), a.front, a.whole().points) // only evaluations say what goes by ratios
 	a.scale, a.projection = withoutStragglers(scale, a.front), inverse.Projection{Scale: scale.Over(moea.Objectives(a.front))}
 	a.seen = moea.Scale{}.Over(lists.Map(lists.Evenly(a.points, 10*inverseRows), func(p *moea.Point) []float64 { return slices.Concat(p.F, p.G) }))
 	// A few dominated rows, such as rounding leaves in a table of a front, teach nothing.
-	a.frontOnly = 20*len(a.front) >= 19*len(a.points)
+	a.frontOnly = a.latest == nil && 20*len(a.front) >= 19*len(a.points)
 
 	seen := map[moea.DesignKey]bool{}
 	var z [][]float64
@@ -144,6 +170,10 @@ func (a *Advisor) measureFront(fitted *surrogate.Surrogate) {
 	if slices.Sort(steps); len(steps) > 0 {
 		a.spacing = steps[len(steps)/2]
 	}
+}
+
+func (a *Advisor) newSet() *learnedSet {
+	return newLearnedSet(inverse.NewDataset(a.archive.Space(), a.projection, a.sample, a.options.Seed))
 }
 
 // spread returns up to n points of the front, the best spaced first.

@@ -24,16 +24,13 @@ type goal struct {
 }
 
 func (a *Advisor) goalOf(q inverse.Query) (g goal, err error) {
-	if err := q.Validate(a.archive.Problem()); err != nil {
-		return g, err
-	}
 	wanted, err := q.Goal(a.archive.Problem(), a.scale)
 	return a.newGoal(wanted, cmp.Or(q.Confidence, inverse.DefaultConfidence)), err
 }
 
 func (a *Advisor) newGoal(wanted preference.Goal, confidence float64) goal {
-	g, problem := goal{Goal: wanted, confidence: confidence}, a.archive.Problem()
-	g.limited, g.forcesWorse = g.Bounds != nil, g.Bounds != nil
+	g, problem := goal{Goal: wanted.Under(a.given), confidence: confidence}, a.archive.Problem()
+	g.limited, g.forcesWorse = wanted.Bounds != nil, wanted.Bounds != nil
 	for i, own := range preference.Whole(problem).Limits[:len(g.Limits)] {
 		g.limited = g.limited || g.Limits[i] != own
 		g.forcesWorse = g.forcesWorse || g.Limits[i].Min > own.Min || i >= len(problem.Objectives) && g.Limits[i].Max < own.Max
@@ -51,6 +48,16 @@ func (g goal) partial() bool { return slices.ContainsFunc(g.Wish, math.IsNaN) }
 
 // Answer returns the design that best meets a query.
 func (a *Advisor) Answer(ctx context.Context, q inverse.Query) (inverse.Answer, error) {
+	if len(q.Given) == 0 {
+		q.Given = a.conditions()
+	}
+	if err := q.Validate(a.archive.Problem()); err != nil {
+		return inverse.Answer{}, err
+	}
+	a, err := a.Given(ctx, q.Given)
+	if err != nil {
+		return inverse.Answer{}, err
+	}
 	asked, err := a.goalOf(q)
 	if err != nil {
 		return inverse.Answer{}, err
@@ -92,7 +99,11 @@ func (a *Advisor) rivals(g goal) []*moea.Point {
 	}
 	if a.means != nil {
 		sure := func(p *moea.Point) bool {
-			return p.Violation == 0 && g.within(p.U) && a.means[moea.KeyOf(p.U)].Meets(g.Limits) >= g.confidence
+			mean, estimated := a.means[moea.KeyOf(p.U)]
+			if !estimated {
+				return g.Excess(p) == 0
+			}
+			return p.Violation == 0 && g.within(p.U) && mean.Meets(g.Limits) >= g.confidence
 		}
 		if rivals := moea.Best(lists.Keep(a.points, sure)); len(rivals) > 0 {
 			return rivals
@@ -111,11 +122,11 @@ func (a *Advisor) rivals(g goal) []*moea.Point {
 func (a *Advisor) report(c *contender) inverse.Answer {
 	problem, answer := a.archive.Problem(), inverse.Answer{PFeasible: c.probability}
 	g := surrogate.At(c.G, 0)
-	if c.point != nil {
+	if c.point != nil && c.point.ID > 0 {
 		s, _ := a.archive.Solution(c.point.ID)
 		answer.X, g, answer.Source, answer.ID = s.X, c.point.G, inverse.Evaluated, s.ID
 	} else {
-		answer.X, answer.Source = a.archive.Space().Decode(c.u), inverse.Predicted
+		answer.X, answer.Source = a.given.Design(a.archive.Space().Decode(c.u)), inverse.Predicted
 	}
 	fsd, gsd := make([]float64, len(c.f)), make([]float64, len(g))
 	copy(fsd, lists.Map(c.F, surrogate.Estimate.SD))

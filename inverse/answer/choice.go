@@ -33,6 +33,9 @@ type Score struct {
 
 // Scores returns the held-out error of every model in the catalogue, in order of name.
 func (a *Advisor) Scores(ctx context.Context) ([]Score, error) {
+	if _, err := a.Given(ctx, nil); err != nil {
+		return nil, err
+	}
 	names := a.options.Models.Names()
 	scores := make([]Score, len(names))
 	_ = parallel.For(len(names), func(k int) error {
@@ -62,7 +65,6 @@ type modelTrial struct {
 
 // learnSet fits the named model or, failing that, the best of the quick ones.
 func (a *Advisor) learnSet(ctx context.Context) error {
-	a.set = newLearnedSet(inverse.NewDataset(a.archive.Space(), a.projection, a.sample, a.options.Seed))
 	if first := a.options.Model; a.named || len(a.options.Sources) > 0 {
 		if !a.named {
 			first = transferChoice

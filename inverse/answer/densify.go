@@ -11,6 +11,7 @@ import (
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/internal/parallel"
 	"github.com/paretogen/paretogen/inverse"
+	"github.com/paretogen/paretogen/inverse/paretoset"
 	"github.com/paretogen/paretogen/moea"
 	"github.com/paretogen/paretogen/moea/pareto"
 )
@@ -23,15 +24,18 @@ const MaxDensify = 20_000
 //
 // Each design meets the constraints with the given confidence; 0 means
 // DefaultConfidence. There are fewer than n only where such designs run out.
-// A single objective has no gaps, and gets none.
+// A single objective has no gaps, and gets none. With conditions, ask the Advisor that Given returns: its designs span the whole front there.
 func (a *Advisor) Densify(ctx context.Context, n int, confidence float64) ([]inverse.Answer, error) {
 	if n < 1 || n > MaxDensify {
 		return nil, fmt.Errorf("cannot make %d designs; ask for 1 to %d", n, MaxDensify)
 	}
 	problem := a.archive.Problem()
-	q := inverse.Query{Near: map[string]float64{}, Confidence: confidence}
+	q := inverse.Query{Near: map[string]float64{}, Confidence: confidence, Given: a.conditions()}
 	for _, o := range problem.Objectives {
 		q.Near[o.Name] = 0
+	}
+	if err := q.Validate(problem); err != nil {
+		return nil, err
 	}
 	g, err := a.goalOf(q)
 	if err != nil {
@@ -49,8 +53,13 @@ func (a *Advisor) Densify(ctx context.Context, n int, confidence float64) ([]inv
 		f.known = append(f.known, a.scale.All(p.F))
 	}
 	f.findSpans(ctx)
-	pool := f.gather(ctx, n)
-	chosen := lists.Pick(pool, farthestFirst(ctx, scaledOf(pool), f.known, n))
+	var chosen []*contender
+	if a.given.X != nil {
+		chosen = f.cover(f.gather(ctx, n), n)
+	} else {
+		pool := f.gather(ctx, n)
+		chosen = lists.Pick(pool, farthestFirst(ctx, scaledOf(pool), f.known, n))
+	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -125,6 +134,26 @@ func (f *filling) gather(ctx context.Context, n int) (pool []*contender) {
 		}
 	}
 	return pool
+}
+
+// cover returns n designs that stand for the whole front. They come from a pool, the front's own predicted designs, and a learned set of several times their number.
+func (f *filling) cover(pool []*contender, n int) []*contender {
+	if s := (&inquiry{Advisor: f.Advisor, goal: f.goal, rivals: f.sample}); !f.named {
+		lesson := f.lesson(f.surrogate, moea.NewRNG(f.options.Seed, seedDensify))
+		lesson.Size = min(10*n, 400)
+		places := lists.Map(slices.Concat(f.front, new(paretoset.Set).Train(lesson)), func(p *moea.Point) []float64 { return slices.Clone(p.U) })
+		entered := s.enter(places, nil)
+		s.contenders = nil
+		for _, c := range entered {
+			if c != nil && (c.point == nil || c.point.ID == 0) && !f.seen[moea.KeyOf(c.u)] && s.acceptable(c) {
+				pool, f.seen[moea.KeyOf(c.u)] = append(pool, c), true
+			}
+		}
+	}
+	if front := lists.Pick(pool, pareto.NonDominated(scaledOf(pool))); len(front) >= n {
+		pool = front
+	}
+	return lists.Pick(pool, pareto.Cover(scaledOf(pool), n))
 }
 
 // wishes draws points between neighbours, more where these are far apart.

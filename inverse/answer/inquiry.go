@@ -121,7 +121,12 @@ func (s *inquiry) predicted(u []float64, p surrogate.Prediction) *contender {
 
 // scaledSD is an objective's SD on the front's scale.
 func (a *Advisor) scaledSD(i int, e surrogate.Estimate) float64 {
-	return (a.scale.Of(i, e.Unbounded(2)) - a.scale.Of(i, e.Unbounded(-2))) / 4
+	low, high := e.Unbounded(-2), e.Unbounded(2)
+	sd := (a.scale.Of(i, high) - a.scale.Of(i, low)) / 4
+	if beyond := e.SD() - (high-low)/4; beyond > 0 { // the chance of a jump
+		sd += beyond * a.scale.Slope(i, e.At(0))
+	}
+	return sd
 }
 
 func (s *inquiry) run(ctx context.Context) {

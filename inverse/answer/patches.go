@@ -26,6 +26,8 @@ type learnedSet struct {
 	name  string
 	mutex sync.Mutex // guards model, which need not be safe for concurrent use
 	model inverse.Model
+	// misses holds the model's held-out error at each row, or nil.
+	misses []float64
 	// modelDrift is setPatch.drift for the model, at each row.
 	modelDrift []float64
 	// patchError is the patches' held-out error, and relativeError the model's as a share of the step between designs.
@@ -126,7 +128,7 @@ func (s *learnedSet) drifts(misses []float64) []float64 {
 
 func (s *learnedSet) adopt(name string, t modelTrial) {
 	misses := t.misses
-	if misses == nil {
+	if s.misses = misses; misses == nil {
 		// An untested model is taken to be as wrong as the next design is far.
 		for _, p := range s.patches {
 			misses = append(misses, p.stride)

@@ -11,6 +11,7 @@ import (
 // Predict returns what to expect of any design that the problem allows. It reads only the limits,
 // the confidence and the tolerances of q. A design that has been evaluated gets its result.
 func (a *Advisor) Predict(x []float64, q inverse.Query) (inverse.Answer, error) {
+	a = a.whole() // a design holds its own conditions
 	problem := a.archive.Problem()
 	x = problem.Align(x)
 	if err := cmp.Or(q.ValidateLimits(problem), problem.Check(x)); err != nil {

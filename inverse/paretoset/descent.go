@@ -42,8 +42,10 @@ func (d *descent) run(reach float64) (place []float64, move float64) {
 	features, lower, upper, movable := slices.Clone(d.origin), slices.Clone(d.origin), slices.Clone(d.origin), 0.0
 	for _, j := range space.Free() {
 		if space.Ordered(j) {
-			lower[space.Column(j)], upper[space.Column(j)] = d.Goal.Range(j)
-			movable++
+			at := space.Column(j)
+			if lower[at], upper[at] = d.Goal.Range(j); lower[at] < upper[at] {
+				movable++
+			}
 		}
 	}
 	if movable == 0 {

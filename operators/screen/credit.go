@@ -61,8 +61,10 @@ func (l *ledger) settle(v view, sources int) {
 		if at := slices.IndexFunc(v.front, func(p *moea.Point) bool { return p.ID == result.ID }); at >= 0 {
 			z := v.Scale.All(v.front[at].F)
 			lead = 1
-			for _, other := range before {
-				lead = min(lead, slices.Max(linalg.Sub(other, z)))
+			for h, other := range before {
+				if v.before[h].Cell == v.front[at].Cell {
+					lead = min(lead, slices.Max(linalg.Sub(other, z)))
+				}
 			}
 		}
 		if e.Source == pastAnEnd {

@@ -40,6 +40,9 @@ const (
 func (r *ranking) view(ctx context.Context, g *moea.Generation, model surrogate.Model, e effort) (view, error) {
 	own, problem, all := *g, g.Archive.Problem(), g.Archive.Points()
 	focus := g.Archive.PointsOf(r.Survivors)
+	if len(g.Space.Conditions()) > 0 {
+		focus = g.Archive.PointsOf(r.Front) // the population keeps to the easiest conditions
+	}
 	if len(focus) == 0 {
 		focus = moea.PointsIn(g.Population)
 	}
@@ -76,13 +79,17 @@ func (r *ranking) view(ctx context.Context, g *moea.Generation, model surrogate.
 		own.Population = survivors(&own, rivals)
 		r.Survivors = idsOf(moea.PointsIn(own.Population))
 	}
-	// A front of one or two points says little about the objectives' scales.
-	whole := own.Scale.Over(moea.Objectives(moea.PointsIn(own.Population)))
-	for i, ideal := range own.Scale.Ideal {
-		own.Scale.Nadir[i] = max(own.Scale.Nadir[i], whole.Value(i, whole.Of(i, ideal)+leastSpan))
-	}
+	widen(&own)
 	r.Surrogate, r.Front, r.Seen = s.State(), idsOf(v.front), len(all)
 	return v, nil
+}
+
+// widen keeps a generation's scale from being far narrower than its population. A front of one or two points says little about the objectives' scales.
+func widen(g *moea.Generation) {
+	whole := g.Scale.Over(moea.Objectives(moea.PointsIn(g.Population)))
+	for i, ideal := range g.Scale.Ideal {
+		g.Scale.Nadir[i] = max(g.Scale.Nadir[i], whole.Value(i, whole.Of(i, ideal)+leastSpan))
+	}
 }
 
 // survivors selects on the generation's scale. It starts from an empty memory, since the run's own has the extremes of other values.

@@ -78,8 +78,11 @@ func (o Screen) Prepare(ctx context.Context, g *moea.Generation) (moea.Breeder, 
 	m.Ledger.settle(v, 1+len(o.Learned))
 	return func(ctx context.Context, _ []moea.Member, n int) (batch []moea.Candidate, err error) {
 		defer func() { g.Memory.Save(memoryKey, m) }()
-		batch = s.repeat()
-		chosen, err := o.batch(ctx, s, &m, n-len(batch))
+		choose := o.batch
+		if batch = s.repeat(); len(g.Space.Conditions()) > 0 {
+			choose = o.batchAcross
+		}
+		chosen, err := choose(ctx, s, &m, n-len(batch))
 		for _, c := range chosen {
 			m.Trust.expect(v, c)
 			batch = append(batch, c.Candidate)

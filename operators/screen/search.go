@@ -32,13 +32,14 @@ func (o Screen) newSearch(v view) (_ *search, err error) {
 			return nil, err
 		}
 	}
+	s.state.Goal = s.state.Goal.Under(v.Given)
 	for _, p := range v.front {
 		if s.state.Goal.Excess(p) == 0 {
 			s.state.Front = append(s.state.Front, v.Scale.All(p.F))
 		}
 	}
 	// The designs that are still being evaluated are counted on too.
-	for _, p := range v.surrogate.Predict(v.Pending()) {
+	for _, p := range v.surrogate.Predict(lists.Keep(v.Pending(), v.Given.Holds)) {
 		s.countOn(acquisition.Candidate{Prediction: p})
 	}
 	return s, nil
@@ -83,8 +84,10 @@ func (s *search) choose(candidates []acquisition.Candidate, n int, breeding bool
 // part rounds a share at random, which keeps it right for small batches too.
 func (s *search) part(share float64, of int) int { return int(share*float64(of) + s.RNG.Float64()) }
 
-// safe reports whether the simulator is unlikely to fail on a candidate.
-func safe(c acquisition.Candidate) bool { return c.Success >= 0.8 }
+// leastSuccess is the chance of a result from which a design is safe to evaluate.
+const leastSuccess = 0.8
+
+func safe(c acquisition.Candidate) bool { return c.Success >= leastSuccess }
 
 // assess predicts the candidates that are valid and new.
 func (s *search) assess(bred []moea.Candidate) (candidates []acquisition.Candidate) {
@@ -93,7 +96,7 @@ func (s *search) assess(bred []moea.Candidate) (candidates []acquisition.Candida
 		if len(c.U) == s.Space.Dim() {
 			s.state.Goal.Confine(c.U)
 		}
-		if !s.Space.Snap(c.U) {
+		if !s.Space.Snap(c.U) || !s.Given.Holds(c.U) {
 			continue
 		}
 		if key := moea.KeyOf(c.U); !s.seen[key] && !s.Known(c.U) {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/study"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
+	"github.com/paretogen/paretogen/integration/modelfile"
 	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/inverse/answer"
 	"github.com/paretogen/paretogen/moea"
@@ -25,6 +26,7 @@ type adviceFlags struct {
 	repeats      int // 0 unless given
 	confidence   float64
 	format       format
+	given        givenFlag
 }
 
 func (f *adviceFlags) addTo(cmd *cobra.Command) {
@@ -48,6 +50,7 @@ func (f *adviceFlags) addTo(cmd *cobra.Command) {
 		}
 		return nil
 	})
+	f.given.addTo(cmd)
 	f.format.addTo(cmd)
 }
 
@@ -60,7 +63,8 @@ type advice struct {
 	path    string
 	archive *moea.Archive
 	options inverse.AdvisorOptions
-	bridge  *bridge // nil without a study
+	saved   *answer.Advisor // nil unless the path is a model file
+	bridge  *bridge         // nil without a study
 	// limits are what --verify holds the answers to.
 	limits []moea.Constraint
 	// asked holds the limits and tolerances of the flags.
@@ -69,11 +73,14 @@ type advice struct {
 	pluginStudy *study.Study
 }
 
-func (f *adviceFlags) open(c *console, path string) (*advice, error) {
+func (f *adviceFlags) open(ctx context.Context, c *console, path string) (*advice, error) {
+	if modelfile.Is(path) {
+		return f.openSaved(ctx, c, path)
+	}
 	if f.verify && f.study == "" {
 		return nil, errors.New("--verify needs --study STUDY to say which simulator to call: a run file is data, and holds no command")
 	}
-	archive, seed, err := readRun(path)
+	archive, seed, err := readAnswerable(c, path)
 	if err != nil {
 		return nil, err
 	}
@@ -82,12 +89,6 @@ func (f *adviceFlags) open(c *console, path string) (*advice, error) {
 	}
 	if f.repeats > 1 && !archive.Problem().Noisy {
 		return nil, fmt.Errorf("%s is not noisy, so repeats would give the same values; if it is, put `noisy: true` in its study and run that again", path)
-	}
-	if len(archive.Points()) == 0 && len(archive.Outside()) > 0 {
-		return nil, fmt.Errorf("%s has no front to answer from yet. %s", path, table.Outside(archive))
-	}
-	if noteOutside(c, archive); len(archive.Points()) == 0 {
-		return nil, fmt.Errorf("%s holds no successful evaluation to answer from; `%s` shows what it holds", path, commandLine("export", path))
 	}
 	a := &advice{adviceFlags: f, console: c, path: path, archive: archive, options: inverse.AdvisorOptions{Seed: seed, Model: f.model}}
 	for _, sourcePath := range f.sources {
@@ -113,6 +114,20 @@ func (f *adviceFlags) open(c *console, path string) (*advice, error) {
 	return a, a.checkModel(s)
 }
 
+// readAnswerable reads a run that has something to answer from.
+func readAnswerable(c *console, path string) (archive *moea.Archive, seed uint64, err error) {
+	if archive, seed, err = readRun(path); err != nil {
+		return nil, 0, err
+	}
+	if len(archive.Points()) == 0 && len(archive.Outside()) > 0 {
+		return nil, 0, fmt.Errorf("%s has no front to answer from yet. %s", path, table.Outside(archive))
+	}
+	if noteOutside(c, archive); len(archive.Points()) == 0 {
+		return nil, 0, fmt.Errorf("%s holds no successful evaluation to answer from; `%s` shows what it holds", path, commandLine("export", path))
+	}
+	return archive, seed, nil
+}
+
 // give fits the models, asks them, and prints the answers.
 func (a *advice) give(ctx context.Context, ask func(context.Context, *answer.Advisor) ([]inverse.Answer, error)) error {
 	stopPlugin, err := a.startPlugin(ctx)
@@ -120,15 +135,17 @@ func (a *advice) give(ctx context.Context, ask func(context.Context, *answer.Adv
 		return err
 	}
 	defer stopPlugin()
-	advisor, err := answer.NewAdvisor(ctx, a.archive, a.options)
-	if err != nil {
-		return err
+	advisor := a.saved
+	if advisor == nil {
+		if advisor, err = answer.NewAdvisor(ctx, a.archive, a.options); err != nil {
+			return err
+		}
 	}
 	answers, err := ask(ctx, advisor)
 	if err != nil {
 		return err
 	}
-	if len(a.sources) > 0 {
+	if len(a.sources) > 0 && advisor.Model() != "" {
 		a.console.note("Answering with the model %s, given %s.", advisor.Model(), counted(len(a.sources), "related run"))
 	}
 	defer noteAnswers(a.console, answers)

@@ -32,14 +32,22 @@ Only --verify calls the simulator or changes the run.`,
 			if f.verify && !cmd.Flags().Changed("number") {
 				return errors.New("--verify calls the simulator for every design; say how many, as in -n 10")
 			}
-			a, err := f.open(c, args[0])
+			a, err := f.open(cmd.Context(), c, args[0])
 			if err != nil {
 				return err
 			}
 			if len(a.archive.Problem().Objectives) == 1 {
 				return fmt.Errorf("%s has one objective, and so no front to fill; ask for its best design:\n  %s", args[0], exampleQuery(a.archive, args[0]))
 			}
+			conditions, _, err := f.given.all(a.archive.Problem())
+			if err != nil {
+				return err
+			}
 			return a.give(cmd.Context(), func(ctx context.Context, advisor *answer.Advisor) ([]inverse.Answer, error) {
+				advisor, err := advisor.Given(ctx, conditions)
+				if err != nil {
+					return nil, err
+				}
 				answers, err := advisor.Densify(ctx, n, f.confidence)
 				if err == nil && len(answers) < n {
 					c.note("Note: found %d of the %d designs; the models see no other new one that is on the front and likely to be feasible.", len(answers), n)

@@ -117,7 +117,26 @@ func writeExplanation(c *console, problem moea.Problem, report *explain.Report) 
 		}
 		say(w, "  %s", describeStep(problem, s))
 	}
+	for _, d := range report.Drifts {
+		say(w, "\nHow the best-balanced design is predicted to move with %s:\n", d.Condition)
+		if err := c.print(driftRows(problem, d), textFormat); err != nil {
+			return err
+		}
+	}
 	return nil
+}
+
+// driftRows has the condition first, then the objectives, then the variables that are chosen.
+func driftRows(problem moea.Problem, d explain.Drift) (t table.Table) {
+	all := table.Answers(problem, d.Designs, false)
+	t.Columns = slices.Concat([]string{d.Condition}, problem.ObjectiveNames(), moea.Problem{Variables: lists.Keep(problem.Variables, func(v moea.Variable) bool { return !v.Given })}.VariableNames())
+	if len(problem.Constraints) > 0 {
+		t.Columns = append(t.Columns, table.PFeasibleColumn)
+	}
+	for _, row := range all.Rows {
+		t.Rows = append(t.Rows, lists.Map(t.Columns, func(name string) any { return row[slices.Index(all.Columns, name)] }))
+	}
+	return t
 }
 
 func describeStep(problem moea.Problem, s explain.Step) string {

@@ -73,7 +73,7 @@ func (p *pageSource) load(ctx context.Context, path string) (explorer.Run, error
 		return run, err // there may be nothing to ask yet, but failures are worth seeing
 	}
 	// What a verification prints goes with the notes, leaving standard output to the address.
-	a, err := p.flags.open(&console{stdout: p.console.stderr, stderr: p.console.stderr}, path)
+	a, err := p.flags.open(ctx, &console{stdout: p.console.stderr, stderr: p.console.stderr}, path)
 	if err != nil {
 		return run, err
 	}

@@ -1,11 +1,13 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
+	"github.com/paretogen/paretogen/integration/modelfile"
 	"github.com/paretogen/paretogen/integration/runfile"
 	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/moea"
@@ -19,6 +21,7 @@ const estimatesCaveat = "The results are noisy, so the values are estimated mean
 func exportCommand(c *console) *cobra.Command {
 	var (
 		frontOnly bool
+		given     givenFlag
 		output    format
 	)
 	cmd := &cobra.Command{
@@ -31,6 +34,9 @@ func exportCommand(c *console) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if given != nil && !frontOnly {
+				return errors.New("--given goes with --front")
+			}
 			if !frontOnly {
 				return c.print(table.History(archive, run.Aside), output)
 			}
@@ -38,6 +44,16 @@ func exportCommand(c *console) *cobra.Command {
 				return err
 			}
 			solutions, caveat := bestDesigns(archive)
+			if given != nil {
+				_, at, err := given.all(archive.Problem())
+				if err != nil {
+					return err
+				}
+				solutions, caveat = archive.FrontGiven(at), "These were evaluated under like conditions, each under its own. Densify predicts the front at exactly the given ones."
+				if len(solutions) == 0 {
+					caveat = "No design that was evaluated under like conditions is feasible."
+				}
+			}
 			if caveat != "" {
 				c.note("%s", caveat)
 			}
@@ -49,6 +65,7 @@ func exportCommand(c *console) *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&frontOnly, "front", false, "print only the feasible designs that no other beats")
+	given.addTo(cmd)
 	output.addTo(cmd)
 	return cmd
 }
@@ -59,6 +76,9 @@ func readRun(path string) (archive *moea.Archive, seed uint64, err error) {
 }
 
 func readWholeRun(path string) (archive *moea.Archive, run runfile.Run, err error) {
+	if modelfile.Is(path) {
+		return nil, run, fmt.Errorf("%s is a model file, which only query, predict and densify take; give the run file", path)
+	}
 	if run, err = runfile.Read(path); err != nil {
 		return nil, run, err
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/results"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/study"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
+	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/moea"
 )
 
@@ -111,7 +112,11 @@ func (f *draftFlags) render(layout *results.Layout, source string) string {
 	line := func(format string, args ...any) { fmt.Fprintf(&text, format+"\n", args...) }
 	p := layout.Problem
 	line("# The bounds and steps are those that the table shows. Change them to what you can make.\nvariables:")
-	for _, v := range p.Variables {
+	chosen := lists.Keep(p.Variables, func(v moea.Variable) bool { return !v.Given })
+	for k, v := range append(chosen, lists.Keep(p.Variables, func(v moea.Variable) bool { return v.Given })...) {
+		if k == len(chosen) {
+			line("conditions:")
+		}
 		keys := variableKeys(v)
 		if v.When != nil {
 			keys += ", when: '" + strings.ReplaceAll(v.When.String(), "'", "''") + "'"

@@ -24,6 +24,7 @@ const defaultRound = 8
 type suggestFlags struct {
 	out    string
 	count  int
+	given  givenFlag
 	format format
 }
 
@@ -47,12 +48,17 @@ The study needs no command and no budget. Give the results back with "tell".`,
 		}
 		return nil
 	})
+	f.given.addTo(cmd)
 	f.format.addTo(cmd)
 	return cmd
 }
 
 func (f *suggestFlags) run(ctx context.Context, c *console, studyPath string) error {
 	s, err := study.LoadDefinition(studyPath)
+	if err != nil {
+		return err
+	}
+	conditions, err := f.given.some(s.Problem)
 	if err != nil {
 		return err
 	}
@@ -69,7 +75,7 @@ func (f *suggestFlags) run(ctx context.Context, c *console, studyPath string) er
 	}
 	defer running.close()
 	s.Options.Algorithm.Models = running.models
-	round, err := lab.Suggest(ctx, runPath, s.Problem, s.Options, f.count)
+	round, err := lab.SuggestGiven(ctx, runPath, s.Problem, s.Options, f.count, conditions)
 	if err != nil {
 		return err
 	}
@@ -87,7 +93,7 @@ func (f *suggestFlags) run(ctx context.Context, c *console, studyPath string) er
 		c.note("Some results are still to be told for: %s.", listed(lists.Map(round.Begun, strconv.Itoa)))
 	}
 	if len(round.Trials) < f.count {
-		c.note("There are no more: the study's budget is spent, or every possible design has been tried.")
+		c.note("There are no more: the study's budget is spent, or every design that it allows has been tried.")
 	}
 	if len(round.Trials) > 0 {
 		c.note("Fill in the results (--format csv suits a spreadsheet), then:\n  %s", commandLine("tell", runPath, "TABLE"))

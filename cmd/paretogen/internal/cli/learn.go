@@ -23,6 +23,7 @@ import (
 
 type learnFlags struct {
 	minimize, maximize, ignore []string
+	conditions                 []string
 	reals, integers, choices   []string
 	atLeast, atMost, targets   []string
 	out, study                 string
@@ -62,6 +63,7 @@ func (f *learnFlags) addRoles(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.targets, "target", nil, "the objectives to bring near to a value, as `COLUMN=VALUE,...`")
 	flags.StringArrayVar(&f.atLeast, "at-least", nil, "constraints: lower limits on outputs, as `COLUMN=VALUE,...`")
 	flags.StringArrayVar(&f.atMost, "at-most", nil, "constraints: upper limits on outputs, as `COLUMN=VALUE,...`")
+	flags.StringArrayVar(&f.conditions, "conditions", nil, "take `COLUMN,...` for conditions, which were given and not chosen")
 	flags.StringArrayVar(&f.ignore, "ignore", nil, "leave out `COLUMN,...`, such as other outputs")
 	flags.StringArrayVar(&f.reals, "real", nil, "take `COLUMN,...` for real variables, even if their values are whole")
 	flags.StringArrayVar(&f.integers, "integer", nil, "take `COLUMN,...` for integer variables, even if they look like ids")
@@ -135,7 +137,7 @@ func (f *learnFlags) infer(c *console, path string) (*results.Layout, error) {
 	if err != nil {
 		return nil, err
 	}
-	hints := results.Hints{Draft: f.draft, Objectives: f.objectives(s.Columns), Ignore: splitNames(f.ignore, s.Columns), Kinds: map[moea.Kind][]string{
+	hints := results.Hints{Draft: f.draft, Objectives: f.objectives(s.Columns), Ignore: splitNames(f.ignore, s.Columns), Conditions: splitNames(f.conditions, s.Columns), Kinds: map[moea.Kind][]string{
 		moea.Continuous: splitNames(f.reals, s.Columns), moea.Integer: splitNames(f.integers, s.Columns), moea.Categorical: splitNames(f.choices, s.Columns),
 	}}
 	for _, name := range slices.Sorted(maps.Keys(targets)) {
@@ -157,8 +159,8 @@ func (f *learnFlags) infer(c *console, path string) (*results.Layout, error) {
 
 // match reads a table of a study's problem.
 func (f *learnFlags) match(c *console, path string, problem moea.Problem) (*results.Layout, error) {
-	if len(slices.Concat(f.reals, f.integers, f.choices, f.atLeast, f.atMost, f.targets)) > 0 {
-		return nil, fmt.Errorf("%s gives the types and constraints; leave out --real, --integer, --choices, --target, --at-least and --at-most", f.study)
+	if len(slices.Concat(f.reals, f.integers, f.choices, f.atLeast, f.atMost, f.targets, f.conditions)) > 0 {
+		return nil, fmt.Errorf("%s gives the types and constraints; leave out --real, --integer, --choices, --conditions, --target, --at-least and --at-most", f.study)
 	}
 	names := results.Names(problem)
 	for _, o := range f.objectives(names) {

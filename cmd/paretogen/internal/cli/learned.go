@@ -25,6 +25,9 @@ func describeColumns(layout *results.Layout) (t table.Table, integers, extras bo
 	for _, column := range layout.Columns {
 		var kind, values string
 		if k := slices.IndexFunc(p.Variables, func(v moea.Variable) bool { return v.Name == column.Name }); k >= 0 {
+			if p.Variables[k].Given {
+				column.Role = "condition"
+			}
 			kind, values = describeVariable(p.Variables[k])
 			integers = integers || p.Variables[k].Kind == moea.Integer
 		}
@@ -164,8 +167,8 @@ func reportRows(ctx context.Context, c *console, rows results.Rows, measured *mo
 
 // reportScores shows each model's held-out error, least first.
 func reportScores(ctx context.Context, c *console, archive *moea.Archive, seed uint64) error {
-	if len(archive.Problem().Objectives) == 1 {
-		return nil // the front is one design, which leaves an inverse model nothing to learn
+	if problem := archive.Problem(); len(problem.Objectives) == 1 || len(problem.Conditions()) > 0 {
+		return nil // there is no one front for an inverse model to learn
 	}
 	advisor, err := answer.NewAdvisor(ctx, archive, inverse.AdvisorOptions{Seed: seed})
 	if err != nil {

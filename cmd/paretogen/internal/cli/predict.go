@@ -4,13 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/results"
-	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
 	"github.com/paretogen/paretogen/internal/parallel"
 	"github.com/paretogen/paretogen/internal/suggest"
 	"github.com/paretogen/paretogen/inverse"
@@ -55,7 +54,7 @@ func (f *predictFlags) run(ctx context.Context, c *console, path string) error {
 	if (f.set != nil || f.like != 0) == (f.file != "") {
 		return errors.New("give a design with --set NAME=VALUE,..., or else a table of them with --file")
 	}
-	a, err := f.open(c, path)
+	a, err := f.open(ctx, c, path)
 	if err != nil {
 		return err
 	}
@@ -78,28 +77,33 @@ func (f *predictFlags) run(ctx context.Context, c *console, path string) error {
 func (f *predictFlags) designs(c *console, archive *moea.Archive) ([][]float64, error) {
 	problem := archive.Problem()
 	names := problem.VariableNames()
+	conditions, err := f.given.some(problem)
+	if err != nil {
+		return nil, err
+	}
 	if f.file != "" {
 		s, err := f.table.read(c, f.file, names)
 		if err != nil {
 			return nil, err
 		}
-		return results.ReadDesigns(s, problem)
+		return results.ReadDesigns(s, problem, conditions)
 	}
 	values, err := parsePairs(f.set, func(name, text string) (float64, error) {
-		j, text := slices.Index(names, name), strings.TrimSpace(text)
-		if j < 0 {
+		j := slices.Index(names, name)
+		if _, twice := conditions[name]; twice {
+			return 0, errors.New("--given has it too; remove one")
+		} else if j < 0 {
 			return 0, fmt.Errorf("there is no such variable; %s", suggest.Fix(name, names))
 		}
-		if choices := problem.Variables[j].Choices; slices.Contains(choices, text) {
-			return float64(slices.Index(choices, text)), nil
-		} else if choices != nil {
-			return 0, errors.New(suggest.Fix(text, choices))
-		}
-		return table.ParseNumber(text)
+		return parseValue(problem.Variables[j], text)
 	})
 	if err != nil {
 		return nil, fmt.Errorf("--set: %w", err)
 	}
+	if values == nil {
+		values = map[string]float64{}
+	}
+	maps.Copy(values, conditions)
 	like, found := archive.Solution(f.like)
 	if f.like != 0 && !found {
 		return nil, fmt.Errorf("--like: the run has no evaluation %d; export lists the ids", f.like)
@@ -117,6 +121,10 @@ func (f *predictFlags) designs(c *console, archive *moea.Archive) ([][]float64, 
 		if _, set := values[v.Name]; !set && v.Levels() > 1 && !v.Absent(x) && (!found || v.Absent(like.X)) {
 			lacking = append(lacking, v.Name)
 		}
+	}
+	if slices.ContainsFunc(lacking, func(name string) bool { return problem.Variables[slices.Index(names, name)].Given }) {
+		_, _, err := f.given.all(problem)
+		return nil, err
 	}
 	if len(lacking) > 0 {
 		return nil, fmt.Errorf("--set has no value for %s; add them, or take them from an evaluation with --like ID", listed(lacking))

@@ -49,11 +49,14 @@ With --tolerance, the share of parts that meet them, p_within, must reach --conf
 }
 
 func (f *queryFlags) run(ctx context.Context, c *console, path string) error {
-	a, err := f.open(c, path)
+	a, err := f.open(ctx, c, path)
 	if err != nil {
 		return err
 	}
 	if err := f.limits.apply(a); err != nil {
+		return err
+	}
+	if a.asked.Given, _, err = f.given.all(a.archive.Problem()); err != nil {
 		return err
 	}
 	questions, err := f.questions(c, a.archive, path, a.asked)

@@ -48,6 +48,12 @@ func summarize(c *console, result *paretogen.Result, runPath string, output form
 	switch {
 	case caveat != "":
 		say(prose, "%s", caveat)
+	case len(archive.Problem().Conditions()) > 0:
+		say(prose, "The front has %s, which no other beats under like conditions.", counted(len(designs), "design"))
+		if thinned {
+			say(prose, "Here are %d of them.", summaryRows)
+			designs = spread(estimates, designs, summaryRows)
+		}
 	case thinned:
 		say(prose, "The front has %d designs. Here are %d, spread along it.", len(designs), summaryRows)
 		designs = spread(estimates, designs, summaryRows)

@@ -12,6 +12,7 @@ import (
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/results"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/sheet"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
+	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/internal/suggest"
 	"github.com/paretogen/paretogen/moea"
 )
@@ -107,6 +108,11 @@ func readWishes(s *sheet.Sheet, problem moea.Problem) (wishes []map[string]float
 // exampleQuery returns a command that asks for a design in the middle of the
 // front. The archive must hold a successful evaluation.
 func exampleQuery(archive *moea.Archive, path string) string {
+	if given := exampleGiven(archive.Problem()); given != nil {
+		// Which values are within reach depends on the conditions.
+		weights := lists.Map(archive.Problem().ObjectiveNames(), func(name string) string { return name + "=1" })
+		return commandLine(slices.Concat([]string{"query", path, "--weights", strings.Join(weights, ",")}, given)...)
+	}
 	if objectives := archive.Problem().Objectives; len(objectives) == 1 {
 		return commandLine("query", path, "--best", objectives[0].Name)
 	}

@@ -83,7 +83,7 @@ func TestImportsFollowTheCodeMap(t *testing.T) {
 		"acquisition": "helpers moea surrogate preference",
 		"inverse":     "helpers moea surrogate preference",
 		"operators":   "helpers moea surrogate preference acquisition inverse",
-		"explain":     "helpers moea surrogate",
+		"explain":     "helpers moea surrogate inverse",
 		"plugins":     "helpers moea inverse",
 		"paretogen":   core + "helpers",
 		"tune":        core + "helpers paretogen",
@@ -129,7 +129,7 @@ func TestPackagesAreDocumented(t *testing.T) {
 		if !within(name, "examples", "bench") && !strings.Contains(codeMap, "`"+name+"`") {
 			t.Errorf("docs/code.md lacks %s", name)
 		}
-		private := p.Name == "main" || within(name, "internal", "cmd")
+		private := p.Name == "main" || within(name, "internal", "cmd", "integration/internal")
 		if !private && !hasCheckedExample(p) {
 			t.Errorf("%s has no Example with an output", name)
 		}

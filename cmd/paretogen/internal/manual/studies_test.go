@@ -52,7 +52,7 @@ func TestYAMLBlocksLoad(t *testing.T) {
 	for _, b := range blocksIn(t, "yaml") {
 		t.Run(b.place, func(t *testing.T) {
 			keys, text := keysOf(t, b.text), b.text
-			if keys["problems"] == nil && keys["problem"] == nil && keys["variables"] == nil {
+			if keys["problems"] == nil && keys["problem"] == nil && (keys["variables"] == nil || keys["objectives"] == nil) {
 				rest := keysOf(t, surroundings)
 				maps.DeleteFunc(rest, func(key string, _ any) bool { return keys[key] != nil })
 				text += string(must(yaml.Marshal(rest)))

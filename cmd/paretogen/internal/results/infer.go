@@ -16,6 +16,7 @@ type Hints struct {
 	Objectives  []moea.Objective
 	Constraints []moea.Constraint
 	Ignore      []string
+	Conditions  []string
 	// Kinds names columns that are variables of a given kind, whatever they look like.
 	Kinds map[moea.Kind][]string
 	// Draft allows fewer objectives than a problem needs.
@@ -43,6 +44,16 @@ func Infer(s *sheet.Sheet, hints Hints) (*Layout, error) {
 			l.assign(j, Variable, "")
 		}
 	}
+	conditions, err := l.need(hints.Conditions)
+	if err != nil {
+		return nil, err
+	}
+	for _, j := range conditions {
+		if role := l.Columns[j].Role; role != "" && role != Variable {
+			return nil, fmt.Errorf("%s: %s is given two roles; keep one", s.Source, s.Label(j))
+		}
+		l.assign(j, Variable, "")
+	}
 	l.findRecords()
 	l.findCodes(nil)
 	l.prefix = l.variablePrefix()
@@ -51,6 +62,10 @@ func Infer(s *sheet.Sheet, hints Hints) (*Layout, error) {
 	}
 	for j := range l.Columns {
 		kind, given := imposed[j]
+		condition := slices.Contains(conditions, j)
+		if condition && !given {
+			kind, given = l.survey(j).conditionKind(), true
+		}
 		if !given && (l.Columns[j].Role != "" || l.blank(j)) {
 			continue
 		}
@@ -71,7 +86,7 @@ func Infer(s *sheet.Sheet, hints Hints) (*Layout, error) {
 			return nil, err
 		}
 		if l.Columns[j].Role == Variable {
-			v.Name = l.Columns[j].Name
+			v.Name, v.Given = l.Columns[j].Name, condition
 			l.Problem.Variables, l.x = append(l.Problem.Variables, v), append(l.x, j)
 		}
 	}

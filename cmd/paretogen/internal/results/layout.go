@@ -49,6 +49,8 @@ type Layout struct {
 	// measured is the problem without the outputs that formulas give. x, f and g hold the column of each of its variables, objectives and constraints.
 	measured moea.Problem
 	x, f, g  []int
+	// given holds the conditions that have no column.
+	given moea.Given
 	// The columns that paretogen writes too, or -1.
 	id, status, feasible, message, source int
 	// priority is the column in which EDBO marks the candidates to make next, or -1.

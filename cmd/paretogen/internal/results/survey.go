@@ -120,6 +120,14 @@ func (s *survey) inferNumeric() (v moea.Variable, role Role, remark string, err 
 	return v, Variable, "", nil
 }
 
+// conditionKind returns the kind of a condition that has been given none. A load that happens to be whole in every row may still be asked for in between.
+func (s *survey) conditionKind() moea.Kind {
+	if s.count[sheet.Word] > s.count[sheet.Number]+s.count[sheet.Unclear] {
+		return moea.Categorical
+	}
+	return moea.Continuous
+}
+
 // exportedChoices reports whether the words among an export's numbers are too many to be slips.
 func (s *survey) exportedChoices() bool {
 	words := s.count[sheet.Word]

@@ -9,6 +9,7 @@ import (
 
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/sheet"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
+	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/internal/suggest"
 	"github.com/paretogen/paretogen/moea"
 )
@@ -172,6 +173,9 @@ func (r *rowReader) toldID(i int) (int, error) {
 // made returns the design in row i, which may break the bounds.
 func (r *rowReader) made(i int) ([]float64, error) {
 	return r.design(i, func(i, k int) (float64, error) {
+		if r.given.Has(k) {
+			return r.given.X[k], nil
+		}
 		if cell, v := r.sheet.Cell(i, r.x[k]), r.Problem.Variables[k]; cell.Kind == sheet.Number && v.Kind != moea.Categorical {
 			return v.Align(cell.Number), nil
 		}
@@ -194,10 +198,21 @@ func (r *rowReader) checkNumbers(i int) (err error) {
 }
 
 // ReadDesigns returns the design in each row of a sheet, which the problem must allow. Its other columns play no part.
-func ReadDesigns(s *sheet.Sheet, problem moea.Problem) (designs [][]float64, err error) {
-	l, err := Match(s, moea.Problem{Variables: problem.Variables}, nil)
+// Conditions that are given need no column, and overrule one.
+func ReadDesigns(s *sheet.Sheet, problem moea.Problem, conditions map[string]float64) (designs [][]float64, err error) {
+	given, err := problem.Given(conditions)
 	if err != nil {
 		return nil, err
+	}
+	l, err := Match(s, moea.Problem{Variables: lists.Keep(problem.Variables, func(v moea.Variable) bool { _, has := conditions[v.Name]; return !has })}, nil)
+	if err != nil {
+		return nil, err
+	}
+	l.Problem.Variables, l.given = problem.Variables, given
+	for k := range problem.Variables {
+		if given.Has(k) {
+			l.x = slices.Insert(l.x, k, -1)
+		}
 	}
 	for i, r := 0, newRowReader(l); i < s.Len(); i++ {
 		x, err := r.made(i)

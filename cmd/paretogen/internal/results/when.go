@@ -33,7 +33,7 @@ func (l *Layout) inferWhens() {
 	// One that decides has fewer gaps, and so gets its own condition first.
 	slices.SortStableFunc(order, func(a, b int) int { return gaps[a] - gaps[b] })
 	for at, k := range order {
-		if min(gaps[k], l.sheet.Len()-gaps[k]) < leastEvidence {
+		if min(gaps[k], l.sheet.Len()-gaps[k]) < leastEvidence || variables[k].Given {
 			continue
 		}
 		for _, c := range order[:at] {

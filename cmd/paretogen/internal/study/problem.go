@@ -28,6 +28,10 @@ func readProblem(top *section, patterned []string) moea.Problem {
 	d := &definition{top: top, entries: map[string][]*section{}}
 	d.readList(top.need("variables", "list what can be changed, or name a built-in problem"), "[{name: x, min: 0, max: 1}]",
 		func(entry *section, name string) { d.Variables = append(d.Variables, readVariable(entry, name)) })
+	d.readList(top.get("conditions"), "[{name: load, min: 1, max: 5}]",
+		func(entry *section, name string) {
+			d.Variables = append(d.Variables, moea.Condition(readVariable(entry, name)))
+		})
 	d.readList(top.need("objectives", "list the outputs that matter, each with a goal"), "[{name: mass, goal: min}, {name: life, goal: max}]",
 		func(entry *section, name string) { d.Objectives = append(d.Objectives, readObjective(entry, name)) })
 	d.readList(top.get("constraints"), "[{name: stress, max: 250}]",
@@ -63,7 +67,8 @@ func (d *definition) readList(list value, example string, read func(entry *secti
 		if name != strings.TrimSpace(table.OneLine(name)) {
 			named.refuse("remove the control characters, line breaks and outer spaces")
 		}
-		kind := strings.Replace(list.field, "outputs", "constraints", 1) // an output is a constraint without limits
+		// An output is a constraint without limits, and a condition a variable that is given.
+		kind := strings.NewReplacer("outputs", "constraints", "conditions", "variables").Replace(list.field)
 		d.entries[kind] = append(d.entries[kind], entry)
 		read(entry, name)
 		if len(report.faults) > before {
@@ -174,7 +179,7 @@ func standIn(list string, i int) string { return fmt.Sprint("\x00", list, i) }
 
 func (s *Study) readBuiltIn(top, evaluate *section) {
 	for _, own := range []value{
-		top.get("variables"), top.get("objectives"), top.get("constraints"), top.get("outputs"), evaluate.get("command"), evaluate.get("persistent"),
+		top.get("variables"), top.get("conditions"), top.get("objectives"), top.get("constraints"), top.get("outputs"), evaluate.get("command"), evaluate.get("persistent"),
 		evaluate.get("outputs"), evaluate.get("workdir"), evaluate.get("send_ids"), evaluate.get("version"),
 	} {
 		if own.given() {

@@ -1,4 +1,5 @@
-package runfile
+// Package problemjson is the form in which run files and model files keep a problem.
+package problemjson
 
 import (
 	"encoding/json"
@@ -34,6 +35,7 @@ type (
 		Choices []string  `json:"choices,omitempty"`
 		Values  []float64 `json:"values,omitempty"`
 		When    string    `json:"when,omitempty"`
+		Given   bool      `json:"given,omitempty"`
 	}
 	storedObjective struct {
 		Name  string  `json:"name"`
@@ -52,12 +54,12 @@ func typeName(kind moea.Kind) string {
 	return [...]string{moea.Continuous: "real", moea.Integer: "int", moea.Categorical: "choice"}[kind]
 }
 
-// checkProblem refuses a problem that could not be read back.
-func checkProblem(p moea.Problem) error {
+// Check refuses a problem that could not be read back.
+func Check(p moea.Problem) error {
 	texts := slices.Concat(p.VariableNames(), p.ObjectiveNames(), p.ConstraintNames())
 	for _, v := range p.Variables {
 		if texts = append(texts, v.Choices...); v.When != nil && !formula.Storable(v.When) {
-			return fmt.Errorf("variable %q: a run file cannot keep a When that is a function; use moea.Among or formula.SetWhen", v.Name)
+			return fmt.Errorf("variable %q: a file cannot keep a When that is a function; use moea.Among or formula.SetWhen", v.Name)
 		}
 	}
 	for _, text := range texts {
@@ -68,11 +70,11 @@ func checkProblem(p moea.Problem) error {
 	return p.Validate()
 }
 
-// encodeProblem needs a valid problem.
-func encodeProblem(p moea.Problem) string {
+// Encode needs a problem that Check allows.
+func Encode(p moea.Problem) string {
 	stored := storedProblem{Name: p.Name, Noisy: p.Noisy}
 	for _, v := range p.Variables {
-		s := storedVariable{Name: v.Name, Type: typeName(v.Kind), Step: v.Step, Log: v.Log, Choices: v.Choices, Values: v.Values}
+		s := storedVariable{Name: v.Name, Type: typeName(v.Kind), Step: v.Step, Log: v.Log, Choices: v.Choices, Values: v.Values, Given: v.Given}
 		if v.When != nil {
 			s.When = v.When.String()
 		}
@@ -103,7 +105,8 @@ func encodeProblem(p moea.Problem) string {
 	return string(text)
 }
 
-func decodeProblem(text string) (moea.Problem, error) {
+// Decode reverses Encode.
+func Decode(text string) (moea.Problem, error) {
 	var stored storedProblem
 	if err := json.Unmarshal([]byte(text), &stored); err != nil {
 		return moea.Problem{}, err
@@ -116,7 +119,7 @@ func decodeProblem(text string) (moea.Problem, error) {
 			return p, fmt.Errorf("variable %q has the unknown type %q", v.Name, v.Type)
 		}
 		p.Variables = append(p.Variables, moea.Variable{
-			Name: v.Name, Kind: kinds[k], Min: valueOr(v.Min, 0), Max: valueOr(v.Max, 0), Step: v.Step, Log: v.Log, Choices: v.Choices, Values: v.Values,
+			Name: v.Name, Kind: kinds[k], Min: valueOr(v.Min, 0), Max: valueOr(v.Max, 0), Step: v.Step, Log: v.Log, Choices: v.Choices, Values: v.Values, Given: v.Given,
 		})
 	}
 	for _, o := range stored.Objectives {

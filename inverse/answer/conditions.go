@@ -1,0 +1,117 @@
+package answer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/paretogen/paretogen/internal/lists"
+	"github.com/paretogen/paretogen/inverse"
+	"github.com/paretogen/paretogen/inverse/paretoset"
+	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/surrogate"
+)
+
+// trainings is how often the learned set moves under new conditions. It has no earlier anchors there to go on from.
+const trainings = 2
+
+// latest keeps the Advisor of the conditions that were last asked about, since questions come in runs.
+type latest struct {
+	whole   *Advisor // the one that has no conditions
+	mutex   sync.Mutex
+	advisor *Advisor
+}
+
+func (a *Advisor) whole() *Advisor {
+	if a.latest != nil {
+		return a.latest.whole
+	}
+	return a
+}
+
+// Given returns the Advisor for one value of each condition, by name. Under conditions that were never
+// evaluated, the surrogate's predictions for the evaluated designs and for the learned set stand in for the evaluations.
+func (a *Advisor) Given(ctx context.Context, conditions map[string]float64) (*Advisor, error) {
+	if a.given.X != nil && len(conditions) == 0 {
+		return a, nil
+	}
+	given, err := a.archive.Problem().AllGiven(conditions)
+	if err != nil || a.latest == nil {
+		return a, err
+	}
+	a.latest.mutex.Lock()
+	defer a.latest.mutex.Unlock()
+	if known := a.latest.advisor; known != nil && slices.Compare(known.given.X, given.X) == 0 {
+		return known, nil
+	}
+	local, err := a.under(ctx, given)
+	if err == nil {
+		a.latest.advisor = local
+	}
+	return local, err
+}
+
+func (a *Advisor) under(ctx context.Context, given moea.Given) (*Advisor, error) {
+	if a.surrogate == nil {
+		return nil, fmt.Errorf("cannot predict designs under other conditions: %s", a.trouble)
+	}
+	whole := a.whole()
+	local := &Advisor{
+		archive: a.archive, options: a.options, surrogate: a.surrogate, named: whole.named, discrete: a.discrete,
+		given: given, latest: a.latest, means: map[moea.DesignKey]surrogate.Mean{},
+	}
+	for _, p := range whole.points {
+		if !p.Outside && given.Holds(p.U) {
+			if local.points = append(local.points, p); whole.means != nil {
+				local.means[moea.KeyOf(p.U)] = whole.means[moea.KeyOf(p.U)]
+			}
+		}
+	}
+	places := moea.Places(a.surrogate.Training())
+	if local.expectAt(places); len(local.points) < 2 {
+		local.expectAt(a.archive.Space().LatinHypercube(len(places), moea.NewRNG(a.options.Seed, seedAnchors)))
+	}
+	if len(local.points) == 0 {
+		return nil, errors.New("no design was found that the rules allow under these conditions, and that is likely to give a result")
+	}
+	local.measureFront()
+	var set paretoset.Set
+	rng := moea.NewRNG(a.options.Seed, seedAnchors)
+	for range trainings {
+		set.Train(local.lesson(a.surrogate, rng))
+		local.expectAt(set.Anchors)
+		local.measureFront()
+	}
+	if local.set = local.newSet(); a.asksForModel() {
+		return local, local.learnSet(ctx)
+	}
+	return local, ctx.Err()
+}
+
+// asksForModel reports whether the options need an inverse model under each of the conditions.
+// Otherwise the patches serve, since the anchors lie close together and free of noise.
+func (a *Advisor) asksForModel() bool {
+	return a.whole().named || len(a.options.Sources) > 0 || len(a.options.Models) > len(inverse.Builtin())
+}
+
+// expectAt adds to the points what is expected of the designs at some places, if they are new and likely to give a result.
+func (a *Advisor) expectAt(places [][]float64) {
+	for _, mean := range lists.Keep(a.surrogate.Under(a.given, places), func(m surrogate.Mean) bool { return m.Success >= inverse.DefaultConfidence }) {
+		if _, known := a.known(mean.Point.U); !known {
+			a.points, a.means[moea.KeyOf(mean.Point.U)] = append(a.points, mean.Point), mean
+		}
+	}
+}
+
+// conditions returns by name those that the Advisor is under.
+func (a *Advisor) conditions() map[string]float64 {
+	values := map[string]float64{}
+	for j, v := range a.archive.Problem().Variables {
+		if a.given.Has(j) {
+			values[v.Name] = a.given.X[j]
+		}
+	}
+	return values
+}
