@@ -21,6 +21,7 @@ type field struct {
 	typ    reflect.Type
 	tag    string
 	tagged bool
+	given  bool   // whether it is a condition
 	when   string // the tag that says where a setting is present
 }
 
@@ -33,6 +34,7 @@ func fieldsOf(t reflect.Type, outer field) (fields []field, err error) {
 		f := field{name: strings.TrimPrefix(outer.name+"."+own.Name, "."), index: append(slices.Clip(outer.index), i), typ: own.Type}
 		f.tag, f.tagged = own.Tag.Lookup("tune")
 		f.when = own.Tag.Get("when")
+		_, f.given = own.Tag.Lookup("given")
 		switch {
 		case !own.IsExported() && f.tagged:
 			return nil, fmt.Errorf("field %s has a tune tag but is not exported; capitalise it", f.name)

@@ -7,6 +7,7 @@
 //		Codec    string        `tune:"none|gzip|zstd"`
 //		Level    int           `tune:"values=1|3|9|19" when:"Codec=gzip|zstd"`
 //		Prefetch bool          `tune:""`
+//		Traffic  float64       `tune:"100..5000,log" given:""` // a condition, which queries give
 //		Address  string        // no tag, so it stays as it is
 //	}
 //
@@ -78,7 +79,7 @@ func (s Study[S, M]) plan() (*plan[S, M], error) {
 	}
 	for _, f := range slices.DeleteFunc(settings, func(f field) bool { return !f.tagged }) {
 		parameter, err := newParameter(f)
-		if err == nil && f.when != "" {
+		if parameter.variable.Given = f.given; err == nil && f.when != "" {
 			parameter.variable.When, err = f.condition(p.problem.Variables)
 		}
 		if err != nil {

@@ -43,11 +43,7 @@ func serve(in io.Reader, out io.Writer, instance int, seed uint64) error {
 		if len(bytes.TrimSpace(lines.Bytes())) == 0 {
 			continue
 		}
-		var reply any
-		plan, err := readPlan(lines.Bytes(), chain)
-		if err == nil {
-			reply, err = simulator.Run(plan)
-		}
+		reply, err := answer(lines.Bytes(), chain, simulator)
 		if err != nil {
 			reply = map[string]string{"error": err.Error()}
 		}
@@ -58,10 +54,11 @@ func serve(in io.Reader, out io.Writer, instance int, seed uint64) error {
 	return lines.Err()
 }
 
-func readPlan(line []byte, chain planner.Chain) (plan planner.Plan, err error) {
+// answer simulates the plan on a line. With the conditions demand and transport_cost, it also gives the cost of a unit.
+func answer(line []byte, chain planner.Chain, simulator *planner.Simulator) (_ any, err error) {
 	var values map[string]any
 	if err := json.Unmarshal(line, &values); err != nil {
-		return plan, fmt.Errorf("the line is not a JSON object: %w", err)
+		return nil, fmt.Errorf("the line is not a JSON object: %w", err)
 	}
 	number := func(name string) float64 {
 		x, ok := values[name].(float64)
@@ -70,12 +67,24 @@ func readPlan(line []byte, chain planner.Chain) (plan planner.Plan, err error) {
 		}
 		return x
 	}
-	plan.Shares = make([][]float64, len(chain.Customers))
+	plan := planner.Plan{Shares: make([][]float64, len(chain.Customers))}
 	for f := range chain.Factories {
 		for c := range chain.Customers {
 			plan.Shares[c] = append(plan.Shares[c], number(planner.ShareName(c, f)))
 		}
 		plan.MinBatch = append(plan.MinBatch, number(planner.MinBatchName(f)))
 	}
-	return plan, err
+	if _, conditions := values["demand"]; !conditions && err == nil {
+		return simulator.Run(plan)
+	}
+	demand, transportCost := number("demand"), number("transport_cost")
+	if err == nil && !(demand > 0 && demand <= 100) {
+		err = fmt.Errorf("demand is %v; give a factor above 0 and up to 100", demand)
+	}
+	if err != nil {
+		return nil, err
+	}
+	result, err := simulator.Scaled(demand).Run(plan)
+	// A unit costs 1 to make, and empty room in a batch costs half as much.
+	return map[string]float64{"time": result.Time, "cost": 1 + result.Unused/2 + transportCost*result.Travel}, err
 }

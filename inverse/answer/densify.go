@@ -151,9 +151,9 @@ func (f *filling) cover(pool []*contender, n int) []*contender {
 		}
 	}
 	if front := lists.Pick(pool, pareto.NonDominated(scaledOf(pool))); len(front) >= n {
-		pool = front
+		return lists.Pick(front, pareto.Cover(scaledOf(front), n))
 	}
-	return lists.Pick(pool, pareto.Cover(scaledOf(pool), n))
+	return lists.Pick(pool, pareto.Spread(scaledOf(pool), n))
 }
 
 // wishes draws points between neighbours, more where these are far apart.

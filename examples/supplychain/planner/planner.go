@@ -117,6 +117,8 @@ type Result struct {
 	// Unused is the empty share of the batches started while orders were coming
 	// in, or 1 if there were none.
 	Unused float64 `json:"unused"`
+	// Travel is the part of Time that is spent in transport.
+	Travel float64 `json:"-"`
 }
 
 // A Simulator tries plans against one fixed draw of demands, so that the same
@@ -145,6 +147,21 @@ func New(chain Chain, seed uint64) (*Simulator, error) {
 	return s, nil
 }
 
+// Scaled returns a simulator in which every order is larger by a factor.
+func (s *Simulator) Scaled(factor float64) *Simulator {
+	scaled := &Simulator{chain: s.chain, demands: make([][][]float64, len(s.demands))}
+	for r, steps := range s.demands {
+		for _, orders := range steps {
+			orders = slices.Clone(orders)
+			for c := range orders {
+				orders[c] *= factor
+			}
+			scaled.demands[r] = append(scaled.demands[r], orders)
+		}
+	}
+	return scaled
+}
+
 // Run simulates a plan.
 func (s *Simulator) Run(plan Plan) (Result, error) {
 	if err := plan.check(s.chain); err != nil {
@@ -162,6 +179,7 @@ func (s *Simulator) Run(plan Plan) (Result, error) {
 		}
 		if t.ordered > 0 {
 			sum.Time += t.unitSteps / t.ordered
+			sum.Travel += t.travelled / t.ordered
 		}
 		sum.Unused++
 		if t.offered > 0 {
@@ -169,7 +187,7 @@ func (s *Simulator) Run(plan Plan) (Result, error) {
 		}
 	}
 	n := float64(len(s.demands))
-	return Result{Time: sum.Time / n, Unused: sum.Unused / n}, nil
+	return Result{Time: sum.Time / n, Unused: sum.Unused / n, Travel: sum.Travel / n}, nil
 }
 
 func normalize(weights []float64) []float64 {
@@ -189,6 +207,7 @@ func normalize(weights []float64) []float64 {
 // A tally adds up one replication.
 type tally struct {
 	ordered, unitSteps float64 // units, and the steps they spent waiting, being made and travelling
+	travelled          float64 // the last of those
 	used, offered      float64 // the batches' contents and capacities
 }
 
@@ -205,6 +224,7 @@ func (s *Simulator) runFactory(t *tally, f int, shares [][]float64, minBatch flo
 				units := shares[c][f] * ordered
 				backlog += units
 				t.ordered += units
+				t.travelled += units * s.chain.Transport[c][f]
 				t.unitSteps += units * (float64(factory.BatchTime) + s.chain.Transport[c][f])
 			}
 		}

@@ -123,5 +123,5 @@ func Example() {
 		log.Fatal(err)
 	}
 	fmt.Printf("%+v\n", result)
-	// Output: {Time:3.5 Unused:0}
+	// Output: {Time:3.5 Unused:0 Travel:1}
 }
