@@ -2,7 +2,7 @@
 GO ?= go
 TESTFLAGS ?=
 
-.PHONY: studies studies-quick build dist demo test lint lint-page generate cross bench-peers
+.PHONY: studies studies-quick build dist demo test test-python lint lint-page generate cross bench-peers
 
 # build puts the command in bin/.
 build:
@@ -28,6 +28,14 @@ test:
 	@sh examples/plugin-python/python.sh -c '' || echo "The tests of Python plugins need these, and are skipped unless PARETOGEN_PYTHON is set."
 	@command -v "$${PARETOGEN_CHROMIUM:-chromium}" >/dev/null || echo "The explorer's browser tests need chromium, and are skipped. Install it, or set PARETOGEN_CHROMIUM to it or to Chrome."
 	$(GO) test -timeout 30m $(TESTFLAGS) ./...
+
+# test-python builds the Python package, and tests it as installed in a folder of its own. It needs setuptools, wheel and pip.
+PYTHON ?= python3
+test-python: build
+	work=$$(mktemp -d) && trap 'rm -rf "$$work"' EXIT && cp -R python "$$work/source" && \
+	$(PYTHON) -m pip install --quiet --no-index --no-build-isolation --target "$$work/site" "$$work/source" && cd "$$work" && \
+	test -f site/paretogen_plugin/py.typed && \
+	PATH="$(CURDIR)/bin:$$PATH" PYTHONPATH="$$work/site" $(PYTHON) -B -m unittest discover --start-directory "$(CURDIR)/python/tests"
 
 # cross compiles every package for the other platforms, and tests the kernels' pure-Go path.
 # Nothing is kept, so optimisation and debug information are left out.
@@ -76,8 +84,8 @@ lint: lint-page
 	$(GO) vet ./...
 	golangci-lint run
 	ruff check .
-	mypy --strict plugins/python/paretogen_plugin
-	for file in $$(git ls-files '*.py' ':!plugins/python/paretogen_plugin'); do mypy --strict "$$file" || exit 1; done
+	mypy --strict python/paretogen python/paretogen_plugin
+	for file in $$(git ls-files '*.py' ':!python'); do mypy --strict "$$file" || exit 1; done
 
 # lint-page checks the types and style of the explorer's script. It needs Node.js and npm.
 lint-page:
@@ -89,4 +97,4 @@ generate:
 	protoc -I paretogen_plugin=plugins/protocol paretogen_plugin/model.proto \
 		--plugin=protoc-gen-go="$$($(GO) tool -n protoc-gen-go)" --go_out=. --go_opt=module=$$($(GO) list -m) \
 		--plugin=protoc-gen-go-grpc="$$($(GO) tool -n protoc-gen-go-grpc)" --go-grpc_out=. --go-grpc_opt=module=$$($(GO) list -m) \
-		--python_out=plugins/python --pyi_out=plugins/python
+		--python_out=python --pyi_out=python

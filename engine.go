@@ -16,7 +16,7 @@ import (
 const (
 	defaultPopulation  = 50
 	textbookPopulation = 100
-	// plainBatch is the batch of a search that is not screened, and the most that Ask chooses at once for a caller who has given no Workers.
+	// plainBatch is the batch of a search that is not screened.
 	plainBatch = 10
 	// mostBatch is where the batch of a long run stops growing. By then, a larger one would save little processor time.
 	mostBatch = 24
@@ -26,7 +26,7 @@ const (
 
 // NewEngine assembles the search that Optimize runs, for a caller who drives
 // it with Ask and Tell. Timeout, Stop, Notify and Drain play no part, and Workers
-// and Async only size the batch. Without Workers, the number that Ask is given does, up to 10.
+// and Async only size the batch.
 func NewEngine(problem moea.Problem, options Options) (*moea.Engine, error) {
 	if err := problem.Validate(); err != nil {
 		return nil, err
@@ -41,11 +41,16 @@ func NewEngine(problem moea.Problem, options Options) (*moea.Engine, error) {
 	a := options.Algorithm
 	if a.Preference != nil {
 		if err := preference.Check(a.Preference, problem); err != nil {
-			return nil, &SettingError{"preference", -1, err.Error()}
+			return nil, fmt.Errorf("%w: %w", &SettingError{"preference", -1, "it does not suit the problem"}, err)
 		}
 	}
 	if len(problem.Conditions()) > 0 && (!a.Screened() || a.DVLIterations > 0) {
 		return nil, &SettingError{"screen", -1, "conditions need the surrogate, and this algorithm would treat them as variables; use the default search"}
+	}
+	if store, lazy := options.Store.(moea.Definable); lazy {
+		if err := store.Define(moea.Definition{Problem: problem, Seed: options.Seed}); err != nil {
+			return nil, err
+		}
 	}
 	config := moea.Config{
 		Problem: problem, Selection: a.selection(len(problem.Objectives)), Start: options.Start,
@@ -98,9 +103,6 @@ func NewEngine(problem moea.Problem, options Options) (*moea.Engine, error) {
 			config.Batch = roundUp(plainBatch, workers)
 		default:
 			config.Batch, config.MostBatch = roundUp(min(max(d*d/(blindVariables*blindVariables), 1), mostBatch), workers), mostBatch
-			if options.Workers == 0 {
-				config.AskedBatch = plainBatch
-			}
 		}
 		config.Initial = cmp.Or(options.Initial, roundUp(k.initial(d), workers))
 	}

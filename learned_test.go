@@ -43,16 +43,21 @@ func TestANamedModelMakesAFifthOfTheDesigns(t *testing.T) {
 
 func TestBatchesStartAtTheWorkersAndGrow(t *testing.T) {
 	t.Parallel()
-	for _, c := range []struct{ workers, ask, first, last int }{{1, 100, 1, 3}, {4, 100, 4, 4}, {0, 8, 8, 8}} {
+	for _, c := range []struct{ workers, ask, first, last int }{{1, 0, 1, 3}, {4, 0, 4, 4}, {0, 8, 8, 8}} {
 		engine, err := paretogen.NewEngine(unitProblem(4, "f1", "f2"), paretogen.Options{Workers: c.workers, Algorithm: paretogen.Algorithm{Operators: []string{"de"}}})
 		var sizes []int
 		for err == nil && engine.Archive().Len() < 105 {
 			var trials []moea.Trial
-			if trials, err = engine.Ask(t.Context(), c.ask); err == nil {
+			if c.ask > 0 {
+				trials, err = engine.Ask(t.Context(), c.ask)
+			} else {
+				trials, err = engine.AskBatch(t.Context())
+			}
+			if err == nil {
 				sizes, err = append(sizes, len(trials)), engine.Evaluate(t.Context(), evaluatorOf(bowl), trials, moea.RunOptions{})
 			}
 		}
-		if err != nil || sizes[2] != c.first || sizes[len(sizes)-1] != c.last {
+		if err != nil || sizes[1] != c.first || sizes[len(sizes)-1] != c.last {
 			t.Errorf("%d workers, asking for %d: batches of %v, %v", c.workers, c.ask, sizes, err)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"sync"
@@ -25,6 +26,9 @@ func Optimize(ctx context.Context, problem moea.Problem, evaluator moea.Evaluato
 	}
 	if err := options.Validate(); err != nil {
 		return nil, err
+	}
+	if lost := problem.Lost(); lost != nil {
+		return nil, fmt.Errorf("the problem was stored without the code of %q; put that back, or use formula.Revive if it is a formula", lost)
 	}
 	engine, err := NewEngine(problem, options)
 	if err != nil {
@@ -100,6 +104,7 @@ func (r *Result) advisorOf(ctx context.Context, archive *moea.Archive, options i
 }
 
 // Query returns the Pareto design that best meets q, without any evaluation.
+// If none keeps the limits, the error is [ErrUnmet], and the answer is the design that comes closest.
 // The first query fits the models; later ones reuse them until the archive grows.
 //
 // A limit may also name a number in the evaluations' Extra. Such outputs follow the constraints in the answer's G, in order of name.
@@ -118,6 +123,18 @@ func (r *Result) Predict(ctx context.Context, x []float64, q inverse.Query) (inv
 		return inverse.Answer{}, err
 	}
 	return advisor.Predict(x, q)
+}
+
+// Densify returns n predicted designs that fill the front's gaps, by the models of Query. It reads only the confidence and the given conditions of q.
+func (r *Result) Densify(ctx context.Context, n int, q inverse.Query) ([]inverse.Answer, error) {
+	advisor, err := r.advisorFor(ctx, inverse.Query{}, q.ValidateLimits)
+	if err == nil {
+		advisor, err = advisor.Given(ctx, q.Given)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return advisor.Densify(ctx, n, q.Confidence)
 }
 
 // Explain says which variables matter to each output, and what the front's designs have in common.

@@ -223,7 +223,7 @@ func TestUndeclaredNoiseIsFoundByARepeat(t *testing.T) {
 			f, _ := bowl(s.X)
 			flattery += (f[0] + f[1] - s.F[0] - s.F[1]) / float64(len(front))
 		}
-		answer := query(t, result, inverse.Query{Best: "f2", AtMost: byName{"f1": 0.5}})
+		answer := query(t, result, inverse.Query{Best: "f2", AtMost: byName{"f1": 0.5}, Confidence: 0.99})
 		if flattery > noise || slices.Min(answer.FSD) == 0 || answer.PFeasible == 1 || answer.X[0] > 0.5 {
 			t.Errorf("the front flatters by %.3f, and an answer is %+v", flattery, answer)
 		}

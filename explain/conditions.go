@@ -2,6 +2,7 @@ package explain
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/paretogen/paretogen/inverse"
@@ -44,7 +45,7 @@ func drifts(ctx context.Context, archive *moea.Archive, options surrogate.Option
 			for _, j := range space.Conditions() {
 				q.Given[problem.Variables[j].Name] = space.Decode(u)[j]
 			}
-			if design, err := advisor.Answer(ctx, q); err == nil { // the rules may allow none there
+			if design, err := advisor.Answer(ctx, q); err == nil || errors.Is(err, inverse.ErrUnmet) { // the rules may allow none there
 				drift.Designs = append(drift.Designs, design)
 			}
 		}

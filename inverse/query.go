@@ -78,6 +78,9 @@ const (
 	Evaluated Source = "evaluated"
 )
 
+// ErrUnmet says that no design meets a query's limits and the problem's constraints with the wanted confidence. It comes with the design that is closest.
+var ErrUnmet = errors.New("no design meets the limits and constraints")
+
 // An Answer is a design and what to expect of it, in the user's units and signs.
 type Answer struct {
 	X []float64

@@ -50,7 +50,7 @@ func (e *Engine) resume() error {
 	if err != nil {
 		return err
 	}
-	if err := checkpoint.Definition.check(e.config); err != nil {
+	if err := checkpoint.Definition.Check(Definition{e.config.Problem, e.config.Seed}); err != nil {
 		return err
 	}
 	e.weights = checkpoint.Weights

@@ -13,13 +13,19 @@ type Definition struct {
 	Seed    uint64
 }
 
-// check refuses an engine whose vectors the store would file under the wrong names,
-// or whose run it would describe wrongly. A nil Definition suits every engine.
-func (d *Definition) check(config Config) error {
+// A Definable is a Store that waits to be told its problem and seed, so that a caller need not give them twice. A driver does that before it records.
+type Definable interface {
+	Store
+	Define(Definition) error
+}
+
+// Check refuses a search whose vectors the store would file under the wrong names,
+// or whose run it would describe wrongly. A nil Definition suits every search.
+func (d *Definition) Check(search Definition) error {
 	if d == nil {
 		return nil
 	}
-	stored, given := d.clauses(), Definition{config.Problem, config.Seed}.clauses()
+	stored, given := d.clauses(), search.clauses()
 	for i := range min(len(stored), len(given)) {
 		if stored[i] != given[i] {
 			return fmt.Errorf("the store was opened with %s, but the search has %s; give both the same problem and seed", stored[i], given[i])

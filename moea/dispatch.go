@@ -34,6 +34,7 @@ type dispatcher struct {
 	proven   bool     // whether the evaluator has been seen to work
 	failures int      // not counting those that only repeat an earlier run's
 	last     Solution // the failure with the highest ID
+	cause    error    // the evaluator's latest
 
 	interruptions map[int]int // by ID
 	// recent holds the latest failures, and doubted the results that the evaluator has taken back.
@@ -157,7 +158,7 @@ func (d *dispatcher) hopeless(running int) bool {
 
 func (d *dispatcher) allFailed() error {
 	a := d.engine.archive
-	return &AllFailedError{Calls: len(a.trailing()), Successes: a.successes, Last: d.last.clone()}
+	return &AllFailedError{Calls: len(a.trailing()), Successes: a.successes, Last: d.last.clone(), Cause: d.cause}
 }
 
 func (d *dispatcher) say(format string, args ...any) { d.outage.say(format, args...) }
@@ -174,6 +175,9 @@ func (d *dispatcher) record(a *arrival) {
 	if err := d.engine.writeUp(&s, a.trial.ID, &a.report); err != nil {
 		d.fail(err)
 		return
+	}
+	if a.report.Err != nil {
+		d.cause = a.report.Err
 	}
 	if d.withholds(a, s.Status) {
 		if d.withheld, d.dropped = new(a.report), append(d.dropped, a.trial); s.Status != OK {

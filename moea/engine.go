@@ -24,8 +24,6 @@ type Config struct {
 	Batch int
 	// MostBatch, if larger, lets the batch grow to it by multiples of Batch, as the calls mount up.
 	MostBatch int
-	// AskedBatch, if larger, lets Ask raise a batch towards it, to the number that the caller wants.
-	AskedBatch int
 	// Budget limits the evaluator's calls, failures included. 0 sets no limit.
 	Budget int
 	// Retries is how many more calls a failed design gets, in the following batches.
@@ -136,11 +134,28 @@ func (e *Engine) Population() []*Point {
 // Pending returns the trials that are handed out and have no result, in order of ID.
 func (e *Engine) Pending() []Trial { return cloneTrials(trialsOf(e.pending.plans)) }
 
-// Ask hands out up to n trials: first any that were left without a result,
-// otherwise the rest of the current batch, otherwise a newly bred batch. It
-// returns none once the budget or a finite space is used up.
-func (e *Engine) Ask(ctx context.Context, n int) ([]Trial, error) {
-	trials, err := e.ask(ctx, n, min(n, e.config.AskedBatch), nil)
+// Ask hands out n trials: first any that were left without a result, then the rest of the current batch, and then a
+// newly bred one. There are fewer only once the budget or a finite space is used up.
+func (e *Engine) Ask(ctx context.Context, n int) (trials []Trial, _ error) {
+	for len(trials) < n {
+		more, err := e.ask(ctx, n-len(trials), min(n-len(trials), mostAsked), nil)
+		if err != nil {
+			e.release(trials)
+			return nil, err
+		}
+		if trials = append(trials, more...); len(more) == 0 {
+			break
+		}
+	}
+	return cloneTrials(trials), nil
+}
+
+// mostAsked bounds one breeding, however many designs are asked for.
+const mostAsked = 1000
+
+// AskBatch hands out as many trials as the search would make before it learns again, which is what Run does. There are none when Ask has none.
+func (e *Engine) AskBatch(ctx context.Context) ([]Trial, error) {
+	trials, err := e.ask(ctx, math.MaxInt, 0, nil)
 	return cloneTrials(trials), err
 }
 

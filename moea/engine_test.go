@@ -50,7 +50,7 @@ func TestOrderOfResultsDoesNotMatter(t *testing.T) {
 	want, _ := finish(t, config, flaky, moea.RunOptions{})
 	engine, rng := newEngine(t, config), rand.New(rand.NewPCG(1, 2))
 	for {
-		trials, err := engine.Ask(t.Context(), math.MaxInt)
+		trials, err := engine.AskBatch(t.Context())
 		if err != nil {
 			t.Fatal(err)
 		}

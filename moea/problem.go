@@ -62,9 +62,24 @@ func (o Objective) Sign() float64 {
 
 // A Constraint is an output that must lie from Min to Max. An infinite bound
 // leaves that side open. It may share an objective's name, to limit that objective.
+//
+// A field that is left out is 0, which looks like a limit. So a Min or Max of 0 beside a finite other limit is refused, unless [Between] has set it.
 type Constraint struct {
 	Name     string
 	Min, Max float64
+
+	meantZero bool
+}
+
+// Between returns a constraint with both limits.
+func Between(name string, lower, upper float64) Constraint {
+	c := Constraint{Name: name, Min: lower, Max: upper}
+	c.meantZero = c.mayLackALimit()
+	return c
+}
+
+func (c Constraint) mayLackALimit() bool {
+	return c.Min == 0 && finite(c.Max) || c.Max == 0 && finite(c.Min)
 }
 
 // AtMost returns a constraint with an upper limit only.
@@ -201,6 +216,8 @@ func (c Constraint) fault() (field, why string) {
 		return "min", fmt.Sprintf("min is %v; give a finite number", c.Min)
 	case math.IsNaN(c.Max) || math.IsInf(c.Max, -1):
 		return "max", fmt.Sprintf("max is %v; give a finite number", c.Max)
+	case c.mayLackALimit() && !c.meantZero:
+		return "min", fmt.Sprintf("Min is %v and Max is %v, and a 0 may only have been left out; make it with AtMost, AtLeast or Between", c.Min, c.Max)
 	case c.Min > c.Max:
 		return "min", fmt.Sprintf("min %v is above max %v; swap them", c.Min, c.Max)
 	}

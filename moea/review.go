@@ -151,7 +151,7 @@ func (d *dispatcher) review(ctx context.Context) (bool, error) {
 		return true, err
 	}
 	if trial.Operator == ControlOperator {
-		return true, &AllFailedError{Calls: len(s.streak), Last: s.last(), Successes: e.archive.successes, Controlled: true}
+		return true, &AllFailedError{Calls: len(s.streak), Last: s.last(), Successes: e.archive.successes, Controlled: true, Cause: d.cause}
 	}
 	return true, d.absolve(s)
 }

@@ -62,13 +62,19 @@ type predicate struct {
 func (p predicate) Holds(x []float64) bool { return p.holds(x) }
 func (p predicate) String() string         { return p.name }
 
-// A LostRule stands in for a function that a stored run could not keep. It can
+// A LostRule stands in for a function that a stored run, or JSON, could not keep. It can
 // judge the run's own evaluations and nothing else, so Snap allows no design.
 type LostRule struct {
 	Name string
 	// BrokenBy lists the evaluated designs that the function refused.
 	BrokenBy [][]float64
+	// Text says that the name is the source of a formula, which package formula can revive. Output is set if that gives an output, and is no rule.
+	Text   bool
+	Output string
 }
+
+// A Textual rule or formula is wholly described by its String.
+type Textual interface{ Textual() }
 
 // Holds implements Rule, for an evaluated design.
 func (r LostRule) Holds(x []float64) bool {
@@ -82,6 +88,11 @@ func (p Problem) Lost() Rule {
 	for _, rule := range p.Rules {
 		if _, lost := rule.(LostRule); lost {
 			return rule
+		}
+	}
+	for _, v := range p.Variables {
+		if _, lost := v.When.(LostRule); lost {
+			return v.When
 		}
 	}
 	return nil

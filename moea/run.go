@@ -62,7 +62,12 @@ type AllFailedError struct {
 	Last             Solution
 	// Controlled says that a design which had succeeded was then tried again, and failed too.
 	Controlled bool
+	// Cause is the evaluator's latest error, if it came in this run.
+	Cause error
 }
+
+// Unwrap returns the Cause.
+func (e *AllFailedError) Unwrap() error { return e.Cause }
 
 func (e *AllFailedError) Error() string {
 	switch {

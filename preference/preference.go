@@ -34,7 +34,7 @@ type Goal struct {
 // Whole returns the goal of finding the whole front, within the problem's constraints.
 func Whole(problem moea.Problem) (g Goal) {
 	for _, o := range problem.Objectives {
-		g.Limits = append(g.Limits, moea.Constraint{Name: o.Name, Min: math.Inf(-1), Max: math.Inf(1)})
+		g.Limits = append(g.Limits, moea.Output(o.Name))
 	}
 	g.Limits = append(g.Limits, problem.Limits()...)
 	return g

@@ -2,6 +2,7 @@ package surrogate
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/paretogen/paretogen/internal/lists"
@@ -42,6 +43,8 @@ func (s *Surrogate) findJump(ctx context.Context, output int, known *savedJump) 
 	var saved savedJump
 	if known != nil {
 		saved = *known
+	} else if bridged, err := s.bridges(ctx, output, j.above-j.below); bridged || err != nil {
+		return nil, err
 	}
 	var places [2][][]float64
 	for side, whole := 0, s.outputs[output]; side < 2; side++ {
@@ -64,6 +67,17 @@ func (s *Surrogate) findJump(ctx context.Context, output int, known *savedJump) 
 	}
 	j.low, err = fitRegion(ctx, s.space, places[0], places[1], saved.Relevance)
 	return j, err
+}
+
+// bridges reports whether the smooth model, with each point left out, misses none by much of a gap. That gap is then only a lack of evaluations.
+func (s *Surrogate) bridges(ctx context.Context, output int, gap float64) (bool, error) {
+	held, err := s.outputs[output].heldOut(ctx)
+	for h, e := range held {
+		if math.Abs(e.At(0)-s.training[h].Output(output)) > gap/jumpWidth {
+			return false, err
+		}
+	}
+	return true, err
 }
 
 // ownStretch returns the stretch that suits an output's errors on its own rows, each left out in turn.

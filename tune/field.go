@@ -241,7 +241,7 @@ func addMetric(problem *moea.Problem, f field) (objective, constraint bool, err 
 	if !numeric(reflect.Zero(f.typ)) {
 		return false, false, fmt.Errorf("a %v cannot be compared; use a number or a time.Duration", f.typ)
 	}
-	limits := moea.Constraint{Name: f.name, Min: math.Inf(-1), Max: math.Inf(1)}
+	limits := moea.Output(f.name)
 	for part := range strings.SplitSeq(f.tag, ",") {
 		switch word, limit, _ := strings.Cut(strings.TrimSpace(part), "="); {
 		case (word == "min" || word == "max") && limit == "" && !objective:
@@ -270,7 +270,7 @@ func addMetric(problem *moea.Problem, f field) (objective, constraint bool, err 
 		}
 	}
 	if constraint {
-		problem.Constraints = append(problem.Constraints, limits)
+		problem.Constraints = append(problem.Constraints, moea.Between(f.name, limits.Min, limits.Max))
 	}
 	return objective, constraint, nil
 }

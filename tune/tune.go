@@ -31,7 +31,6 @@ import (
 
 	"github.com/paretogen/paretogen"
 	"github.com/paretogen/paretogen/internal/lists"
-	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/moea"
 )
 
@@ -135,20 +134,27 @@ func (s Study[S, M]) Run(ctx context.Context, options paretogen.Options) (*Resul
 	if s.Measure == nil {
 		return nil, errors.New("the study has no Measure function")
 	}
-	p, err := s.plan()
+	p, current, err := s.begin(&options)
 	if err != nil {
 		return nil, err
 	}
-	current, err := p.vector(s.Current)
-	if err != nil {
-		return nil, fmt.Errorf("the current settings cannot be the start: %w; change them, or what is allowed", err)
-	}
-	options.Start = append([]moea.KnownDesign{{X: current}}, options.Start...)
 	result, err := paretogen.Optimize(ctx, p.problem, p, options)
 	if result == nil {
 		return nil, err
 	}
 	return &Result[S, M]{Untyped: result, plan: p, current: current}, err
+}
+
+// begin makes the current settings the first of a search.
+func (s Study[S, M]) begin(options *paretogen.Options) (p *plan[S, M], current []float64, err error) {
+	if p, err = s.plan(); err != nil {
+		return nil, nil, err
+	}
+	if current, err = p.vector(s.Current); err != nil {
+		return nil, nil, fmt.Errorf("the current settings cannot be the start: %w; change them, or what is allowed", err)
+	}
+	options.Start = append([]moea.KnownDesign{{X: current}}, options.Start...)
+	return p, current, nil
 }
 
 func (p *plan[S, M]) vector(settings S) (x []float64, err error) {
@@ -179,6 +185,10 @@ func (p *plan[S, M]) Evaluate(ctx context.Context, trial moea.Trial) (outcome mo
 	if err != nil {
 		return outcome, err
 	}
+	return p.outcome(metrics), nil
+}
+
+func (p *plan[S, M]) outcome(metrics M) (outcome moea.Outcome) {
 	v := reflect.ValueOf(metrics)
 	for _, f := range p.objectives {
 		outcome.F = append(outcome.F, numberOf(v.FieldByIndex(f.index)))
@@ -192,7 +202,7 @@ func (p *plan[S, M]) Evaluate(ctx context.Context, trial moea.Trial) (outcome mo
 			outcome.Extra[f.name] = text
 		}
 	}
-	return outcome, nil
+	return outcome
 }
 
 func (p *plan[S, M]) metrics(f, g []float64, extra map[string]json.RawMessage) (metrics M) {
@@ -206,76 +216,4 @@ func (p *plan[S, M]) metrics(f, g []float64, extra map[string]json.RawMessage) (
 		_ = json.Unmarshal(extra[own.name], v.FieldByIndex(own.index).Addr().Interface()) // what was not kept stays zero
 	}
 	return metrics
-}
-
-// A Design is some settings and what to expect of them.
-type Design[S, M any] struct {
-	Settings S
-	// Metrics holds measurements, predictions or, in a noisy study, estimated means.
-	// SD holds the standard deviations of the last two.
-	Metrics, SD M
-	// Predicted says that the settings have not been measured.
-	Predicted bool
-	// Note, if not empty, says how an answer falls short of its query.
-	Note string
-}
-
-// A Result is a run in the caller's own types.
-type Result[S, M any] struct {
-	// Untyped holds every evaluation, failures included, and why the run ended.
-	Untyped *paretogen.Result
-
-	plan    *plan[S, M]
-	current []float64
-}
-
-func (r *Result[S, M]) design(s moea.Solution) Design[S, M] {
-	d := Design[S, M]{Settings: r.plan.settings(s.X), Metrics: r.plan.metrics(s.F, s.G, s.Extra)}
-	if s.Uncertainty != nil {
-		d.SD = r.plan.metrics(s.Uncertainty.FSD, s.Uncertainty.GSD, nil)
-	}
-	return d
-}
-
-// Current returns the latest measurement of the current settings, and whether that succeeded.
-func (r *Result[S, M]) Current() (Design[S, M], bool) {
-	s, found := r.Untyped.Archive.Find(r.current)
-	if !found || s.Status != moea.OK {
-		return Design[S, M]{Settings: r.plan.Current}, false
-	}
-	return r.design(s), true
-}
-
-// Front returns the measured designs that meet the limits and that no other beats, best in the first goal first.
-func (r *Result[S, M]) Front() []Design[S, M] {
-	var designs []Design[S, M]
-	for _, s := range r.Untyped.Front() {
-		designs = append(designs, r.design(s))
-	}
-	return designs
-}
-
-// Predict returns what to expect of some settings, without measuring them.
-func (r *Result[S, M]) Predict(ctx context.Context, settings S) (Design[S, M], error) {
-	x, err := r.plan.vector(settings)
-	if err != nil {
-		return Design[S, M]{}, err
-	}
-	return r.answer(r.Untyped.Predict(ctx, x, inverse.Query{}))
-}
-
-// Query returns the design that best meets q, which names metrics by their fields.
-func (r *Result[S, M]) Query(ctx context.Context, q inverse.Query) (Design[S, M], error) {
-	return r.answer(r.Untyped.Query(ctx, q))
-}
-
-func (r *Result[S, M]) answer(a inverse.Answer, err error) (Design[S, M], error) {
-	if err != nil {
-		return Design[S, M]{}, err
-	}
-	measured, _ := r.Untyped.Archive.Solution(a.ID)
-	return Design[S, M]{
-		Settings: r.plan.settings(a.X), Metrics: r.plan.metrics(a.F, a.G, measured.Extra), SD: r.plan.metrics(a.FSD, a.GSD, nil),
-		Predicted: a.Source == inverse.Predicted, Note: a.Note,
-	}, nil
 }

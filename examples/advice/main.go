@@ -7,6 +7,7 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"flag"
 	"log"
 	"net/http"
@@ -27,9 +28,7 @@ type reply struct {
 	Design   map[string]any     `json:"design"`
 	Expected map[string]float64 `json:"expected"`
 	SD       map[string]float64 `json:"sd"`
-	// Met is false if no design keeps the limits, and this one only comes closest.
-	Met  bool   `json:"met"`
-	Note string `json:"note,omitempty"`
+	Note     string             `json:"note,omitempty"`
 }
 
 func handler(advisor *answer.Advisor) http.HandlerFunc {
@@ -43,11 +42,14 @@ func handler(advisor *answer.Advisor) http.HandlerFunc {
 		if err == nil {
 			a, err = advisor.Answer(r.Context(), inverse.Query{Given: q.Given, Best: q.Best, AtMost: q.AtMost})
 		}
-		if err != nil {
+		if errors.Is(err, inverse.ErrUnmet) {
+			http.Error(w, err.Error(), http.StatusUnprocessableEntity)
+			return
+		} else if err != nil {
 			http.Error(w, err.Error(), http.StatusBadRequest)
 			return
 		}
-		out := reply{map[string]any{}, map[string]float64{}, map[string]float64{}, a.PFeasible >= inverse.DefaultConfidence, a.Note}
+		out := reply{map[string]any{}, map[string]float64{}, map[string]float64{}, a.Note}
 		for j, value := range problem.Values(a.X) {
 			out.Design[problem.Variables[j].Name] = value
 		}

@@ -9,11 +9,25 @@ import (
 
 	"github.com/MaxHalford/eaopt"
 
+	"github.com/paretogen/paretogen"
 	"github.com/paretogen/paretogen/moea"
 )
 
 // matingsPerChild is how often a genome's methods may repeat known designs before a batch is cut short.
 const matingsPerChild = 50
+
+// batchSize is small beside what is known, since a batch is chosen blind. It keeps the workers busy.
+func (is *island) batchSize() int {
+	a, workers := is.run.options.Algorithm, max(is.run.options.Workers, 1)
+	switch {
+	case a.Batch > 0:
+		return a.Batch
+	case !a.Screened() || a.Effort == paretogen.LowEffort:
+		return len(is.first)
+	}
+	const least, callsPerDesign = 4, 32
+	return (max(len(is.members)/callsPerDesign, least) + workers - 1) / workers * workers
+}
 
 // breed makes and evaluates one batch of at most n designs that are new to the island.
 func (is *island) breed(parents []moea.Member, n int) ([]*design, error) {
@@ -25,7 +39,7 @@ func (is *island) breed(parents []moea.Member, n int) ([]*design, error) {
 		ids[i] = parent.ID
 	}
 	is.engine.SetPopulation(ids)
-	trials, err := is.engine.Ask(is.run.ctx, n)
+	trials, err := is.engine.Ask(is.run.ctx, min(n, is.batchSize()))
 	if err != nil {
 		return nil, err
 	}
@@ -35,7 +49,7 @@ func (is *island) breed(parents []moea.Member, n int) ([]*design, error) {
 			return nil, err
 		}
 	}
-	err = is.pay(offspring)
+	err = is.pay(offspring, func(k int) string { return trials[k].Operator })
 	for i, d := range offspring {
 		if d.done.Load() {
 			err = errors.Join(err, is.tell(trials[i], d))
@@ -47,17 +61,25 @@ func (is *island) breed(parents []moea.Member, n int) ([]*design, error) {
 // breedGenomes is breed for a problem without variables.
 func (is *island) breedGenomes(parents []moea.Member, n int) ([]*design, error) {
 	r := is.run
-	if batch := r.options.Algorithm.Batch; batch > 0 {
-		n = min(n, batch)
-	}
+	n = min(n, is.batchSize())
 	parent := func() eaopt.Genome { return is.members[r.selection.Mate(parents, is.rng).ID].genome.Clone() }
 	operator, mate := GenomeOperator, func() []eaopt.Genome { return r.vary(parent(), parent(), is.key) }
 	if len(parents) == 0 {
 		operator, mate = moea.RandomOperator, func() []eaopt.Genome { return []eaopt.Genome{r.newGenome(is.key)} }
 	}
 	var offspring []*design
+	var children []eaopt.Genome
+	if len(parents) > 0 {
+		var err error
+		if children, err = is.screened(parents, n); err != nil {
+			return nil, err
+		}
+	}
 	for matings := 0; len(offspring) < n && matings < matingsPerChild*n; matings++ {
-		for _, child := range mate() {
+		if matings > 0 || len(children) == 0 {
+			children = mate()
+		}
+		for _, child := range children {
 			d, err := r.ledger.designOf(child)
 			if err != nil {
 				return nil, err
@@ -67,7 +89,7 @@ func (is *island) breedGenomes(parents []moea.Member, n int) ([]*design, error) 
 			}
 		}
 	}
-	return offspring, errors.Join(is.pay(offspring), is.adopt(offspring, operator))
+	return offspring, errors.Join(is.pay(offspring, named(operator)), is.adopt(offspring, operator))
 }
 
 // vary turns two parents, in place, into two children.

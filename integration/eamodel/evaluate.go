@@ -24,14 +24,19 @@ const (
 func (r *run) evaluateFirst(designs []*design) error {
 	round := max(r.options.Workers, 1)
 	sample := designs[:min(len(designs), (failureLimit+round-1)/round*round)]
-	if err := r.evaluate(sample); err != nil {
+	if err := r.evaluate(sample, named(moea.InitialOperator)); err != nil {
 		return err
 	}
-	if n := len(sample); n > 0 && !slices.ContainsFunc(sample, (*design).succeeded) {
-		return &moea.AllFailedError{Calls: n, Last: sample[n-1].solution(n, moea.InitialOperator)}
+	// To eaopt, an infinite fitness is only a bad one.
+	if _, several := r.template().(Genome); several && len(sample) > 0 && len(r.strays) == 0 && !slices.ContainsFunc(sample, (*design).succeeded) {
+		n := len(sample)
+		return &moea.AllFailedError{Calls: n, Last: sample[n-1].solution(n, moea.InitialOperator), Cause: sample[n-1].report.Err}
 	}
-	return r.evaluate(designs[len(sample):])
+	return r.evaluate(designs[len(sample):], named(moea.InitialOperator))
 }
+
+// named gives every design the same operator.
+func named(operator string) func(int) string { return func(int) string { return operator } }
 
 // workers is how many evaluations one island runs at a time.
 func (r *run) workers() int {
@@ -47,18 +52,18 @@ func (r *run) workers() int {
 
 // evaluate gives each design a result, or waits for the island that is doing so.
 // An error stops new evaluations only: the running ones are paid for.
-func (r *run) evaluate(designs []*design) error {
+func (r *run) evaluate(designs []*design, operator func(position int) string) error {
 	stopped, stop := context.WithCancelCause(r.ctx)
 	defer stop(nil)
 	var running sync.WaitGroup
 	workers := make(chan struct{}, r.workers())
-	for _, d := range designs {
+	for k, d := range designs {
 		if workers <- struct{}{}; stopped.Err() != nil {
 			break
 		}
 		running.Go(func() {
 			defer func() { <-workers }()
-			if d.once.Do(func() { r.settle(d) }); d.abort != nil {
+			if d.once.Do(func() { r.settle(d, operator(k)) }); d.abort != nil {
 				stop(d.abort)
 			}
 		})
@@ -71,15 +76,21 @@ func (r *run) evaluate(designs []*design) error {
 }
 
 // settle measures a design, again if something outside interrupts the call.
-func (r *run) settle(d *design) {
+func (r *run) settle(d *design, operator string) {
+	if r.journal.recall(d) {
+		return
+	}
 	for range interruptionLimit {
 		if r.measure(d); !errors.Is(d.abort, moea.ErrInterrupted) {
-			return
+			break
 		}
+	}
+	if d.done.Load() {
+		d.abort = r.journal.record(d, operator)
 	}
 }
 
-// measure calls Objectives.
+// measure calls Objectives, or else Evaluate.
 func (r *run) measure(d *design) {
 	if r.slots != nil {
 		r.slots <- struct{}{}
@@ -95,24 +106,34 @@ func (r *run) measure(d *design) {
 		defer cancel()
 	}
 	start := time.Now()
+	genome, several := d.genome.Clone().(Genome)
+	measured := false
 	report := moea.Report{Err: errors.New("the evaluation ended its goroutine without returning")}
 	defer func() {
 		if cause := recover(); cause != nil {
 			report.Err, report.Log = fmt.Errorf("panic: %v", cause), string(debug.Stack())
 		}
 		report.Duration = time.Since(start)
-		// An evaluation that was cut short says nothing about its design.
-		if errors.Is(report.Err, moea.ErrAbort) || errors.Is(report.Err, moea.ErrInterrupted) || report.Err != nil && r.ctx.Err() != nil {
+		// An evaluation that was cut short says nothing about its design, and eaopt ends a run at an error of Evaluate.
+		if !several && !measured || errors.Is(report.Err, moea.ErrAbort) || errors.Is(report.Err, moea.ErrInterrupted) || report.Err != nil && r.ctx.Err() != nil {
 			d.abort = report.Err
 			return
 		}
 		d.report = report
 		d.done.Store(true)
 	}()
-	f, g, err := d.genome.Clone().(Genome).Objectives(ctx)
-	outcome := moea.Outcome{F: slices.Clone(f), G: slices.Clone(g)}
-	if err == nil {
-		outcome, err = r.problem.Complete(d.x, outcome)
+	var outcome moea.Outcome
+	var err error
+	if several {
+		outcome.F, outcome.G, err = genome.Objectives(ctx)
+		outcome.F, outcome.G = slices.Clone(outcome.F), slices.Clone(outcome.G)
+	} else {
+		outcome.F = []float64{0}
+		outcome.F[0], err = d.genome.Clone().Evaluate()
+	}
+	if measured = err == nil; measured {
+		problem, _ := r.problemFor(outcome)
+		outcome, err = problem.Complete(d.x, outcome)
 	} else if ctx.Err() != nil && !errors.Is(err, ctx.Err()) {
 		err = fmt.Errorf("%w: %w", ctx.Err(), err)
 	}

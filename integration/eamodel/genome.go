@@ -2,6 +2,7 @@ package eamodel
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/rand"
 	"reflect"
@@ -13,6 +14,7 @@ import (
 )
 
 // A Genome is an eaopt genome with several objectives. Its Evaluate is never called.
+// Any other eaopt genome has one objective: what its Evaluate returns.
 type Genome interface {
 	eaopt.Genome
 	// Objectives returns a value for each of the problem's objectives (f) and
@@ -27,6 +29,11 @@ type Genome interface {
 // need these methods.
 type VectorGenome interface {
 	Genome
+	vectored
+}
+
+// A genome with only Evaluate may have these methods too.
+type vectored interface {
 	// Vector returns the values. The caller does not modify them.
 	Vector() []float64
 	// SetVector overwrites the values in place, as Mutate would. It may keep x.
@@ -35,23 +42,34 @@ type VectorGenome interface {
 
 // A KeyedGenome says which genomes are the same design: those with equal keys.
 // It matters only if the problem has no variables. Without a key, genomes are
-// the same if reflect.DeepEqual says so.
+// the same if their contents are. One with only Evaluate may have a Key too.
 type KeyedGenome interface {
 	Genome
 	Key() string
 }
 
-func asGenome(genome eaopt.Genome) (Genome, error) {
-	g, ok := genome.(Genome)
-	if !ok {
-		return nil, fmt.Errorf("genome type %T needs the method Objectives(context.Context) (f, g []float64, err error)", genome)
+// checkGenome refuses a genome that cannot give the problem's outputs.
+func (r *run) checkGenome(genome eaopt.Genome) error {
+	if err := checkNotSwarm(genome); err != nil {
+		return err
 	}
-	return g, nil
+	if _, several := genome.(Genome); !several && len(r.problem.Objectives)+len(r.problem.Constraints) > 1 {
+		return fmt.Errorf("genome type %T needs the method Objectives(context.Context) (f, g []float64, err error)", genome)
+	}
+	return nil
+}
+
+func checkNotSwarm(genome eaopt.Genome) error {
+	t := reflect.TypeOf(genome)
+	if t != nil && t.Kind() == reflect.Pointer && t.Elem().PkgPath() == reflect.TypeFor[eaopt.GA]().PkgPath() {
+		return errors.New("eaopt's DiffEvo, SPSO and OES are not supported, since they move their points by state of their own; give the function to paretogen.Optimize instead")
+	}
+	return nil
 }
 
 // vectorOf returns a copy of a genome's values.
 func vectorOf(genome eaopt.Genome) ([]float64, error) {
-	if g, ok := genome.(VectorGenome); ok {
+	if g, ok := genome.(vectored); ok {
 		return slices.Clone(g.Vector()), nil
 	}
 	v := reflect.ValueOf(genome)
@@ -73,7 +91,7 @@ func vectorOf(genome eaopt.Genome) ([]float64, error) {
 // withVector returns a clone of a genome that vectorOf can read, holding the values x.
 func withVector(template eaopt.Genome, x []float64) (eaopt.Genome, error) {
 	genome := template.Clone()
-	if g, ok := genome.(VectorGenome); ok {
+	if g, ok := genome.(vectored); ok {
 		g.SetVector(slices.Clone(x))
 	} else if v := reflect.ValueOf(genome); v.Kind() == reflect.Slice && v.Len() == len(x) {
 		for j, value := range x {

@@ -1,6 +1,7 @@
 package eamodel
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/paretogen/paretogen"
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/surrogate"
 )
 
 // An island is the search behind one of the GA's populations.
@@ -25,6 +27,12 @@ type island struct {
 	engine *moea.Engine // nil if the problem has no variables
 	rng    *randv2.Rand
 	memory moea.Memory
+
+	// Without variables, the surrogate's settings pass from fit to fit. They were last tuned on so many members, for so many features.
+	warm         surrogate.State
+	tuned, width int
+	few          bool
+	notes        []moea.Note
 
 	held    map[*design]int // the ID, here and in the engine, of every design with a result
 	members map[int]member
@@ -78,7 +86,7 @@ func (is *island) open() (err error) {
 func (is *island) evolve(pop *eaopt.Population) error {
 	n := len(pop.Individuals)
 	present, err := is.receive(pop.Individuals)
-	if err != nil {
+	if err = cmp.Or(err, is.run.failure); err != nil {
 		return err
 	}
 	survivors := is.survive(present, n)
@@ -122,17 +130,17 @@ func (is *island) receive(individuals eaopt.Individuals) ([]*design, error) {
 			strangers = append(strangers, d)
 		}
 	}
-	return designs, errors.Join(is.adopt(migrants, moea.ImportedOperator), is.pay(strangers), is.adopt(strangers, moea.StartOperator))
+	return designs, errors.Join(is.adopt(migrants, moea.ImportedOperator), is.pay(strangers, named(moea.StartOperator)), is.adopt(strangers, moea.StartOperator))
 }
 
 // pay evaluates designs out of the island's quota.
-func (is *island) pay(designs []*design) error {
+func (is *island) pay(designs []*design, operator func(position int) string) error {
 	for _, d := range designs {
 		if !d.merged {
 			is.quota--
 		}
 	}
-	return is.run.evaluate(designs)
+	return is.run.evaluate(designs, operator)
 }
 
 // adopt takes in those of the designs that have a result and are new here.
@@ -204,6 +212,14 @@ func (is *island) parents(survivors []moea.Member) []moea.Member {
 // infinity, and eaopt's statistics must be able to add and square it.
 const unfit = math.MaxFloat32
 
+// fitnessOf is the first objective, signed to be minimised.
+func fitnessOf(p *moea.Point) float64 {
+	if p.Violation > 0 {
+		return unfit
+	}
+	return p.F[0]
+}
+
 // place writes the survivors into a population, whose size eaopt fixes. Places left over go
 // to copies of them. The previous designs stay only while the island has no success at all.
 func (is *island) place(pop *eaopt.Population, survivors []moea.Member, previous []*design) {
@@ -214,7 +230,9 @@ func (is *island) place(pop *eaopt.Population, survivors []moea.Member, previous
 		d, fitness := previous[k], unfit
 		if len(survivors) > 0 {
 			s := survivors[k%len(survivors)]
-			d, fitness = is.members[s.ID].design, float64(s.Rank)+0.5/(1+s.Crowding)
+			if d, fitness = is.members[s.ID].design, float64(s.Rank)+0.5/(1+s.Crowding); len(s.F) == 1 {
+				fitness = fitnessOf(s.Point)
+			}
 		}
 		pop.Individuals[k] = evaluated(d.genome, fitness, pop.RNG)
 	}
@@ -225,4 +243,17 @@ func evaluated(genome eaopt.Genome, fitness float64, rng *rand.Rand) eaopt.Indiv
 	individual := eaopt.NewIndividual(genome.Clone(), rng)
 	individual.Fitness, individual.Evaluated = fitness, true
 	return individual
+}
+
+func (is *island) note(message string) {
+	is.notes = addNote(is.notes, moea.Note{Message: message, Count: 1})
+}
+
+func addNote(notes []moea.Note, note moea.Note) []moea.Note {
+	at := slices.IndexFunc(notes, func(n moea.Note) bool { return n.Message == note.Message })
+	if at < 0 {
+		return append(notes, note)
+	}
+	notes[at].Count += note.Count
+	return notes
 }

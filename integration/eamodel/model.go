@@ -34,8 +34,10 @@ type Model struct {
 	// populations and its own methods show that it is a permutation or the like.
 	TrustVariables bool
 
-	problem   moea.Problem
-	options   paretogen.Options
+	problem moea.Problem
+	options paretogen.Options
+	// unshaped says that the first result shows how many outputs the problem has.
+	unshaped  bool
 	selection moea.Selection
 	run       *run
 	runs      int
@@ -44,13 +46,13 @@ type Model struct {
 var _ eaopt.Model = (*Model)(nil)
 
 // New returns a model for a problem. Without variables, the genome's own
-// Crossover and Mutate make all offspring.
+// Crossover and Mutate make all offspring, and the surrogate chooses among them.
 //
 // The options reach each island's engine. The population is the GA's PopSize;
 // Budget and Workers hold for all islands together; and a Seed other than 0
 // replaces the GA's RNG. Workers, if 0, follows the GA's ParallelEval. The
 // Observer hears of evaluations when their generation ends, and must not call
-// the Model. Store, Drain and Retries are refused.
+// the Model. Async, Stop, Notify, Drain and Retries are refused.
 func New(problem moea.Problem, options paretogen.Options) (*Model, error) {
 	m := &Model{CrossRate: 0.7, MutRate: 0.5, problem: problem, options: options}
 	if err := m.configure(); err != nil {
@@ -69,8 +71,6 @@ func (m *Model) configure() error {
 		return errors.New("option Async does not apply, since eaopt runs in generations")
 	case o.Stop != moea.Stop{} || o.Notify != nil:
 		return errors.New("options Stop and Notify do not apply; use the GA's EarlyStop, and wait out an outage inside Objectives")
-	case o.Store != nil:
-		return errors.New("option Store does not apply, since eaopt cannot resume a run; save Evaluations in the GA's Callback")
 	case o.Drain != nil:
 		return errors.New("option Drain does not apply; use the GA's EarlyStop, or cancel the context")
 	case o.Retries != 0:
@@ -78,11 +78,17 @@ func (m *Model) configure() error {
 	case o.Algorithm.Custom[GenomeOperator] != nil:
 		return fmt.Errorf("the operator name %q stands for the genome's own methods; rename the custom operator", GenomeOperator)
 	}
-	problem, options := m.problem, m.engineOptions(nil)
 	if !m.hasVariables() {
 		if err := checkWithoutVariables(m.options); err != nil {
 			return err
 		}
+	}
+	return m.chooseSelection()
+}
+
+func (m *Model) chooseSelection() error {
+	problem, options := m.problem, m.engineOptions(nil)
+	if !m.hasVariables() {
 		// A stand-in lets the engine check all the rest.
 		problem.Variables = []moea.Variable{moea.Real("(genome)", 0, 1)}
 	}
@@ -106,7 +112,7 @@ func checkWithoutVariables(o paretogen.Options) error {
 	if core := o.Algorithm.Core; breedsItself(core) {
 		return fmt.Errorf("core %q %s", core, fix)
 	}
-	usable := []string{"Seed", "Workers", "Budget", "Timeout", "Algorithm", "Core", "Population", "Batch", "Operators", "NoScreen"}
+	usable := []string{"Seed", "Workers", "Budget", "Timeout", "Store", "Algorithm", "Effort", "Surrogate", "Core", "Population", "Batch", "Operators", "NoScreen"}
 	for _, v := range []reflect.Value{reflect.ValueOf(o), reflect.ValueOf(o.Algorithm)} {
 		for field, value := range v.Fields() {
 			if !value.IsZero() && !slices.Contains(usable, field.Name) {
@@ -138,8 +144,19 @@ func (m *Model) Validate() error {
 // EarlyStop that the GA then has, and returns ctx's error once ctx ends.
 func (m *Model) Attach(ctx context.Context, ga *eaopt.GA, newGenome func(*rand.Rand) eaopt.Genome) func(*rand.Rand) eaopt.Genome {
 	ga.Model = m
-	if m.options.Seed != 0 {
-		ga.RNG = rand.New(rand.NewSource(int64(m.options.Seed)))
+	seed, reseed := int64(m.options.Seed), m.options.Seed != 0 || m.options.Store != nil
+	if seed == 0 && reseed {
+		seed = ga.RNG.Int63()
+	}
+	var stored *journal
+	var failure error
+	if m.options.Store != nil {
+		if stored, failure = openJournal(m.options.Store, seed, newLedger(m.problem)); failure == nil {
+			seed = stored.seed
+		}
+	}
+	if reseed {
+		ga.RNG = rand.New(rand.NewSource(seed))
 	}
 	return func(rng *rand.Rand) eaopt.Genome {
 		genome := newGenome(rng)
@@ -150,6 +167,9 @@ func (m *Model) Attach(ctx context.Context, ga *eaopt.GA, newGenome func(*rand.R
 		}
 		if filling == 0 && (m.run == nil || m.run.islandOf(rng) == nil) {
 			m.begin(ctx, ga, newGenome)
+			if m.run.journal, m.run.failure = stored, failure; stored != nil {
+				stored.run, failure = m.run, errors.New("a Store serves one Minimize; call Attach again for the next")
+			}
 		}
 		return m.run.enlist(genome, rng)
 	}
@@ -160,6 +180,8 @@ func (m *Model) Attach(ctx context.Context, ga *eaopt.GA, newGenome func(*rand.R
 func (m *Model) begin(ctx context.Context, ga *eaopt.GA, newGenome func(*rand.Rand) eaopt.Genome) {
 	m.runs++
 	m.run = &run{Model: m, ctx: ctx, ga: ga, newGenome: newGenome, ledger: newLedger(m.problem)}
+	// eaopt would log the first populations before they have a fitness.
+	m.run.logger, ga.Logger = ga.Logger, nil
 	number, callback, earlyStop := m.runs, ga.Callback, ga.EarlyStop
 	current := func(ga *eaopt.GA) bool { return m.runs == number && m.run.islandOf(ga.Populations[0].RNG) != nil }
 	ga.Callback = func(ga *eaopt.GA) {
@@ -183,6 +205,9 @@ func (m *Model) begin(ctx context.Context, ga *eaopt.GA, newGenome func(*rand.Ra
 // Apply breeds one generation of an island or of a species. It is for the GA to call.
 func (m *Model) Apply(pop *eaopt.Population) error {
 	if m.run == nil || m.run.islandOf(pop.RNG) == nil {
+		if len(pop.Individuals) > 0 && checkNotSwarm(pop.Individuals[0].Genome) != nil {
+			return fmt.Errorf("eamodel: %w", checkNotSwarm(pop.Individuals[0].Genome))
+		}
 		return errNotAttached
 	}
 	if err := m.run.islandOf(pop.RNG).evolve(pop); err != nil {

@@ -1,6 +1,7 @@
 package eamodel
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -55,15 +56,12 @@ func (m *Model) Front() []Solution {
 func (m *Model) Notes() []moea.Note {
 	var notes []moea.Note
 	for _, is := range m.latest().islands {
-		if is.engine == nil {
-			continue
+		own := is.notes
+		if is.engine != nil {
+			own = is.engine.Notes()
 		}
-		for _, note := range is.engine.Notes() {
-			if at := slices.IndexFunc(notes, func(n moea.Note) bool { return n.Message == note.Message }); at >= 0 {
-				notes[at].Count += note.Count
-			} else {
-				notes = append(notes, note)
-			}
+		for _, note := range own {
+			notes = addNote(notes, note)
 		}
 	}
 	return notes
@@ -110,15 +108,15 @@ func (m *Model) Query(ctx context.Context, query inverse.Query) (Answer, error) 
 	if err != nil {
 		return Answer{}, err
 	}
-	answer, err := result.Query(ctx, query)
-	if err != nil {
-		return Answer{}, err
+	answer, unmet := result.Query(ctx, query)
+	if unmet != nil && !errors.Is(unmet, inverse.ErrUnmet) {
+		return Answer{}, unmet
 	}
 	if answer.Source == inverse.Evaluated {
-		return Answer{Answer: answer, Genome: m.run.history[answer.ID-1].Genome.Clone()}, nil
+		return Answer{Answer: answer, Genome: m.run.history[answer.ID-1].Genome.Clone()}, unmet
 	}
 	genome, err := withVector(m.run.template(), answer.X)
-	return Answer{Answer: answer, Genome: genome}, err
+	return Answer{Answer: answer, Genome: genome}, cmp.Or(err, unmet)
 }
 
 func (s Solution) clone() Solution {
@@ -164,7 +162,10 @@ func (r *run) record(m member) {
 		r.calls++
 	}
 	if m.succeeded() {
-		r.best = append(r.best, m.design.point(r.problem, s.ID))
+		p := m.design.point(r.problem, s.ID)
+		if r.best = append(r.best, p); len(p.F) == 1 {
+			r.ranked = append(r.ranked, p)
+		}
 	}
 	if r.archive != nil {
 		if err := r.archive.Add(detached(s)); err != nil {
@@ -176,18 +177,23 @@ func (r *run) record(m member) {
 	}
 }
 
-// fillHallOfFame replaces eaopt's choice, which compares the ranks of different
-// generations, by well-spread front members. Their fitness is the first objective,
-// signed to be minimised, so that a callback written for one objective still means something.
+// fillHallOfFame replaces eaopt's choice, which compares the ranks of different generations. It takes the best distinct designs of one objective, and
+// well-spread front members of several. Their fitness is the first objective, so that a callback written for one still means something.
 func (r *run) fillHallOfFame() {
-	chosen := pareto.Spread(moea.Objectives(r.best), int(r.ga.HofSize))
-	slices.Sort(chosen)
-	r.ga.HallOfFame = make(eaopt.Individuals, len(chosen))
-	for i, p := range lists.Pick(r.best, chosen) {
-		fitness := p.F[0]
-		if p.Violation > 0 {
-			fitness = unfit
-		}
-		r.ga.HallOfFame[i] = evaluated(r.history[p.ID-1].Genome, fitness, r.ga.RNG)
+	size := int(r.ga.HofSize)
+	chosen := lists.Pick(r.best, slices.Sorted(slices.Values(pareto.Spread(moea.Objectives(r.best), size))))
+	if len(r.problem.Objectives) == 1 {
+		slices.SortStableFunc(r.ranked, func(p, q *moea.Point) int {
+			return cmp.Or(cmp.Compare(p.Violation, q.Violation), cmp.Compare(p.F[0], q.F[0]))
+		})
+		r.ranked = r.ranked[:min(size, len(r.ranked))]
+		chosen = r.ranked
+	}
+	r.ga.HallOfFame = lists.Map(chosen, func(p *moea.Point) eaopt.Individual {
+		return evaluated(r.history[p.ID-1].Genome, fitnessOf(p), r.ga.RNG)
+	})
+	// A program for one objective may read any of the HofSize places.
+	for len(r.problem.Objectives) == 1 && len(r.ga.HallOfFame) < size {
+		r.ga.HallOfFame = append(r.ga.HallOfFame, evaluated(r.template(), unfit, r.ga.RNG))
 	}
 }

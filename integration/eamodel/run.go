@@ -1,9 +1,11 @@
 package eamodel
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"log"
 	"maps"
 	"math"
 	"math/rand"
@@ -14,6 +16,7 @@ import (
 	"github.com/MaxHalford/eaopt"
 
 	"github.com/paretogen/paretogen"
+	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/moea"
 )
 
@@ -25,6 +28,12 @@ type run struct {
 	ga        *eaopt.GA
 	newGenome func(*rand.Rand) eaopt.Genome
 	ledger    *ledger
+	describer describer
+	journal   *journal  // nil without a Store
+	strays    []*design // stored results that are not part of this run's own course
+	logger    *log.Logger
+	failure   error      // what went wrong where eaopt takes no error, for the next step to return
+	shaping   sync.Mutex // guards the problem while it is unshaped
 	islands   []*island
 	slots     chan struct{} // limits the evaluations of all islands, if Workers is set
 	deferred  atomic.Int64  // how many first genomes eaopt has asked for a fitness
@@ -32,6 +41,7 @@ type run struct {
 	// The merged history: an evaluation's ID is its position, from 1.
 	history []Solution
 	best    []*moea.Point // the history's front, or its least violating points
+	ranked  []*moea.Point // the best of a single objective
 	calls   int
 	archive *moea.Archive // nil if the problem has no variables
 
@@ -64,17 +74,19 @@ func (r *run) enlist(genome eaopt.Genome, rng *rand.Rand) eaopt.Genome {
 		if r.deferred.Add(1) != int64(r.ga.NPops*r.ga.PopSize) {
 			return nil
 		}
+		err := r.Validate()
 		if r.ga.Model != eaopt.Model(r.Model) {
-			return errNotAttached
+			err = errNotAttached
 		}
-		if err := r.Validate(); err != nil {
-			return err
-		}
-		if err := r.start(); err != nil {
+		if err == nil {
+			if err = r.start(); err == nil {
+				return nil
+			}
 			r.broken.Store(true)
-			return fmt.Errorf("eamodel: %w", err)
+			err = fmt.Errorf("eamodel: %w", err)
 		}
-		return nil
+		r.ga.Logger = r.logger
+		return err
 	}}
 }
 
@@ -91,7 +103,7 @@ func (r *run) islandOf(rng *rand.Rand) *island {
 // engineOptions returns the user's options, less what a run does for all islands.
 func (m *Model) engineOptions(template eaopt.Genome) paretogen.Options {
 	o := m.options
-	o.Observer = nil
+	o.Observer, o.Store = nil, nil
 	// The first population takes the place of the Latin hypercube.
 	o.Algorithm.NoRepeat = true // a genome is evaluated only once
 	if o.Initial == 0 {
@@ -110,8 +122,19 @@ func (r *run) start() (err error) {
 	if size := r.options.Algorithm.Population; size != 0 && size != int(r.ga.PopSize) {
 		return fmt.Errorf("the algorithm's Population is %d but the GA's PopSize is %d; set only PopSize", size, r.ga.PopSize)
 	}
-	if err := checkMigration(r.ga); err != nil {
+	if err := cmp.Or(r.failure, checkMigration(r.ga), r.checkGenome(r.islands[0].first[0])); err != nil {
 		return err
+	}
+	if _, several := r.islands[0].first[0].(Genome); !several {
+		r.unshaped = false
+	}
+	if r.journal != nil && !r.unshaped {
+		if err := r.journal.check(r.problem); err != nil {
+			return err
+		}
+	}
+	for _, is := range r.islands {
+		r.ledger.meet(is.first)
 	}
 	if r.options.Workers > 0 {
 		r.slots = make(chan struct{}, r.options.Workers)
@@ -136,14 +159,25 @@ func (r *run) start() (err error) {
 		if err := r.checkVectors(designs); err != nil {
 			return err
 		}
+	} else {
+		r.describer = newDescriber(r.ledger.reader, r.islands[0].first)
 	}
 	for _, is := range r.islands {
 		if err := is.open(); err != nil {
 			return err
 		}
 	}
+	if r.journal.lacks(designs) { // a first population is not paid for twice, even if it is another
+		r.journal.departed, designs = true, designs[:max(len(designs)-len(r.journal.stored), 0)]
+		if r.strays, err = r.journal.strays(); err != nil {
+			return err
+		}
+	}
 	designs = slices.DeleteFunc(designs, func(d *design) bool { return d.done.Load() })
-	err = r.evaluateFirst(designs[:min(len(designs), r.budgetLeft())])
+	err = r.evaluateFirst(designs[:min(len(designs), max(r.budgetLeft()-len(r.strays), 0))])
+	if !r.hasVariables() {
+		err = errors.Join(err, r.chooseSelection()) // the number of objectives may be new
+	}
 	for _, is := range r.islands {
 		err = errors.Join(err, is.adopt(is.founders, moea.InitialOperator))
 	}
@@ -163,16 +197,28 @@ func (r *run) budgetLeft() int {
 	if r.options.Budget == 0 {
 		return math.MaxInt
 	}
-	return r.options.Budget - r.calls
+	return max(r.options.Budget-r.calls, 0)
 }
 
 // endGeneration runs alone, ahead of the user's callback.
 func (r *run) endGeneration() {
-	if r.ga.Generations == 0 {
-		for i, is := range r.islands {
-			pop := &r.ga.Populations[i]
-			is.place(pop, is.survive(append(is.founders, is.imported...), len(is.founders)), is.founders)
+	strays, err := r.journal.strays()
+	strays, r.strays = append(r.strays, strays...), nil
+	for i, is := range r.islands {
+		err = errors.Join(err, is.adopt(strays, moea.StartOperator))
+		if pop := &r.ga.Populations[i]; r.ga.Generations == 0 || len(strays) > 0 {
+			known := slices.Concat(is.founders, is.imported, strays)
+			if r.ga.Generations > 0 {
+				known = lists.Map(is.points, func(p *moea.Point) *design { return is.members[p.ID].design })
+			}
+			is.place(pop, is.survive(known, len(is.founders)), is.founders)
 			pop.Individuals.SortByFitness()
+		}
+	}
+	if r.failure = err; r.ga.Generations == 0 && r.logger != nil {
+		r.ga.Logger = r.logger
+		for _, pop := range r.ga.Populations {
+			pop.Log(r.logger)
 		}
 	}
 	r.merge()

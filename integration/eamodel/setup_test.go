@@ -141,14 +141,14 @@ func TestUnsuitableOptionsAreRefused(t *testing.T) {
 	}{
 		`operator "invgp" needs a genome that is a vector`: {bare(), operators("genome", "invgp")},
 		"option Start needs a genome that is a vector":     {bare(), paretogen.Options{Start: []moea.KnownDesign{{}}}},
-		`"sbz" is unknown`:           {bounded(), operators("sbz")},
-		`"nsga4" is unknown`:         {bare(), paretogen.Options{Algorithm: paretogen.Algorithm{Core: "nsga4"}}},
-		"there are no objectives":    {moea.Problem{}, paretogen.Options{}},
-		"option Async":               {bounded(), paretogen.Options{Async: true}},
-		"options Stop":               {bounded(), paretogen.Options{Stop: moea.Stop{Stalled: 50}}},
-		"option Retries":             {bounded(), paretogen.Options{Retries: 1}},
-		"option Drain":               {bounded(), paretogen.Options{Drain: make(chan struct{})}},
-		"option Store":               {bounded(), paretogen.Options{Store: struct{ moea.Store }{}}},
+		`"sbz" is unknown`:        {bounded(), operators("sbz")},
+		`"nsga4" is unknown`:      {bare(), paretogen.Options{Algorithm: paretogen.Algorithm{Core: "nsga4"}}},
+		"there are no objectives": {moea.Problem{}, paretogen.Options{}},
+		"option Async":            {bounded(), paretogen.Options{Async: true}},
+		"options Stop":            {bounded(), paretogen.Options{Stop: moea.Stop{Stalled: 50}}},
+		"option Retries":          {bounded(), paretogen.Options{Retries: 1}},
+		"option Drain":            {bounded(), paretogen.Options{Drain: make(chan struct{})}},
+
 		"rename the custom operator": {bounded(), paretogen.Options{Algorithm: clash}},
 	} {
 		_, err := eamodel.New(c.problem, c.options)

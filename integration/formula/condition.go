@@ -78,9 +78,7 @@ func setWhen(variables []moea.Variable, when map[string]string, strict bool) err
 
 // Storable reports whether a rule is wholly given by its text.
 func Storable(rule moea.Rule) bool {
-	switch rule.(type) {
-	case *Rule, *condition, *moea.Chosen:
-		return true
-	}
-	return false
+	_, chosen := rule.(*moea.Chosen)
+	_, text := rule.(moea.Textual)
+	return chosen || text
 }

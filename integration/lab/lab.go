@@ -83,13 +83,8 @@ func SuggestGiven(ctx context.Context, path string, problem moea.Problem, option
 	round.Again = min(n, len(suitable(engine.Pending())))
 	if given.X != nil {
 		_, err = engine.AskGiven(ctx, n-round.Again, conditions)
-	}
-	for asked := 0; asked < n && round.Again < n && given.X == nil && err == nil; {
-		var trials []moea.Trial
-		if trials, err = engine.Ask(ctx, n-asked); len(trials) == 0 {
-			break
-		}
-		asked += len(trials)
+	} else if round.Again < n {
+		_, err = engine.Ask(ctx, n)
 	}
 	if err != nil {
 		return Round{}, err

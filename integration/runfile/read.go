@@ -28,16 +28,28 @@ type contents struct {
 // Read returns the run at path as of its latest commit. It never creates or
 // changes the file, and works during a run and in a read-only folder.
 func Read(path string) (Run, error) {
+	stored, err := read(path)
+	if err != nil {
+		return Run{}, err
+	}
+	return stored.Run, nil
+}
+
+func read(path string) (*contents, error) {
 	target, err := resolve(path)
 	if err != nil {
-		return Run{}, named(path, err)
+		return nil, named(path, err)
 	}
 	stored, m, err := inspect(target)
 	if err != nil {
-		return Run{}, named(path, err)
+		return nil, named(path, err)
 	}
 	m.close()
-	return stored.Run, nil
+	return stored, nil
+}
+
+func (c *contents) checkpoint(problem moea.Problem, seed uint64) moea.Checkpoint {
+	return moea.Checkpoint{Pending: c.Pending, State: c.state, Weights: c.Weights, Aside: c.Aside, Definition: &moea.Definition{Problem: problem, Seed: seed}}
 }
 
 // inspect checks and reads a file without writing to it. The caller must close the image.

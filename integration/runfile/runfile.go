@@ -156,10 +156,7 @@ func (f *File) Load() ([]moea.Solution, moea.Checkpoint, error) {
 	if err != nil {
 		return nil, moea.Checkpoint{}, err
 	}
-	return stored.Solutions, moea.Checkpoint{
-		Pending: stored.Pending, State: stored.state, Weights: stored.Weights, Aside: stored.Aside,
-		Definition: &moea.Definition{Problem: f.codec.problem, Seed: f.seed},
-	}, nil
+	return stored.Solutions, stored.checkpoint(f.codec.problem, f.seed), nil
 }
 
 // Record keeps one solution. If it took 10 ms or more, it is on the disk when

@@ -72,6 +72,16 @@ func readAnswer(problem moea.Problem, object fields) *answer {
 	return answerOf(problem, object, why)
 }
 
+// ReadAnswer returns the outcome in a JSON object of outputs, as if a simulator had printed it.
+func ReadAnswer(problem moea.Problem, text []byte) (moea.Outcome, error) {
+	object, err := parseObject(text)
+	if err != nil {
+		return moea.Outcome{}, fmt.Errorf("the outputs are not a JSON object: %w", err)
+	}
+	a := answerOf(problem, object, object.reportedError(slices.ContainsFunc(marks(problem), func(name string) bool { return object[name] != nil })))
+	return a.Outcome, a.err
+}
+
 // answerOf takes the failure that the simulator has reported, if any.
 func answerOf(problem moea.Problem, object fields, why string) *answer {
 	a := &answer{}

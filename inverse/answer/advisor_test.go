@@ -62,8 +62,8 @@ func advise(t testing.TB, archive *moea.Archive, options inverse.AdvisorOptions)
 func ask(t testing.TB, advisor *answer.Advisor, q inverse.Query) inverse.Answer {
 	t.Helper()
 	answer, err := advisor.Answer(t.Context(), q)
-	if err != nil {
-		t.Fatal(err)
+	if unmet := strings.Contains(answer.Note, "comes closest"); unmet != errors.Is(err, inverse.ErrUnmet) || !unmet && err != nil {
+		t.Fatal(answer, err)
 	}
 	return answer
 }

@@ -46,7 +46,7 @@ func (g goal) within(u []float64) bool {
 // partial reports whether the goal is a wish that leaves some objective out.
 func (g goal) partial() bool { return slices.ContainsFunc(g.Wish, math.IsNaN) }
 
-// Answer returns the design that best meets a query.
+// Answer returns the design that best meets a query. If none meets it, the error is inverse.ErrUnmet, and the answer is the one that comes closest.
 func (a *Advisor) Answer(ctx context.Context, q inverse.Query) (inverse.Answer, error) {
 	if len(q.Given) == 0 {
 		q.Given = a.conditions()
@@ -71,6 +71,9 @@ func (a *Advisor) Answer(ctx context.Context, q inverse.Query) (inverse.Answer, 
 	}
 	if err := ctx.Err(); err != nil {
 		return inverse.Answer{}, err
+	}
+	if answer.PFeasible < asked.confidence || len(q.Tolerance) > 0 && answer.PWithin < asked.confidence {
+		return answer, inverse.ErrUnmet
 	}
 	return answer, nil
 }

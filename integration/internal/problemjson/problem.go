@@ -133,7 +133,7 @@ func Decode(text string) (moea.Problem, error) {
 		p.Objectives = append(p.Objectives, objective)
 	}
 	for _, c := range stored.Constraints {
-		p.Constraints = append(p.Constraints, moea.Constraint{Name: c.Name, Min: valueOr(c.Min, math.Inf(-1)), Max: valueOr(c.Max, math.Inf(1))})
+		p.Constraints = append(p.Constraints, moea.Between(c.Name, valueOr(c.Min, math.Inf(-1)), valueOr(c.Max, math.Inf(1))))
 	}
 	err := stored.decodeRules(&p)
 	return p, err

@@ -42,7 +42,7 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	}
 	root.SetVersionTemplate("paretogen {{.Version}}\n")
 	root.SetFlagErrorFunc(explainFlag)
-	root.AddCommand(initCommand(c), runCommand(c), workerCommand(c), statusCommand(c), logCommand(c), exportCommand(c), queryCommand(c), predictCommand(c), explainCommand(c), densifyCommand(c), fitCommand(c), exploreCommand(c), reportCommand(c), learnCommand(c), suggestCommand(c), tellCommand(c), retractCommand(c), compareCommand(c), pluginCommand(c), versionCommand(c))
+	root.AddCommand(initCommand(c), runCommand(c), workerCommand(c), statusCommand(c), logCommand(c), exportCommand(c), queryCommand(c), predictCommand(c), explainCommand(c), densifyCommand(c), fitCommand(c), exploreCommand(c), reportCommand(c), learnCommand(c), suggestCommand(c), tellCommand(c), retractCommand(c), compareCommand(c), pluginCommand(c), linkCommand(c), versionCommand(c))
 	addCompletions(root)
 	root.SetArgs(append([]string{}, args...)) // given nil, cobra would read os.Args
 	root.SetOut(stdout)

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -74,6 +73,9 @@ func (f *learnFlags) addRoles(cmd *cobra.Command) {
 
 func (f *learnFlags) run(ctx context.Context, c *console, tablePath string) error {
 	stem := strings.TrimSuffix(tablePath, filepath.Ext(tablePath))
+	if tablePath == "-" && f.out == "" {
+		return errors.New("standard input gives the run no name; give --out")
+	}
 	runPath := cmp.Or(f.out, stem+".db")
 	// Create checks this too, but only after a long table has been read.
 	if info, err := os.Stat(runPath); err == nil && info.Size() > 0 {
@@ -204,14 +206,14 @@ func (f *learnFlags) constraints() ([]moea.Constraint, error) {
 	names := slices.AppendSeq(slices.Collect(maps.Keys(lower)), maps.Keys(upper))
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
-		c := moea.Constraint{Name: name, Min: math.Inf(-1), Max: math.Inf(1)}
+		c := moea.Output(name)
 		if limit, given := lower[name]; given {
 			c.Min = limit
 		}
 		if limit, given := upper[name]; given {
 			c.Max = limit
 		}
-		constraints = append(constraints, c)
+		constraints = append(constraints, moea.Between(name, c.Min, c.Max))
 	}
 	return constraints, nil
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -66,7 +67,9 @@ func (f *queryFlags) run(ctx context.Context, c *console, path string) error {
 	return a.give(ctx, func(ctx context.Context, advisor *answer.Advisor) ([]inverse.Answer, error) {
 		answers := make([]inverse.Answer, len(questions))
 		return answers, parallel.For(len(questions), func(i int) (err error) {
-			answers[i], err = advisor.Answer(ctx, questions[i])
+			if answers[i], err = advisor.Answer(ctx, questions[i]); errors.Is(err, inverse.ErrUnmet) {
+				return nil // its note and p_feasible say so
+			}
 			return err
 		})
 	})

@@ -27,7 +27,7 @@ func tellCommand(c *console) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "tell RUN TABLE",
 		Short: "Add a table of results to a run",
-		Long: `Add the results in a CSV, TSV or xlsx table to a run. Rows may come in any order, and one
+		Long: `Add the results in a CSV, TSV, JSON or xlsx table to a run; - is standard input. Rows may come in any order, and one
 that has only some of its results can be told again with the rest. Write each design as it was really made, "failed"
 for a result that there will never be, and no id for an experiment that was not suggested.
 

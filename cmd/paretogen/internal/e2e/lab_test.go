@@ -102,3 +102,29 @@ func TestTellAndRetract(t *testing.T) {
 	f.write("short.csv", "id,temperature (C),time (min),catalyst (g),solvent used,yield,cost\n44,1,1,1,water,30,6\n")
 	f.contains(f.fails("tell", "study.db", "short.csv"), `no column "temperature"`)
 }
+
+func TestTellReadsJSONFromStandardInput(t *testing.T) {
+	t.Parallel()
+	f := newFolder(t)
+	f.write("study.yaml", "variables: [{name: a, min: 0, max: 1}, {name: kind, choices: ['1.000', x]}]\n"+twoObjectives)
+	asked := f.succeeds("suggest", "study.yaml", "-n", "3", "--format", "json").stdout
+	tell := func(text string) (string, error) {
+		cmd := exec.CommandContext(t.Context(), binary, "tell", "study.db", "-")
+		cmd.Dir, cmd.Stdin = f.dir, strings.NewReader(text)
+		out, err := cmd.CombinedOutput()
+		return string(out), err
+	}
+	filled := strings.Replace(asked, `"f1": null, "f2": null`, `"f1": 1.234, "f2": 2e3`, 2)
+	for text, want := range map[string]string{
+		filled[:len(filled)-3]: "cut short", filled[:len(filled)/2]: "of the JSON", filled + filled: "more after the end", `{"id": 1, "id": 2}`: "given twice",
+	} {
+		out, err := tell(text)
+		f.contains(out, "standard input", want)
+		f.equal("refused", err != nil, true)
+	}
+	out, _ := tell("\ufeff" + filled)
+	f.contains(out, "Added 2 results", "Still pending: 3")
+	out, _ = tell(`{"id": 3, "f1": 5, "f2": 6}` + "\n")
+	f.contains(out, "Added 1 result")
+	f.equal("f1", column(records(f.history()), "f1"), []string{"1.234", "1.234", "5"})
+}

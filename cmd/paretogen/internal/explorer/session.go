@@ -156,6 +156,9 @@ func (s *session) answer(ctx context.Context, q inverse.Query) (design, error) {
 		return design{}, err
 	}
 	answer, err := advisor.Answer(ctx, q)
+	if errors.Is(err, inverse.ErrUnmet) {
+		err = nil // the page shows the closest design as such
+	}
 	if err != nil {
 		return design{}, err
 	}

@@ -1,4 +1,4 @@
-// Package sheet reads a table of typed cells from a text file or an xlsx workbook, as
+// Package sheet reads a table of typed cells from a text file, JSON or an xlsx workbook, as
 // people save them. Whatever it cannot read in exactly one way, it refuses with
 // the row and the column.
 package sheet
@@ -67,10 +67,12 @@ func (r row) text(j int) string {
 	return ""
 }
 
-// Read reads the table in a file, whose content and not its name says what kind it is.
-func Read(path string, options Options) (*Sheet, error) {
-	file, err := os.Open(path)
-	if err != nil {
+// Read reads the table in a file, whose content and not its name says what kind it is. The path - is standard input.
+func Read(path string, options Options) (_ *Sheet, err error) {
+	file := os.Stdin
+	if path == "-" {
+		path = "standard input"
+	} else if file, err = os.Open(path); err != nil {
 		return nil, err
 	}
 	defer file.Close()
@@ -103,6 +105,8 @@ func Parse(source string, data []byte, options Options) (*Sheet, error) {
 		err = errors.New("it is an old xls workbook, or has a password; save it as xlsx or CSV, with none")
 	case options.Worksheet != "":
 		err = errors.New("it is not an xlsx workbook, so it has no sheets; leave out --sheet")
+	case jsonStart.Match(bytes.TrimPrefix(data[:min(len(data), 1024)], byteOrderMark)):
+		err = s.readJSON(bytes.TrimPrefix(data, byteOrderMark))
 	default:
 		if err = s.readText(data); err == nil {
 			err = s.arrange(options.Names)

@@ -17,6 +17,7 @@ type fault struct {
 
 // A report gathers the faults of one file, so that they can be put right in one go.
 type report struct {
+	text   []byte // nil unless the study is in no file
 	path   string
 	faults []fault
 	// comparison says that the file is one, and not a study.

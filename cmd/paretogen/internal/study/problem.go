@@ -3,7 +3,6 @@ package study
 import (
 	"errors"
 	"fmt"
-	"math"
 	"strconv"
 	"strings"
 
@@ -107,7 +106,7 @@ func readObjective(entry *section, name string) moea.Objective {
 }
 
 func readConstraint(entry *section, name string) moea.Constraint {
-	c := moea.Constraint{Name: name, Min: math.Inf(-1), Max: math.Inf(1)}
+	c := moea.Output(name)
 	if lower := entry.get("min"); lower.given() {
 		c.Min = lower.number()
 	}
@@ -117,7 +116,7 @@ func readConstraint(entry *section, name string) moea.Constraint {
 	if c == moea.Output(name) && !entry.excuses("min") && !entry.excuses("max") {
 		entry.fault(entry.line, "it has no limit; give min, max or both, or move it to `outputs`")
 	}
-	return c
+	return moea.Between(name, c.Min, c.Max)
 }
 
 // checkColumns refuses the names that would be ambiguous in a table of results.

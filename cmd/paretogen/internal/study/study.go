@@ -34,13 +34,18 @@ type Study struct {
 }
 
 // Load reads and checks the study file at path. It runs nothing.
-func Load(path string) (*Study, error) { return read(path, true) }
+func Load(path string) (*Study, error) { return read(&report{path: path}, true) }
 
 // LoadDefinition is like Load, but the study may lack a command and a budget.
-func LoadDefinition(path string) (*Study, error) { return read(path, false) }
+func LoadDefinition(path string) (*Study, error) { return read(&report{path: path}, false) }
 
-func read(path string, runnable bool) (*Study, error) {
-	r := &report{path: path}
+// ParseDefinition is LoadDefinition for a study that is in no file. Its paths start from the working folder.
+func ParseDefinition(text []byte) (*Study, error) {
+	return read(&report{path: "study", text: text}, false)
+}
+
+func read(r *report, runnable bool) (*Study, error) {
+	path := r.path
 	top, err := readTop(r, topLevel)
 	if err != nil {
 		return nil, err

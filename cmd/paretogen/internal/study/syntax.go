@@ -18,12 +18,7 @@ const (
 
 // readDocument returns the top node of the report's file.
 func readDocument(r *report) (*yaml.Node, error) {
-	file, err := os.Open(r.path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
+	data, err := r.content()
 	if err != nil {
 		return nil, err
 	}
@@ -118,4 +113,16 @@ func resolve(node *yaml.Node) *yaml.Node {
 		return node.Alias
 	}
 	return node
+}
+
+func (r *report) content() ([]byte, error) {
+	if r.text != nil {
+		return r.text, nil
+	}
+	file, err := os.Open(r.path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, maxFileBytes+1))
 }

@@ -1,0 +1,47 @@
+package formula
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/paretogen/paretogen/moea"
+)
+
+// Textual implements moea.Textual.
+func (*Rule) Textual() {}
+
+// Textual implements moea.Textual.
+func (*Output) Textual() {}
+
+func (*condition) Textual() {}
+
+// Revive returns a problem that was read from JSON with its rules, conditions and formulas parsed again. Go functions stay lost.
+func Revive(p moea.Problem) (moea.Problem, error) {
+	when, rules := map[string]string{}, p.Rules
+	p.Variables, p.Formulas, p.Rules = slices.Clone(p.Variables), slices.Clip(p.Formulas), nil
+	for j, v := range p.Variables {
+		if lost, _ := v.When.(moea.LostRule); lost.Text || v.When != nil && Storable(v.When) {
+			when[v.Name], p.Variables[j].When = v.When.String(), nil
+		}
+	}
+	if err := RestoreWhen(p.Variables, when); err != nil {
+		return p, err
+	}
+	for _, rule := range rules {
+		var err error
+		if lost, _ := rule.(moea.LostRule); lost.Text && lost.Output != "" {
+			var output *Output
+			output, err = RestoreOutput(lost.Output, lost.Name, p.Variables, p.OutputNames())
+			p.Formulas = append(p.Formulas, output)
+		} else {
+			if lost.Text {
+				rule, err = Restore(lost.Name, p.Variables)
+			}
+			p.Rules = append(p.Rules, rule)
+		}
+		if err != nil {
+			return p, fmt.Errorf("reviving a formula: %w", err)
+		}
+	}
+	return p, p.Validate()
+}

@@ -1,0 +1,90 @@
+"""The connection to the paretogen command, which does all the work."""
+
+import contextlib
+import json
+import os
+import shutil
+import subprocess
+import threading
+import weakref
+from collections.abc import Callable
+from typing import Any
+
+VERSION = 1
+INSTALL = "go install github.com/paretogen/paretogen/cmd/paretogen@latest"
+
+Message = dict[str, Any]
+
+
+class ParetogenError(Exception):
+    """The command refused a request, or could not be started."""
+
+
+class UnmetError(ParetogenError):
+    """No design keeps a query's limits. `closest` is the one that comes nearest."""
+
+    def __init__(self, message: str, closest: Message) -> None:
+        super().__init__(message)
+        self.closest = closest
+
+
+def plain(value: Any) -> Any:
+    """Lets JSON take paths, and NumPy's numbers and arrays."""
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    raise TypeError(f"a {type(value).__name__} cannot be written as JSON")
+
+
+def _finish(process: subprocess.Popen[bytes]) -> None:
+    # The end of its input tells the command to save what it has and leave.
+    with contextlib.suppress(OSError, ValueError):
+        process.communicate()
+
+
+class Link:
+    """One process of the command. Any thread may send, and one at a time may make a request."""
+
+    def __init__(self, folder: str) -> None:
+        command = shutil.which("paretogen")
+        if command is None:
+            raise ParetogenError(f"the paretogen command is not on the PATH; install it with `{INSTALL}`, and add Go's bin folder to the PATH")
+        # In a session or group of its own it does not get Ctrl-C, which is Python's to handle.
+        self._process = subprocess.Popen(
+            [os.path.abspath(command), "link"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            cwd=folder,
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+        self._sending = threading.Lock()
+        self.close = weakref.finalize(self, _finish, self._process)
+        assert self._process.stdout
+        if self._process.stdout.readline().strip() != b'{"version":%d}' % VERSION:
+            self.close()
+            raise ParetogenError(f"{command} is of another release than this package; install both anew, the command with `{INSTALL}`")
+
+    def send(self, message: Message) -> None:
+        line = json.dumps(message, default=plain, allow_nan=False).encode() + b"\n"
+        assert self._process.stdin
+        with self._sending:
+            self._process.stdin.write(line)
+            self._process.stdin.flush()
+
+    def request(self, message: Message, hear: Callable[[Message], None]) -> Any:
+        """Returns the result. Whatever comes before it goes to `hear`."""
+        assert self._process.stdout
+        self.send(message)
+        while line := self._process.stdout.readline():
+            reply = json.loads(line)
+            if reply.get("unmet"):
+                raise UnmetError(reply["error"], reply["result"][0])
+            if "error" in reply:
+                raise ParetogenError(reply["error"])
+            if "result" in reply:
+                return reply["result"]
+            hear(reply)
+        self.close()
+        raise ParetogenError(f"the paretogen command ended with status {self._process.returncode}; the run file holds every result that it saved")

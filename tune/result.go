@@ -1,0 +1,86 @@
+package tune
+
+import (
+	"context"
+	"errors"
+
+	"github.com/paretogen/paretogen"
+	"github.com/paretogen/paretogen/inverse"
+	"github.com/paretogen/paretogen/moea"
+)
+
+// A Design is some settings and what to expect of them.
+type Design[S, M any] struct {
+	Settings S
+	// Metrics holds measurements, predictions or, in a noisy study, estimated means.
+	// SD holds the standard deviations of the last two.
+	Metrics, SD M
+	// Predicted says that the settings have not been measured.
+	Predicted bool
+	// Note, if not empty, says how an answer falls short of its query.
+	Note string
+}
+
+// A Result is a run in the caller's own types.
+type Result[S, M any] struct {
+	// Untyped holds every evaluation, failures included, and why the run ended.
+	Untyped *paretogen.Result
+
+	plan    *plan[S, M]
+	current []float64
+}
+
+func (r *Result[S, M]) design(s moea.Solution) Design[S, M] {
+	d := Design[S, M]{Settings: r.plan.settings(s.X), Metrics: r.plan.metrics(s.F, s.G, s.Extra)}
+	if s.Uncertainty != nil {
+		d.SD = r.plan.metrics(s.Uncertainty.FSD, s.Uncertainty.GSD, nil)
+	}
+	return d
+}
+
+// Current returns the latest measurement of the current settings, and whether that succeeded.
+func (r *Result[S, M]) Current() (Design[S, M], bool) {
+	var s moea.Solution
+	if r.plan.problem.Check(r.current) == nil {
+		s, _ = r.Untyped.Archive.Find(r.current)
+	}
+	if s.Status != moea.OK {
+		return Design[S, M]{Settings: r.plan.Current}, false
+	}
+	return r.design(s), true
+}
+
+// Front returns the measured designs that meet the limits and that no other beats, best in the first goal first.
+func (r *Result[S, M]) Front() []Design[S, M] {
+	var designs []Design[S, M]
+	for _, s := range r.Untyped.Front() {
+		designs = append(designs, r.design(s))
+	}
+	return designs
+}
+
+// Predict returns what to expect of some settings, without measuring them.
+func (r *Result[S, M]) Predict(ctx context.Context, settings S) (Design[S, M], error) {
+	x, err := r.plan.vector(settings)
+	if err != nil {
+		return Design[S, M]{}, err
+	}
+	return r.answer(r.Untyped.Predict(ctx, x, inverse.Query{}))
+}
+
+// Query returns the design that best meets q, which names metrics by their fields.
+// If none keeps the limits, the error is paretogen.ErrUnmet, and the design is the one that comes closest.
+func (r *Result[S, M]) Query(ctx context.Context, q inverse.Query) (Design[S, M], error) {
+	return r.answer(r.Untyped.Query(ctx, q))
+}
+
+func (r *Result[S, M]) answer(a inverse.Answer, err error) (Design[S, M], error) {
+	if err != nil && !errors.Is(err, inverse.ErrUnmet) {
+		return Design[S, M]{}, err
+	}
+	measured, _ := r.Untyped.Archive.Solution(a.ID)
+	return Design[S, M]{
+		Settings: r.plan.settings(a.X), Metrics: r.plan.metrics(a.F, a.G, measured.Extra), SD: r.plan.metrics(a.FSD, a.GSD, nil),
+		Predicted: a.Source == inverse.Predicted, Note: a.Note,
+	}, err
+}
