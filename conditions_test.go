@@ -16,7 +16,7 @@ func loaded() (moea.Problem, func(x []float64) (f, g []float64)) {
 	problem.Variables = append(problem.Variables, moea.Condition(moea.Real("load", 1, 5)), moea.Condition(moea.Real("heat", 0, 1)))
 	problem.Constraints = []moea.Constraint{moea.AtMost("g", 0)}
 	return problem, func(x []float64) (f, g []float64) {
-		off := math.Pow(x[1]-0.2-0.12*x[4], 2) + math.Pow(x[2]-0.5-0.2*math.Sin(4*x[5]), 2) + math.Pow(x[3]-0.7, 2)
+		off := (x[1]-0.2-0.12*x[4])*(x[1]-0.2-0.12*x[4]) + math.Pow(x[2]-0.5-0.2*math.Sin(4*x[5]), 2) + (x[3]-0.7)*(x[3]-0.7)
 		return []float64{x[4] * (0.5 + x[0]), x[4] * (math.Exp(-2*x[0]) + off)}, []float64{x[3] - 0.6 + 0.15*math.Sin(3*x[0]+2*x[5])}
 	}
 }

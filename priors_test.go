@@ -2,6 +2,7 @@ package paretogen_test
 
 import (
 	"context"
+	"errors"
 	"math"
 	"reflect"
 	"slices"
@@ -204,7 +205,7 @@ func TestResultsOutsideTheBoundsOnlyTrain(t *testing.T) {
 
 	result := optimize(t, problem, moea.Func(plane), paretogen.Options{Budget: 25, Start: start})
 	answer, err := result.Query(t.Context(), inverse.Query{Best: "a", AtMost: map[string]float64{"b": -0.1}, AtLeast: map[string]float64{"a": 0.4}})
-	if err != nil || problem.Check(answer.X) != nil {
+	if !errors.Is(err, inverse.ErrUnmet) || problem.Check(answer.X) != nil {
 		t.Errorf("the answer is %v, with the error %v", answer, err)
 	}
 	for _, s := range slices.Concat(result.Front(), result.Archive.LeastViolating(99)) {

@@ -52,7 +52,7 @@ func TestImportancesAreSobolIndices(t *testing.T) {
 		problem.Variables = append(problem.Variables, moea.Real(name, -math.Pi, math.Pi))
 	}
 	p4 := math.Pow(math.Pi, 4)
-	first, second, joint := math.Pow(1+0.1*p4/5, 2)/2, 49.0/8, 0.01*p4*p4*8/225
+	first, second, joint := (1+0.02*p4)*(1+0.02*p4)/2, 49.0/8, 0.01*p4*p4*8/225
 	all, rng := first+second+joint, moea.NewRNG(1, 2)
 	report := explained(problem, 200, 1, func(x []float64) []float64 {
 		return []float64{math.Sin(x[0])*(1+0.1*math.Pow(x[2], 4)) + 7*math.Pow(math.Sin(x[1]), 2), rng.Float64()}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"runtime/debug"
+	"strings"
 	"time"
 )
 
@@ -191,7 +192,7 @@ func Call(ctx context.Context, evaluator Evaluator, trial Trial, timeout time.Du
 func (report *Report) call(ctx context.Context, evaluator Evaluator, trial Trial, timeout time.Duration, earlier time.Time) {
 	if timeout > 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, timeout)
+		ctx, cancel = context.WithTimeoutCause(ctx, timeout, errOwnTimeout)
 		defer cancel()
 	}
 	start := time.Since(earlier)
@@ -206,4 +207,22 @@ func (report *Report) call(ctx context.Context, evaluator Evaluator, trial Trial
 	if report.Err != nil && ctx.Err() != nil && !errors.Is(report.Err, ctx.Err()) {
 		report.Err = fmt.Errorf("%w: %w", ctx.Err(), report.Err)
 	}
+	if report.Err != nil && errors.Is(context.Cause(ctx), errOwnTimeout) {
+		report.Err = overtime{report.Err, timeout}
+	}
+}
+
+// errOwnTimeout tells a call's own time limit from any that its caller has.
+var errOwnTimeout = fmt.Errorf("%w", context.DeadlineExceeded)
+
+// An overtime names the time limit, which Go's own message does not.
+type overtime struct {
+	error
+	limit time.Duration
+}
+
+func (e overtime) Unwrap() error { return e.error }
+
+func (e overtime) Error() string {
+	return strings.Replace(e.error.Error(), context.DeadlineExceeded.Error(), fmt.Sprint("no result within the timeout of ", e.limit), 1)
 }

@@ -10,18 +10,16 @@ import (
 	"os"
 
 	"github.com/paretogen/paretogen"
-	"github.com/paretogen/paretogen/inverse"
-	"github.com/paretogen/paretogen/moea"
 )
 
-var problem = moea.Problem{
-	Variables: []moea.Variable{
-		moea.Real("width", 10, 80),   // mm
-		moea.Real("height", 20, 150), // mm
-		moea.Choice("metal", "aluminium", "titanium", "steel"),
+var problem = paretogen.Problem{
+	Variables: []paretogen.Variable{
+		paretogen.Real("width", 10, 80),   // mm
+		paretogen.Real("height", 20, 150), // mm
+		paretogen.Choice("metal", "aluminium", "titanium", "steel"),
 	},
-	Objectives:  []moea.Objective{moea.Minimize("mass"), moea.Maximize("stiffness")},
-	Constraints: []moea.Constraint{moea.AtMost("stress", 120)},
+	Objectives:  []paretogen.Objective{paretogen.Minimize("mass"), paretogen.Maximize("stiffness")},
+	Constraints: []paretogen.Constraint{paretogen.AtMost("stress", 120)},
 }
 
 // beam stands in for a costly simulation: a cantilever 1 m long, with 2 kN at its tip.
@@ -44,13 +42,13 @@ func main() {
 }
 
 func run(ctx context.Context, out io.Writer) error {
-	result, err := paretogen.Optimize(ctx, problem, moea.Func(beam), paretogen.Options{Budget: 80, Seed: 1})
+	result, err := paretogen.Optimize(ctx, problem, paretogen.Func(beam), paretogen.Options{Budget: 80, Seed: 1})
 	if err != nil {
 		return err
 	}
 	fmt.Fprintf(out, "%d of %d evaluations are on the front\n", len(result.Front()), result.Archive.Calls())
 
-	answer, err := result.Query(ctx, inverse.Query{Best: "mass", AtLeast: map[string]float64{"stiffness": 2500}})
+	answer, err := result.Query(ctx, paretogen.Query{Best: "mass", AtLeast: map[string]float64{"stiffness": 2500}})
 	if err != nil {
 		return err
 	}

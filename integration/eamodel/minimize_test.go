@@ -38,7 +38,7 @@ func TestOneLineSavesEvaluations(t *testing.T) {
 	for _, p := range programs() {
 		t.Run(p.name, func(t *testing.T) {
 			t.Parallel()
-			if fitness, ratio, err := p.saving(t.Context(), 100, 3); err != nil || ratio < 2 {
+			if fitness, ratio, err := p.saving(t.Context(), 160, 3); err != nil || ratio < 2 {
 				t.Errorf("plain eaopt reaches %v with %.1f times the evaluations; %v", fitness, ratio, err)
 			}
 		})
@@ -184,7 +184,7 @@ func (n *tree) Clone() eaopt.Genome {
 func TestATreeWithObjectivesAndFeatures(t *testing.T) {
 	ga, store := defaultGA(1), runfile.At(filepath.Join(t.TempDir(), "tree.db"))
 	ga.PopSize, ga.HofSize = 10, 6
-	err := eamodel.Minimize(t.Context(), ga, func(rng *rand.Rand) eaopt.Genome { return &tree{leaf: rng.Float64()} }, paretogen.Options{Budget: 90, Store: store})
+	err := eamodel.Minimize(t.Context(), ga, func(rng *rand.Rand) eaopt.Genome { return &tree{leaf: rng.Float64()} }, paretogen.Options{Budget: 130, Store: store})
 	if err = errors.Join(err, store.Close()); err != nil {
 		t.Fatal(err)
 	}

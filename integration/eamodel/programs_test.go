@@ -45,7 +45,8 @@ func (t *tank) Evaluate() (float64, error) {
 	if !t.Lined {
 		cost *= 1.15
 	}
-	return cost + math.Pow(math.Pi*t.radius*t.radius*t.height-60, 2)/20 + math.Pow(float64(t.Ribs)-2*t.height, 2), nil
+	spare, loose := math.Pi*t.radius*t.radius*t.height-60, float64(t.Ribs)-2*t.height
+	return cost + spare*spare/20 + loose*loose, nil
 }
 
 func (t *tank) Mutate(rng *rand.Rand) {

@@ -43,7 +43,7 @@ func beam(conditions bool) moea.Problem {
 }
 
 func bend(_ context.Context, x []float64) (f, g []float64, _ error) {
-	return []float64{x[0] * x[2], 1/x[0] + math.Pow(x[1]-x[2]/4, 2)}, nil, nil
+	return []float64{x[0] * x[2], 1/x[0] + (x[1]-x[2]/4)*(x[1]-x[2]/4)}, nil, nil
 }
 
 func fitted(problem moea.Problem, simulate moea.Func, budget int) *answer.Advisor {

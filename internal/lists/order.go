@@ -13,7 +13,7 @@ func Order(n int, needs func(i int) []int) (order, cycle []int) {
 			return true
 		}
 		if at := slices.Index(path, i); at >= 0 {
-			cycle = append(path[at:], i)
+			cycle = slices.Concat(path[at:], []int{i})
 			return false
 		}
 		path = append(path, i)

@@ -23,13 +23,13 @@ func (a *Advisor) shortfall(g goal, c *contender) string {
 	}
 	switch {
 	case math.Sqrt(miss) > max(a.spacing, 0.01) && a.inGap(g):
-		return "the wish lies in a gap of the front; this is the closest attainable design"
+		return "the wanted values lie in a gap of the front; this is the closest attainable design"
 	case math.Sqrt(short) <= max(1.5*a.spacing, 0.03):
 		return ""
 	case g.limited:
-		return "the wish is beyond reach within the limits; this is the closest attainable design"
+		return "the wanted values are beyond reach within the limits; this is the closest attainable design"
 	}
-	return "the wish is beyond reach; this is the closest attainable design"
+	return "the wanted values are beyond reach; this is the closest attainable design"
 }
 
 // inGap reports whether the wish lies between two distant designs of the front that have none between them.

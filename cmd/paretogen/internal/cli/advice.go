@@ -65,6 +65,8 @@ type advice struct {
 	options inverse.AdvisorOptions
 	saved   *answer.Advisor // nil unless the path is a model file
 	bridge  *bridge         // nil without a study
+	// overhear, if set, is told why a verification is waiting.
+	overhear func(message string)
 	// limits are what --verify holds the answers to.
 	limits []moea.Constraint
 	// asked holds the limits and tolerances of the flags.

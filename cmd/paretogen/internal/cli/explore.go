@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"os/signal"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -54,6 +55,8 @@ type pageSource struct {
 	// One plugin, which provides models, serves every reading.
 	models     inverse.Catalog
 	stopPlugin func()
+	// last is the latest reading that the study was sound for.
+	last *advice
 }
 
 // addTo gives a command those flags of query that bear on the answers.
@@ -68,27 +71,35 @@ func (p *pageSource) addTo(cmd *cobra.Command, studyUsage string) {
 
 func (p *pageSource) load(ctx context.Context, path string) (explorer.Run, error) {
 	archive, stored, err := readWholeRun(path)
-	run := explorer.Run{Archive: archive, Seed: stored.Seed, Weights: stored.Weights, Confidence: p.flags.confidence}
+	run := explorer.Run{Archive: archive, Stored: stored, Confidence: p.flags.confidence}
 	if err != nil || len(archive.Points()) == 0 {
 		return run, err // there may be nothing to ask yet, but failures are worth seeing
 	}
-	// What a verification prints goes with the notes, leaving standard output to the address.
-	a, err := p.flags.open(ctx, &console{stdout: p.console.stderr, stderr: p.console.stderr}, path)
-	if err != nil {
+	a, err := p.open(ctx, path)
+	if err != nil && p.last == nil {
 		return run, err
-	}
-	if p.stopPlugin == nil {
-		if p.stopPlugin, err = a.startPlugin(ctx); err != nil {
-			return run, err
+	} else if err == nil {
+		if p.stopPlugin == nil {
+			if p.stopPlugin, err = a.startPlugin(ctx); err != nil {
+				return run, err
+			}
+			p.models = a.options.Models
 		}
-		p.models = a.options.Models
+		p.last = a
 	}
-	a.options.Models, run.Archive = p.models, a.archive
-	run.Advise = func(ctx context.Context) (*answer.Advisor, error) {
-		return answer.NewAdvisor(ctx, a.archive, a.options)
+	// A slip in the study, made since, concerns only Verify, which reads it anew.
+	options := p.last.options
+	if options.Models, options.Seed = p.models, stored.Seed; !slices.Equal(archive.Problem().Clauses(), p.last.archive.Problem().Clauses()) {
+		options.Sources = nil // they are in the terms of the earlier problem
 	}
-	if a.bridge != nil {
-		run.Verify = func(ctx context.Context, answer inverse.Answer) (moea.Solution, error) {
+	run.Advise = func(ctx context.Context) (*answer.Advisor, error) { return answer.NewAdvisor(ctx, archive, options) }
+	if p.last.bridge != nil && p.last.bridge.study.CanEvaluate() {
+		run.Verify = func(ctx context.Context, answer inverse.Answer, overhear func(string)) (moea.Solution, error) {
+			a, err := p.open(ctx, path)
+			if err != nil {
+				return moea.Solution{}, err
+			}
+			a.overhear = overhear
 			checks, err := a.check(ctx, []inverse.Answer{answer})
 			if len(checks) == 0 {
 				return moea.Solution{}, err
@@ -97,6 +108,11 @@ func (p *pageSource) load(ctx context.Context, path string) (explorer.Run, error
 		}
 	}
 	return run, nil
+}
+
+// open sends what a verification prints to the notes, which leaves standard output to the address.
+func (p *pageSource) open(ctx context.Context, path string) (*advice, error) {
+	return p.flags.open(ctx, &console{stdout: p.console.stderr, stderr: p.console.stderr}, path)
 }
 
 func (p *pageSource) close() {

@@ -45,10 +45,11 @@ func (t *tally) add(s moea.Solution) {
 
 // A progress shows how far a run is: as a bar on a terminal, and otherwise as occasional lines.
 type progress struct {
-	budget  int
-	before  tally
-	started time.Time
-	bar     *mpb.Bar // nil off a terminal
+	overhear func(message string) // if set, is also told of outages and hints
+	budget   int
+	before   tally
+	started  time.Time
+	bar      *mpb.Bar // nil off a terminal
 
 	writing sync.Mutex
 	out     io.Writer
@@ -132,7 +133,11 @@ func (p *progress) note(format string, args ...any) {
 	fmt.Fprintf(p.bars, "\r%s\n", table.Printable(fmt.Sprintf(format, args...)))
 }
 
-func (p *progress) notify(message string) { p.note("%s", message) }
+func (p *progress) notify(message string) {
+	if p.note("%s", message); p.overhear != nil {
+		p.overhear(message)
+	}
+}
 
 // stop leaves the bar as it stands. Later notes go below it.
 func (p *progress) stop() {

@@ -14,6 +14,7 @@ import (
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/explorer"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/picture"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
+	"github.com/paretogen/paretogen/integration/runfile"
 	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/inverse/answer"
 )
@@ -83,9 +84,10 @@ func (f *reportFlags) write(ctx context.Context, w io.Writer, path string) error
 		return fmt.Errorf("--out is %q; give a file that ends in .html, .png or .svg, such as report.html", f.out)
 	}
 	defer f.source.close()
+	inUse := runfile.InUse(path)
 	run, err := f.source.load(ctx, path)
 	if err != nil {
 		return err
 	}
-	return explorer.WriteReport(ctx, w, run, f.n)
+	return explorer.WriteReport(ctx, w, run, inUse, f.n)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/mattn/go-runewidth"
 
 	"github.com/paretogen/paretogen"
+	"github.com/paretogen/paretogen/cmd/paretogen/internal/status"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
 	"github.com/paretogen/paretogen/explain"
 	"github.com/paretogen/paretogen/internal/lists"
@@ -62,7 +63,7 @@ func summarize(c *console, result *paretogen.Result, runPath string, output form
 	default:
 		say(prose, "The front has %s.", counted(len(designs), "design"))
 	}
-	if _, trend := improvement(estimates); trend != "" && result.Stop != moea.SpaceExhausted {
+	if _, trend := status.Improvement(estimates); trend != "" && result.Stop != moea.SpaceExhausted {
 		say(prose, "%s", trend)
 	}
 	notePressed(prose, explain.Pressed(estimates), len(estimates.Front()))
@@ -146,9 +147,10 @@ func summarizePenalties(w io.Writer, archive *moea.Archive) {
 
 func describeFailure(s moea.Solution) string {
 	ending := "failed: "
-	if s.Status == moea.TimedOut {
+	switch s.Status {
+	case moea.TimedOut:
 		ending = "timed out: "
-	} else if s.Status == moea.Incomplete {
+	case moea.Incomplete:
 		ending = "only trained the other outputs' models: "
 	}
 	// A traceback says what happened in its first line and why in its last.

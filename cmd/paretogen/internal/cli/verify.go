@@ -118,7 +118,7 @@ func (v *verification) open(watch *fingerprint.Watch) (file *runfile.File, run r
 // checkpoint and leaves the run's problem as it is, so a search resumes where it was.
 func (v *verification) evaluate(ctx context.Context) (err error) {
 	a, answers := v.advice, v.answers
-	progress := &progress{out: a.console.stderr}
+	progress := &progress{out: a.console.stderr, overhear: a.overhear}
 	ctx, drain, stopWatching := watchSignals(ctx, progress.note)
 	defer stopWatching()
 

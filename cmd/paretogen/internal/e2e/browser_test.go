@@ -42,6 +42,11 @@ func startChromium(t *testing.T) context.Context {
 
 // explore starts the explorer for as long as the test lasts, and returns the address that it prints.
 func (f folder) explore(args ...string) string {
+	_, address := f.startExplorer(args...)
+	return address
+}
+
+func (f folder) startExplorer(args ...string) (*os.Process, string) {
 	cmd := exec.CommandContext(f.Context(), binary, append([]string{"explore"}, args...)...)
 	cmd.Dir, cmd.Stderr = f.dir, f.Output()
 	stdout, err := cmd.StdoutPipe()
@@ -52,7 +57,7 @@ func (f folder) explore(args ...string) string {
 	if err != nil {
 		f.Fatalf("the explorer printed no address: %v", err)
 	}
-	return strings.TrimSpace(address)
+	return cmd.Process, strings.TrimSpace(address)
 }
 
 // report writes a report, and returns its address.
@@ -168,4 +173,28 @@ func (p tab) download(button, name string) string {
 func (p tab) choice() record {
 	p.Helper()
 	return records(p.download("#csv", "design.csv"))[0]
+}
+
+// awaited returns the value of a promise.
+func awaited[T any](p tab, promise string) T {
+	p.Helper()
+	evaluate[bool](p, "delete window.outcome; %s.then((value) => (window.outcome = value)); true", promise)
+	p.until(`"outcome" in window`)
+	return evaluate[T](p, "window.outcome")
+}
+
+func (p tab) value(field string) string {
+	p.Helper()
+	return evaluate[string](p, "document.querySelector(%q).value", field)
+}
+
+// centre brings an element into sight, and returns its middle.
+func (p tab) centre(selector string) (x, y float64) {
+	at := evaluate[[]float64](p, `(e => (e.scrollIntoView({block: "center"}), (b => [b.x + b.width / 2, b.y + b.height / 2])(e.getBoundingClientRect())))(document.querySelector(%q))`, selector)
+	return at[0], at[1]
+}
+
+func (p tab) reload() {
+	p.do(chromedp.Reload())
+	p.until(`!document.getElementById("page").hidden`)
 }

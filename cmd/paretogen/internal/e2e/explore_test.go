@@ -25,6 +25,10 @@ func TestExplorerInABrowser(t *testing.T) {
 	}{
 		{"sliders and limits", slidersAndLimits}, {"verify", verifyButton}, {"live", liveView},
 		{"brushing offline", brushingOffline}, {"nothing feasible", nothingFeasible}, {"markup in names", markupInNames},
+		{"the run's state", runState}, {"the choice stays", choiceStays}, {"what is shown", whatIsShown}, {"slips and misses", slipsAndMisses},
+		{"at the bench", atTheBench}, {"noise", noisyRun}, {"slow checks", slowChecks}, {"on a phone", onAPhone}, {"variables and pins", variablesAndPins},
+		{"failures", failuresByName}, {"conditions", slidingConditions}, {"one objective", oneObjective}, {"a report's ranking", reportRanking},
+		{"accessibility", accessibility},
 	} {
 		t.Run(test.name, func(t *testing.T) { test.run(chromium, t) })
 	}
@@ -65,7 +69,7 @@ func explorable(t *testing.T, problem moea.Problem, n int, evaluation func(id in
 func slidersAndLimits(chromium context.Context, t *testing.T) {
 	f := explorable(t, zdtProblem(), 30, zdtNear)
 	p := f.open(chromium, f.explore("study.db"))
-	f.contains(p.text("#choice"), "the knee", "Evaluation")
+	f.contains(p.text("#choice"), "A suggested start", "Evaluation")
 	f.equal("the Verify button without a study", p.text("#verify"), "")
 	knee := p.choice()
 
@@ -107,7 +111,7 @@ func verifyButton(chromium context.Context, t *testing.T) {
 	p.press("#slider-0", kb.PageDown)
 	promised := p.choice()
 	p.press("#verify", "\r")
-	p.untilText("#verify-fault", "missing")
+	p.untilText("#check-text", "missing")
 	f.write("study.yaml", study)
 	p.press("#verify", "\r")
 	p.untilText("#source", "Verified: evaluation 31")
@@ -145,13 +149,13 @@ func liveView(chromium context.Context, t *testing.T) {
 	}
 	must(writer.Checkpoint(moea.Checkpoint{Weights: []moea.Weight{{Evaluations: 10, Prior: "ada", Value: 0.8}, {Evaluations: 20, Prior: "ada", Value: 0.35}}}))
 	p.untilText("#priors", "ada: 35% now")
-	f.contains(p.text("body"), "25 evaluations", "New results are arriving", "cell 7 is inverted", "It reached 99%", "sbx\t25")
+	f.contains(p.text("body"), "25 evaluations", "Running", "cell 7 is inverted", "Mixing good designs\t25")
 	f.equal("the banner", p.text("#banner"), "")
 
 	p.press("#slider-0", kb.PageDown)
 	p.untilText("#source", "Predicted")
 	p.press("#verify", "\r")
-	p.untilText("#verify-fault", "another run is writing to it")
+	p.untilText("#check-text", "another run is writing to it")
 	f.equal("calls", len(f.calls()), 0)
 }
 

@@ -209,3 +209,10 @@ func needPython(t *testing.T) {
 		t.Skip("this simulator is a Python script, and python3 is not on the PATH")
 	}
 }
+
+// copyOfExample returns a folder with the files of one of the examples.
+func copyOfExample(t *testing.T, name string) folder {
+	f := newFolder(t)
+	must(os.CopyFS(f.dir, os.DirFS(filepath.Join("..", "..", "..", "..", "examples", name))))
+	return f
+}

@@ -3,7 +3,6 @@ package e2e
 import (
 	"fmt"
 	"math"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -11,16 +10,10 @@ import (
 	"testing"
 )
 
-func labExample(t *testing.T) folder {
-	f := newFolder(t)
-	must(os.CopyFS(f.dir, os.DirFS(filepath.Join("..", "..", "..", "..", "examples", "lab"))))
-	return f
-}
-
 func TestLabExample(t *testing.T) {
 	t.Parallel()
 	needPython(t)
-	f := labExample(t)
+	f := copyOfExample(t, "lab")
 	best := func() string {
 		return records(f.succeeds("export", "study.db", "--front", "--format", "csv").stdout)[0]["operator"]
 	}
@@ -44,7 +37,7 @@ func TestLabExample(t *testing.T) {
 
 func TestInitDraftsAStudy(t *testing.T) {
 	t.Parallel()
-	f := labExample(t)
+	f := copyOfExample(t, "lab")
 	want := f.read("study.yaml")
 	f.contains(f.fails("init", "--from", "past.csv"), "already exists")
 	out := f.succeeds("init", "new", "--from", "past.csv", "--max", "yield", "--min", "cost")
@@ -61,7 +54,7 @@ func TestInitDraftsAStudy(t *testing.T) {
 
 func TestTellAndRetract(t *testing.T) {
 	t.Parallel()
-	f := labExample(t)
+	f := copyOfExample(t, "lab")
 	f.write("study.yaml", f.read("study.yaml")+"algorithm: {operators: [sbx], screen: false, population: 10}\n")
 	f.contains(f.succeeds("suggest", "study.yaml", "-n", "6").stdout, "yield", "cost")
 	const week = "Week 1\r\n\r\nID;Temperature;Time;Catalyst;Solvent;Yield;Cost;Notes\r\n" +

@@ -4,8 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -95,8 +93,7 @@ func TestInitOverwritesNothing(t *testing.T) {
 
 // example returns a folder with a copy of an example, run with the given budget.
 func example(t *testing.T, name string, budget int) folder {
-	f := newFolder(t)
-	must(os.CopyFS(f.dir, os.DirFS(filepath.Join("..", "..", "..", "..", "examples", name))))
+	f := copyOfExample(t, name)
 	f.succeeds("run", "study.yaml", "--out", "test.db", "--budget", fmt.Sprint(budget))
 	return f
 }

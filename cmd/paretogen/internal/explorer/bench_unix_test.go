@@ -60,6 +60,28 @@ func BenchmarkSlider(b *testing.B) {
 	}
 }
 
+// BenchmarkSliderUnderConditions moves a condition with every request, so that each answer needs a learned set of its own.
+func BenchmarkSliderUnderConditions(b *testing.B) {
+	dtlz2 := must(problems.New("dtlz2", problems.Size{Objectives: 2, Variables: 12}))
+	problem := dtlz2.Problem
+	problem.Variables[10].Given, problem.Variables[11].Given = true, true
+	result := must(paretogen.Optimize(b.Context(), problem, dtlz2, paretogen.Options{Budget: 1000, Seed: 1}))
+	c, rng := serve(b, func() (Run, error) { return runOf(result.Archive), nil }), moea.NewRNG(1, 0)
+	var costs, waits []time.Duration
+	for b.Loop() {
+		request := fmt.Sprintf(`{"near": {"f1": %v}, "given": {"x11": %v, "x12": %v}}`, rng.Float64(), rng.Float64(), rng.Float64())
+		before, started := cpuTime(), time.Now()
+		if status, text := c.send("/api/answer", request); status != http.StatusOK {
+			b.Fatal(text)
+		}
+		costs, waits = append(costs, cpuTime()-before), append(waits, time.Since(started))
+	}
+	slices.Sort(costs)
+	slices.Sort(waits)
+	b.ReportMetric(1000*costs[len(costs)/2].Seconds(), "cpu-ms-median")
+	b.ReportMetric(1000*waits[len(waits)/2].Seconds(), "ms-median")
+}
+
 // sliderRequests moves the first objective off designs all along the front.
 func sliderRequests(front []moea.Solution) (requests []string) {
 	for _, s := range evenly(front, 50) {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/paretogen/paretogen/integration/runfile"
 	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/inverse/answer"
 	"github.com/paretogen/paretogen/moea"
@@ -46,7 +47,7 @@ func beamSolutions(n int) []moea.Solution {
 }
 
 func runOf(archive *moea.Archive) Run {
-	return Run{Archive: archive, Seed: 1, Confidence: inverse.DefaultConfidence, Advise: func(ctx context.Context) (*answer.Advisor, error) {
+	return Run{Archive: archive, Stored: runfile.Run{Seed: 1, Solutions: archive.Solutions()}, Confidence: inverse.DefaultConfidence, Advise: func(ctx context.Context) (*answer.Advisor, error) {
 		return answer.NewAdvisor(ctx, archive, inverse.AdvisorOptions{Seed: 1})
 	}}
 }

@@ -70,6 +70,18 @@ func progress(solutions []moea.Solution, points []*moea.Point, front [][]float64
 	return curve
 }
 
+// records returns the best feasible value of a single objective, after each evaluation that improved it.
+func records(solutions []moea.Solution, estimates *moea.Archive) []milestone {
+	curve, objective := []milestone{}, estimates.Problem().Objectives[0]
+	for count, s := range solutions {
+		s, _ = estimates.Solution(s.ID)
+		if estimates.Feasible(s) && (len(curve) == 0 || objective.Minimized(s.F[0]) < objective.Minimized(curve[len(curve)-1].Value)) {
+			curve = append(curve, milestone{count + 1, s.F[0]})
+		}
+	}
+	return evenly(curve, milestones)
+}
+
 // referenceScale returns the map that puts the front's ideal at 0 and the reference point at 1.
 // That point lies a tenth beyond both the front and the median design, so that early progress shows.
 func referenceScale(front, all [][]float64) func([]float64) []float64 {

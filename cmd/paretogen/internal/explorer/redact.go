@@ -14,7 +14,10 @@ func (r *report) redact() {
 	v := r.Run
 	v.Name = withoutFolders(v.Name)
 	for i := range v.Designs {
-		v.Designs[i].Error, v.Designs[i].Log = "", ""
+		v.Designs[i].Error, v.Designs[i].Log, v.Designs[i].Folder = "", "", ""
+	}
+	if r.Standing.State == "waiting" && !v.ByHand {
+		r.Standing.Reason = "" // it quotes the simulator
 	}
 	// A note may quote a plugin, and no rule can say where a path with spaces ends.
 	withhold := func(note *string) {
@@ -22,9 +25,12 @@ func (r *report) redact() {
 			*note = "A model reported a fault, which `paretogen explore` shows."
 		}
 	}
-	withhold(&r.Forecast.Note)
-	for i := range r.Forecast.Predicted {
-		withhold(&r.Forecast.Predicted[i].Note)
+	for k := range r.Forecasts {
+		f := &r.Forecasts[k]
+		withhold(&f.Note)
+		for i := range f.Predicted {
+			withhold(&f.Predicted[i].Note)
+		}
 	}
 
 	// A past run is a prior, named by its path as the study has it.

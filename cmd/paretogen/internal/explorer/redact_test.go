@@ -22,9 +22,9 @@ func TestAReportNamesPastRunsWithoutTheirFolders(t *testing.T) {
 		weights = append(weights, moea.Weight{Evaluations: 10, Prior: name[0], Value: 0.1})
 	}
 	run := runOf(must(moea.NewArchive(beam, solutions...)))
-	run.Weights = weights
+	run.Stored.Weights = weights
 	var page bytes.Buffer
-	if err := WriteReport(t.Context(), &page, run, 0); err != nil {
+	if err := WriteReport(t.Context(), &page, run, false, 0); err != nil {
 		t.Fatal(err)
 	}
 	for _, name := range names {
@@ -39,7 +39,7 @@ func TestAReportNamesPastRunsWithoutTheirFolders(t *testing.T) {
 
 func TestAReportWithholdsNotesThatQuoteAPath(t *testing.T) {
 	const fault, plain = `plugin m failed in Fit: File "/home/ada/my model.py"`, "the forward model failed"
-	r := report{Run: &view{}, Forecast: forecast{Note: fault, Predicted: []design{{Note: fault}, {Note: plain}}}}
+	r := report{Run: &view{}, Forecasts: []forecast{{Note: fault, Predicted: []design{{Note: fault}, {Note: plain}}}}}
 	r.redact()
 	if text := string(must(json.Marshal(r))); strings.Contains(text, "model.py") || !strings.Contains(text, plain) {
 		t.Error(text)

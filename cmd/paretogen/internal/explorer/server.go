@@ -13,8 +13,6 @@ import (
 	"net/url"
 	"strconv"
 	"time"
-
-	"github.com/paretogen/paretogen/inverse"
 )
 
 const maxBody = 1 << 20
@@ -49,14 +47,20 @@ func (s *Server) URL() string { return fmt.Sprintf("http://%s/?token=%s", s.list
 // Serve answers requests until ctx ends. It then waits for any verification to be stored.
 func (s *Server) Serve(ctx context.Context) error {
 	server := &http.Server{Handler: s.guard(s.routes()), ReadTimeout: 30 * time.Second}
-	stop := context.AfterFunc(ctx, func() { _ = server.Close() })
-	defer stop()
-	err := server.Serve(s.listener)
-	s.end()
-	s.session.verifying.Lock() // for good, so that no other starts
-	if errors.Is(err, http.ErrServerClosed) {
-		return nil
+	served := make(chan error, 1)
+	go func() { served <- server.Serve(s.listener) }()
+	var err error
+	select {
+	case err = <-served:
+	case <-ctx.Done():
 	}
+	s.session.verifying.Lock() // for good, so that no other starts
+	s.end()
+	// The page is still to hear how that ended.
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+	defer cancel()
+	_ = server.Shutdown(grace) // Close ends what is left
+	_ = server.Close()
 	return err
 }
 
@@ -89,25 +93,33 @@ func (s *Server) routes() http.Handler {
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")
 		_ = writePage(w, nil) // it fails only if the browser has gone
 	})
-	mux.HandleFunc("GET /api/run", func(w http.ResponseWriter, r *http.Request) {
-		snap, err := s.session.refresh(false)
-		switch {
-		case err != nil:
-			reply(w, nil, refusal{http.StatusConflict, err})
-		case r.URL.Query().Get("have") == strconv.Itoa(snap.view.Version):
-			w.WriteHeader(http.StatusNoContent)
-		default:
-			reply(w, snap.view, nil)
-		}
-	})
-	mux.HandleFunc("GET /api/forecast", func(w http.ResponseWriter, _ *http.Request) {
-		latest, _ := s.session.snapshots()
-		f, err := latest.forecast()
-		reply(w, f, err)
-	})
-	mux.Handle("POST /api/answer", posted[inverse.Query](s.session.answer))
-	mux.Handle("POST /api/verify", posted[design](s.session.verify))
+	for pattern, handler := range s.session.api() {
+		mux.Handle(pattern, handler)
+	}
 	return mux
+}
+
+func (s *session) api() map[string]http.Handler {
+	latest := func() *snapshot {
+		snap, _ := s.snapshots()
+		return snap
+	}
+	return map[string]http.Handler{
+		"GET /api/pulse":     fetched(s.pulse),
+		"GET /api/run":       fetched(func() (*view, error) { return latest().view, nil }),
+		"GET /api/explain":   fetched(func() (*explanation, error) { return latest().explain() }),
+		"POST /api/forecast": posted[conditions, forecast](s.forecast),
+		"POST /api/answer":   posted[question, design](s.answer),
+		"POST /api/verify":   posted[design, *check](s.verify),
+		"POST /api/cancel":   posted[struct{}, *check](s.cancelCheck),
+	}
+}
+
+func fetched[T any](get func() (T, error)) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		value, err := get()
+		reply(w, value, err)
+	}
 }
 
 // A refusal is an error that the request or the state of the run is to blame for.
@@ -117,9 +129,9 @@ type refusal struct {
 }
 
 // posted handles a request whose body is a T in JSON.
-type posted[T any] func(context.Context, T) (design, error)
+type posted[T, R any] func(context.Context, T) (R, error)
 
-func (handle posted[T]) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+func (handle posted[T, R]) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	var request T
 	decoder := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxBody))
 	decoder.DisallowUnknownFields()

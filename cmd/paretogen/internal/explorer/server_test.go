@@ -5,9 +5,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -30,7 +32,9 @@ func TestOnlyItsOwnPageIsServed(t *testing.T) {
 		"another port":    func(r *http.Request) { r.Header.Set("Origin", "http://"+other.address.Host) },
 		"opaque origin":   func(r *http.Request) { r.Header.Set("Origin", "null") },
 	} {
-		for path, body := range map[string]string{"/": "", "/api/run": "", "/api/forecast": "", "/api/answer": `{"best": "mass"}`, "/api/verify": "{}"} {
+		for _, pattern := range append(slices.Collect(maps.Keys(new(session).api())), "GET /") {
+			method, path, _ := strings.Cut(pattern, " ")
+			body := map[string]string{http.MethodPost: "{}"}[method]
 			if status, text := c.send(path, body, change); status != http.StatusForbidden || strings.Contains(text, "beam") {
 				t.Errorf("%s, %s: %d %s", name, path, status, text)
 			}
@@ -47,7 +51,7 @@ func TestOnlyItsOwnPageIsServed(t *testing.T) {
 
 func TestBadRequestsAreExplained(t *testing.T) {
 	run := runOf(must(moea.NewArchive(beam, beamSolutions(12)...)))
-	run.Verify = func(context.Context, inverse.Answer) (moea.Solution, error) {
+	run.Verify = func(context.Context, inverse.Answer, func(string)) (moea.Solution, error) {
 		return moea.Solution{}, errors.New("the file is busy")
 	}
 	c := serve(t, func() (Run, error) { return run, nil })
@@ -67,7 +71,10 @@ func TestBadRequestsAreExplained(t *testing.T) {
 		{"/api/missing", "", 404, "not found"},
 		{"/api/verify", `{"x": [0.5, 2]}`, 400, "waste"},
 		{"/api/verify", `{"x": [0.5, 0.5], "y": [1]}`, 400, "3 values"},
-		{"/api/verify", `{"x": [0.5, 0.5], "y": [1, 1, 1], "sd": [0, 0, 0]}`, 409, "the file is busy"},
+		{"/api/verify", `{"x": [0.5, 0.5], "y": [1, 1, 1], "sd": [0, 0, 0]}`, 200, `"error":"the file is busy"`},
+		{"/api/answer", `{"x": [0.5, 2]}`, 400, "waste"},
+		{"/api/answer", `{"x": [0.5], "changed": "size"}`, 400, "1 values for 2"},
+		{"/api/forecast", `{"given": {"size": 1}}`, 400, "no conditions"},
 	} {
 		if status, text := c.send(test.path, test.body); status != test.status || !strings.Contains(text, test.words) {
 			t.Errorf("%s %.40s: %d %s", test.path, test.body, status, text)
@@ -113,15 +120,15 @@ func TestAnUnchangedRunIsNotReadOrSentAgain(t *testing.T) {
 	if _, text := c.send("/api/run", ""); json.Unmarshal([]byte(text), &v) != nil || v.Evaluations != 12 {
 		t.Fatal(text)
 	}
-	if status, _ := c.send("/api/run", "", func(r *http.Request) { r.URL.RawQuery += fmt.Sprint("&have=", v.Version) }); status != http.StatusNoContent {
-		t.Errorf("status %d for a version that the page has", status)
+	if _, text := c.send("/api/pulse", ""); !strings.HasPrefix(text, fmt.Sprintf(`{"version":%d,`, v.Version)) {
+		t.Errorf("the version has changed: %s", text)
 	}
 }
 
 func TestStoppingWaitsForAVerification(t *testing.T) {
 	run := runOf(must(moea.NewArchive(beam, beamSolutions(12)...)))
 	started, finish, abandoned := make(chan struct{}), make(chan struct{}), make(chan error, 1)
-	run.Verify = func(ctx context.Context, _ inverse.Answer) (moea.Solution, error) {
+	run.Verify = func(ctx context.Context, _ inverse.Answer, _ func(string)) (moea.Solution, error) {
 		close(started)
 		<-finish
 		abandoned <- ctx.Err()
@@ -130,19 +137,20 @@ func TestStoppingWaitsForAVerification(t *testing.T) {
 	server := must(Listen("", 0, func() (Run, error) { return run, nil }))
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
+	heard := make(chan error, 1)
 	go func() {
-		defer close(finish)
 		body := strings.NewReader(`{"x": [0.5, 0.5], "y": [1, 1, 1], "sd": [0, 0, 0]}`)
-		// This fails once the server closes the connection.
-		if response, err := http.Post(strings.Replace(server.URL(), "/?", "/api/verify?", 1), "application/json", body); err == nil {
+		response, err := http.Post(strings.Replace(server.URL(), "/?", "/api/verify?", 1), "application/json", body)
+		if heard <- err; err == nil {
 			response.Body.Close()
 		}
 	}()
 	go func() {
 		<-started
 		stop()
+		time.AfterFunc(50*time.Millisecond, func() { close(finish) })
 	}()
-	if err := server.Serve(ctx); err != nil || len(abandoned) == 0 || <-abandoned != nil {
+	if err := server.Serve(ctx); err != nil || len(abandoned) == 0 || <-abandoned != nil || <-heard != nil {
 		t.Errorf("the verification was cut short (%v)", err)
 	}
 }

@@ -1,8 +1,10 @@
 package explorer
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -12,10 +14,10 @@ import (
 	"sync"
 	"time"
 
+	"github.com/paretogen/paretogen/cmd/paretogen/internal/status"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
-	"github.com/paretogen/paretogen/inverse"
+	"github.com/paretogen/paretogen/integration/runfile"
 	"github.com/paretogen/paretogen/inverse/answer"
-	"github.com/paretogen/paretogen/moea"
 )
 
 // livePredictions is how many predicted designs the live page draws.
@@ -27,6 +29,7 @@ type snapshot struct {
 	view     *view
 	advisor  func() (*answer.Advisor, error)
 	forecast func() (forecast, error)
+	explain  func() (*explanation, error)
 }
 
 // A session follows a run file.
@@ -37,15 +40,16 @@ type session struct {
 	load func() (Run, error)
 
 	loading  sync.Mutex
-	readings int       // how many differed from the one before
-	stamp    string    // of the file when it was read; "" if it may have changed unseen
+	readings int    // how many differed from the one before
+	stamp    string // of the file when it was read; "" if it may have changed unseen
+	inUse    bool
 	rested   time.Time // until then, the file is not read again
 
 	mu sync.Mutex
 	// fitted is the newest snapshot with models. It answers while the next ones are fitted.
 	latest, fitted *snapshot
-	// simulate is the last reading's Verify, so that a mended study takes effect.
-	simulate func(context.Context, inverse.Answer) (moea.Solution, error)
+	standing       status.Standing
+	check          *check
 
 	verifying sync.Mutex
 }
@@ -56,17 +60,15 @@ func (s *session) refresh(urgent bool) (*snapshot, error) {
 	s.loading.Lock()
 	defer s.loading.Unlock()
 	started, old := time.Now(), s.latest
-	stamp := stampOf(s.path)
-	if !urgent && (started.Before(s.rested) || stamp != "" && stamp == s.stamp) {
+	// A kill changes no file. And while a design is being verified, the lock is the explorer's own.
+	stamp, inUse := stampOf(s.path), runfile.InUse(s.path) && !cmp.Or(s.latestCheck(), &check{}).Running
+	if !urgent && inUse == s.inUse && (started.Before(s.rested) || stamp != "" && stamp == s.stamp) {
 		return old, nil
 	}
 	run, err := s.load()
 	if err != nil {
 		return nil, err
 	}
-	s.mu.Lock()
-	s.simulate = run.Verify
-	s.mu.Unlock()
 	if old == nil || !sameRun(old.Run, run) {
 		s.readings++
 		v, err := newView(s.life, run, s.readings)
@@ -80,7 +82,10 @@ func (s *session) refresh(urgent bool) (*snapshot, error) {
 		}
 		s.mu.Unlock()
 	}
-	s.stamp, s.rested = stamp, time.Now().Add(4*time.Since(started))
+	s.mu.Lock()
+	s.standing = s.latest.view.standing(run, inUse)
+	s.mu.Unlock()
+	s.stamp, s.inUse, s.rested = stamp, inUse, time.Now().Add(4*time.Since(started))
 	return s.latest, nil
 }
 
@@ -105,11 +110,17 @@ func stampOf(path string) (stamp string) {
 
 // sameProblem compares by text, since rules hold functions.
 func sameProblem(a, b Run) bool {
-	return fmt.Sprintf("%+v", a.Archive.Problem()) == fmt.Sprintf("%+v", b.Archive.Problem())
+	text := func(r Run) []byte {
+		text, _ := json.Marshal(r.Archive.Problem()) // a valid problem has only finite numbers
+		return text
+	}
+	return bytes.Equal(text(a), text(b))
 }
 
 func sameRun(a, b Run) bool {
-	return a.Seed == b.Seed && len(a.Weights) == len(b.Weights) && sameProblem(a, b) && reflect.DeepEqual(a.Archive.Solutions(), b.Archive.Solutions())
+	x, y := a.Stored, b.Stored
+	return x.Seed == y.Seed && len(x.Weights) == len(y.Weights) && sameProblem(a, b) && (a.Verify == nil) == (b.Verify == nil) &&
+		status.ByHand(x) == status.ByHand(y) && (!status.ByHand(x) || reflect.DeepEqual(x.Pending, y.Pending)) && reflect.DeepEqual(a.Archive.Solutions(), b.Archive.Solutions())
 }
 
 func (s *session) newSnapshot(run Run, v *view) *snapshot {
@@ -131,8 +142,9 @@ func (s *session) newSnapshot(run Run, v *view) *snapshot {
 		if err != nil {
 			return forecast{}, err
 		}
-		return newForecast(s.life, snap.view, advisor, livePredictions)
+		return newForecast(s.life, snap.view, advisor, nil, livePredictions)
 	})
+	snap.explain = sync.OnceValues(func() (*explanation, error) { return newExplanation(s.life, run) })
 	return snap
 }
 
@@ -145,63 +157,20 @@ func (s *session) snapshots() (latest, answering *snapshot) {
 	return s.latest, s.fitted
 }
 
-func (s *session) answer(ctx context.Context, q inverse.Query) (design, error) {
-	_, snap := s.snapshots()
-	q.Confidence = cmp.Or(q.Confidence, snap.Confidence)
-	if err := q.Validate(snap.Archive.Problem()); err != nil {
-		return design{}, refusal{http.StatusBadRequest, err}
-	}
-	advisor, err := snap.advisor()
-	if err != nil {
-		return design{}, err
-	}
-	answer, err := advisor.Answer(ctx, q)
-	if errors.Is(err, inverse.ErrUnmet) {
-		err = nil // the page shows the closest design as such
-	}
-	if err != nil {
-		return design{}, err
-	}
-	return snap.view.answered(answer), nil
+// A pulse is what may change without any new result.
+type pulse struct {
+	Version  int             `json:"version"`
+	Standing status.Standing `json:"standing"`
+	Check    *check          `json:"check"`
 }
 
-// verify evaluates a predicted design, and returns what was stored, which may be a failure.
-func (s *session) verify(ctx context.Context, d design) (design, error) {
-	if !s.verifying.TryLock() {
-		return design{}, refusal{http.StatusConflict, errors.New("another design is being verified; wait for its result")}
-	}
-	defer s.verifying.Unlock()
-	before, err := s.refresh(true)
+func (s *session) pulse() (pulse, error) {
+	c := s.latestCheck() // first, so that the view holds any result that it has
+	snap, err := s.refresh(false)
 	if err != nil {
-		return design{}, refusal{http.StatusConflict, err}
+		return pulse{}, refusal{http.StatusConflict, err}
 	}
 	s.mu.Lock()
-	simulate := s.simulate
-	s.mu.Unlock()
-	if simulate == nil {
-		return design{}, refusal{http.StatusConflict, errors.New("there is no simulator to call; start the explorer with --study STUDY")}
-	}
-	if err := before.Archive.Problem().Check(d.X); err != nil {
-		return design{}, refusal{http.StatusBadRequest, err}
-	}
-	if n := len(before.view.Outputs); len(d.Y) != n || len(d.SD) != n {
-		return design{}, refusal{http.StatusBadRequest, fmt.Errorf("y and sd each need %d values, one for each output", n)}
-	}
-	answer := inverse.Answer{X: d.X, PFeasible: d.P, Source: inverse.Predicted}
-	answer.F, answer.G = before.view.split(d.Y)
-	answer.FSD, answer.GSD = before.view.split(d.SD)
-	// The evaluation is costly, so closing the page does not abandon it.
-	actual, trouble := simulate(context.WithoutCancel(ctx), answer)
-	after, err := s.refresh(true)
-	if err != nil {
-		return design{}, errors.Join(trouble, err)
-	}
-	if actual.ID != 0 {
-		measured := after.view.evaluated(actual)
-		if estimate, found := after.view.archive.Find(actual.X); found && actual.Status == moea.OK {
-			measured.Kind = after.view.kindOf(estimate) // under noise, one measurement does not decide it
-		}
-		return measured, nil
-	}
-	return design{}, refusal{http.StatusConflict, cmp.Or(trouble, errors.New("the run file holds no result for it"))}
+	defer s.mu.Unlock()
+	return pulse{snap.view.Version, s.standing, c}, nil
 }

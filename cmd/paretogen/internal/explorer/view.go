@@ -2,12 +2,14 @@ package explorer
 
 import (
 	"context"
+	"encoding/json"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/paretogen/paretogen"
+	"github.com/paretogen/paretogen/cmd/paretogen/internal/status"
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/moea"
@@ -42,6 +44,13 @@ type view struct {
 	Objectives int        `json:"objectives"`
 	Confidence float64    `json:"confidence"`
 	CanVerify  bool       `json:"canVerify"`
+	// ByHand says that a person makes the evaluations, and Pending then lists the designs that await one.
+	ByHand  bool     `json:"byHand"`
+	Pending []design `json:"pending"`
+	// Aside lists the IDs of the results that have been retracted.
+	Aside []int `json:"aside"`
+	// Trend says whether more evaluations are likely to gain.
+	Trend string `json:"trend"`
 	// Noisy says that evaluated designs have estimated means, and appear once however often they were measured.
 	Noisy       bool `json:"noisy"`
 	Evaluations int  `json:"evaluations"`
@@ -54,17 +63,23 @@ type view struct {
 	Operators []credit    `json:"operators"`
 	Priors    []prior     `json:"priors"`
 
-	archive *moea.Archive // of estimates, if the run is noisy
-	front   map[int]bool
+	archive   *moea.Archive // of estimates, if the run is noisy
+	front     map[int]bool
+	improving bool
 }
 
 type variable struct {
-	Name    string   `json:"name"`
-	Min     float64  `json:"min"`
-	Max     float64  `json:"max"`
-	Log     bool     `json:"log"`
-	Whole   bool     `json:"whole"`
-	Choices []string `json:"choices,omitempty"`
+	Name    string    `json:"name"`
+	Min     float64   `json:"min"`
+	Max     float64   `json:"max"`
+	Log     bool      `json:"log"`
+	Whole   bool      `json:"whole"`
+	Choices []string  `json:"choices,omitempty"`
+	Values  []float64 `json:"values,omitempty"`
+	Step    float64   `json:"step"`
+	// Given marks a condition, and Optional a variable that some designs lack.
+	Given    bool `json:"given"`
+	Optional bool `json:"optional"`
 }
 
 // An output is an objective, or a constraint that is not also one. Objectives come first.
@@ -89,10 +104,17 @@ type design struct {
 	Y      []float64 `json:"y"`
 	SD     []float64 `json:"sd,omitempty"`
 	// P is the probability of meeting the constraints and, in an answer, the limits.
-	P     float64 `json:"p"`
-	Note  string  `json:"note,omitempty"`
-	Error string  `json:"error,omitempty"`
-	Log   string  `json:"log,omitempty"`
+	P float64 `json:"p"`
+	// Within is the share of parts that do so, if tolerances were given.
+	Within *float64 `json:"within,omitempty"`
+	// Cell is shared by the designs under like conditions.
+	Cell int `json:"cell"`
+	// Once marks a single measurement in a noisy run.
+	Once   bool   `json:"once,omitempty"`
+	Note   string `json:"note,omitempty"`
+	Error  string `json:"error,omitempty"`
+	Log    string `json:"log,omitempty"`
+	Folder string `json:"folder,omitempty"`
 }
 
 type credit struct {
@@ -107,7 +129,7 @@ type prior struct {
 }
 
 func newView(ctx context.Context, run Run, version int) (*view, error) {
-	result, problem := paretogen.NewResult(run.Archive, run.Seed), run.Archive.Problem()
+	result, problem := paretogen.NewResult(run.Archive, run.Stored.Seed), run.Archive.Problem()
 	archive, err := result.Estimates(ctx)
 	if err != nil {
 		return nil, err
@@ -116,20 +138,15 @@ func newView(ctx context.Context, run Run, version int) (*view, error) {
 		Version: version, Name: problem.Name, Outputs: outputsOf(problem), Objectives: len(problem.Objectives),
 		Confidence: run.Confidence, CanVerify: run.Verify != nil, Counts: map[string]int{}, Designs: []design{},
 		Noisy: problem.Noisy, Evaluations: len(run.Archive.Solutions()),
-		Operators: []credit{}, Priors: priorsOf(run.Weights), archive: archive, front: map[int]bool{},
+		Operators: []credit{}, Priors: priorsOf(run.Stored.Weights), archive: archive, front: map[int]bool{},
 	}
-	for _, x := range problem.Variables {
-		if x.Kind == moea.Categorical {
-			x.Min, x.Max = 0, float64(len(x.Choices)-1)
-		}
-		v.Variables = append(v.Variables, variable{x.Name, x.Min, x.Max, x.Log, x.Kind == moea.Integer, x.Choices})
-	}
+	v.describe(run)
 	var scale moea.Scale
 	if points := archive.Points(); len(points) > 0 {
 		scale = moea.NewScale(problem, moea.Best(points), points)
-	}
-	for i, o := range problem.Objectives {
-		v.Outputs[i].Log = scale.ByRatios(i) && !o.Targeted
+		for k, o := range v.Outputs {
+			v.Outputs[k].Log = o.Target == nil && (scale.ByRatios(k) || k >= v.Objectives && moea.Knee(points, o.place, moea.AutoLog) > 0)
+		}
 	}
 	front := archive.Front()
 	values := make([][]float64, len(front))
@@ -153,7 +170,14 @@ func newView(ctx context.Context, run Run, version int) (*view, error) {
 	} else if closest := archive.LeastViolating(1); len(closest) > 0 {
 		v.Start = new(v.evaluated(closest[0]))
 	}
-	v.Progress = progress(run.Archive.Solutions(), archive.Points(), values)
+	switch {
+	case len(problem.Conditions()) > 0: // no one front grows
+		v.Progress = []milestone{}
+	case v.Objectives == 1:
+		v.Progress = records(run.Archive.Solutions(), archive)
+	default:
+		v.Progress = progress(run.Archive.Solutions(), archive.Points(), values)
+	}
 	if len(front) > frontShown {
 		front = lists.Pick(front, pareto.Spread(lists.Map(values, scale.All), frontShown))
 	}
@@ -165,6 +189,34 @@ func newView(ctx context.Context, run Run, version int) (*view, error) {
 		v.Operators = append(v.Operators, credit{c.Operator, c.Evaluations, c.Front})
 	}
 	return v, nil
+}
+
+// describe fills in what needs no ranking of the designs.
+func (v *view) describe(run Run) {
+	for _, x := range run.Archive.Problem().Variables {
+		if x.Kind == moea.Categorical {
+			x.Min, x.Max = 0, float64(len(x.Choices)-1)
+		}
+		v.Variables = append(v.Variables, variable{x.Name, x.Min, x.Max, x.Log, x.Kind == moea.Integer, x.Choices, x.Values, x.Step, x.Given && x.Levels() > 1, x.When != nil})
+	}
+	v.improving, v.Trend = status.Improvement(v.archive)
+	v.Pending, v.Aside, v.ByHand = []design{}, []int{}, status.ByHand(run.Stored)
+	for _, t := range run.Stored.Pending {
+		if v.ByHand {
+			v.Pending = append(v.Pending, design{ID: t.ID, X: t.X, Absent: v.absent(t.X), Y: []float64{}})
+		}
+	}
+	for _, a := range run.Stored.Aside {
+		if _, back := run.Archive.Solution(a.ID); !back {
+			v.Aside = append(v.Aside, a.ID)
+		}
+	}
+}
+
+func (v *view) standing(run Run, inUse bool) status.Standing {
+	s := status.Of(run.Stored, inUse)
+	s.Front, s.Improving = v.Counts[onFront], v.improving
+	return s
 }
 
 func outputsOf(problem moea.Problem) (outputs []output) {
@@ -229,8 +281,9 @@ func (v *view) kindOf(s moea.Solution) string {
 }
 
 func (v *view) evaluated(s moea.Solution) design {
-	d := design{ID: s.ID, Kind: v.kindOf(s), X: s.X, Absent: v.absent(s.X), Y: []float64{}}
+	d := design{ID: s.ID, Kind: v.kindOf(s), X: s.X, Absent: v.absent(s.X), Y: []float64{}, Cell: v.cell(s.X)}
 	if d.Kind == failed {
+		_ = json.Unmarshal(s.Extra["workdir"], &d.Folder) // most calls have none
 		d.Error, d.Log = s.Error, s.Log[max(len(s.Log)-logBytesShown, 0):]
 		return d
 	}
@@ -249,12 +302,14 @@ func (v *view) evaluated(s moea.Solution) design {
 }
 
 func (v *view) answered(a inverse.Answer) design {
-	d := design{ID: a.ID, Kind: predicted, X: a.X, Absent: v.absent(a.X), Y: v.byOutput(a.F, a.G), SD: v.byOutput(a.FSD, a.GSD), P: a.PFeasible, Note: a.Note}
+	d := design{ID: a.ID, Kind: predicted, X: a.X, Absent: v.absent(a.X), Y: v.byOutput(a.F, a.G), SD: v.byOutput(a.FSD, a.GSD), P: a.PFeasible, Note: a.Note, Cell: v.cell(a.X)}
 	if s, found := v.archive.Solution(a.ID); found {
 		d.Kind = v.kindOf(s)
 	}
 	return d
 }
+
+func (v *view) cell(x []float64) int { return v.archive.Space().Cell(v.archive.Space().Encode(x)) }
 
 func (v *view) absent(x []float64) (variables []int) {
 	for j, value := range v.archive.Problem().Values(x) {

@@ -116,7 +116,7 @@ func TestAReportIsRepeatableAndHoldsNoLogs(t *testing.T) {
 	run := runOf(must(moea.NewArchive(beam, beamSolutions(20)...)))
 	var first, second bytes.Buffer
 	for _, w := range []*bytes.Buffer{&first, &second} {
-		if err := WriteReport(t.Context(), w, run, 3); err != nil {
+		if err := WriteReport(t.Context(), w, run, false, 3); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -72,14 +72,16 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, prepare Prepare) er
 		for decoder := json.NewDecoder(in); ; {
 			var r request
 			err := decoder.Decode(&r)
-			if _, misfit := errors.AsType[*json.UnmarshalTypeError](err); misfit {
+			_, misfit := errors.AsType[*json.UnmarshalTypeError](err)
+			switch {
+			case misfit:
 				l.send(map[string]any{"error": err.Error()})
-			} else if err != nil {
+			case err != nil:
 				ended <- err
 				return
-			} else if r.Method == "return" {
+			case r.Method == "return":
 				l.deliver(r)
-			} else {
+			default:
 				requests <- r
 			}
 		}

@@ -50,11 +50,12 @@ func Write(w io.Writer, archive *moea.Archive, format Format) error {
 	problem, axes := archive.Problem(), axesOf(archive)
 	all := seriesOf(archive, axes)
 	m, build, width := len(problem.Objectives), pairPlots, 7*vg.Inch
-	if m == 1 {
+	switch {
+	case m == 1:
 		build = func(axes []axis, all []series) ([]*plot.Plot, error) { return historyPlot(archive, axes[0], all), nil }
-	} else if m == 3 {
+	case m == 3:
 		width = 13 * vg.Inch
-	} else if m > 3 {
+	case m > 3:
 		build, width = parallelPlot, vg.Length(max(7, 1.3*float64(m)))*vg.Inch
 	}
 	plots, err := build(axes, all)

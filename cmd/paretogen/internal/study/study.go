@@ -84,6 +84,9 @@ func read(r *report, runnable bool) (*Study, error) {
 	return s, nil
 }
 
+// CanEvaluate reports whether the study has a simulator or a built-in problem, and is not for a lab alone.
+func (s *Study) CanEvaluate() bool { return s.builtIn != nil || s.simulator.Command != nil }
+
 // Evaluator returns the built-in problem or the simulator, and a function that
 // ends it. It starts no process, but refuses a program that cannot be found.
 // The simulator gives its hint to notify, which may be nil.

@@ -33,7 +33,7 @@ export function line(pen, points, color, width = 1, dash = []) {
   Object.assign(pen, { strokeStyle: color, lineWidth: width, lineJoin: "round" });
   pen.setLineDash(dash);
   pen.beginPath();
-  for (const point of points) pen.lineTo(...point);
+  for (const point of points) pen.lineTo(...point); // one that is not a number is passed over
   pen.stroke();
 }
 
@@ -45,28 +45,49 @@ export function disc(pen, at, radius, color) {
   pen.fill();
 }
 
-/**
- * Writes text, cut short to fit the room.
- * @param {Pen} pen @param {string} words @param {Point} at
- * @param {{align?: CanvasTextAlign, color?: string, bold?: boolean, room?: number, halo?: boolean, turn?: number}} options
- */
-export function text(pen, words, at, { align = "center", color = ink.muted, bold = false, room = Infinity, halo = false, turn = 0 } = {}) {
-  pen.save();
-  Object.assign(pen, { font: `${bold ? "600 13px" : "11.5px"} system-ui, sans-serif`, textAlign: align, textBaseline: "middle", fillStyle: color });
-  const letters = [...words].slice(0, 200);
-  let shown = letters.join("");
-  while (letters.length > 1 && pen.measureText(shown).width > room) {
-    letters.pop();
-    shown = `${letters.join("")}…`;
+/** @param {Pen} pen @param {boolean} bold */
+const setFont = (pen, bold) => (pen.font = `${bold ? "600 13px" : "11.5px"} system-ui, sans-serif`);
+
+export const lineHeight = 13;
+
+const ruler = /** @type {Pen} */ (el("canvas").getContext("2d"));
+
+/** @param {string} words */
+export function widthOf(words, bold = false) {
+  setFont(ruler, bold);
+  return ruler.measureText(words).width;
+}
+
+/** Breaks text into lines that fit the room: between words where it can, and otherwise within one. @param {string} words @param {number} room */
+export function wrap(words, room, bold = false) {
+  const lines = [""];
+  for (const word of words.split(/(?<=[\s_-])/)) {
+    for (const piece of widthOf(word.trimEnd(), bold) > room ? [...word] : [word]) {
+      if (lines.at(-1) && widthOf((lines.at(-1) + piece).trimEnd(), bold) > room) lines.push("");
+      lines[lines.length - 1] += piece;
+    }
   }
+  return lines.map((own) => own.trim());
+}
+
+/**
+ * Writes text, on as many lines as the room calls for. They are centred on the place, or hang from it.
+ * @param {Pen} pen @param {string} words @param {Point} at
+ * @param {{align?: CanvasTextAlign, color?: string, bold?: boolean, room?: number, halo?: boolean, turn?: number, hang?: boolean}} options
+ */
+export function text(pen, words, at, { align = "center", color = ink.muted, bold = false, room = Infinity, halo = false, turn = 0, hang = false } = {}) {
+  const lines = wrap(words, room, bold);
+  pen.save();
+  setFont(pen, bold);
+  Object.assign(pen, { textAlign: align, textBaseline: "middle", fillStyle: color, strokeStyle: "#fff", lineWidth: 3, lineJoin: "round" });
   pen.translate(...at);
   pen.rotate(turn);
-  if (halo) {
-    Object.assign(pen, { strokeStyle: "#fff", lineWidth: 3, lineJoin: "round" });
-    pen.setLineDash([]);
-    pen.strokeText(shown, 0, 0);
-  }
-  pen.fillText(shown, 0, 0);
+  pen.setLineDash([]);
+  lines.forEach((own, i) => {
+    const y = lineHeight * (hang ? i : i - (lines.length - 1) / 2);
+    if (halo) pen.strokeText(own, 0, y);
+    pen.fillText(own, 0, y);
+  });
   pen.restore();
 }
 

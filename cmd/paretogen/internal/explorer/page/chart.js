@@ -2,10 +2,11 @@
 import { badge, ink, layers, looks, mark, penOf, trace } from "#page/canvas.js";
 import { cube } from "#page/cube.js";
 import { byId, el, inputById, say } from "#page/dom.js";
+import { excess } from "#page/limits.js";
 import { extent, least, widen } from "#page/numbers.js";
-import { parallel } from "#page/parallel.js";
+import { parallel, parallelWidth } from "#page/parallel.js";
 import { scatter } from "#page/scatter.js";
-import { announce, candidates, designsOf, excess, fullSpan, objectivesOf, on, scaled, setWish, state } from "#page/state.js";
+import { announce, candidates, conditioned, designsOf, fullSpan, objectivesOf, on, scaled, setWish, spanOver, state } from "#page/state.js";
 
 const { back, front, element } = layers("The trade-offs between the objectives");
 /** @type {Set<Kind>} */
@@ -13,7 +14,8 @@ const hidden = new Set();
 /** @type {View} */
 let view;
 
-const pointsFit = () => state.run.objectives === 2 || state.run.objectives === 3;
+/** A single objective is drawn against a constraint. */
+const pointsFit = () => state.run.objectives <= 3 && state.run.outputs.length > 1;
 const inParallel = () => !pointsFit() || inputById("view-parallel").checked;
 
 /** @param {number} k */
@@ -21,13 +23,20 @@ function axisSpan(k) {
   if (inputById("zoom-out").checked) return widen(fullSpan(k), 0.04);
   const { min, max } = state.run.outputs[k];
   const bounds = k < state.run.objectives ? [] : [min, max].filter((bound) => bound !== undefined);
-  return widen(scaled(k, extent([state.spans[k][0], state.spans[k][1], ...state.predicted.map((d) => d.y[k]), ...bounds])), 0.06);
+  // Under conditions the axes hold still, so that the front is seen to move.
+  const [low, high] = conditioned() ? spanOver(k, state.run.designs.filter((d) => d.kind === "front")) : state.spans[k];
+  return widen(scaled(k, extent([low, high, ...state.predicted.map((d) => d.y[k]), ...bounds])), 0.06);
 }
 
 function drawDesigns() {
   const spans = state.run.outputs.map((_, k) => axisSpan(k));
-  const make = inParallel() ? parallel : state.run.objectives === 2 ? scatter : cube;
-  view = make(back.clientWidth, back.clientHeight, spans, state.run.objectives === 1 || inputById("with-variables").checked);
+  const single = state.run.objectives === 1, withVariables = single || inputById("with-variables").checked;
+  // Axes that would crowd each other get a chart that scrolls.
+  element.style.minWidth = inParallel() ? `${parallelWidth(withVariables)}px` : "";
+  const [width, height] = [back.clientWidth, back.clientHeight];
+  if (inParallel()) view = parallel(width, height, spans, withVariables);
+  else if (state.run.objectives === 3) view = cube(width, height, spans);
+  else view = scatter(width, height, spans, single ? [Number(inputById("versus").value), 0] : [0, 1]);
   const pen = penOf(back);
   view.frame(pen);
   for (const kind of looks.keys()) {
@@ -39,10 +48,13 @@ function drawDesigns() {
   pen.globalAlpha = 1;
   view.finish?.(pen);
   say("hint", view.hint);
-  element.tabIndex = view.nudge ? 0 : -1;
+  element.tabIndex = view.nudge || width > byId("chart").clientWidth ? 0 : -1;
   byId("with-variables-label").hidden = !inParallel() || state.run.objectives === 1;
   byId("views").hidden = !pointsFit();
-  say("view-points-name", state.run.objectives === 2 ? "Scatter" : "3-D");
+  byId("versus-label").hidden = !single || inParallel();
+  byId("chart").classList.toggle("wide", width > byId("chart").clientWidth);
+  say("view-points-name", state.run.objectives < 3 ? "Scatter" : "3-D");
+  say("front-title", single ? "The designs" : "The trade-offs");
 }
 
 function drawChoice() {
@@ -66,8 +78,7 @@ const choiceSample = el("canvas");
 
 function drawLegend() {
   for (const { kind, sample, count, label } of legend) {
-    const n = kind === "predicted" ? state.predicted.length : (state.run.counts[kind] ?? 0);
-    const drawn = designsOf(kind).length;
+    const drawn = designsOf(kind).length, n = kind === "predicted" || conditioned() ? drawn : (state.run.counts[kind] ?? 0);
     label.hidden = n === 0;
     count.textContent = `${drawn < n ? `${drawn.toLocaleString("en-GB")} of ` : ""}${n.toLocaleString("en-GB")}`;
     if (inParallel() && kind !== "failed") trace(penOf(sample), kind, [[0, 8], [20, 8]]);
@@ -84,10 +95,12 @@ function pointOf(event) {
 
 /** @param {Point} at */
 function click(at) {
-  const nearest = least(candidates().filter((d) => !hidden.has(d.kind) && excess(d) === 0), (d) => view.distance(d, at));
+  const single = state.run.objectives === 1 && state.live;
+  const pool = single ? [...designsOf("front"), ...designsOf("dominated"), ...designsOf("infeasible")] : candidates().filter((d) => excess(d) === 0);
+  const nearest = least(pool.filter((d) => !hidden.has(d.kind)), (d) => view.distance(d, at));
   const onEvaluated = nearest && nearest.kind === "front" && !inParallel() && view.distance(nearest, at) < 5;
   if (!onEvaluated && view.click?.(at)) return;
-  if (nearest) setWish(objectivesOf(nearest));
+  if (nearest) setWish(single ? { own: nearest.x.map((x, j) => state.given[j] ?? x) } : { near: objectivesOf(nearest) });
 }
 
 /** @param {PointerEvent} press */
@@ -98,7 +111,9 @@ function follow(press) {
   element.setPointerCapture(press.pointerId);
   element.onpointermove = (event) => {
     const to = pointOf(event);
-    dragged ||= Math.hypot(to[0] - from[0], to[1] - from[1]) > 4;
+    const [across, down] = [Math.abs(to[0] - from[0]), Math.abs(to[1] - from[1])];
+    // A finger that moves up or down is scrolling the page, and so is any on a chart that scrolls.
+    dragged ||= press.pointerType === "touch" ? across > 20 && across > 2 * down && !byId("chart").classList.contains("wide") : Math.hypot(across, down) > 4;
     if (dragged) drag?.(to);
   };
   element.onpointerup = () => dragged || click(from);
@@ -118,6 +133,7 @@ export function mountChart() {
     event.preventDefault();
     view.nudge(arrows[event.key]);
   };
+  on(["problem"], () => byId("versus").replaceChildren(...state.run.outputs.map((o, k) => el("option", { value: String(k) }, o.name)).slice(1)));
   on(["run", "view"], drawLegend);
   on(["run", "limits", "view"], drawDesigns);
   on(["run", "limits", "view", "choice", "pins"], drawChoice);

@@ -34,9 +34,15 @@ export const headRow = (cells) => el("tr", { className: "head" }, ...cells.map((
 /** @param {string} name @param {(Node | string)[]} cells */
 export const row = (name, cells) => el("tr", {}, el("th", { scope: "row" }, name), ...cells.map((cell) => el("td", {}, cell)));
 
-/** A bar that is filled to a share of its length. @param {number} share */
-export function bar(share) {
-  const fill = el("i");
-  fill.style.width = `${100 * Math.min(Math.max(share, 0), 1)}%`;
+/** A bar that is filled up to a share of its length. @param {number} to @param {number} from */
+export function bar(to, from = 0) {
+  const fill = el("i"), [start, end] = [from, to].map((share) => 100 * Math.min(Math.max(share, 0), 1));
+  Object.assign(fill.style, { marginLeft: `min(${start}%, 100% - 3px)`, width: `${end - start}%` });
   return el("span", { className: "bar" }, fill);
 }
+
+/** A field to type a number in. @param {string} id @param {string} ariaLabel @param {string} placeholder */
+export const field = (id, ariaLabel, placeholder) => el("input", { type: "text", id, ariaLabel, placeholder, autocomplete: "off" });
+
+/** @param {unknown} error */
+export const reasonOf = (error) => (error instanceof Error ? error.message : String(error));

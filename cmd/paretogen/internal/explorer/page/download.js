@@ -1,11 +1,13 @@
-// Designs as files, with the columns that `paretogen query` prints.
+// Designs as files, with the columns that `paretogen query` prints, and whatever else the page says of them.
 import { el } from "#page/dom.js";
+import { chance, missed } from "#page/limits.js";
 import { state } from "#page/state.js";
+import { retracted } from "#page/words.js";
 
 /** @typedef {string | number | null} Cell */
 
-/** @param {Design} design */
-function cellsOf(design) {
+/** @param {{label?: string, design: Design}} entry @param {boolean} faulted whether any design of the file misses a limit */
+function cellsOf({ label, design }, faulted) {
   const { variables, outputs } = state.run;
   /** @type {Map<string, Cell>} */
   const cells = new Map(variables.map((v, j) => [v.name, design.absent?.includes(j) ? null : v.choices ? v.choices[design.x[j]] : design.x[j]]));
@@ -16,11 +18,15 @@ function cellsOf(design) {
   };
   outputs.forEach(({ name }, k) => {
     cells.set(name, design.y[k]);
-    add(`${name}_sd`, design.sd?.[k] ?? 0);
+    add(`${name}_sd`, design.once ? null : (design.sd?.[k] ?? 0));
   });
-  add("p_feasible", design.p);
-  add("source", design.kind === "predicted" ? "predicted" : "evaluated");
+  add("p_feasible", design.once ? null : chance(design));
+  if (state.tolerances.some(Boolean)) add("p_within", design.within ?? null);
+  add("source", design.kind === "predicted" ? "predicted" : retracted(design) ? "retracted" : "evaluated");
   add("id", design.id || null);
+  if (state.run.noisy) add("values", design.once ? "one measurement" : "estimated means");
+  if (faulted) add("not_met", missed(design).join("; "));
+  if (label) add("pin", label);
   return cells;
 }
 
@@ -32,9 +38,9 @@ function csvField(cell) {
   return /[",\r\n]|^\s/.test(guarded) ? `"${guarded.replaceAll('"', '""')}"` : guarded;
 }
 
-/** @param {string} name @param {"csv" | "json"} type @param {Design[]} designs */
-export function download(name, type, designs) {
-  const rows = designs.map(cellsOf);
+/** @param {string} name @param {"csv" | "json"} type @param {{label?: string, design: Design}[]} entries */
+export function download(name, type, entries) {
+  const rows = entries.map((entry) => cellsOf(entry, entries.some(({ design }) => missed(design).length > 0)));
   const content = type === "json"
     ? JSON.stringify(rows.map((cells) => Object.fromEntries(cells)), null, 2)
     : [rows[0].keys(), ...rows.map((cells) => cells.values())].map((cells) => [...cells].map(csvField).join(",")).join("\n");

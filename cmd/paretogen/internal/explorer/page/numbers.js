@@ -4,19 +4,20 @@
 export function significant(x, digits) {
   const rounded = Number(x.toPrecision(digits));
   const size = Math.abs(rounded);
-  return size !== 0 && (size < 1e-4 || size >= 1e9) ? rounded.toExponential() : String(rounded);
+  return size !== 0 && (size < 1e-4 || size >= 1e6) ? rounded.toExponential().replace("+", "") : String(rounded);
 }
 
-/**
- * Writes x with enough digits to tell apart the values of a span, and no fewer than the least.
- * @param {number} x @param {Span} span
- */
-export function format(x, [low, high, byRatios], leastDigits = 3) {
-  if (byRatios && Math.abs(Math.log10(high / low)) >= 1) return significant(x, Math.max(leastDigits, 3));
+/** The digits of x that tell apart the values of a span, and no fewer than the least. @param {number} x @param {Span} span */
+export function digitsFor(x, [low, high, byRatios], leastDigits = 3) {
+  if (x === 0 || (byRatios && Math.abs(Math.log10(high / low)) >= 1)) return Math.max(leastDigits, 3);
   const width = Math.abs(high - low) || Math.abs(x);
-  if (x === 0 || Math.abs(x) < width * 1e-9) return "0";
-  const digits = Math.floor(Math.log10(Math.abs(x))) - Math.floor(Math.log10(width / 3)) + 3;
-  return Math.max(digits, leastDigits) < 1 ? "0" : significant(x, Math.min(Math.max(digits, leastDigits), 15));
+  return Math.min(Math.max(Math.floor(Math.log10(Math.abs(x))) - Math.floor(Math.log10(width / 3)) + 3, leastDigits), 15);
+}
+
+/** Writes x for an axis over a span. @param {number} x @param {Span} span */
+export function format(x, span, leastDigits = 3) {
+  const digits = digitsFor(x, span, leastDigits);
+  return digits < 1 || (!span[2] && Math.abs(x) < Math.abs(span[1] - span[0]) * 1e-9) ? "0" : significant(x, digits);
 }
 
 /** @param {number} n @param {string} noun */
@@ -76,17 +77,28 @@ export function least(items, cost) {
 /** @param {Variable} variable @param {number} x */
 export function formatVariable(variable, x) {
   if (variable.choices) return variable.choices[x];
-  if (variable.whole) return String(x);
+  if (variable.whole || variable.values || variable.step) return String(x);
   return variable.log ? significant(x, 4) : format(x, [variable.min, variable.max]);
 }
 
-/** The value of variable j in a design. @param {Variable} variable @param {Design} design @param {number} j */
-export const settingOf = (variable, design, j) => (design.absent?.includes(j) ? "none" : formatVariable(variable, design.x[j]));
+/** The value of variable j in a design, with every digit: a rounded one would be another design. @param {Variable} variable @param {Design} design @param {number} j */
+export const settingOf = (variable, design, j) => (design.absent?.includes(j) ? "none" : (variable.choices?.[design.x[j]] ?? String(design.x[j])));
 
 /** @param {Output} objective */
 export const goalOf = ({ maximize, target }) => (target === undefined ? `${maximize ? "higher" : "lower"} is better` : `${significant(target, 6)} is best`);
 
 /** Where a value lies in its variable's range, from 0 to 1. @param {Variable} variable @param {number} x */
-export function placeOf({ min, max, log }, x) {
-  return share(x, [min, max, log]);
+export function placeOf({ min, max, log, values }, x) {
+  if (!values || values.length < 2) return share(x, [min, max, log]);
+  // A catalogue's values lie at equal steps.
+  const at = Math.min(Math.max(values.findLastIndex((value) => value <= x), 0), values.length - 2);
+  return (at + share(x, [values[at], values[at + 1]])) / (values.length - 1);
+}
+
+/** The reverse of placeOf: an allowed value, in few digits. @param {Variable} variable @param {number} place */
+export function valueAt({ min, max, log, whole, step, values, choices }, place) {
+  const t = Math.min(Math.max(place, 0), 1), x = along(t, [min, max, log]), stride = step || Number(whole || Boolean(choices));
+  if (values) return values[Math.round(t * (values.length - 1))];
+  if (stride) return Number((min + stride * Math.min(Math.round((x - min) / stride), Math.floor((max - min) / stride + 1e-9))).toPrecision(14));
+  return Math.min(Math.max(Number(format(x, [min, max, log])), min), max);
 }

@@ -1,112 +1,134 @@
-// Parallel coordinates: an axis for each output, and a line for each design. Brushing an axis sets its limits.
-import { badge, disc, ink, line, mark, text, trace } from "#page/canvas.js";
-import { along, extent, format, formatVariable, goalOf, placeOf, share, ticks } from "#page/numbers.js";
+// Parallel coordinates: an axis for each output and variable, and a line for each design. Brushing an axis sets its limits.
+import { badge, disc, ink, line, lineHeight, mark, text, trace, widthOf, wrap } from "#page/canvas.js";
+import { isSet, limitable } from "#page/limits.js";
+import { along, extent, format, formatVariable, goalOf, placeOf, share, ticks, valueAt } from "#page/numbers.js";
 import { setLimit, state, towardsBetter } from "#page/state.js";
 
-/** The most variables that get an axis. */
-const mostVariables = 12;
+/** The most variables that get an axis, and the most choices that are named on one. */
+const mostVariables = 12, mostChoices = 16;
 
-/** How near to an axis a brush starts, in pixels. */
-const grip = 14;
+/** How near to an axis a brush starts, and the least room of an axis, in pixels. */
+const grip = 14, leastGap = 64;
+
+/**
+ * @typedef {object} Axis
+ * @property {string} name
+ * @property {string} remark
+ * @property {number} k its place among the limits, or -1 if it takes none
+ * @property {(value: number) => number} place from 0 at the bottom to 1 at the top
+ * @property {(place: number) => number} value
+ * @property {(d: Design) => number} of a design's value, or NaN
+ * @property {[number, string][]} labels
+ */
+
+/** @param {number} k @param {Span} range @returns {Axis} */
+function outputAxis(k, range) {
+  const output = state.run.outputs[k], span = towardsBetter(k, range);
+  return {
+    name: output.name, k, remark: output.target !== undefined ? goalOf(output) : k < state.run.objectives ? "↑ better" : isSet(output) ? "constraint" : "",
+    place: (y) => share(y, span), value: (t) => Number(format(along(t, span), span)), of: (d) => d.y[k] ?? NaN,
+    labels: ticks(span, 4).map((y) => [y, format(y, span)]),
+  };
+}
+
+/** @param {Variable} v @param {number} j @returns {Axis} */
+function variableAxis(v, j) {
+  const listed = v.choices ? [...v.choices.keys()] : v.values;
+  return {
+    name: v.name, k: limitable(v) ? state.run.outputs.length + j : -1, remark: "",
+    place: (x) => placeOf(v, x), value: (t) => valueAt(v, t), of: (d) => (d.absent?.includes(j) ? NaN : d.x[j]),
+    labels: (listed && listed.length <= mostChoices ? listed : [v.min, v.max]).map((x) => [x, formatVariable(v, x)]),
+  };
+}
+
+/** @param {Span[]} spans @param {boolean} withVariables */
+const axesOf = (spans, withVariables) => [
+  ...spans.map((span, k) => outputAxis(k, span)),
+  ...state.run.variables.map(variableAxis).slice(0, withVariables ? mostVariables : 0),
+];
+
+/** The room that each axis needs, for its labels on one line and its name on three. @param {Axis[]} axes */
+const gapFor = (axes) => Math.min(Math.max(leastGap, ...axes.flatMap((a) => [widthOf(a.name, true) / 2.5, ...a.labels.map(([, label]) => widthOf(label) + 12)])), 220);
+
+/** @param {boolean} withVariables */
+export function parallelWidth(withVariables) {
+  const axes = axesOf(state.spans, withVariables);
+  return gapFor(axes) * axes.length;
+}
 
 /** @param {number} width @param {number} height @param {Span[]} spans @param {boolean} withVariables @returns {View} */
 export function parallel(width, height, spans, withVariables) {
-  const { outputs, objectives } = state.run;
-  const variables = withVariables ? state.run.variables.slice(0, mostVariables) : [];
-  const count = outputs.length + variables.length;
-  const margin = Math.min(Math.max(width / count / 2, 30), 90);
-  const gap = (width - 2 * margin) / (count - 1);
-  // Crowded names take turns on two rows.
-  const crowded = gap < 80;
+  const axes = axesOf(spans, withVariables), { outputs } = state.run, gap = width / axes.length;
+  const heading = lineHeight * Math.max(...axes.map((a) => wrap(a.name, gap - 6, true).length));
   /** @type {Span} */
-  const up = [height - 14, crowded ? 58 : 46];
-  const axes = spans.map((span, k) => towardsBetter(k, span));
-  const xOf = (/** @type {number} */ k) => margin + k * gap;
-  const yOf = (/** @type {number} */ k, /** @type {number} */ value) => along(Math.min(Math.max(share(value, axes[k]), 0), 1), up);
-  const axisAt = (/** @type {Point} */ [x]) => outputs.findIndex((_, k) => Math.abs(x - xOf(k)) <= Math.min(grip, gap / 3));
-  /** @param {Design} d @returns {Point[]} */
-  const pointsOf = (d) => [
-    ...d.y.map((y, k) => /** @type {Point} */ ([xOf(k), yOf(k, y)])),
-    ...variables.map((v, j) => /** @type {Point} */ ([xOf(outputs.length + j), along(placeOf(v, d.x[j]), up)])),
-  ];
+  const up = [height - 14, heading + 34];
+  const xOf = (/** @type {number} */ i) => (i + 0.5) * gap;
+  const yOf = (/** @type {Axis} */ axis, /** @type {number} */ value) => along(Math.min(Math.max(axis.place(value), 0), 1), up);
+  const axisAt = (/** @type {Point} */ [x]) => axes.find((axis, i) => axis.k >= 0 && Math.abs(x - xOf(i)) <= grip);
+  const pointsOf = (/** @type {Design} */ d) => axes.map((axis, i) => /** @type {Point} */ ([xOf(i), yOf(axis, axis.of(d))]));
 
-  /** @param {Pen} pen @param {number} k @param {string} name @param {string} remark @param {[number, string][]} labels */
-  function drawAxis(pen, k, name, remark, labels) {
-    const x = xOf(k);
+  /** @param {Pen} pen @param {Axis} axis @param {number} i */
+  function drawAxis(pen, axis, i) {
+    const x = xOf(i);
     line(pen, [[x, up[0]], [x, up[1]]], ink.text, 1.2);
-    const room = Math.min((crowded ? 2 : 1) * gap - 6, 2 * Math.min(x, width - x));
-    text(pen, name, [x, crowded && k % 2 === 1 ? 27 : 11], { color: ink.text, bold: k < outputs.length, room });
-    text(pen, crowded ? remark.replace(/ .*/, "") : remark, [x, up[1] - 15], { room: gap - 2 });
-    for (const [y, label] of labels) {
+    text(pen, axis.name, [x, 10], { color: ink.text, bold: true, room: gap - 6, hang: true });
+    text(pen, axis.remark, [x, up[1] - 16], { room: gap - 2 });
+    for (const [value, label] of axis.labels) {
+      const y = yOf(axis, value), fits = widthOf(label) < gap / 2 - 6;
       line(pen, [[x - 3, y], [x, y]], ink.text);
-      text(pen, label, [x - 5, y], { align: "right", color: ink.text, halo: true, room: Math.min(gap, x) - 5 });
+      text(pen, label, [fits ? x - 5 : x, y], { align: fits ? "right" : "center", color: ink.text, halo: true, room: gap - 4 });
     }
-  }
-
-  /** @param {Pen} pen @param {number} k */
-  function drawBounds(pen, k) {
-    const { min = -Infinity, max = Infinity } = state.limits[k];
-    if (Number.isFinite(min) || Number.isFinite(max)) {
-      const [top, bottom] = extent([yOf(k, min), yOf(k, max)]);
+    const { min, max } = state.limits[axis.k] ?? {};
+    if (isSet({ min, max })) {
+      const [low, high] = extent([axis.value(0), axis.value(1)]), [top, bottom] = extent([yOf(axis, min ?? low), yOf(axis, max ?? high)]);
       Object.assign(pen, { fillStyle: "#1b273330", strokeStyle: ink.text, lineWidth: 1.5 });
-      pen.fillRect(xOf(k) - 8, top, 16, bottom - top);
-      pen.strokeRect(xOf(k) - 8, top, 16, bottom - top);
+      pen.fillRect(x - 8, top, 16, bottom - top);
+      pen.strokeRect(x - 8, top, 16, bottom - top);
     }
-    for (const bound of [outputs[k].min, outputs[k].max]) {
-      if (bound === undefined || Math.abs(share(bound, axes[k]) - 0.5) > 0.5) continue;
-      line(pen, [[xOf(k) - 3, yOf(k, bound)], [xOf(k) + 12, yOf(k, bound)]], ink.text, 3);
-      text(pen, "limit", [xOf(k) + 15, yOf(k, bound)], { align: "left", color: ink.text, halo: true });
+    for (const bound of [outputs[i]?.min, outputs[i]?.max]) {
+      if (bound === undefined || Math.abs(axis.place(bound) - 0.5) > 0.5) continue;
+      line(pen, [[x - 3, yOf(axis, bound)], [x + 8, yOf(axis, bound)]], ink.text, 3);
+      text(pen, "limit", [x + 10, yOf(axis, bound)], { align: "left", color: ink.text, halo: true });
     }
   }
 
   return {
-    hint: `Each line is a design${crowded ? ", and ↑ is better" : ""}: click one to choose it. Drag along an axis to set limits, and click the axis to clear them.`,
+    hint: "Each line is a design: click one to choose it. Drag along an axis to set limits, and click the axis to clear them.",
     frame() {},
-    holds: (d) => (d.kind === "failed" ? withVariables : d.y.every((y, k) => Math.abs(share(y, axes[k]) - 0.5) <= 0.5)),
+    holds: (d) => (d.kind === "failed" ? withVariables : d.y.every((y, k) => Math.abs(axes[k].place(y) - 0.5) <= 0.5)),
     draw(pen, d) {
       const points = pointsOf(d);
       pen.globalAlpha *= d.kind === "front" ? Math.min(Math.max(25 / (state.run.counts.front ?? 1), 0.22), 0.75) : 0.45;
       trace(pen, d.kind, points);
       if (d.kind === "failed") for (const point of points) mark(pen, d.kind, point, 3);
     },
-    finish(pen) {
-      outputs.forEach(({ name }, k) => {
-        const labels = ticks(axes[k], 4).map((value) => /** @type {[number, string]} */ ([yOf(k, value), format(value, axes[k])]));
-        drawAxis(pen, k, name, outputs[k].target !== undefined ? goalOf(outputs[k]) : k < objectives ? "↑ better" : crowded ? "" : "constraint", labels);
-        drawBounds(pen, k);
-      });
-      variables.forEach((v, j) => {
-        const values = v.choices && v.choices.length <= 12 ? [...v.choices.keys()] : [v.min, v.max];
-        drawAxis(pen, outputs.length + j, v.name, "", values.map((x) => [along(placeOf(v, x), up), formatVariable(v, x)]));
-      });
-    },
+    finish: (pen) => axes.forEach((axis, i) => drawAxis(pen, axis, i)),
     highlight(pen, d, color, label) {
-      const points = pointsOf(d);
+      const points = pointsOf(d).filter(([, y]) => !Number.isNaN(y)), [x, y] = points[points.length - 1];
       line(pen, points, "#fff", label ? 4.5 : 6);
       line(pen, points, color, label ? 2 : 3);
-      d.sd?.forEach((sd, k) => line(pen, [[xOf(k), yOf(k, d.y[k] - 2 * sd)], [xOf(k), yOf(k, d.y[k] + 2 * sd)]], color, 4));
+      d.sd?.forEach((sd, k) => line(pen, [[xOf(k), yOf(axes[k], d.y[k] - 2 * sd)], [xOf(k), yOf(axes[k], d.y[k] + 2 * sd)]], color, 4));
       for (const point of points) disc(pen, point, label ? 3 : 5, color);
-      if (label) badge(pen, [points[points.length - 1][0] + 15, points[points.length - 1][1]], color, label);
+      if (label) badge(pen, [x + 15, y], color, label);
     },
     distance(d, [x, y]) {
-      if (d.kind === "failed") return Infinity;
-      const points = pointsOf(d);
-      const k = Math.min(Math.max(Math.floor((x - margin) / gap), 0), count - 2);
-      return Math.abs(along(share(x, [xOf(k), xOf(k + 1)]), [points[k][1], points[k + 1][1]]) - y);
+      const points = pointsOf(d), i = Math.min(Math.max(Math.floor(x / gap - 0.5), 0), axes.length - 2);
+      return d.kind === "failed" ? Infinity : Math.abs(along(share(x, [xOf(i), xOf(i + 1)]), [points[i][1], points[i + 1][1]]) - y);
     },
     drag(from) {
-      const k = axisAt(from);
-      if (k < 0) return null;
+      const axis = axisAt(from);
+      if (!axis) return null;
       return (to) => {
-        const [low, high] = extent([from[1], to[1]].map((y) => Number(format(along(share(y, up), axes[k]), axes[k]))));
         // A brush that reaches an end of the axis leaves that side open.
-        setLimit(k, { min: low > spans[k][0] ? low : undefined, max: high < spans[k][1] ? high : undefined });
+        const ends = [from[1], to[1]].map((y) => share(y, up)).sort((a, b) => a - b).map((t) => (t > 0 && t < 1 ? axis.value(t) : undefined));
+        const [min, max] = axis.value(0) < axis.value(1) ? ends : ends.reverse();
+        setLimit(axis.k, { min, max });
       };
     },
     click(point) {
-      const k = axisAt(point);
-      if (k < 0 || (state.limits[k].min === undefined && state.limits[k].max === undefined)) return false;
-      setLimit(k, {});
+      const axis = axisAt(point);
+      if (!axis || !isSet(state.limits[axis.k])) return false;
+      setLimit(axis.k, {});
       return true;
     },
   };

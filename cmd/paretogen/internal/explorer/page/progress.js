@@ -1,14 +1,17 @@
 // How the search went: the front's growth, the operators, the priors and the failures.
 import { Plane, disc, ink, line, mark, penOf, text } from "#page/canvas.js";
 import { bar, byId, el, headRow, row, say } from "#page/dom.js";
-import { counted, settingOf } from "#page/numbers.js";
-import { designsOf, on, state } from "#page/state.js";
+import { counted, extent, settingOf, widen } from "#page/numbers.js";
+import { conditioned, on, scaled, state } from "#page/state.js";
+import { originOf } from "#page/words.js";
 
-/** Draws a share from 0 to 1 against the evaluations. @param {HTMLCanvasElement} canvas @param {Milestone[]} curve */
-function drawCurve(canvas, curve) {
+const failures = () => state.run.designs.filter((d) => d.kind === "failed");
+
+/** Draws a curve against the evaluations: of shares from 0 to 1, unless it has a span. @param {HTMLCanvasElement} canvas @param {Milestone[]} curve @param {Span} [span] */
+function drawCurve(canvas, curve, span) {
   const pen = penOf(canvas), { clientWidth: width, clientHeight: height } = canvas;
-  const plane = new Plane([44, width - 20], [height - 38, 8], [0, Math.max(state.run.evaluations, 1)], [0, 1]);
-  plane.grid(pen, [0, 0.5, 1].map((y) => [y, `${100 * y}%`]), Number.isInteger);
+  const plane = new Plane([60, width - 20], [height - 38, 8], [0, Math.max(state.run.evaluations, 1)], span ?? [0, 1]);
+  plane.grid(pen, span ? undefined : [0, 0.5, 1].map((y) => [y, `${100 * y}%`]), Number.isInteger);
   text(pen, "evaluations", [(width + 24) / 2, height - 8]);
   const points = curve.map((m) => plane.at(m.evaluations, m.value));
   line(pen, points, "#0072b2", 2.2);
@@ -17,13 +20,20 @@ function drawCurve(canvas, curve) {
   return { pen, plane };
 }
 
-function showCurves() {
-  const { progress, priors } = state.run;
-  const { pen, plane } = drawCurve(/** @type {HTMLCanvasElement} */ (byId("hypervolume")), progress);
-  for (const d of designsOf("failed")) mark(pen, "failed", plane.at(Math.min(d.id, state.run.evaluations), 0), 3);
-  const nearlyThere = progress.find((m) => m.value >= 0.99);
-  say("growth", nearlyThere ? `It reached 99% of its present size after ${counted(nearlyThere.evaluations, "evaluation")}.` : "");
+function showGrowth() {
+  const { progress, objectives, outputs, evaluations } = state.run, single = objectives === 1 && progress.length > 0;
+  byId("growth-part").hidden = conditioned();
+  if (conditioned()) return;
+  say("growth-title", objectives === 1 ? `The best ${outputs[0].name} so far` : "The quality of the front, as a share of today's");
+  // A best value holds until the next, so its curve has steps.
+  const curve = single ? progress.flatMap((m, i) => [m, { ...m, evaluations: progress[i + 1]?.evaluations ?? evaluations }]) : progress;
+  const span = single ? widen(progress.length > 1 ? scaled(0, extent(progress.map((m) => m.value))) : state.spans[0], 0.05) : undefined;
+  const { pen, plane } = drawCurve(/** @type {HTMLCanvasElement} */ (byId("growth")), curve, span);
+  for (const d of failures()) mark(pen, "failed", [plane.at(Math.min(d.id, evaluations), 0)[0], plane.up[0]], 3);
+}
 
+function showPriors() {
+  const { priors } = state.run;
   byId("priors-part").hidden = priors.length === 0;
   const canvases = priors.map(({ name }) => el("canvas", { role: "img", ariaLabel: `The weight of ${name}` }));
   byId("priors").replaceChildren(...priors.map(({ name, weights }, i) => {
@@ -34,31 +44,37 @@ function showCurves() {
 }
 
 function showOperators() {
-  const { operators, counts } = state.run;
-  const rows = operators.map((o) => row(o.operator, [String(o.evaluations), el("span", { className: "value" }, String(o.front), bar(o.front / (counts.front ?? 1)))]));
-  byId("operators").replaceChildren(headRow(["Operator", "Evaluations", "On the front"]), ...rows);
+  /** @type {Map<string, number[]>} */
+  const origins = new Map();
+  for (const { operator, evaluations, front } of state.run.operators) {
+    const [made, kept] = origins.get(originOf(operator)) ?? [0, 0];
+    origins.set(originOf(operator), [made + evaluations, kept + front]);
+  }
+  const rows = [...origins].map(([name, [made, kept]]) => row(name, [String(made), el("span", { className: "value" }, String(kept), bar(kept / (state.run.counts.front ?? 1)))]));
+  byId("operators").replaceChildren(headRow(["Source", "Evaluations", "Among the best"]), ...rows);
 }
 
 /** @param {Design} d */
 function failureOf(d) {
   const settings = state.run.variables.map((v, j) => `${v.name} = ${settingOf(v, d, j)}`).join(", ");
   const summary = el("summary", {}, el("b", {}, `Evaluation ${d.id}`), ` ${d.error ?? ""}`);
-  return el("details", { id: `failure-${d.id}` }, summary, el("p", {}, settings), d.log ? el("pre", { tabIndex: 0 }, d.log) : "");
+  return el("details", { id: `failure-${d.id}` }, summary, el("p", {}, settings), d.folder ? el("p", {}, `Its files are in ${d.folder}`) : "", d.log ? el("pre", { tabIndex: 0 }, d.log) : "");
 }
 
 /** Entries that are already shown are left alone, so that a log stays open while the run goes on. */
 function showFailures() {
-  const failures = designsOf("failed"), total = state.run.counts.failed ?? 0, list = byId("failures");
+  const shown = failures(), total = state.run.counts.failed ?? 0, list = byId("failures");
   byId("failures-part").hidden = total === 0;
-  say("failure-count", `${counted(total, "evaluation")} failed${failures.length < total ? `; these are the latest ${failures.length}` : ""}.`);
-  const current = new Set(failures.map((d) => `failure-${d.id}`));
+  say("failure-count", `${counted(total, "evaluation")} failed${shown.length < total ? `; these are the latest ${shown.length}` : ""}.`);
+  const current = new Set(shown.map((d) => `failure-${d.id}`));
   for (const entry of [...list.children]) if (!current.has(entry.id)) entry.remove();
-  for (const d of failures) if (!document.getElementById(`failure-${d.id}`)) list.prepend(failureOf(d));
+  for (const d of shown) if (!document.getElementById(`failure-${d.id}`)) list.prepend(failureOf(d));
 }
 
 export function mountProgress() {
   on(["problem"], () => byId("failures").replaceChildren());
-  on(["run", "view"], showCurves);
+  on(["run", "view"], showGrowth);
+  on(["run", "view"], showPriors);
   on(["run"], showOperators);
   on(["run"], showFailures);
 }

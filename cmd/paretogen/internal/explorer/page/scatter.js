@@ -1,14 +1,17 @@
-// The front of two objectives.
-import { Plane, badge, ink, line, mark, text } from "#page/canvas.js";
+// Two outputs against each other: the front of two objectives, or a single one against a constraint.
+import { Plane, badge, ink, line, lineHeight, mark, text, wrap } from "#page/canvas.js";
 import { goalOf, share } from "#page/numbers.js";
 import { setWish, state } from "#page/state.js";
 
-/** @param {number} width @param {number} height @param {Span[]} spans @returns {View} */
-export function scatter(width, height, spans) {
-  const plane = new Plane([68, width - 14], [height - 46, 10], spans[0], spans[1]);
+/** @param {number} width @param {number} height @param {Span[]} spans @param {number[]} axes the output across, and the one up @returns {View} */
+export function scatter(width, height, spans, axes) {
+  const { outputs, objectives } = state.run;
+  const titles = axes.map((k) => (k < objectives ? `${outputs[k].name}  (${goalOf(outputs[k])})` : outputs[k].name));
+  const rooms = [width - 110, height - 80], [below, beside] = titles.map((title, i) => lineHeight * wrap(title, rooms[i], true).length);
+  const plane = new Plane([58 + beside, width - 20], [height - 34 - below, 10], spans[axes[0]], spans[axes[1]]);
   const [left, right] = plane.across, [bottom, top] = plane.up;
-  const at = (/** @type {Design} */ d) => plane.at(d.y[0], d.y[1]);
-  const title = (/** @type {Output} */ o) => `${o.name}  (${goalOf(o)})`;
+  /** @param {Design} d @param {number} sds how many deviations to add */
+  const at = (d, sds = 0) => plane.at(d.y[axes[0]] + sds * (d.sd?.[axes[0]] ?? 0), d.y[axes[1]] + sds * (d.sd?.[axes[1]] ?? 0));
   const clip = (/** @type {Pen} */ pen) => {
     pen.save();
     pen.beginPath();
@@ -16,43 +19,41 @@ export function scatter(width, height, spans) {
     pen.clip();
   };
   return {
-    hint: "Click or drag along the front to choose a design.",
+    hint: objectives === 1 ? "Each mark is a design. The solid line is the study's limit." : "Click or drag along the front to choose a design.",
     frame(pen) {
       plane.grid(pen);
-      const options = { color: ink.text, bold: true };
-      text(pen, title(state.run.outputs[0]), [(left + right) / 2, height - 11], { ...options, room: right - left });
-      text(pen, title(state.run.outputs[1]), [10, (top + bottom) / 2], { ...options, room: bottom - top, turn: -Math.PI / 2 });
+      const options = { color: ink.text, bold: true, hang: true };
+      text(pen, titles[0], [(left + right) / 2, bottom + 34], { ...options, room: rooms[0] });
+      text(pen, titles[1], [8, (top + bottom) / 2], { ...options, room: rooms[1], turn: -Math.PI / 2 });
     },
-    holds: (d) => d.y.length > 0 && [0, 1].every((k) => Math.abs(share(d.y[k], spans[k]) - 0.5) <= 0.5),
+    holds: (d) => d.y.length > 0 && axes.every((k) => Math.abs(share(d.y[k], spans[k]) - 0.5) <= 0.5),
     draw: (pen, d) => mark(pen, d.kind, at(d)),
     finish(pen) {
       clip(pen);
-      for (const k of [0, 1]) {
-        for (const value of [state.limits[k].min, state.limits[k].max]) {
-          if (value === undefined) continue;
-          const [x, y] = plane.at(value, value);
-          line(pen, k === 0 ? [[x, top], [x, bottom]] : [[left, y], [right, y]], ink.text, 1.2, [6, 4]);
+      axes.forEach((k, i) => {
+        for (const [{ min, max }, dash] of /** @type {[Limit, number[]][]} */ ([[outputs[k], []], [state.limits[k], [6, 4]]])) {
+          for (const value of [min, max].filter((bound) => bound !== undefined)) {
+            const [x, y] = plane.at(value, value);
+            line(pen, i === 0 ? [[x, top], [x, bottom]] : [[left, y], [right, y]], ink.text, 1.2, dash);
+          }
         }
-      }
+      });
       pen.restore();
     },
     highlight(pen, d, color, label) {
       clip(pen);
-      const [x, y] = at(d);
+      const [[x, y], low, high] = [0, -2, 2].map((sds) => at(d, sds));
       if (!label) line(pen, [[left, y], [x, y], [x, bottom]], ink.axis, 1, [2, 3]);
-      if (d.sd) {
-        const [x2, y2] = plane.at(d.y[0] + 2 * d.sd[0], d.y[1] + 2 * d.sd[1]);
-        line(pen, [[2 * x - x2, y], [x2, y]], color, 2);
-        line(pen, [[x, 2 * y - y2], [x, y2]], color, 2);
-      }
+      line(pen, [[low[0], y], [high[0], y]], color, 2);
+      line(pen, [[x, low[1]], [x, high[1]]], color, 2);
       badge(pen, [x, y], color, label);
       pen.restore();
     },
     distance: (d, [x, y]) => Math.hypot(at(d)[0] - x, at(d)[1] - y),
-    drag: () => (to) => setWish(plane.valuesAt(to)),
+    drag: () => (objectives === 1 ? null : (to) => setWish({ near: plane.valuesAt(to) })),
     click(point) {
-      setWish(plane.valuesAt(point));
-      return true;
+      if (objectives > 1) setWish({ near: plane.valuesAt(point) });
+      return objectives > 1;
     },
   };
 }

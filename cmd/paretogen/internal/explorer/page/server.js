@@ -1,34 +1,47 @@
 // Talking to `paretogen explore`.
+import { quantities } from "#page/limits.js";
 import { state } from "#page/state.js";
 
-/** Returns null if there is nothing new. @param {string} path @param {object} [body] @param {Record<string, string>} [parameters] */
-async function call(path, body, parameters) {
-  const query = new URLSearchParams({ ...parameters, token: new URLSearchParams(location.search).get("token") ?? "" });
+/** @param {string} path @param {object} [body] */
+async function call(path, body) {
+  const query = new URLSearchParams({ token: new URLSearchParams(location.search).get("token") ?? "" });
   const post = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
   const response = await fetch(`api/${path}?${query}`, post).catch(() => {
     throw new Error("the explorer cannot be reached; it may have been stopped");
   });
   if (!response.ok) throw new Error((await response.text()).trim());
-  return response.status === 204 ? null : response.json();
+  return response.json();
 }
 
-/** @returns {Promise<Run | null>} */
-export const fetchRun = () => call("run", undefined, { have: String(state.run.version) });
+/** @template T @param {{name: string}[]} owners @param {(T | null | undefined)[]} values */
+const named = (owners, values) => Object.fromEntries(values.flatMap((value, k) => (value === null || value === undefined ? [] : [[owners[k].name, value]])));
+
+/** @returns {Promise<Pulse>} */
+export const fetchPulse = () => call("pulse");
+
+/** @returns {Promise<Run>} */
+export const fetchRun = () => call("run");
+
+/** @returns {Promise<Explanation>} */
+export const fetchExplanation = () => call("explain");
 
 /** Fits the models to the latest evaluations. @returns {Promise<Forecast>} */
-export const fetchForecast = () => call("forecast");
+export const fetchForecast = () => call("forecast", { given: named(state.run.variables, state.given) });
 
-/** @param {Design} design @returns {Promise<Design>} */
-export const verify = (design) => call("verify", design);
+/** @param {Design} design @returns {Promise<Check>} */
+export const verify = (design) => call("verify", { ...design, under: undefined });
+
+export const cancelCheck = () => call("cancel", {});
 
 /** @param {Wish} wish @returns {Promise<Design>} */
-export function fetchAnswer(wish) {
-  const { outputs } = state.run;
-  const named = (/** @type {(number | null | undefined)[]} */ values) =>
-    Object.fromEntries(values.flatMap((value, k) => (typeof value === "number" ? [[outputs[k].name, value]] : [])));
+export function fetchAnswer({ near, best, own, changed }) {
+  const { outputs, variables, objectives } = state.run;
+  const balanced = { weights: named(outputs, Array(objectives).fill(1)) };
   return call("answer", {
-    ...(typeof wish === "number" ? { best: outputs[wish].name } : { near: named(wish) }),
-    atLeast: named(state.limits.map((limit) => limit.min)),
-    atMost: named(state.limits.map((limit) => limit.max)),
+    ...(own ? { x: own, changed } : near ? { near: named(outputs, near) } : best === undefined ? balanced : { best: outputs[best].name }),
+    atLeast: named(quantities(), state.limits.map((limit) => limit.min)),
+    atMost: named(quantities(), state.limits.map((limit) => limit.max)),
+    given: named(variables, state.given),
+    tolerance: named(variables, state.tolerances),
   });
 }

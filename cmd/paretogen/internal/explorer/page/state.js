@@ -4,20 +4,31 @@ import { extent, least, reversed, share } from "#page/numbers.js";
 export const state = {
   /** It is set before any listener is called. */
   run: /** @type {Run} */ ({}),
+  standing: /** @type {Standing | null} */ (null),
+  /** Whether a server answers, or the page is a report. */
+  live: false,
   predicted: /** @type {Design[]} */ ([]),
-  /** The range of each output on the evaluated front. */
+  /** The value of each condition, by the variable's position, and the cell of the evaluations that are under like ones. */
+  given: /** @type {(number | null)[]} */ ([]),
+  cell: 0,
+  /** The range of each output on the front. */
   spans: /** @type {Span[]} */ ([]),
-  /** The user's limits on each output. */
+  /** The user's limits: on each output, and then on each variable. */
   limits: /** @type {Limit[]} */ ([]),
-  /** null asks for the suggested start. */
+  /** Why each field that holds a slip is not applied, by its id. */
+  refused: /** @type {Map<string, string>} */ (new Map()),
+  tolerances: /** @type {(Tolerance | null)[]} */ ([]),
+  /** null is for the suggested start. */
   wish: /** @type {Wish | null} */ (null),
   choice: /** @type {Design | null} */ (null),
-  /** What was predicted of the choice, if it has just been verified. */
+  /** What newer results would answer instead. The choice never changes unasked. */
+  offer: /** @type {Design | null} */ (null),
+  /** What was predicted of the choice, if it has been verified. */
   promised: /** @type {Design | null} */ (null),
-  pins: /** @type {{label: string, design: Design}[]} */ ([]),
+  pins: /** @type {Pin[]} */ ([]),
 };
 
-/** @typedef {"problem" | "run" | "limits" | "wish" | "choice" | "pins" | "view"} Topic */
+/** @typedef {"problem" | "run" | "standing" | "given" | "limits" | "tolerances" | "wish" | "choice" | "pins" | "view"} Topic */
 
 /** @type {{topics: Topic[], listener: () => void}[]} */
 const listeners = [];
@@ -32,16 +43,31 @@ export function announce(...changed) {
   for (const { topics, listener } of listeners) if (topics.some((topic) => changed.includes(topic))) listener();
 }
 
-/** @param {Run} run @param {Design[]} predicted */
-export function setRun(run, predicted) {
-  const problemOf = (/** @type {Run} */ r) => JSON.stringify([r.variables, r.outputs, r.objectives]);
+/** What must stay the same for a design or a limit to keep its meaning. @param {Run} run */
+export const problemOf = (run) => JSON.stringify([run.name, run.variables, run.outputs?.map((o) => ({ ...o, log: false })), run.objectives]);
+
+export const conditioned = () => state.run.variables.some((v) => v.given);
+
+/** @param {Run} run @param {() => void} [prepare] is called for a new problem, before anyone is told of it. */
+export function setRun(run, prepare) {
   const another = problemOf(run) !== problemOf(state.run);
-  // Predictions that were carried over from another problem would not fit this one.
-  Object.assign(state, { run, predicted: another && predicted === state.predicted ? [] : predicted });
-  if (another) Object.assign(state, { limits: run.outputs.map(() => ({})), wish: null, promised: null, pins: [] });
+  state.run = run;
+  if (another) {
+    Object.assign(state, { predicted: [], wish: null, choice: null, offer: null, promised: null, pins: [], refused: new Map() });
+    state.limits = [...run.outputs, ...run.variables].map(() => ({}));
+    state.tolerances = run.variables.map(() => null);
+    state.given = run.variables.map(() => null);
+    prepare?.();
+  }
+  if (!conditioned()) state.choice ??= run.start;
   state.spans = run.outputs.map((_, k) => spanOf(k));
-  if (state.wish === null) state.choice = run.start;
-  announce(...(another ? /** @type {Topic[]} */ (["problem", "pins"]) : []), "run", "choice");
+  announce(...(another ? /** @type {Topic[]} */ (["problem"]) : []), "run", "choice", "pins");
+}
+
+/** @param {Forecast} forecast */
+export function setForecast({ predicted, cell }) {
+  Object.assign(state, { predicted, cell });
+  setRun(state.run);
 }
 
 /** @param {Wish} wish */
@@ -50,36 +76,50 @@ export function setWish(wish) {
   announce("wish");
 }
 
+/** Asks for the same as before, under changed limits. From the start, that is to stay near it. */
+export function wishAgain() {
+  if (state.choice) setWish(state.wish ?? (state.run.objectives === 1 ? { best: 0 } : { near: objectivesOf(state.choice), stay: true }));
+}
+
 /** @param {number} k @param {Limit} limit */
 export function setLimit(k, limit) {
   state.limits[k] = limit;
-  state.wish ??= state.choice && objectivesOf(state.choice);
-  announce("limits", "wish");
+  announce("limits");
+  wishAgain();
 }
 
 /** @param {Design | null} choice @param {Design | null} promised */
 export function setChoice(choice, promised = null) {
-  Object.assign(state, { choice, promised });
+  Object.assign(state, { choice, promised, offer: null });
   announce("choice");
 }
 
-/** @param {Kind} kind */
-export const designsOf = (kind) => (kind === "predicted" ? state.predicted : state.run.designs.filter((d) => d.kind === kind));
+/** With conditions, only the evaluations under like ones count. @param {Kind} kind */
+export const designsOf = (kind) => (kind === "predicted" ? state.predicted : state.run.designs.filter((d) => d.kind === kind && d.cell === state.cell));
 
-/** The evaluated front or, with nothing feasible, whatever has a result. */
-export const leaders = () => designsOf(state.run.counts.front ? "front" : "infeasible");
+/** The front: as evaluated or, under conditions, as predicted. With nothing feasible, it is whatever has a result. */
+export function leaders() {
+  if (conditioned() && state.predicted.length > 0) return state.predicted;
+  return designsOf(state.run.counts.front ? "front" : "infeasible");
+}
 
 /** The designs that a user chooses among. */
-export const candidates = () => [...leaders(), ...state.predicted];
+export const candidates = () => (conditioned() ? state.predicted : [...leaders(), ...state.predicted]);
 
 /** @param {Design} design */
 export const objectivesOf = (design) => design.y.slice(0, state.run.objectives);
 
+/** @param {Design | null} a @param {Design | null} b */
+export const sameDesign = (a, b) => a !== null && b !== null && String(a.x) === String(b.x);
+
 /** A span on an output's own scale. @param {number} k @param {Span} span @returns {Span} */
 export const scaled = (k, [low, high]) => [low, high, state.run.outputs[k].log && Math.sign(low) * Math.sign(high) > 0];
 
-/** The range of an output over every design with a result. @param {number} k */
-export const fullSpan = (k) => scaled(k, roomy(extent([...state.run.designs, ...state.predicted].flatMap((d) => d.y.slice(k, k + 1)))));
+/** The range of an output over some designs. @param {number} k @param {Design[]} designs */
+export const spanOver = (k, designs) => scaled(k, roomy(extent(designs.flatMap((d) => d.y.slice(k, k + 1)))));
+
+/** @param {number} k */
+export const fullSpan = (k) => spanOver(k, [...state.run.designs, ...state.predicted]);
 
 /** @param {number} k */
 function spanOf(k) {
@@ -103,23 +143,10 @@ export function shortfall(k, y) {
   return target === undefined ? 1 - share(y, towardsBetter(k, state.spans[k])) : Math.abs(y - target) / (high - low);
 }
 
-/** The squared distance of a design from a wish, on the front's scale. @param {Design} design @param {(number | null)[]} wish */
-export function missOf(design, wish) {
-  return wish.reduce((/** @type {number} */ sum, y, k) => (y === null ? sum : sum + (shortfall(k, design.y[k]) - shortfall(k, y)) ** 2), 0);
+/** The squared distance of a design from some objective values, on the front's scale. @param {Design} design @param {(number | null)[]} near */
+export function missOf(design, near) {
+  return near.reduce((/** @type {number} */ sum, y, k) => (y === null ? sum : sum + (shortfall(k, design.y[k]) - shortfall(k, y)) ** 2), 0);
 }
 
 /** @param {Design} design */
-export function nearestEvaluated(design) {
-  const wish = objectivesOf(design);
-  return least(leaders(), (d) => missOf(d, wish));
-}
-
-/** By how much a design breaks some limits, on the front's scale. @param {Design} design @param {Limit[]} limits */
-export function excess(design, limits = state.limits) {
-  return design.y.reduce((sum, y, k) => {
-    const { min = -Infinity, max = Infinity } = limits[k];
-    return sum + Math.max(min - y, y - max, 0) / (state.spans[k][1] - state.spans[k][0]);
-  }, 0);
-}
-
-export const limited = () => state.limits.some((limit) => limit.min !== undefined || limit.max !== undefined);
+export const nearestEvaluated = (design) => least(designsOf("front"), (d) => missOf(d, objectivesOf(design)));

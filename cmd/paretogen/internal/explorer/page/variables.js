@@ -1,8 +1,9 @@
 // How each variable changes along the front: a small chart of it against one objective.
-import { Plane, badge, ink, layers, mark, penOf } from "#page/canvas.js";
+import { Plane, badge, ink, layers, lineHeight, mark, penOf, widthOf, wrap } from "#page/canvas.js";
 import { byId, el, inputById } from "#page/dom.js";
+import { excess } from "#page/limits.js";
 import { formatVariable, placeOf, widen } from "#page/numbers.js";
-import { designsOf, excess, leaders, on, state } from "#page/state.js";
+import { candidates, designsOf, on, state } from "#page/state.js";
 
 /** The most designs of a kind in one small chart. */
 const mostDrawn = 300;
@@ -15,18 +16,27 @@ let panels = [];
 
 const against = () => Number(inputById("against").value);
 
-/** @param {Panel} panel */
-function planeOf({ back }) {
-  return new Plane([58, back.clientWidth - 22], [back.clientHeight - 22, 6], widen(state.spans[against()], 0.05), [-0.08, 1.08]);
+/** The values that are named on a variable's axis. @param {Variable} v */
+function levelsOf(v) {
+  const listed = v.choices ? [...v.choices.keys()] : v.values;
+  return (listed && listed.length <= 24 ? listed : [v.min, v.max]).map((x) => /** @type {[number, string]} */ ([placeOf(v, x), formatVariable(v, x)]));
+}
+
+/** Makes the panel as tall as its labels need. @param {Panel} panel */
+function planeOf({ back, element, variable }) {
+  const labels = levelsOf(variable).map(([, label]) => label);
+  const left = Math.min(Math.max(...labels.map((label) => widthOf(label)), 30) + 8, back.clientWidth / 2);
+  const lines = Math.max(...labels.map((label) => wrap(label, left - 6).length));
+  element.style.height = `${Math.max(130, 1.16 * labels.length * (lineHeight * lines + 3) + 28)}px`;
+  return new Plane([left, back.clientWidth - 22], [back.clientHeight - 22, 6], widen(state.spans[against()], 0.05), [-0.08, 1.08]);
 }
 
 /** @param {Panel} panel */
 function drawDesigns(panel) {
   const { variable, j } = panel, plane = planeOf(panel), pen = penOf(panel.back);
-  const values = variable.choices && variable.choices.length <= 7 ? [...variable.choices.keys()] : [variable.min, variable.max];
-  plane.grid(pen, values.map((x) => [placeOf(variable, x), formatVariable(variable, x)]));
-  for (const designs of [state.predicted, leaders(), designsOf("failed")]) {
-    for (const d of designs.filter((_, i) => i % Math.ceil(designs.length / mostDrawn) === 0)) {
+  plane.grid(pen, levelsOf(variable));
+  for (const designs of [candidates().toReversed(), designsOf("failed")]) {
+    for (const d of designs.filter((_, i) => i % Math.ceil(designs.length / mostDrawn) === 0 && !designs[i].absent?.includes(j))) {
       const [x, y] = plane.at(d.y[against()], placeOf(variable, d.x[j]));
       pen.globalAlpha = excess(d) > 0 ? 0.15 : 1;
       // A failure has no objective values, so it goes in the margin.
@@ -38,7 +48,7 @@ function drawDesigns(panel) {
 /** @param {Panel} panel */
 function drawChoice(panel) {
   const plane = planeOf(panel), pen = penOf(panel.front);
-  const at = (/** @type {Design} */ d) => plane.at(d.y[against()], placeOf(panel.variable, d.x[panel.j]));
+  const at = (/** @type {Design} */ d) => plane.at(d.y[against()], d.absent?.includes(panel.j) ? NaN : placeOf(panel.variable, d.x[panel.j]));
   for (const { label, design } of state.pins) badge(pen, at(design), ink.pin, label, 8);
   if (state.choice) badge(pen, at(state.choice), ink.choice, "", 6.5);
 }
@@ -63,10 +73,12 @@ export function mountVariables() {
   on(["problem"], () => {
     const { variables, outputs, objectives } = state.run;
     byId("against").replaceChildren(...outputs.slice(0, objectives).map((o, k) => el("option", { value: String(k) }, o.name)));
-    panels = variables.map((variable, j) => ({ ...layers(`${variable.name} along the front`), variable, j, visible: j < alwaysDrawn }));
-    byId("panels").replaceChildren(...panels.map((p) => el("figure", {}, el("figcaption", {}, p.variable.name), p.element)));
+    panels = variables
+      .map((variable, j) => ({ ...layers(`${variable.name} along the front`), variable, j, visible: j < alwaysDrawn }))
+      .filter(({ variable }) => !variable.given && objectives > 1);
+    byId("panels").replaceChildren(...panels.map((p) => el("figure", { className: p.variable.choices ? "broad" : "" }, el("figcaption", {}, p.variable.name), p.element)));
     watcher.disconnect();
-    for (const panel of panels.slice(alwaysDrawn)) watcher.observe(panel.element);
+    for (const panel of panels.filter((p) => !p.visible)) watcher.observe(panel.element);
   });
   byId("against").onchange = () => drawVisible(panels);
   on(["run", "limits", "view"], () => drawVisible(panels));

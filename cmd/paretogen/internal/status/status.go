@@ -1,0 +1,79 @@
+// Package status says where a run stands, for the command and the explorer alike.
+package status
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/paretogen/paretogen/integration/lab"
+	"github.com/paretogen/paretogen/integration/runfile"
+	"github.com/paretogen/paretogen/moea"
+)
+
+// A Standing is a run's state and counts.
+type Standing struct {
+	State      string `json:"state"`
+	Reason     string `json:"reason"`
+	Calls      int    `json:"calls"`
+	Budget     *int   `json:"budget"`
+	InProgress int    `json:"in_progress"`
+	Failed     int    `json:"failed"`
+	Front      int    `json:"front"`
+	Improving  bool   `json:"improving"`
+}
+
+// ByHand reports whether a person makes the run's evaluations.
+func ByHand(run runfile.Run) bool { return run.Progress != nil && run.Progress.Workers == 0 }
+
+// Of leaves Front and Improving to the caller, who has the estimates. inUse is what runfile.InUse said just before the run was read.
+func Of(run runfile.Run, inUse bool) Standing {
+	s, progress := Standing{}, cmp.Or(run.Progress, &moea.Progress{})
+	for _, solution := range run.Solutions {
+		if solution.Operator != moea.ImportedOperator {
+			if s.Calls++; solution.Status.Failure() {
+				s.Failed++
+			}
+		}
+	}
+	if progress.Budget > 0 {
+		s.Budget = &progress.Budget
+	}
+	byHand, awaited := ByHand(run), len(run.Pending)+len(lab.Unfinished(run.Solutions))
+	switch ending := progress.Ending; {
+	case inUse && progress.Outage != "":
+		s.State, s.Reason = "waiting", progress.Outage
+	case inUse:
+		s.State, s.InProgress = "running", min(len(run.Pending), max(progress.Workers, 1))
+	case byHand && awaited > 0:
+		s.State, s.Reason, s.InProgress = "waiting", "results are still to be told", awaited
+	case s.Budget != nil && s.Calls >= *s.Budget && ending != moea.Aborted:
+		s.State, s.Reason = "finished", string(moea.BudgetSpent)
+	case ending == moea.SpaceExhausted || ending == moea.Stalled:
+		s.State, s.Reason = "finished", string(ending)
+	case run.Progress == nil && len(run.Pending) == 0:
+		s.State, s.Reason = "finished", "nothing is pending, and the file records no budget"
+	case byHand:
+		s.State, s.Reason = "stopped", "nothing is pending; suggest gives the next designs"
+	case ending == "":
+		s.State, s.Reason = "stopped", "its process has gone; the same command resumes it"
+	default:
+		s.State, s.Reason = "stopped", string(ending)+"; the same command resumes it"
+	}
+	return s
+}
+
+// Improvement says whether the front has advanced lately: within the last fifth of the calls, or the last ten if that is more.
+func Improvement(archive *moea.Archive) (improving bool, sentence string) {
+	what := "The front"
+	if len(archive.Problem().Objectives) == 1 {
+		what = "The best value"
+	}
+	switch quiet := archive.Quiet(); {
+	case archive.Calls() == 0 || len(archive.Points()) == 0:
+		return false, ""
+	case quiet < max(archive.Calls()/5, 10):
+		return true, what + " was still improving in the latest calls, so more are likely to gain."
+	default:
+		return false, fmt.Sprintf("%s has hardly improved in the last %d calls.", what, quiet)
+	}
+}
