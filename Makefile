@@ -52,13 +52,26 @@ bench-peers: build
 	$(GO) build -o bin/ ./bench/ours
 	python3 bench/compare.py --repeats $(REPEATS) $(ROWS)
 
-# studies repeats the published experiments at their papers' sizes, which takes days. See docs/results.md.
-COMPARISONS = dvl3 dvl10 rfiea5 rfiea8 rfiea10
+# studies repeats the published experiments with 5 seeds, two at a time, into bin/results. See examples/studies/README.md.
+STUDIES = dvl3 dvl10 rfiea transfer autoencoder learners walkpull supplychain networks
 compare = bin/paretogen compare examples/studies/comparisons/$$name.yaml --out bin/results/$$name
+transfer_flags = -data searched,partial -trends=false
+autoencoder_flags = -generations 1500 -optimum moved -data exact,searched,converged -models dae,invgp
+learners_flags = -rows 2000 -queries 50 -problems dtlz2
+walkpull_flags = -wishes 100 -models invgp,walkpull,walkpull-npp,auto
+supplychain_flags = -population 100 -generations 5,30 -budget 100 -densify 100
+networks_flags = -generations 150
+rfiea_flags = -generations 150
 studies: build
 	$(GO) build -o bin/ ./examples/studies
-	for name in supplychain networks transfer autoencoder walkpull learners; do bin/studies $$name || exit 1; done
-	for name in $(COMPARISONS); do $(compare) || exit 1; done
+	mkdir -p bin/results
+	$(MAKE) -j2 $(STUDIES:%=study-%)
+
+study-dvl3 study-dvl10: study-%:
+	name=$*; $(compare) --seeds 5 --budgets 250,500 --algorithms 'nsga3,dvl-*' > bin/results/$*.md
+
+study-%:
+	bin/studies $* -seeds 5 $($*_flags) > bin/results/$*.md
 
 # studies-quick only shows that each study runs: its figures mean little.
 studies-quick: build
@@ -69,6 +82,7 @@ studies-quick: build
 	bin/studies autoencoder -seeds 1 -rows 30 -queries 100 -wishes 2 -data noisy -optimum moved
 	bin/studies walkpull -seeds 1 -queries 200 -wishes 10 -models invgp,walkpull,walkpull-npp,auto
 	bin/studies learners -seeds 1 -rows 150 -queries 5 -objectives 3 -problems dtlz2
+	bin/studies rfiea -seeds 1 -objectives 5 -generations 3
 	for name in dvl3 dvl10; do \
 		$(compare) --seeds 1 --budgets 250 --problems 'dtlz2*' --algorithms nsga3,dvl-linear-250 && \
 		$(compare) --seeds 1 --budgets 50 --problems dtlz2-moved || exit 1; \

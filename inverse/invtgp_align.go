@@ -7,13 +7,8 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/paretogen/paretogen/internal/linalg"
-	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/internal/regress"
-	"github.com/paretogen/paretogen/moea/pareto"
 )
-
-// quickSourceRows bounds a source in a quick fit.
-const quickSourceRows = 50
 
 // An alignedSource is a source task in the target's variables.
 type alignedSource struct {
@@ -28,14 +23,7 @@ func alignSource(ctx context.Context, task SourceTask, data Dataset, own *GP, ta
 	if err := task.Validate(data); err != nil {
 		return alignedSource{}, err
 	}
-	limit := maxSourceRows
-	if data.Quick {
-		limit = quickSourceRows
-	}
-	if len(task.W) > limit {
-		kept := pareto.Spread(task.W, limit)
-		task.W, task.X = lists.Pick(task.W, kept), lists.Pick(task.X, kept)
-	}
+	task = task.thinned(data.Quick)
 	var model GP
 	if err := model.Fit(ctx, Dataset{W: task.W, X: task.X, Quick: true}); err != nil {
 		return alignedSource{}, err

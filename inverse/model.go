@@ -108,8 +108,10 @@ type PullingModel interface {
 // A SourceTask is the front of a related problem, in the terms of the present one.
 type SourceTask struct {
 	Name string
-	// W holds preferences on the source's own front, with the objectives in the target's order.
+	// W holds the designs' preferences, with the objectives in the target's order.
 	W [][]float64
+	// F holds their minimised objectives, from which GiveSources finds W for a target. If it is nil, W stands.
+	F [][]float64
 	// X holds the source's designs. A column that the target also has is scaled by
 	// the target's bounds, so it may leave [0, 1]; any other by the source's.
 	X [][]float64

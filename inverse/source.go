@@ -1,6 +1,7 @@
 package inverse
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -13,6 +14,9 @@ import (
 
 // maxSourceRows bounds the cost of transfer, which is cubic in a source's rows.
 const maxSourceRows = 500
+
+// quickSourceRows bounds a source in a quick fit.
+const quickSourceRows = 50
 
 // NewSourceTask returns the front of a related problem in the terms of the target:
 // at most 500 well-spaced feasible designs.
@@ -32,7 +36,7 @@ func NewSourceTask(name string, target moea.Problem, source *moea.Archive) (Sour
 	front = lists.Pick(front, pareto.Spread(moea.Objectives(front), maxSourceRows))
 	from, to := source.Space(), moea.NewSpace(target)
 	data := NewDataset(from, projection, front, 0)
-	task := SourceTask{Name: name, W: data.W, X: data.X, Columns: slices.Repeat([]int{-1}, from.FeatureCount())}
+	task := SourceTask{Name: name, W: data.W, F: moea.Objectives(front), X: data.X, Columns: slices.Repeat([]int{-1}, from.FeatureCount())}
 
 	variables := source.Problem().Variables
 	for j, i := range matchNames(target.VariableNames(), source.Problem().VariableNames()) {
@@ -137,4 +141,30 @@ func (s SourceTask) Validate(data Dataset) error {
 		}
 	}
 	return nil
+}
+
+// thinned returns as many well-spaced rows as a fit can afford, without their F.
+func (s SourceTask) thinned(quick bool) SourceTask {
+	limit := maxSourceRows
+	if quick {
+		limit = quickSourceRows
+	}
+	if s.F = nil; len(s.W) > limit {
+		kept := pareto.Spread(s.W, limit)
+		s.W, s.X = lists.Pick(s.W, kept), lists.Pick(s.X, kept)
+	}
+	return s
+}
+
+// GiveSources sets the sources of a model that can learn from them, placed for the data that it is about to be fitted to.
+func GiveSources(ctx context.Context, model Model, sources []SourceTask, projection Projection, points []*moea.Point, data Dataset) error {
+	learner, can := As[TransferModel](model)
+	if !can || len(sources) == 0 {
+		return nil
+	}
+	placed, err := placeSources(ctx, sources, projection, points, data)
+	if err != nil {
+		return err
+	}
+	return learner.SetSources(ctx, placed)
 }

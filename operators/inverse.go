@@ -66,10 +66,8 @@ func (l *learned) fit(ctx context.Context, points []*moea.Point, scale moea.Scal
 	l.projection = inverse.Projection{Scale: scale.Over(moea.Objectives(points))}
 	data := inverse.NewDataset(l.space, l.projection, points, l.rng.Uint64())
 	data.Quick = true
-	if model, can := inverse.As[inverse.TransferModel](l.model); can && len(l.Sources) > 0 {
-		if err := model.SetSources(ctx, l.Sources); err != nil {
-			return err
-		}
+	if err := inverse.GiveSources(ctx, l.model, l.Sources, l.projection, points, data); err != nil {
+		return err
 	}
 	warm, canWarm := inverse.As[inverse.WarmModel](l.model)
 	key := "model " + l.Name

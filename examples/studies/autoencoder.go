@@ -3,8 +3,11 @@ package main
 import (
 	"context"
 	"flag"
+	"fmt"
 	"io"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/paretogen/paretogen/moea"
 	"github.com/paretogen/paretogen/moea/problems"
@@ -18,7 +21,8 @@ func autoencoderStudy(flags *flag.FlagSet) func(context.Context, io.Writer) erro
 	queries := count(flags, "queries", 1000, "points of the front to ask for")
 	wishes := count(flags, "wishes", 1000, "how many of those the default answers")
 	generations := count(flags, "generations", 10000, "generations of NSGA-III behind a searched set")
-	kinds := list(flags, "data", "exact,noisy,searched", "training sets: Pareto designs, the same with noise, or the survivors of NSGA-III", oneOf("exact", "noisy", "searched"))
+	kinds := list(flags, "data", "exact,noisy,searched,converged", "training sets: Pareto designs, the same with noise, the survivors of NSGA-III, "+
+		"or those with their distance variables set to the optimum", oneOf("exact", "noisy", "searched", "converged"))
 	optima := list(flags, "optimum", "centre,moved", "where the distance variables are best", oneOf("centre", "moved"))
 	models := list(flags, "models", "dae,invgp,auto", "inverse models; auto is the default query", modelName)
 
@@ -27,10 +31,17 @@ func autoencoderStudy(flags *flag.FlagSet) func(context.Context, io.Writer) erro
 		switch kind {
 		case "noisy":
 			addNoise(known, 0.005, seed)
-		case "searched":
+		case "searched", "converged":
 			if known, err = taskOf(b).survivors(ctx, "nsga3", *rows, *generations, seed); err != nil {
 				return err
 			}
+		}
+		if kind == "converged" {
+			known = converged(b, known)
+		}
+		for _, x := range known {
+			f, _ := b.Values(x)
+			t.add("distance", floats.Norm(f, 2)-1) // both fronts lie on the unit sphere
 		}
 		e, err := examOf(ctx, taskOf(b), known, b.ParetoSet(*queries, 1000+seed), seed)
 		if err != nil {
@@ -39,7 +50,7 @@ func autoencoderStudy(flags *flag.FlagSet) func(context.Context, io.Writer) erro
 		return e.sitAll(ctx, *models, *wishes, t)
 	}
 	return func(ctx context.Context, out io.Writer) error {
-		heading(out, "IGD ratio / RMSE_f", slices.Concat([]string{"Problem", "Optimum", "Data"}, *models)...)
+		heading(out, "IGD ratio / RMSE_f", slices.Concat([]string{"Problem", "Optimum", "Data", "Distance from the front"}, *models)...)
 		for _, name := range []string{"dtlz2", "dtlz5"} {
 			for _, optimum := range *optima {
 				b, err := benchmark(name, problems.Size{Variables: *variables, Objectives: 3}, optimum == "moved")
@@ -53,6 +64,7 @@ func autoencoderStudy(flags *flag.FlagSet) func(context.Context, io.Writer) erro
 							return err
 						}
 					}
+					cells = append(cells, fmt.Sprintf("%.3f", t.median("distance")))
 					for _, model := range *models {
 						cells = append(cells, t.text("ratio "+model)+" / "+t.text("f "+model))
 					}

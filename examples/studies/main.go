@@ -30,7 +30,7 @@ func main() {
 func run(ctx context.Context, args []string, out io.Writer) error {
 	studies := map[string]study{
 		"supplychain": supplyChainStudy, "networks": networksStudy, "transfer": transferStudy,
-		"autoencoder": autoencoderStudy, "walkpull": walkPullStudy, "learners": learnersStudy,
+		"autoencoder": autoencoderStudy, "walkpull": walkPullStudy, "learners": learnersStudy, "rfiea": rfieaStudy,
 	}
 	if len(args) == 0 || studies[args[0]] == nil {
 		return fmt.Errorf("name a study first: %s; add -h for its flags", strings.Join(slices.Sorted(maps.Keys(studies)), ", "))

@@ -47,29 +47,46 @@ func (t task) evaluate(ctx context.Context, designs [][]float64) (*moea.Archive,
 	return moea.NewArchive(t.Problem, solutions...)
 }
 
-// survivors returns the last population of a textbook NSGA. A long run passes
+// evolve returns the population after some generations. A long run passes
 // its population to a new engine now and then, so that the archive stays small.
-func (t task) survivors(ctx context.Context, core string, n, generations int, seed uint64) (designs [][]float64, err error) {
+func (t task) evolve(ctx context.Context, options paretogen.Options, generations int) ([]moea.KnownDesign, error) {
 	const leg = 300
-	var start []moea.KnownDesign
-	for ; generations > 0; generations, seed = generations-leg, seed+1000 {
-		engine, err := paretogen.NewEngine(t.Problem, paretogen.Options{Seed: seed, Start: start, Algorithm: textbook(core, n)})
+	for ; generations > 0; generations, options.Seed = generations-leg, options.Seed+1000 {
+		engine, err := paretogen.NewEngine(t.Problem, options)
 		for g := 0; g < min(generations, leg) && err == nil; g++ {
 			var trials []moea.Trial
-			if trials, err = engine.Ask(ctx, n); err == nil {
+			if trials, err = engine.Ask(ctx, options.Algorithm.Population); err == nil {
 				err = engine.Evaluate(ctx, t, trials, moea.RunOptions{})
 			}
 		}
 		if err != nil {
 			return nil, err
 		}
-		start, designs = nil, nil
+		options.Start = nil
 		for _, p := range engine.Population() {
 			s, _ := engine.Archive().Solution(p.ID)
-			start, designs = append(start, moea.KnownDesign{X: s.X, F: s.F}), append(designs, s.X)
+			options.Start = append(options.Start, moea.KnownDesign{X: s.X, F: s.F})
 		}
 	}
-	return designs, nil
+	return options.Start, nil
+}
+
+// survivors returns the last population of a textbook NSGA.
+func (t task) survivors(ctx context.Context, core string, n, generations int, seed uint64) (designs [][]float64, err error) {
+	last, err := t.evolve(ctx, paretogen.Options{Seed: seed, Algorithm: textbook(core, n)}, generations)
+	for _, d := range last {
+		designs = append(designs, d.X)
+	}
+	return designs, err
+}
+
+// converged returns the designs with their distance variables at the optimum, which changes only how far they are from the front.
+func converged(b problems.Benchmark, designs [][]float64) (moved [][]float64) {
+	positions, optimum := len(b.Objectives)-1, b.ParetoSet(1, 1)[0]
+	for _, x := range designs {
+		moved = append(moved, slices.Concat(x[:positions], optimum[positions:]))
+	}
+	return moved
 }
 
 // asSource returns some designs of t as a source for the target.
@@ -143,18 +160,17 @@ func (e exam) sit(ctx context.Context, model, label string, t tally) error {
 
 // predict returns a model's own designs, with no refinement, as the papers take them.
 func (e exam) predict(ctx context.Context, model inverse.Model, archive *moea.Archive) ([][]float64, error) {
-	if learner, transfers := model.(inverse.TransferModel); transfers {
-		if err := learner.SetSources(ctx, e.sources); err != nil {
-			return nil, err
-		}
-	}
 	front := moea.Best(archive.Points())
 	projection := inverse.NewProjection(moea.Objectives(front))
 	var preferences [][]float64
 	for _, f := range e.wishes {
 		preferences = append(preferences, projection.Preference(f))
 	}
-	return fitAndPredict(ctx, model, archive.Space(), inverse.NewDataset(archive.Space(), projection, front, e.seed), preferences)
+	data := inverse.NewDataset(archive.Space(), projection, front, e.seed)
+	if err := inverse.GiveSources(ctx, model, e.sources, projection, front, data); err != nil {
+		return nil, err
+	}
+	return fitAndPredict(ctx, model, archive.Space(), data, preferences)
 }
 
 func fitAndPredict(ctx context.Context, model inverse.Model, space *moea.Space, data inverse.Dataset, at [][]float64) ([][]float64, error) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"flag"
 	"fmt"
@@ -8,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/moea"
@@ -31,8 +34,9 @@ func transferStudy(flags *flag.FlagSet) func(context.Context, io.Writer) error {
 		wishes:      count(flags, "wishes", 200, "queries that the default answers, with -trends"),
 		shrink:      count(flags, "shrink", 1, "divide the thesis's numbers of rows and queries by this"),
 		trends:      flags.Bool("trends", true, "also vary the sources and the target's rows, and ask the default"),
-		data: list(flags, "data", "searched,converged,exact", "training sets: the survivors of NSGA-III, "+
-			"the same with their distance variables set to the optimum, or random Pareto designs", oneOf("searched", "converged", "exact")),
+		data: list(flags, "data", "searched,converged,exact,partial", "training sets: the survivors of NSGA-III, "+
+			"the same with their distance variables set to the optimum, random Pareto designs, or such designs from a quarter of the target's front",
+			oneOf("searched", "converged", "exact", "partial")),
 	}
 	names := list(flags, "problems", "dtlz1a,dtlz2a,dtlz3a", "target problems", oneOf("dtlz1a", "dtlz2a", "dtlz3a"))
 	objectives := list(flags, "objectives", "4,5,6,7", "numbers of objectives", oneOf("4", "5", "6", "7"))
@@ -83,7 +87,7 @@ func (s transfer) measure(ctx context.Context, name string, c transferCase) (map
 	if err != nil {
 		return nil, err
 	}
-	tallies, front := map[string]tally{"searched": {}, "converged": {}, "exact": {}}, target.Front(c.queries / *s.shrink)
+	tallies, front := map[string]tally{"searched": {}, "converged": {}, "exact": {}, "partial": {}}, target.Front(c.queries / *s.shrink)
 	for _, seed := range seedsUpTo(*s.seeds) {
 		sources, rows := map[string][]inverse.SourceTask{}, map[string][][][]float64{}
 		for k := 1; k <= 3; k++ {
@@ -96,7 +100,7 @@ func (s transfer) measure(ctx context.Context, name string, c transferCase) (map
 				return nil, err
 			}
 			for _, data := range *s.data {
-				learnt, err := taskOf(source).asSource(ctx, taskOf(target), sets[data])
+				learnt, err := taskOf(source).asSource(ctx, taskOf(target), sets[strings.Replace(data, "partial", "exact", 1)])
 				if err != nil {
 					return nil, err
 				}
@@ -122,18 +126,20 @@ func (s transfer) measure(ctx context.Context, name string, c transferCase) (map
 	return tallies, nil
 }
 
-// trainingSets returns designs by kind. A converged set differs from the searched one only in its distance from the front.
+// trainingSets returns designs by kind.
 func (s transfer) trainingSets(ctx context.Context, b problems.Benchmark, n int, seed uint64) (sets map[string][][]float64, err error) {
 	n = max(n / *s.shrink, 2)
 	sets = map[string][][]float64{"exact": b.ParetoSet(n, seed)}
-	if slices.Equal(*s.data, []string{"exact"}) {
+	many := b.ParetoSet(4*n, seed)
+	centre := many[0]
+	slices.SortStableFunc(many, func(x, y []float64) int {
+		return cmp.Compare(floats.Distance(x, centre, 2), floats.Distance(y, centre, 2))
+	})
+	if sets["partial"] = many[:n]; !slices.Contains(*s.data, "searched") && !slices.Contains(*s.data, "converged") {
 		return sets, nil
 	}
 	sets["searched"], err = taskOf(b).survivors(ctx, "nsga3", n, *s.generations, seed)
-	positions := len(b.Objectives) - 1
-	for _, x := range sets["searched"] {
-		sets["converged"] = append(sets["converged"], slices.Concat(x[:positions], sets["exact"][0][positions:]))
-	}
+	sets["converged"] = converged(b, sets["searched"])
 	return sets, err
 }
 
@@ -141,9 +147,10 @@ func (s transfer) trainingSets(ctx context.Context, b problems.Benchmark, n int,
 func (s transfer) examine(ctx context.Context, e exam, rows [][][]float64, sources []inverse.SourceTask, t tally) error {
 	// The rotated source is as smooth as a true one, but its designs belong elsewhere on the front.
 	shuffled, rotated := sources[2], sources[2]
-	shuffled.X, rotated.W = pick(shuffled.X, moea.NewRNG(e.seed, 0).Perm(len(shuffled.X))), nil
-	for _, w := range sources[2].W {
-		rotated.W = append(rotated.W, slices.Concat(w[1:], w[:1]))
+	shuffled.X, rotated.W, rotated.F = pick(shuffled.X, moea.NewRNG(e.seed, 0).Perm(len(shuffled.X))), nil, nil
+	for h, w := range sources[2].W {
+		f := sources[2].F[h]
+		rotated.W, rotated.F = append(rotated.W, slices.Concat(w[1:], w[:1])), append(rotated.F, slices.Concat(f[1:], f[:1]))
 	}
 	type sitting struct {
 		label   string

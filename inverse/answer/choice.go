@@ -205,10 +205,8 @@ func (a *Advisor) crossValidate(ctx context.Context, name string) ([][]float64, 
 func (a *Advisor) fit(ctx context.Context, model inverse.Model, points []*moea.Point, quick bool) error {
 	data := inverse.NewDataset(a.archive.Space(), a.projection, points, a.options.Seed)
 	data.Quick = quick
-	if m, can := inverse.As[inverse.TransferModel](model); can && len(a.options.Sources) > 0 {
-		if err := m.SetSources(ctx, a.options.Sources); err != nil {
-			return err
-		}
+	if err := inverse.GiveSources(ctx, model, a.options.Sources, a.projection, points, data); err != nil {
+		return err
 	}
 	if m, can := inverse.As[inverse.GuidedModel](model); can && !quick && a.surrogate != nil && !a.frontOnly {
 		m.SetGuide(inverse.NewGuide(a.surrogate, a.projection, points))

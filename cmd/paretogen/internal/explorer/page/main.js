@@ -73,7 +73,8 @@ mountStanding();
 mountConditions(report?.forecasts);
 for (const mount of [mountControls, mountChoice, mountSettings, mountPins, mountVerify, mountChart, mountVariables, mountProgress, mountMemory]) mount();
 on(["problem"], () => showExplanation(null));
-new ResizeObserver(() => state.run.outputs && announce("view")).observe(byId("header"));
+const sizes = new ResizeObserver(() => state.run.outputs && announce("view"));
+for (const id of ["header", "chart"]) sizes.observe(byId(id));
 
 if (report) {
   state.standing = report.standing;
