@@ -45,7 +45,7 @@ cross:
 	done
 	$(GO) test -tags purego ./internal/linalg
 
-# bench-peers needs python3 and micromamba. See docs/speed.md.
+# bench-peers needs python3 and micromamba. See bench/README.md.
 ROWS ?=
 REPEATS ?= 3
 bench-peers: build

@@ -44,7 +44,7 @@ func TestGenerationsAllocateNothingPerIndividual(t *testing.T) {
 	}
 }
 
-// These are rows of docs/speed.md without their peers, for profiling.
+// These are rows of bench/README.md without their peers, for profiling.
 func BenchmarkRuns(b *testing.B) {
 	textbook := func(population int) paretogen.Algorithm {
 		return paretogen.Algorithm{Population: population, Operators: []string{"sbx"}, NoScreen: true}

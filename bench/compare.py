@@ -1,4 +1,4 @@
-"""Time paretogen beside its peers, and print the tables of docs/speed.md.
+"""Time paretogen beside its peers, and print the tables of bench/README.md.
 
 Each side of a row is a process of its own, on one thread. It reads a job, sets it
 up, and then does the work once for every seed that it is sent. The sides take turns.

@@ -63,10 +63,9 @@ func asSourceTask(t *testing.T, target, source problems.Benchmark, x [][]float64
 // one is as smooth as the original, but its objectives are rotated, so its designs belong elsewhere on the front.
 func badSources(source inverse.SourceTask) []inverse.SourceTask {
 	unrelated, misleading := source, source
-	unrelated.X, misleading.W = lists.Pick(source.X, moea.NewRNG(1, 0).Perm(len(source.X))), nil
-	for _, w := range source.W {
-		misleading.W = append(misleading.W, slices.Concat(w[1:], w[:1]))
-	}
+	unrelated.X = lists.Pick(source.X, moea.NewRNG(1, 0).Perm(len(source.X)))
+	rotated := func(w []float64) []float64 { return slices.Concat(w[1:], w[:1]) }
+	misleading.W, misleading.F = lists.Map(source.W, rotated), lists.Map(source.F, rotated)
 	return []inverse.SourceTask{unrelated, misleading}
 }
 
@@ -81,10 +80,11 @@ func transferScore(t *testing.T, b problems.Benchmark, x, front [][]float64, sou
 		}
 		return w
 	}
-	model := inverse.Builtin()["invtgp"]().(inverse.TransferModel)
-	err := model.SetSources(t.Context(), sources)
+	model, data := inverse.Builtin()["invtgp"](), inverse.Dataset{W: preferences(known), X: x}
+	points := lists.Map(known, func(f []float64) *moea.Point { return &moea.Point{F: f} })
+	err := inverse.GiveSources(t.Context(), model, sources, projection, points, data)
 	if err == nil {
-		err = model.Fit(t.Context(), inverse.Dataset{W: preferences(known), X: x})
+		err = model.Fit(t.Context(), data)
 	}
 	if err == nil {
 		x, err = model.Predict(t.Context(), preferences(front))
@@ -131,5 +131,23 @@ func TestTransferOnAThesisProblem(t *testing.T) {
 	}
 	if cost > 0.05 {
 		t.Error("a bad source costs more than 5%")
+	}
+}
+
+// The target's results lie in one corner of the front, and the source is the same problem in other units.
+func TestTransferHelpsBeyondAPartOfTheFront(t *testing.T) {
+	b, err := problems.New("dtlz2", problems.Size{Objectives: 3, Variables: 4})
+	if err != nil {
+		t.Fatal(err)
+	}
+	part := slices.DeleteFunc(b.ParetoSet(100, 1), func(x []float64) bool { return x[0] > 0.4 || x[1] > 0.4 })
+	front := b.Front(91)
+	alone, _ := transferScore(t, b, part, front)
+	for _, factor := range []float64{1, 1000} {
+		source := asSourceTask(t, b, b, b.ParetoSet(300, 2))
+		source.F = lists.Map(source.F, func(f []float64) []float64 { return []float64{factor * f[0], f[1] + factor - 1, f[2]} })
+		if helped, _ := transferScore(t, b, part, front, source); helped > alone/2 {
+			t.Errorf("with a factor of %v, the error is %.3g with the source and %.3g without", factor, helped, alone)
+		}
 	}
 }

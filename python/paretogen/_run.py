@@ -5,7 +5,7 @@ import threading
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, final
 
 from ._calls import Calls, Function, failure, success
 from ._link import Link, Message, ParetogenError
@@ -28,6 +28,7 @@ class Trial:
     design: Row
 
 
+@final
 class Run:
     """The run in the file at `path`. Reading and asking it needs no study; `optimize` and `ask` do.
 

@@ -1,4 +1,4 @@
-# What screening and each operator add to the default search. See docs/search.md.
+# What screening and each operator add to the default search. See bench/methods/search.md.
 problems:
   - {name: zdt1, variables: 12, shift: 1}
   - {name: dtlz2, variables: 8, shift: 1}

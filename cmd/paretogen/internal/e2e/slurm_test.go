@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 	"sync"
@@ -37,9 +36,9 @@ func newNode(f folder) node {
 			f.Skipf("the script needs %s, which is not on the PATH", tool)
 		}
 	}
-	page, err := os.ReadFile("../../../../docs/clusters.md")
+	script, err := os.ReadFile("../../../../examples/slurm/job.sh")
 	must(err)
-	f.write("job.sh", regexp.MustCompile("(?s)```sh\n(#!/bin/bash\n#SBATCH.*?)```").FindStringSubmatch(string(page))[1])
+	f.write("job.sh", string(script))
 	n := node{f, f.TempDir(), newFolder(f.T)}
 	n.install("hostname", "echo 127.0.0.1")
 	n.install("nats-server", fmt.Sprintf(`echo "$NATS_TOKEN" >> %q/tokens; exec %q "$@" -a 127.0.0.1`, n.programs.dir, natsServer()))

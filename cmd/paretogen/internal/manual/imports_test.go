@@ -120,14 +120,14 @@ func TestImportsOfTheRootStayLight(t *testing.T) {
 }
 
 func TestPackagesAreDocumented(t *testing.T) {
-	codeMap := readFile("docs/code.md")
+	codeMap := readFile("CONTRIBUTING.md")
 	for _, p := range ours(t) {
 		name := short(p.ImportPath)
 		if p.Doc == "" {
 			t.Errorf("%s has no doc comment", name)
 		}
 		if !within(name, "examples", "bench") && !strings.Contains(codeMap, "`"+name+"`") {
-			t.Errorf("docs/code.md lacks %s", name)
+			t.Errorf("CONTRIBUTING.md lacks %s", name)
 		}
 		private := p.Name == "main" || within(name, "internal", "cmd", "integration/internal")
 		if !private && !hasCheckedExample(p) {

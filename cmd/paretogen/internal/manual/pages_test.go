@@ -59,7 +59,7 @@ func readPage(path string) page {
 
 func pages() []page {
 	var all []page
-	for _, pattern := range []string{"*.md", "docs/*.md", "examples/*.md", "examples/*/*.md", "bench/*/*.md"} {
+	for _, pattern := range []string{"*.md", "docs/*.md", "examples/*.md", "examples/*/*.md", "bench/*.md", "bench/*/*.md", "plugins/*/*.md"} {
 		for _, path := range must(filepath.Glob(filepath.Join(root, pattern))) {
 			all = append(all, readPage(filepath.ToSlash(must(filepath.Rel(root, path)))))
 		}
@@ -121,8 +121,8 @@ func TestLinksResolve(t *testing.T) {
 
 func TestIndexesAreComplete(t *testing.T) {
 	for _, p := range pages() {
-		if strings.HasPrefix(p.path, "docs/") && !strings.Contains(readFile("README.md"), "]("+p.path+") |") {
-			t.Errorf("the README's table lacks %s", p.path)
+		if strings.HasPrefix(p.path, "docs/") && !strings.Contains(readFile("README.md"), "]("+p.path+")") {
+			t.Errorf("the README lacks %s", p.path)
 		}
 	}
 	for _, entry := range must(os.ReadDir(filepath.Join(root, "examples"))) {

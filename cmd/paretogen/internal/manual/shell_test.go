@@ -111,7 +111,7 @@ func TestShellBlocksRun(t *testing.T) {
 	reader{T: t, bin: bin}.run(root, install)
 	for path, phrases := range map[string][]string{
 		"README.md":        {"40 evaluations in", "unused_sd", "100 evaluations in bracket/study.db", "stiffness_sd"},
-		"docs/tutorial.md": {"found 40 evaluations", "60 evaluations in pipe/study.db", "loss_actual", "<html", "pipe.html"},
+		"docs/tutorial.md": {"found 40 evaluations", "60 evaluations in pipe/study.db", "loss_actual", "<html", "pipe.html", "80 evaluations in pipe/study.db"},
 	} {
 		t.Run(path, func(t *testing.T) {
 			printed := reader{t, t.TempDir(), bin}.follow(path)
