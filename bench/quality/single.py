@@ -43,7 +43,7 @@ def optuna_gp(problem: Problem, seed: int) -> float:
 
 def ours(name: str, problem: Problem, seed: int) -> float:
     with tempfile.TemporaryDirectory() as folder:
-        first = {"objectives": [{"name": "f1", "goal": "min"}]}
+        first: dict[str, object] = {"objectives": [{"name": "f1", "goal": "min"}]}
         rows = run_study(args.binary, args.suite.resolve(), name, problem, BUDGET, seed, Path(folder), first)
     return best(problem, rows[:, len(problem.lower) :])
 

@@ -21,7 +21,8 @@ Row = dict[str, float]
 
 def run(folder: Path, seed: int, budget: int, out: str, study: str = "study.yaml") -> list[Row]:
     paretogen(args.binary, "run", str(folder / study), "--seed", str(seed), "--budget", str(budget), "--out", str(folder / out))
-    return json.loads(paretogen(args.binary, "export", str(folder / out), "--format", "json"))
+    rows: list[Row] = json.loads(paretogen(args.binary, "export", str(folder / out), "--format", "json"))
+    return rows
 
 
 def within(rows: list[Row]) -> list[Row]:
