@@ -7,7 +7,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 	"sync"
 	"testing"
 
@@ -52,16 +51,6 @@ func guardCases(t *testing.T) []guardCase {
 	}
 }
 
-func unitProblem(variables int, objectives ...string) (p moea.Problem) {
-	for j := range variables {
-		p.Variables = append(p.Variables, moea.Real(fmt.Sprint("x", j+1), 0, 1))
-	}
-	for _, name := range objectives {
-		p.Objectives = append(p.Objectives, moea.Minimize(name))
-	}
-	return p
-}
-
 // coupledBowls measures the squared distances from two points along axes that mix all the variables. The Pareto set is the line between them.
 func coupledBowls(d, budget int, igd, miss float64) guardCase {
 	rng := moea.NewRNG(5, 0)
@@ -95,13 +84,6 @@ func cutArc(budget int, igd, miss float64) guardCase {
 	}
 	front := curve(100, func(f1 float64) float64 { return math.Sqrt(max(0.64-f1*f1, 0)) }, [2]float64{0, 0.8})
 	return guardCase{"arc", problem, values, front, budget, igd, miss}
-}
-
-func evaluatorOf(values func(x []float64) (f, g []float64)) moea.Func {
-	return func(_ context.Context, x []float64) (f, g []float64, err error) {
-		f, g = values(slices.Clone(x))
-		return f, g, nil
-	}
 }
 
 // measure runs a search and asks it for points of the true front. An infeasible answer misses by a fifth of the front.

@@ -20,20 +20,6 @@ import (
 
 // These tests give the search and the queries outputs as real simulators make them.
 
-type byName = map[string]float64
-
-// offBowl is how far a design of four variables is from the Pareto set of bowl.
-func offBowl(x []float64) (g float64) {
-	for _, v := range x[1:] {
-		g += (v - 0.3) * (v - 0.3)
-	}
-	return g
-}
-
-func bowl(x []float64) (f, g []float64) {
-	return []float64{x[0], 1 - math.Sqrt(x[0]) + offBowl(x)}, nil
-}
-
 // bowlIGD scores the true values of some designs, against the part of the front from a given f1.
 func bowlIGD(solutions []moea.Solution, from float64) float64 {
 	var truth [][]float64
@@ -42,15 +28,6 @@ func bowlIGD(solutions []moea.Solution, from float64) float64 {
 		truth = append(truth, f)
 	}
 	return indicator.IGDPlus(truth, curve(200, func(f1 float64) float64 { return 1 - math.Sqrt(f1) }, [2]float64{from, 1}))
-}
-
-func query(t *testing.T, result *paretogen.Result, q inverse.Query) inverse.Answer {
-	t.Helper()
-	answer, err := result.Query(t.Context(), q)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return answer
 }
 
 func TestLimitsHoldOnAnOutputOfManyDecades(t *testing.T) {

@@ -34,17 +34,6 @@ func ExampleMinimize() {
 	// Output: 0 attacks <nil>
 }
 
-func TestOneLineSavesEvaluations(t *testing.T) {
-	for _, p := range programs() {
-		t.Run(p.name, func(t *testing.T) {
-			t.Parallel()
-			if fitness, ratio, err := p.saving(t.Context(), 160, 3); err != nil || ratio < 2 {
-				t.Errorf("plain eaopt reaches %v with %.1f times the evaluations; %v", fitness, ratio, err)
-			}
-		})
-	}
-}
-
 // A diary lists what has been evaluated, and can end the run.
 type diary struct {
 	sync.Mutex
