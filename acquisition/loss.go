@@ -37,14 +37,13 @@ func chooseByLoss(state State, candidates []Candidate, n int) (chosen []int) {
 		}
 		return reached - state.Goal.Loss(z, none)
 	}
-	for draws := [][]float64{none}; len(chosen) < min(n, len(candidates)); {
+	for len(chosen) < min(n, len(candidates)) {
+		draws := [][]float64{none}
 		switch {
 		case state.Breeding && len(chosen) > 0:
 			draws = normalDraws(1, m, state.RNG)
 		case !state.Breeding && state.RNG.Float64() < exploration:
 			draws = normalDraws(lossDraws, m, state.RNG)
-		default:
-			draws = [][]float64{none}
 		}
 		best := lists.Lowest(len(options), 1, func(k int) float64 {
 			if taken[k] {

@@ -34,12 +34,13 @@ func (s *Space) Conditions() []int { return s.conditions }
 
 func (p Problem) validateConditions() error {
 	for j, v := range p.Variables {
-		switch {
-		case !v.Given:
-		case v.When != nil:
+		if !v.Given {
+			continue
+		}
+		if v.When != nil {
 			return &ProblemError{List: "variables", Index: j, Name: v.Name, Field: "when", Reason: "a condition is always given, so it takes no when; remove that"}
-		case slices.ContainsFunc(p.Mixtures, func(m Mixture) bool { return slices.Contains(m.Of, v.Name) }):
-			at := slices.IndexFunc(p.Mixtures, func(m Mixture) bool { return slices.Contains(m.Of, v.Name) })
+		}
+		if at := slices.IndexFunc(p.Mixtures, func(m Mixture) bool { return slices.Contains(m.Of, v.Name) }); at >= 0 {
 			return &ProblemError{List: "mixtures", Index: at, Name: p.Mixtures[at].String(), Field: "of", Reason: fmt.Sprintf("%s is a condition, and shares must be free to change; use a rule", v.Name)}
 		}
 	}

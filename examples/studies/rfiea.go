@@ -34,14 +34,14 @@ func rfieaStudy(flags *flag.FlagSet) func(context.Context, io.Writer) error {
 				if err != nil {
 					return err
 				}
-				t, cells := tally{}, []string{word, name}
+				t, cells, front := tally{}, []string{word, name}, b.Front(500)
 				for a, algorithm := range algorithms {
 					for _, seed := range seedsUpTo(*seeds) {
 						last, err := taskOf(b).evolve(ctx, paretogen.Options{Seed: seed, Algorithm: algorithm}, *generations)
 						if err != nil {
 							return err
 						}
-						t.add(labels[a], scaledIGD(last, b.Front(500)))
+						t.add(labels[a], scaledIGD(last, front))
 					}
 					cells = append(cells, t.text(labels[a]))
 				}

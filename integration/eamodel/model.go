@@ -205,8 +205,10 @@ func (m *Model) begin(ctx context.Context, ga *eaopt.GA, newGenome func(*rand.Ra
 // Apply breeds one generation of an island or of a species. It is for the GA to call.
 func (m *Model) Apply(pop *eaopt.Population) error {
 	if m.run == nil || m.run.islandOf(pop.RNG) == nil {
-		if len(pop.Individuals) > 0 && checkNotSwarm(pop.Individuals[0].Genome) != nil {
-			return fmt.Errorf("eamodel: %w", checkNotSwarm(pop.Individuals[0].Genome))
+		if len(pop.Individuals) > 0 {
+			if err := checkNotSwarm(pop.Individuals[0].Genome); err != nil {
+				return fmt.Errorf("eamodel: %w", err)
+			}
 		}
 		return errNotAttached
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/fingerprint"
+	"github.com/paretogen/paretogen/cmd/paretogen/internal/status"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/study"
 	"github.com/paretogen/paretogen/integration/runfile"
 )
@@ -39,7 +40,7 @@ func (f *runFlags) reconcile(c *console, s *study.Study, watch *fingerprint.Watc
 	if spent > 0 {
 		c.note("%s of the budget of %d went to an earlier simulator. Their results guide the search, and are not on the front.", counted(spent, "call"), s.Options.Budget)
 	}
-	s.Options.TransferFrom, s.Options.Budget = append(s.Options.TransferFrom, earlier...), max(s.Options.Budget-spent, min(tallyOf(run.Solutions).calls, s.Options.Budget))
+	s.Options.TransferFrom, s.Options.Budget = append(s.Options.TransferFrom, earlier...), max(s.Options.Budget-spent, min(status.TallyOf(run.Solutions).Calls, s.Options.Budget))
 	if s.Options.Budget <= 0 {
 		return run, errors.New("that leaves none for this simulator; give a larger --budget")
 	}

@@ -63,18 +63,11 @@ func (f *suggestFlags) run(ctx context.Context, c *console, studyPath string) er
 		return err
 	}
 	runPath := cmp.Or(f.out, strings.TrimSuffix(studyPath, filepath.Ext(studyPath))+".db")
-	if err := s.LoadPastWork(runPath, c.note); err != nil {
-		return err
-	}
-	if err := applyCorrections(c, s, runPath); err != nil {
-		return err
-	}
-	running, err := startPlugins(ctx, s, s.PluginNames(), c.note)
+	running, err := c.prepare(ctx, s, runPath, c.note)
 	if err != nil {
 		return err
 	}
 	defer running.close()
-	s.Options.Algorithm.Models = running.models
 	round, err := lab.SuggestGiven(ctx, runPath, s.Problem, s.Options, f.count, conditions)
 	if err != nil {
 		return err
@@ -160,4 +153,20 @@ func retract(c *console, path string, lists []string, undo bool) error {
 		}
 	}
 	return nil
+}
+
+// prepare makes a study ready to search into a run file: it reads its past work and starts its plugins.
+func (c *console) prepare(ctx context.Context, s *study.Study, runPath string, note func(string, ...any)) (*pluginSet, error) {
+	if err := s.LoadPastWork(runPath, note); err != nil {
+		return nil, err
+	}
+	if err := applyCorrections(c, s, runPath); err != nil {
+		return nil, err
+	}
+	running, err := startPlugins(ctx, s, s.PluginNames(), note)
+	if err != nil {
+		return nil, err
+	}
+	s.Options.Algorithm.Models = running.models
+	return running, nil
 }

@@ -17,17 +17,10 @@ func linkCommand(c *console) *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return link.Serve(cmd.Context(), os.Stdin, c.stdout, func(ctx context.Context, s *study.Study, runPath string, note func(string, ...any)) (func(), error) {
-				if err := s.LoadPastWork(runPath, note); err != nil {
-					return nil, err
-				}
-				if err := applyCorrections(c, s, runPath); err != nil {
-					return nil, err
-				}
-				running, err := startPlugins(ctx, s, s.PluginNames(), note)
+				running, err := c.prepare(ctx, s, runPath, note)
 				if err != nil {
 					return nil, err
 				}
-				s.Options.Algorithm.Models = running.models
 				return running.close, nil
 			})
 		},

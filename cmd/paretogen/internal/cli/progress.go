@@ -10,6 +10,7 @@ import (
 	"github.com/vbauerster/mpb/v8"
 	"github.com/vbauerster/mpb/v8/decor"
 
+	"github.com/paretogen/paretogen/cmd/paretogen/internal/status"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
 	"github.com/paretogen/paretogen/moea"
 )
@@ -23,31 +24,11 @@ const (
 	failuresAnnounced = 3
 )
 
-// A tally counts simulator calls.
-type tally struct{ calls, failures int }
-
-func tallyOf(solutions []moea.Solution) tally {
-	var t tally
-	for _, s := range solutions {
-		t.add(s)
-	}
-	return t
-}
-
-func (t *tally) add(s moea.Solution) {
-	if s.Operator == moea.ImportedOperator {
-		return
-	}
-	if t.calls++; s.Status.Failure() {
-		t.failures++
-	}
-}
-
 // A progress shows how far a run is: as a bar on a terminal, and otherwise as occasional lines.
 type progress struct {
 	overhear func(message string) // if set, is also told of outages and hints
 	budget   int
-	before   tally
+	before   status.Tally
 	started  time.Time
 	bar      *mpb.Bar // nil off a terminal
 
@@ -56,7 +37,7 @@ type progress struct {
 	bars    *mpb.Progress // nil unless the bar is being drawn
 
 	counting sync.Mutex // the bar reads now from its own goroutine
-	now      tally
+	now      status.Tally
 
 	lineAt    time.Time
 	lineCalls int
@@ -64,25 +45,25 @@ type progress struct {
 }
 
 // start begins to show a run that has already made some calls. Notes may come before it.
-func (p *progress) start(before tally, budget int) {
+func (p *progress) start(before status.Tally, budget int) {
 	p.writing.Lock()
 	defer p.writing.Unlock()
-	p.budget, p.before, p.now, p.lineCalls = budget, before, before, before.calls
+	p.budget, p.before, p.now, p.lineCalls = budget, before, before, before.Calls
 	p.started, p.lineAt = time.Now(), time.Now()
-	if terminalWidth(p.out) > 0 && before.calls < budget {
+	if terminalWidth(p.out) > 0 && before.Calls < budget {
 		p.bars = mpb.New(mpb.WithOutput(p.out))
 		p.bar = p.bars.AddBar(int64(budget), mpb.BarWidth(30),
 			mpb.AppendDecorators(decor.Any(func(decor.Statistics) string { return p.status() })))
-		p.bar.SetCurrent(int64(before.calls))
+		p.bar.SetCurrent(int64(before.Calls))
 	}
 }
 
 func (p *progress) observe(event moea.Event) {
 	p.counting.Lock()
-	p.now.add(event.Solution)
+	p.now.Add(event.Solution)
 	// The difference is that of failures which have been taken back.
-	if taken := p.now.calls - event.Archive.Calls(); taken > 0 {
-		p.now = tally{p.now.calls - taken, max(p.now.failures-taken, 0)}
+	if taken := p.now.Calls - event.Archive.Calls(); taken > 0 {
+		p.now = status.Tally{Calls: p.now.Calls - taken, Failures: max(p.now.Failures-taken, 0)}
 	}
 	now := p.now
 	p.counting.Unlock()
@@ -94,12 +75,12 @@ func (p *progress) observe(event moea.Event) {
 		}
 	}
 	if p.bar != nil {
-		p.bar.SetCurrent(int64(now.calls))
+		p.bar.SetCurrent(int64(now.Calls))
 		return
 	}
-	gap, newTenth := time.Since(p.lineAt), 10*now.calls/p.budget > 10*p.lineCalls/p.budget
-	if gap >= maxLineGap || newTenth && gap >= minLineGap || now.calls == p.budget {
-		p.lineAt, p.lineCalls = time.Now(), now.calls
+	gap, newTenth := time.Since(p.lineAt), 10*now.Calls/p.budget > 10*p.lineCalls/p.budget
+	if gap >= maxLineGap || newTenth && gap >= minLineGap || now.Calls == p.budget {
+		p.lineAt, p.lineCalls = time.Now(), now.Calls
 		p.note("%s", p.status())
 	}
 }
@@ -109,13 +90,13 @@ func (p *progress) status() string {
 	now := p.now
 	p.counting.Unlock()
 
-	text := fmt.Sprintf("%d/%d evaluations", now.calls, p.budget)
-	if now.failures > 0 {
-		text += fmt.Sprintf(", %d failed", now.failures)
+	text := fmt.Sprintf("%d/%d evaluations", now.Calls, p.budget)
+	if now.Failures > 0 {
+		text += fmt.Sprintf(", %d failed", now.Failures)
 	}
 	elapsed := time.Since(p.started)
 	text += fmt.Sprintf(", %v", elapsed.Round(time.Second))
-	if done, left := now.calls-p.before.calls, p.budget-now.calls; done > 0 && left > 0 {
+	if done, left := now.Calls-p.before.Calls, p.budget-now.Calls; done > 0 && left > 0 {
 		text += fmt.Sprintf(", about %v left", (elapsed / time.Duration(done) * time.Duration(left)).Round(time.Second))
 	}
 	return text

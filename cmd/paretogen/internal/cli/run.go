@@ -16,6 +16,7 @@ import (
 
 	"github.com/paretogen/paretogen"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/fingerprint"
+	"github.com/paretogen/paretogen/cmd/paretogen/internal/status"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/study"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
 	"github.com/paretogen/paretogen/integration/cluster"
@@ -190,18 +191,18 @@ func (f *runFlags) optimize(ctx context.Context, c *console, s *study.Study, run
 
 	options := s.Options
 	options.Algorithm.Models = running.models
-	before := tallyOf(stored)
+	before := status.TallyOf(stored)
 	switch {
-	case before.calls >= options.Budget && stored[len(stored)-1].Status.Failure():
+	case before.Calls >= options.Budget && stored[len(stored)-1].Status.Failure():
 		c.note("Found %s in %s, for a budget of %d.", counted(len(stored), "evaluation"), runPath, options.Budget)
-	case len(stored) > 0 && before.calls == 0:
+	case len(stored) > 0 && before.Calls == 0:
 		c.note("Running %s for %s, from the %s in %s", s.Problem.Name, counted(options.Budget, "evaluation"), counted(len(stored), "imported row"), runPath)
 	case len(stored) == 0:
 		c.note("Running %s for %s, into %s", s.Problem.Name, counted(options.Budget, "evaluation"), runPath)
-	case before.calls >= options.Budget:
+	case before.Calls >= options.Budget:
 		c.note("Found %s in %s, so the budget of %d is spent. A larger budget continues the run.", counted(len(stored), "evaluation"), runPath, options.Budget)
 	default:
-		c.note("Resuming %s: found %s in %s, %d to go", s.Problem.Name, counted(len(stored), "evaluation"), runPath, options.Budget-before.calls)
+		c.note("Resuming %s: found %s in %s, %d to go", s.Problem.Name, counted(len(stored), "evaluation"), runPath, options.Budget-before.Calls)
 	}
 	noteForbidden(c, s.Problem, checkpoint.Pending)
 	if f.nats.url != "" {

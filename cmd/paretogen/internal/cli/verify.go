@@ -9,6 +9,7 @@ import (
 
 	"github.com/paretogen/paretogen"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/fingerprint"
+	"github.com/paretogen/paretogen/cmd/paretogen/internal/status"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
 	"github.com/paretogen/paretogen/integration/runfile"
 	"github.com/paretogen/paretogen/inverse"
@@ -58,8 +59,8 @@ func (a *advice) check(ctx context.Context, answers []inverse.Answer) ([]table.C
 	err = errors.Join(err, a.console.print(table.Checks(archive, checks, len(a.asked.Tolerance) > 0), a.format))
 	if v.changed != nil {
 		a.console.note("Note: since %s was run, %v. These results are kept apart in that file, and are not on its front.", a.path, v.changed)
-	} else if calls.calls > 0 {
-		a.console.note("Added %s to %s.", counted(calls.calls, "evaluation"), a.path)
+	} else if calls.Calls > 0 {
+		a.console.note("Added %s to %s.", counted(calls.Calls, "evaluation"), a.path)
 	}
 	if archive.Problem().Noisy {
 		noteAgreement(a.console, checks)
@@ -75,7 +76,7 @@ func (a *advice) check(ctx context.Context, answers []inverse.Answer) ([]table.C
 	case err != nil:
 	case slices.ContainsFunc(checks, func(c table.Check) bool { return c.Actual.ID == 0 }):
 		err = fmt.Errorf("%w before every answer was evaluated", errInterrupted)
-	case calls.calls > 0 && calls.failures == calls.calls:
+	case calls.Calls > 0 && calls.Failures == calls.Calls:
 		err = errors.New("no answer could be verified, since every call of the simulator failed")
 	default:
 		err = brokenError(checks)
@@ -92,7 +93,7 @@ type verification struct {
 	// after holds the results of that simulator, and made the new ones by the design that was asked for, which it may have rounded.
 	after *moea.Archive
 	made  map[moea.DesignKey][]moea.Solution
-	calls tally
+	calls status.Tally
 }
 
 func (v *verification) keyOf(x []float64) moea.DesignKey {
@@ -178,7 +179,7 @@ func (v *verification) evaluate(ctx context.Context) (err error) {
 		asked[trial.ID] = v.keyOf(trial.X)
 	}
 	for err == nil && len(trials) > 0 {
-		progress.start(progress.now, progress.now.calls+len(trials))
+		progress.start(progress.now, progress.now.Calls+len(trials))
 		err = engine.Evaluate(ctx, guard, trials, options)
 		progress.stop()
 		var again []moea.Trial

@@ -22,19 +22,35 @@ type Standing struct {
 	Improving  bool   `json:"improving"`
 }
 
+// A Tally counts simulator calls.
+type Tally struct{ Calls, Failures int }
+
+// TallyOf counts the calls among some solutions.
+func TallyOf(solutions []moea.Solution) Tally {
+	var t Tally
+	for _, s := range solutions {
+		t.Add(s)
+	}
+	return t
+}
+
+// Add counts a solution, unless it was imported.
+func (t *Tally) Add(s moea.Solution) {
+	if s.Operator == moea.ImportedOperator {
+		return
+	}
+	if t.Calls++; s.Status.Failure() {
+		t.Failures++
+	}
+}
+
 // ByHand reports whether a person makes the run's evaluations.
 func ByHand(run runfile.Run) bool { return run.Progress != nil && run.Progress.Workers == 0 }
 
 // Of leaves Front and Improving to the caller, who has the estimates. inUse is what runfile.InUse said just before the run was read.
 func Of(run runfile.Run, inUse bool) Standing {
-	s, progress := Standing{}, cmp.Or(run.Progress, &moea.Progress{})
-	for _, solution := range run.Solutions {
-		if solution.Operator != moea.ImportedOperator {
-			if s.Calls++; solution.Status.Failure() {
-				s.Failed++
-			}
-		}
-	}
+	done := TallyOf(run.Solutions)
+	s, progress := Standing{Calls: done.Calls, Failed: done.Failures}, cmp.Or(run.Progress, &moea.Progress{})
 	if progress.Budget > 0 {
 		s.Budget = &progress.Budget
 	}
