@@ -156,7 +156,7 @@ func (a *advice) give(ctx context.Context, ask func(context.Context, *answer.Adv
 		return err
 	}
 	defer a.noteForbidden(answers)
-	return a.console.print(table.Answers(a.archive.Problem(), answers, len(a.asked.Tolerance) > 0), a.format)
+	return a.console.print(table.Answers(a.archive.Problem(), answers, len(a.asked.Tolerance) > 0).Among(a.archive, a.limits...), a.format)
 }
 
 // noteForbidden warns of an answer that the study does not allow, as when it has changed since the run.

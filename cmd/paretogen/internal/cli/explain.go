@@ -41,7 +41,7 @@ on a bound, and what a step along the front costs. CSV and JSON hold the importa
 				defer notePoorFits(c.stderr, report)
 				return c.print(importanceRows(archive.Problem(), report), output)
 			}
-			return writeExplanation(c, archive.Problem(), report)
+			return writeExplanation(c, archive, report)
 		},
 	}
 	output.addTo(cmd)
@@ -69,7 +69,8 @@ func notePoorFits(w io.Writer, report *explain.Report) {
 // variablesExplained bounds the rows of the table, which are those that matter most.
 const variablesExplained = 20
 
-func writeExplanation(c *console, problem moea.Problem, report *explain.Report) error {
+func writeExplanation(c *console, archive *moea.Archive, report *explain.Report) error {
+	problem := archive.Problem()
 	w, t := c.stdout, table.Table{Columns: []string{"variable"}}
 	shares := func(label string, of func(explain.Output) float64) {
 		t.Rows = append(t.Rows, append([]any{label}, lists.Map(report.Outputs, func(o explain.Output) any { return fmt.Sprintf("%.2f", of(o)) })...))
@@ -102,7 +103,7 @@ func writeExplanation(c *console, problem moea.Problem, report *explain.Report) 
 		}
 		if v := s.Variable; v.Kind == moea.Categorical {
 			say(w, "  %s = %s", v.Name, v.Value(s.Low))
-		} else if low, high := table.Rounded(s.Low), table.Rounded(s.High); low == high {
+		} else if low, high := table.Setting(v, s.Low), table.Setting(v, s.High); low == high {
 			say(w, "  %s = %s", v.Name, low)
 		} else {
 			say(w, "  %s from %s to %s", v.Name, low, high)
@@ -119,7 +120,7 @@ func writeExplanation(c *console, problem moea.Problem, report *explain.Report) 
 	}
 	for _, d := range report.Drifts {
 		say(w, "\nHow the best-balanced design is predicted to move with %s:\n", d.Condition)
-		if err := c.print(driftRows(problem, d), textFormat); err != nil {
+		if err := c.print(driftRows(problem, d).Among(archive), textFormat); err != nil {
 			return err
 		}
 	}
@@ -127,16 +128,13 @@ func writeExplanation(c *console, problem moea.Problem, report *explain.Report) 
 }
 
 // driftRows has the condition first, then the objectives, then the variables that are chosen.
-func driftRows(problem moea.Problem, d explain.Drift) (t table.Table) {
-	all := table.Answers(problem, d.Designs, false)
-	t.Columns = slices.Concat([]string{d.Condition}, problem.ObjectiveNames(), moea.Problem{Variables: lists.Keep(problem.Variables, func(v moea.Variable) bool { return !v.Given })}.VariableNames())
+func driftRows(problem moea.Problem, d explain.Drift) table.Table {
+	chosen := moea.Problem{Variables: lists.Keep(problem.Variables, func(v moea.Variable) bool { return !v.Given })}
+	columns := slices.Concat([]string{d.Condition}, problem.ObjectiveNames(), chosen.VariableNames())
 	if len(problem.Constraints) > 0 {
-		t.Columns = append(t.Columns, table.PFeasibleColumn)
+		columns = append(columns, table.PFeasibleColumn)
 	}
-	for _, row := range all.Rows {
-		t.Rows = append(t.Rows, lists.Map(t.Columns, func(name string) any { return row[slices.Index(all.Columns, name)] }))
-	}
-	return t
+	return table.Answers(problem, d.Designs, false).Pick(columns)
 }
 
 func describeStep(problem moea.Problem, s explain.Step) string {
@@ -144,8 +142,8 @@ func describeStep(problem moea.Problem, s explain.Step) string {
 	var costs []string
 	for i, o := range problem.Objectives {
 		from, to := s.From.F[i], s.To.F[i]
-		change := fmt.Sprintf("%s from %s to %s", o.Name, table.Rounded(from), table.Rounded(to))
-		if share := 100 * (to - from) / math.Abs(from); from*to > 0 {
+		change := fmt.Sprintf("%s from %s to %s", o.Name, table.Rounded(from, to), table.Rounded(to, from))
+		if share := 100 * (to - from) / math.Abs(from); from*to > 0 && math.Abs(share) >= 1 {
 			change += fmt.Sprintf(" (%+.0f%%)", share)
 		}
 		if o.Name == s.Objective {
@@ -163,7 +161,7 @@ func notePressed(w io.Writer, bounds []explain.Bound, front int) {
 		return
 	}
 	say(w, "Pressing on a bound, so a wider range may do better: %s.", listed(lists.Map(bounds, func(b explain.Bound) string {
-		text := fmt.Sprintf("%s at its %s %s", b.Variable, map[bool]string{false: "min", true: "max"}[b.Upper], table.Rounded(b.Value))
+		text := fmt.Sprintf("%s at its %s %s", b.Variable, map[bool]string{false: "min", true: "max"}[b.Upper], table.Exact(b.Value))
 		if front > 1 {
 			text += fmt.Sprintf(" (%d of %d designs)", b.Designs, front)
 		}

@@ -77,14 +77,14 @@ func describeVariable(v moea.Variable) (kind, values string) {
 		kind = "integer"
 	}
 	if v.Min == v.Max {
-		return kind, "fixed at " + table.Rounded(v.Min)
+		return kind, "fixed at " + table.Exact(v.Min)
 	}
 	if v.Values != nil {
-		return kind, listed(lists.Map(v.Values, table.Rounded))
+		return kind, listed(lists.Map(v.Values, table.Exact))
 	}
-	values = table.Rounded(v.Min) + " to " + table.Rounded(v.Max)
+	values = table.Setting(v, v.Min) + " to " + table.Setting(v, v.Max)
 	if v.Step > 0 {
-		values += " in steps of " + table.Rounded(v.Step)
+		values += " in steps of " + table.Exact(v.Step)
 	}
 	if v.Log {
 		values += ", on a log scale"
@@ -94,7 +94,7 @@ func describeVariable(v moea.Variable) (kind, values string) {
 
 func goalOf(o moea.Objective) string {
 	if o.Targeted {
-		return "near " + table.Rounded(o.Target)
+		return "near " + table.Exact(o.Target)
 	}
 	if o.Maximize {
 		return "maximise"
@@ -105,10 +105,10 @@ func goalOf(o moea.Objective) string {
 func describeLimits(c moea.Constraint) string {
 	var limits []string
 	if !math.IsInf(c.Min, 0) {
-		limits = append(limits, "at least "+table.Rounded(c.Min))
+		limits = append(limits, "at least "+table.Exact(c.Min))
 	}
 	if !math.IsInf(c.Max, 0) {
-		limits = append(limits, "at most "+table.Rounded(c.Max))
+		limits = append(limits, "at most "+table.Exact(c.Max))
 	}
 	return strings.Join(limits, ", ")
 }

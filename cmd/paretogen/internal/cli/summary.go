@@ -83,7 +83,7 @@ func summarize(c *console, result *paretogen.Result, runPath string, output form
 		err = c.print(table.Evaluations(archive, designs), output)
 	} else if len(designs) > 0 {
 		say(prose, "")
-		err = c.print(table.Overview(shown, designs), output)
+		err = c.print(table.Overview(shown, designs).Among(estimates), output)
 	}
 
 	err = errors.Join(err, summarizeCredit(prose, result))

@@ -56,7 +56,7 @@ func (a *advice) check(ctx context.Context, answers []inverse.Answer) ([]table.C
 	for i := range checks {
 		checks[i].Broken = a.brokenLimits(checks[i].Actual)
 	}
-	err = errors.Join(err, a.console.print(table.Checks(archive, checks, len(a.asked.Tolerance) > 0), a.format))
+	err = errors.Join(err, a.console.print(table.Checks(archive, checks, len(a.asked.Tolerance) > 0).Among(archive, a.limits...), a.format))
 	if v.changed != nil {
 		a.console.note("Note: since %s was run, %v. These results are kept apart in that file, and are not on its front.", a.path, v.changed)
 	} else if calls.Calls > 0 {

@@ -34,7 +34,7 @@ func axesOf(archive *moea.Archive) (axes []axis) {
 func (a axis) label() string {
 	goal := map[bool]string{false: "lower is better", true: "higher is better"}[a.Maximize]
 	if a.Targeted {
-		goal = table.Rounded(a.Target) + " is best"
+		goal = table.Exact(a.Target) + " is best"
 	}
 	return table.OneLine(a.Name) + " (" + goal + ")"
 }

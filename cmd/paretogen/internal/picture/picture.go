@@ -3,7 +3,6 @@ package picture
 
 import (
 	"errors"
-	"fmt"
 	"image/color"
 	"io"
 	"slices"
@@ -187,7 +186,8 @@ func parallelPlot(objectives []axis, all []series) ([]*plot.Plot, error) {
 			names[i] = o.label()
 		}
 		ends.XYs = append(ends.XYs, plotter.XY{X: float64(i), Y: -0.06}, plotter.XY{X: float64(i), Y: 1.02})
-		ends.Labels = append(ends.Labels, fmt.Sprintf("%.4g", o.value(worst[i])), fmt.Sprintf("%.4g", o.value(best[i])))
+		bottom, top := o.value(worst[i]), o.value(best[i])
+		ends.Labels = append(ends.Labels, table.Rounded(bottom, top), table.Rounded(top, bottom))
 	}
 	p := plot.New()
 	for _, s := range all {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/moea"
 )
@@ -41,6 +42,7 @@ func Evaluations(archive *moea.Archive, solutions []moea.Solution) Table {
 	problem := archive.Problem()
 	b := newBuilder(problem, solutions)
 	b.own(IDColumn, func(s moea.Solution) any { return int64(s.ID) })
+	b.designs = lists.Map(solutions, func(s moea.Solution) []float64 { return s.X })
 	for j, v := range problem.Variables {
 		b.column(v.Name, func(s moea.Solution) any {
 			if kept, has := s.Extra[v.Name]; has && (v.Absent(s.X) || v.Value(s.X[j]) == nil) {
@@ -72,6 +74,7 @@ func Evaluations(archive *moea.Archive, solutions []moea.Solution) Table {
 		keyOf[name], b.taken[name] = key, true
 	}
 	for _, name := range slices.Sorted(maps.Keys(keyOf)) {
+		b.scales[name] = openScale(name)
 		b.column(name, func(s moea.Solution) any {
 			if raw, found := s.Extra[keyOf[name]]; found {
 				return raw
@@ -79,7 +82,7 @@ func Evaluations(archive *moea.Archive, solutions []moea.Solution) Table {
 			return nil
 		})
 	}
-	return b.Table
+	return b.Among(archive)
 }
 
 // Overview lists solutions for a quick look: what they achieve, then what they are.
@@ -124,6 +127,7 @@ func Checks(archive *moea.Archive, checks []Check, toleranced bool) Table {
 		b.column(o.name, func(c Check) any { return o.pick(c.F, c.G) })
 		b.own(o.name+deviationSuffix, func(c Check) any { return o.pick(c.FSD, c.GSD) })
 		b.own(o.name+actualSuffix, func(c Check) any { return o.measured(c.Actual) })
+		b.scales[b.Columns[len(b.Columns)-1]] = b.scales[o.name]
 		if b.problem.Noisy {
 			b.own(o.name+actualSuffix+deviationSuffix, func(c Check) any { return o.deviation(c.Actual) })
 		}
@@ -227,18 +231,20 @@ func (o problemOutput) pick(f, g []float64) any {
 // A builder fills a table column by column, with a row per item.
 type builder[T any] struct {
 	Table
-	problem moea.Problem
-	items   []T
-	taken   map[string]bool
+	items []T
+	taken map[string]bool
 }
 
 func newBuilder[T any](problem moea.Problem, items []T) *builder[T] {
-	b := &builder[T]{Table: Table{Rows: make([][]any, len(items))}, problem: problem, items: items, taken: map[string]bool{}}
+	t := Table{Rows: make([][]any, len(items)), problem: problem, scales: map[string]scale{}}
+	b := &builder[T]{Table: t, items: items, taken: map[string]bool{}}
 	for _, v := range problem.Variables {
 		b.taken[v.Name] = true
+		b.scales[v.Name] = variableScale(v)
 	}
 	for _, o := range outputsOf(problem) {
 		b.taken[o.name] = true
+		b.scales[o.name] = openScale(o.name)
 	}
 	return b
 }
@@ -260,6 +266,7 @@ func (b *builder[T]) own(name string, cell func(T) any) {
 }
 
 func (b *builder[T]) variables(design func(T) []float64) {
+	b.designs = lists.Map(b.items, design)
 	for j, v := range b.problem.Variables {
 		b.column(v.Name, func(item T) any { return cell(v, j, design(item)) })
 	}

@@ -10,8 +10,12 @@ import (
 	"io"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/paretogen/paretogen/internal/lists"
+	"github.com/paretogen/paretogen/moea"
 )
 
 // A Table holds rows of cells under distinct column names. A cell is nil (no
@@ -21,6 +25,21 @@ type Table struct {
 	Rows    [][]any
 	// form keeps empty columns in aligned text, for a person to fill in.
 	form bool
+
+	// The rest decides how aligned text is rounded. Designs has an entry for each row, or none.
+	problem moea.Problem
+	designs [][]float64
+	scales  map[string]scale
+	results *moea.Archive
+	limits  []moea.Constraint
+}
+
+// Pick returns the table with only these of its columns.
+func (t Table) Pick(names []string) Table {
+	columns := lists.Map(names, func(name string) int { return slices.Index(t.Columns, name) })
+	t.Columns = names
+	t.Rows = lists.Map(t.Rows, func(row []any) []any { return lists.Pick(row, columns) })
+	return t
 }
 
 // WriteCSV writes a header and the rows. Numbers read back exactly, and no text
@@ -116,7 +135,7 @@ func cellText(cell any) string {
 	case nil:
 		return ""
 	case float64:
-		return exact(cell)
+		return Exact(cell)
 	case json.RawMessage:
 		var text string // null leaves it empty
 		if json.Unmarshal(cell, &text) == nil {
@@ -128,8 +147,8 @@ func cellText(cell any) string {
 	}
 }
 
-// exact returns the shortest text that reads back as x.
-func exact(x float64) string {
+// Exact returns the shortest text that reads back as x.
+func Exact(x float64) string {
 	if size := math.Abs(x); size != 0 && (size < 1e-4 || size >= 1e15) {
 		return strconv.FormatFloat(x, 'e', -1, 64)
 	}

@@ -2,8 +2,6 @@ package table
 
 import (
 	"bufio"
-	"bytes"
-	"encoding/json"
 	"fmt"
 	"io"
 	"strconv"
@@ -18,10 +16,12 @@ const (
 	maxCellWidth = 60
 )
 
-// WriteText aligns the table for reading, with numbers rounded to six digits.
+// WriteText aligns the table for reading, with numbers rounded to six digits,
+// or as many more as tell its designs apart and keep their bounds and limits.
 // A single row is written as a line per column. If width is positive, columns
 // that do not fit go into further blocks below.
 func (t Table) WriteText(w io.Writer, width int) error {
+	t = t.rounded()
 	out := bufio.NewWriter(w)
 	if len(t.Rows) == 1 {
 		writeBlock(out, t.vertical())
@@ -51,12 +51,6 @@ func (t Table) WriteText(w io.Writer, width int) error {
 		writeBlock(out, block)
 	}
 	return out.Flush()
-}
-
-// Rounded spells x to six significant digits.
-func Rounded(x float64) string {
-	short, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'e', 5, 64), 64)
-	return exact(short)
 }
 
 type textColumn struct {
@@ -105,15 +99,6 @@ func (t Table) vertical() []textColumn {
 }
 
 func shortText(cell any) string {
-	if x, isNumber := cell.(float64); isNumber {
-		return Rounded(x)
-	}
-	// A simulator's extra number, unless it is whole and so may be a job number.
-	if raw, isExtra := cell.(json.RawMessage); isExtra && bytes.ContainsRune(raw, '.') {
-		if x, err := strconv.ParseFloat(string(raw), 64); err == nil {
-			return Rounded(x)
-		}
-	}
 	return runewidth.Truncate(OneLine(cellText(cell)), maxCellWidth, "...")
 }
 
