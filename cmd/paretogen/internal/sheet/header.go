@@ -3,8 +3,10 @@ package sheet
 import (
 	"errors"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -177,7 +179,33 @@ func (s *Sheet) endsInSummary() bool {
 	others, last := s.rows[:len(s.rows)-1], s.rows[len(s.rows)-1]
 	j := slices.IndexFunc(last.cells, func(cell string) bool { return cell != "" })
 	return summaryLabel.MatchString(last.cells[j]) && !summaryLabel.MatchString(others[0].text(j)) &&
-		!slices.ContainsFunc(others, func(r row) bool { return r.text(j) == last.cells[j] })
+		!slices.ContainsFunc(others, func(r row) bool { return r.text(j) == last.cells[j] }) && !missesExtreme(last, j, others)
+}
+
+// missesExtreme reports whether a row that has Min or Max in column j is passed by another row, and so is a design with that choice.
+func missesExtreme(last row, j int, others []row) bool {
+	sign := map[string]float64{"min": -1, "max": 1}[strings.ToLower(last.cells[j][:3])]
+	for _, r := range others {
+		if isNumber(r.text(j)) || summaryLabel.MatchString(r.text(j)) {
+			continue
+		}
+		for k, text := range last.cells {
+			if sign*(roughValue(r.text(k))-roughValue(text)) > 0 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// roughValue reads a number before its column's decimal mark is settled. It is NaN for other text, and where that mark matters.
+func roughValue(text string) float64 {
+	n, ok := scanNumber(text)
+	x, err := strconv.ParseFloat(n.plain, 64)
+	if !ok || err != nil || n.doubtful {
+		return math.NaN()
+	}
+	return x
 }
 
 // Find returns the column of each name, or -1. A name is matched exactly if

@@ -45,8 +45,10 @@ func (s *Sheet) readJSON(data []byte) error {
 }
 
 func (s *Sheet) readObject(decoder *json.Decoder) (cells []string, _ error) {
-	if open, err := decoder.Token(); err != nil || open != json.Delim('{') {
-		return nil, errors.Join(err, errors.New(`give an object, such as {"id": 1, "mass": 2.5}`))
+	if open, err := decoder.Token(); err != nil {
+		return nil, err
+	} else if open != json.Delim('{') {
+		return nil, errors.New(`give an object, such as {"id": 1, "mass": 2.5}`)
 	}
 	var seen []int
 	for decoder.More() {

@@ -50,7 +50,7 @@ type Sheet struct {
 	delimiter rune // 0 for a workbook, and a space for columns that are aligned
 	styles    []numberStyle
 	merges    []merge
-	// placeholders holds, for each column whose formulas were never calculated, the first such row.
+	// placeholders holds, for each column with a formula that was never calculated, the first such row.
 	placeholders map[int]int
 }
 

@@ -7,9 +7,11 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 
 	"github.com/xuri/excelize/v2"
 
+	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/internal/suggest"
 )
 
@@ -31,13 +33,18 @@ func (s *Sheet) readWorkbook(data []byte, options Options) error {
 		return unreadable(err)
 	}
 	defer book.Close()
-	name, err := chooseWorksheet(book, options)
+	titles, err := aliasWorksheets(book)
 	if err != nil {
 		return err
 	}
-	if len(book.GetSheetList()) > 1 {
-		s.Source += fmt.Sprintf(", sheet %q", name)
+	k, err := chooseWorksheet(book, titles, options)
+	if err != nil {
+		return err
 	}
+	if len(titles) > 1 {
+		s.Source += fmt.Sprintf(", sheet %q", titles[k])
+	}
+	name := alias(k)
 	if s.rows, err = readWorksheet(book, name, math.MaxInt); err != nil {
 		return err
 	}
@@ -75,32 +82,46 @@ func checkUnpackedSize(data []byte) error {
 	return nil
 }
 
-// chooseWorksheet returns the one that is asked for, or else the only visible
-// one whose header has the most expected names.
-func chooseWorksheet(book *excelize.File, options Options) (string, error) {
-	names := book.GetSheetList()
-	switch {
-	case len(names) == 0:
-		return "", unreadable(errors.New("it has no worksheet"))
-	case options.Worksheet != "":
-		for _, name := range names {
-			if Fold(name) == Fold(options.Worksheet) {
-				return name, nil
-			}
+// aliasWorksheets renames the worksheets, and returns the titles that they had. The format allows
+// any title, and libraries write long ones, but excelize reads only those that Excel would write.
+func aliasWorksheets(book *excelize.File) (titles []string, _ error) {
+	titles = book.GetSheetList()
+	for k, title := range titles {
+		if err := book.SetSheetName(title, alias(k)); err != nil {
+			return nil, unreadable(err)
 		}
-		return "", fmt.Errorf("it has no sheet %q; %s", options.Worksheet, suggest.Fix(options.Worksheet, names))
-	case len(names) == 1:
-		return names[0], nil
 	}
-	var best []string
+	return titles, nil
+}
+
+// alias is no title, since XML cannot hold a NUL.
+func alias(k int) string { return fmt.Sprint("\x00", k) }
+
+// chooseWorksheet returns the position of the one that is asked for, or else the only visible
+// one whose header has the most expected names.
+func chooseWorksheet(book *excelize.File, titles []string, options Options) (int, error) {
+	switch {
+	case len(titles) == 0:
+		return 0, unreadable(errors.New("it has no worksheet"))
+	case options.Worksheet != "":
+		if k := slices.IndexFunc(titles, func(title string) bool { return Fold(title) == Fold(options.Worksheet) }); k >= 0 {
+			return k, nil
+		}
+		return 0, fmt.Errorf("it has no sheet %q; %s", options.Worksheet, suggest.Fix(options.Worksheet, titles))
+	case len(titles) == 1:
+		return 0, nil
+	}
+	var best []int
 	most := 0
-	for _, name := range names {
-		if visible, err := book.GetSheetVisible(name); err != nil || !visible {
+	for k := range titles {
+		if visible, err := book.GetSheetVisible(alias(k)); err != nil {
+			return 0, unreadable(err)
+		} else if !visible {
 			continue
 		}
-		rows, err := readWorksheet(book, name, headerDepth)
+		rows, err := readWorksheet(book, alias(k), headerDepth)
 		if err != nil {
-			return "", err
+			return 0, err
 		}
 		at, matches := findHeader(rows, options.Names)
 		if at < 0 || !anyNumber(rows[at+1:]) || matches < most {
@@ -109,15 +130,15 @@ func chooseWorksheet(book *excelize.File, options Options) (string, error) {
 		if matches > most {
 			best, most = nil, matches
 		}
-		best = append(best, name)
+		best = append(best, k)
 	}
 	switch len(best) {
 	case 0:
-		return "", fmt.Errorf("none of the sheets %q shows a header with numbers below it", names)
+		return 0, fmt.Errorf("none of the sheets %q shows a header with numbers below it", titles)
 	case 1:
 		return best[0], nil
 	default:
-		return "", fmt.Errorf("the sheets %q could each be the table; choose one with --sheet", best)
+		return 0, fmt.Errorf("the sheets %q could each be the table; choose one with --sheet", lists.Pick(titles, best))
 	}
 }
 

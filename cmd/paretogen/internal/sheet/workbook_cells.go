@@ -78,43 +78,43 @@ func (s *Sheet) fillMerges(across bool) {
 	}
 }
 
-// findPlaceholders notes the columns whose formulas were never calculated. A library that
-// writes formulas stores 0 or nothing for each, and asks for a calculation on opening.
+// findPlaceholders notes the columns that have a formula which was never calculated. A library that writes
+// a formula stores nothing for its value, or else stores 0 and asks for a calculation on opening.
 func (s *Sheet) findPlaceholders(book *excelize.File, name string) error {
+	if countTags(book, "f>", "f ") == 0 {
+		return nil
+	}
 	settings, err := book.GetCalcProps()
 	if err != nil {
 		return unreadable(err)
 	}
-	if settings.FullCalcOnLoad == nil || !*settings.FullCalcOnLoad || countTags(book, "f>", "f ") == 0 {
-		return nil
-	}
+	asked := settings.FullCalcOnLoad != nil && *settings.FullCalcOnLoad
 	s.placeholders = map[int]int{}
 	for j := range s.Columns {
 		for i, r := range s.rows {
-			cell, _ := excelize.CoordinatesToCellName(j+1, r.line) // it was read from there
-			formula, err := book.GetCellFormula(name, cell)
-			if err != nil {
-				return unreadable(err)
-			}
-			if formula == "" {
+			if text := r.text(j); text != "" && (text != "0" || !asked) {
 				continue
 			}
-			if text := r.text(j); text != "" && text != "0" {
-				delete(s.placeholders, j) // its writer supplied the values
-				break
+			cell, _ := excelize.CoordinatesToCellName(j+1, r.line) // it was read from there
+			formula, errFormula := book.GetCellFormula(name, cell)
+			kind, errKind := book.GetCellType(name, cell)
+			if err := errors.Join(errFormula, errKind); err != nil {
+				return unreadable(err)
 			}
-			if _, noted := s.placeholders[j]; !noted {
+			// A formula that was calculated to be "" has the type of a formula's text.
+			if formula != "" && (asked || kind != excelize.CellTypeFormula) {
 				s.placeholders[j] = i
+				break
 			}
 		}
 	}
 	return nil
 }
 
-// CheckCalculated refuses a column whose formulas hold only placeholders.
+// CheckCalculated refuses a column in which a formula holds only a placeholder.
 func (s *Sheet) CheckCalculated(j int) error {
 	if i, found := s.placeholders[j]; found {
-		return s.Fault(i, j, "its formula was never calculated; open the workbook in a spreadsheet program, recalculate it and save it")
+		return s.Fault(i, j, "its formula was never calculated; open the workbook in a spreadsheet program, recalculate all of it (Ctrl+Alt+F9 in Excel, Ctrl+Shift+F9 in LibreOffice) and save it")
 	}
 	return nil
 }

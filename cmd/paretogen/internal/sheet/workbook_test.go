@@ -128,14 +128,14 @@ func TestWorkbookKnowsPartialDates(t *testing.T) {
 func TestWorkbookKnowsUncalculatedFormulas(t *testing.T) {
 	for _, asked := range []bool{true, false} {
 		book := excelize.NewFile()
-		addSheet(t, book, "Sheet1", map[string][]any{"A1": {"typed", "zeros", "supplied"}, "A2": {0, 0, 0}, "A3": {0, 0, 5}})
-		for _, cell := range []string{"B2", "B3", "C2", "C3"} {
+		addSheet(t, book, "Sheet1", map[string][]any{"A1": {"typed", "zeros", "mixed", "supplied"}, "A2": {0, 0, 5, 5}, "A3": {0, 0, 0, 5}})
+		for _, cell := range []string{"B2", "B3", "C2", "C3", "D2", "D3"} {
 			must(t, book.SetCellFormula("Sheet1", cell, "A2+5"))
 		}
 		must(t, book.SetCalcProps(&excelize.CalcPropsOptions{FullCalcOnLoad: &asked}))
 		s, err := Parse("t.xlsx", []byte(contentOf(t, book)), Options{})
 		must(t, err)
-		for j, want := range []bool{false, asked, false} {
+		for j, want := range []bool{false, asked, asked, false} {
 			if err := s.CheckCalculated(j); (err != nil) != want {
 				t.Errorf("calculation asked for: %t; %s: %v", asked, s.Label(j), err)
 			}
