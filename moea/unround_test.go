@@ -21,9 +21,9 @@ func TestUnround(t *testing.T) {
 		{[]float64{15.1, 60, 15.1, 10}, "[15.000 60.000 15.000 10.000] true"},
 		{[]float64{20, 30, 50, 0}, "[20.000 30.000 50.000 0.000] false"},
 		{[]float64{30, 30, 30, 0}, "[30.000 30.000 30.000 0.000] false"},
-		{[]float64{0.2, 60, 0, 40}, "[0.200 60.000 0.000 40.000] false"},     // a trace would vanish
-		{[]float64{20, 59.9, 19.5, 0}, "[20.000 59.900 19.500 0.000] false"}, // b would pass its bound
-		{[]float64{33, 33, 32, 1}, "[33.000 33.000 32.000 1.000] false"},     // d is between its steps
+		{[]float64{0.2, 60, 0, 40}, "[0.199 59.801 0.000 40.000] true"},     // a trace does not vanish
+		{[]float64{20, 59.9, 19.5, 0}, "[20.296 59.915 19.789 0.000] true"}, // b keeps its bound
+		{[]float64{33, 33, 32, 1}, "[33.000 33.000 32.000 1.000] false"},    // d is between its steps
 	} {
 		given := slices.Clone(c.x)
 		design, scaled := problem.Unround(given)
