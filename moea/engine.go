@@ -2,6 +2,7 @@ package moea
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -65,6 +66,8 @@ type Engine struct {
 	weights []Weight
 	// disowned holds the results that a person has set aside.
 	disowned []Solution
+	// labels holds the extras of the known designs that await evaluation.
+	labels map[DesignKey]map[string]json.RawMessage
 	// Designs and results have a slab each, since results may arrive while a batch is bred.
 	designs, results slab[float64]
 	nursery          nursery
@@ -95,6 +98,7 @@ func NewEngine(config Config) (*Engine, error) {
 	if err := checkStart(config.Problem, config.Start); err != nil {
 		return nil, err
 	}
+	e.noteLabels()
 	if config.Store != nil {
 		if err := e.resume(); err != nil {
 			return nil, err
@@ -269,6 +273,7 @@ func (e *Engine) dropQueue() {
 // issue gives a trial its ID.
 func (e *Engine) issue(p *plan) Trial {
 	p.ID = e.state.NextID
+	p.Labels = e.labels[p.key]
 	e.state.NextID++
 	e.state.Fresh = append(e.state.Fresh, p.ID)
 	e.pending.add(p)
@@ -316,6 +321,7 @@ func (e *Engine) writeUp(s *Solution, id int, report *Report) error {
 	}
 	s.Trial, s.Duration = p.Trial, report.Duration
 	s.Outcome = Outcome{Extra: cloneExtra(report.Extra), Log: report.Log, Simulator: report.Simulator}
+	s.Extra, s.Labels = WithLabels(s.Extra, e.labels[p.key]), nil
 	if x := report.Rounded; x != nil && e.config.Problem.Check(x) == nil {
 		s.X = slices.Clone(x)
 	}

@@ -16,6 +16,8 @@ type Trial struct {
 	Operator string
 	// Retry is 0 for a design's first call, 1 for its first retry, and so on.
 	Retry int
+	// Labels holds the extras of the known design that a pending trial is for. Its result keeps them in Extra.
+	Labels map[string]json.RawMessage
 }
 
 // An Outcome is what an evaluator measured, in the user's units and signs.

@@ -18,7 +18,7 @@ import (
 // NaN stands for an output that the evaluation failed to give. The others then train their models.
 type KnownDesign struct {
 	X, F, G []float64
-	// Extra holds its other outputs.
+	// Extra holds its other outputs and its labels, which its result keeps even if that is still to come.
 	Extra map[string]json.RawMessage
 }
 
@@ -70,13 +70,21 @@ func (e *Engine) importStart() error {
 		key, outcome := keyOf(known.X), Outcome{F: known.F, G: known.G, Extra: known.Extra}
 		values := problem.Measurements(outcome)
 		same := func(other map[string]float64) bool { return maps.Equal(other, values) }
-		if !known.evaluated() || slices.ContainsFunc(held[key], same) {
+		if !known.evaluated() {
 			continue
 		}
-		if len(held[key]) > 0 && !e.config.Problem.Noisy {
-			(&Generation{engine: e}).Note("a starting design repeats an earlier one with other results; the models learn from both")
+		if at := slices.IndexFunc(held[key], same); at >= 0 {
+			if problem.Noisy { // measurements that happen to agree each count
+				held[key] = slices.Delete(held[key], at, at+1)
+			}
+			continue
 		}
-		held[key] = append(held[key], values)
+		if !problem.Noisy {
+			if len(held[key]) > 0 {
+				(&Generation{engine: e}).Note("a starting design repeats an earlier one with other results; the models learn from both")
+			}
+			held[key] = append(held[key], values)
+		}
 		var trial Trial
 		if e.config.Problem.Check(known.X) != nil {
 			trial = e.issue(new(e.planOf(Trial{X: known.X, Operator: ImportedOperator})))

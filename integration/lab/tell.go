@@ -200,6 +200,7 @@ func (t *telling) enter(s moea.Solution, e *entry, receipt *Receipt) error {
 		return nil
 	}
 	s.ID, s.Retry, s.Log, s.Operator, receipt.ID = e.ID, e.Retry, toldLog, e.Operator, e.ID
+	s.Extra = moea.WithLabels(s.Extra, e.Labels)
 	if e.continuedBy(t.problem, s) && difference(t.problem, e.Solution, s) != "" {
 		t.change.Record = append(t.change.Record, e.continued(t.problem, s))
 		if t.change.Record[len(t.change.Record)-1].Status == moea.OK {

@@ -263,6 +263,9 @@ func (c *codec) encodePending(trials []moea.Trial) (string, error) {
 		}
 		text = strconv.AppendInt(append(text, `{"id":`...), int64(t.ID), 10)
 		text = strconv.AppendInt(append(text, `,"retry":`...), int64(t.Retry), 10)
+		if len(t.Labels) > 0 {
+			text = append(append(text, `,"labels":`...), encodeExtra(t.Labels)...)
+		}
 		text = append(append(append(text, `,"operator":`...), operators[t.Operator]...), `,"design":`...)
 		start := len(text)
 		var err error
@@ -292,6 +295,7 @@ func (c *codec) decodePending(text string, recorded map[int]bool) ([]moea.Trial,
 		ID, Retry int
 		Operator  string
 		Design    json.RawMessage
+		Labels    map[string]json.RawMessage
 	}
 	if err := json.Unmarshal([]byte(text), &stored); err != nil {
 		return nil, err
@@ -305,7 +309,7 @@ func (c *codec) decodePending(text string, recorded map[int]bool) ([]moea.Trial,
 		if err != nil {
 			return nil, fmt.Errorf("design %d: %w", t.ID, err)
 		}
-		trials = append(trials, moea.Trial{ID: t.ID, X: x, Operator: t.Operator, Retry: t.Retry})
+		trials = append(trials, moea.Trial{ID: t.ID, X: x, Operator: t.Operator, Retry: t.Retry, Labels: t.Labels})
 	}
 	return trials, nil
 }

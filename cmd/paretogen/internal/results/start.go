@@ -133,6 +133,7 @@ func namesOutputs(s *sheet.Sheet, problem moea.Problem) bool {
 
 // known returns row i, with its results if it has them all. Its design may break the bounds.
 func (r *rowReader) known(i int) (known moea.KnownDesign, failed bool, err error) {
+	known.Extra = r.extrasOf(i)
 	if r.predicted(i) || r.waiting(i) {
 		if err := r.checkOutputs(i); err != nil {
 			return known, false, err
@@ -145,7 +146,7 @@ func (r *rowReader) known(i int) (known moea.KnownDesign, failed bool, err error
 		if s.Partial != nil {
 			known.F, known.G = r.Problem.Arrange(s.Partial)
 		}
-		if known.Extra = r.extrasOf(i); s.Status != moea.OK {
+		if s.Status != moea.OK {
 			return known, true, nil
 		}
 		if len(r.f)+len(r.g) > 0 {

@@ -145,7 +145,7 @@ func (s *Study) loadTable(file pastFile, note func(format string, args ...any)) 
 		note("  %s", text)
 	}
 	if len(start.Unused) > 0 {
-		note("  Columns that the study does not name: %.300s.", strings.Join(start.Unused, ", "))
+		note("  Kept with their rows, but seen by no model: %.300s.", strings.Join(start.Unused, ", "))
 	}
 	return nil
 }
