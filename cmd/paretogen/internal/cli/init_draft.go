@@ -41,6 +41,8 @@ func (f *draftFlags) write(c *console, dir string) error {
 		return err
 	}
 	f.settle(layout)
+	f.settleNoise(layout)
+	layout.InferMixtures()
 	if err := layout.CheckStart(); err != nil {
 		return err
 	}
@@ -147,12 +149,18 @@ func (f *draftFlags) render(layout *results.Layout, source string) string {
 		}
 		line("  - {name: %s%s}", yamlText(c.Name), limits)
 	}
+	for i, m := range p.Mixtures {
+		if i == 0 {
+			line("mixtures:")
+		}
+		line("  - {of: [%s], total: %s}", strings.Join(lists.Map(m.Of, yamlText), ", "), yamlNumber(m.Total))
+	}
 	for _, column := range layout.Columns {
 		if column.Role == results.Extra || column.Role == results.Ignored {
 			line("# Left out: %s (%s)", strconv.Quote(column.Name), table.OneLine(remarkOn(column)))
 		}
 	}
-	line("noisy: %t   # whether repeating an experiment gives other values", f.noisy)
+	line("noisy: %t   # whether repeating an experiment gives other values", p.Noisy)
 	keys := ""
 	if options := f.table.options; options.Worksheet != "" {
 		keys += ", sheet: " + yamlText(options.Worksheet)

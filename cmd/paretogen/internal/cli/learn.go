@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -27,7 +28,8 @@ type learnFlags struct {
 	atLeast, atMost, targets   []string
 	out, study                 string
 	table                      tableFlags
-	noisy                      bool
+	// noisy is nil unless its flag is given.
+	noisy *bool
 	// draft allows objectives to be left for later.
 	draft bool
 }
@@ -67,7 +69,11 @@ func (f *learnFlags) addRoles(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.reals, "real", nil, "take `COLUMN,...` for real variables, even if their values are whole")
 	flags.StringArrayVar(&f.integers, "integer", nil, "take `COLUMN,...` for integer variables, even if they look like ids")
 	flags.StringArrayVar(&f.choices, "choices", nil, "take `COLUMN,...` for choices, even if they hold numbers")
-	flags.BoolVar(&f.noisy, "noisy", false, "the results are noisy: rank designs by their estimated means")
+	flags.BoolFunc("noisy", "the results are noisy: rank designs by their estimated means (default: whether repeats differ)", func(text string) error {
+		noisy, err := strconv.ParseBool(text)
+		f.noisy = &noisy
+		return err
+	})
 	f.table.addTo(cmd)
 }
 
@@ -94,11 +100,14 @@ func (f *learnFlags) run(ctx context.Context, c *console, tablePath string) erro
 	if err != nil {
 		return err
 	}
+	if f.study == "" {
+		layout.InferMixtures()
+	}
+	f.settleNoise(layout)
 	rows, err := layout.Read()
 	if err != nil {
 		return err
 	}
-	layout.Problem.Noisy = layout.Problem.Noisy || f.noisy
 	layout.Problem.Name = cmp.Or(layout.Problem.Name, filepath.Base(stem))
 	archive, err := moea.NewArchive(layout.Problem, rows.Solutions...)
 	if err != nil {
@@ -122,6 +131,13 @@ func (f *learnFlags) run(ctx context.Context, c *console, tablePath string) erro
 	}
 	say(c.stdout, "%s", invitation(archive, runPath))
 	return nil
+}
+
+// settleNoise lets the flag overrule the table or the study.
+func (f *learnFlags) settleNoise(layout *results.Layout) {
+	if f.noisy != nil {
+		layout.Problem.Noisy = *f.noisy
+	}
 }
 
 // infer reads a table whose problem the flags and its values must give.

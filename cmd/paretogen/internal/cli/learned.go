@@ -150,7 +150,9 @@ func reportRows(ctx context.Context, c *console, rows results.Rows, measured *mo
 	if n := len(rows.Repeated); n > 0 {
 		say(c.stdout, "Kept %s of an earlier design (%s).", counted(n, "repeat"), sheet.Lines(rows.Repeated))
 	}
-	if len(rows.Differing) > 0 && !archive.Problem().Noisy {
+	if len(rows.Differing) > 0 && archive.Problem().Noisy {
+		say(c.stdout, "The results differ in %s. They are taken for noisy, so designs are ranked by their estimated means.", sheet.Lines(rows.Differing))
+	} else if len(rows.Differing) > 0 {
 		say(c.stdout, "The results differ in %s: they are noisy, or a variable is missing.", sheet.Lines(rows.Differing))
 	}
 	if len(rows.Scaled) > 0 {

@@ -29,6 +29,8 @@ type codes struct {
 	single  []map[float64]bool
 	// joint holds the numbers that are codes only where every output has them.
 	joint map[float64]bool
+	// doubtfulZeros says that 0 in every output would beat the other results.
+	doubtfulZeros bool
 }
 
 // A spread sums up the ordinary results in one output.
@@ -125,7 +127,9 @@ func (l *Layout) findCodes(held []moea.Solution) {
 		}
 	}
 	for x, n := range c.joint {
-		if c.isJointCode(x, n, l.measured.Objectives) {
+		if x == 0 {
+			l.codes.doubtfulZeros = c.zerosLead(n, l.measured.Objectives)
+		} else if c.isJointCode(x, n) {
 			l.codes.joint[x] = true
 		}
 	}
@@ -136,25 +140,26 @@ func (s *spread) isCode(x float64, n int) bool {
 	switch {
 	case math.Abs(x) >= huge: // unless the results themselves are astronomical
 		return len(s.values) > 0 && math.Abs(x) > 1e6*max(-s.least, s.most)
-	case x < -1:
-		return s.excludes(x)
+	case x < -1: // among levels in decibels, -99 is one more
+		return s.excludes(x) && (x <= -leastPenalty || s.least >= 0)
 	}
 	return n > 1 && len(s.values) == fewValues && s.excludes(x) // once, 999 may be a price
 }
 
-// isJointCode judges a number that n rows have for every output.
-func (c *census) isJointCode(x float64, n int, objectives []moea.Objective) bool {
-	if x == 0 {
-		// No yield at all is a result. No cost or mass, where every other design has some, is not.
-		leads := 0
-		for k, o := range objectives {
-			s := c.spreads[k]
-			if nearest := min(o.Sign()*s.least, o.Sign()*s.most); len(s.values) == fewValues && nearest > 0 && (s.fractions || nearest > 1) {
-				leads++
-			}
+// zerosLead judges n rows that have 0 for every output. No yield at all is a plain result, but no cost or mass, where every other design has some, is not.
+func (c *census) zerosLead(n int, objectives []moea.Objective) bool {
+	leads := 0
+	for k, o := range objectives {
+		s := c.spreads[k]
+		if nearest := min(o.Sign()*s.least, o.Sign()*s.most); len(s.values) == fewValues && nearest > 0 && (s.fractions || nearest > 1) {
+			leads++
 		}
-		return leads > 0 && (n > 1 || leads == len(objectives))
 	}
+	return leads > 0 && (n > 1 || leads == len(objectives))
+}
+
+// isJointCode judges a number that n rows have for every output.
+func (c *census) isJointCode(x float64, n int) bool {
 	excluded, measured, capped := false, true, true
 	for k, s := range c.spreads {
 		excluded = excluded || s.excludes(x)
@@ -184,11 +189,10 @@ func (l *Layout) numbers(i int, columns []int) []float64 {
 	return values
 }
 
-// codeIn returns the first column in which a row has a failure code, or -1. The status ok vouches for any number.
+// codeIn returns the first column in which a row has a failure code, or -1.
 func (l *Layout) codeIn(i int) int {
 	c := &l.codes
-	if len(c.joint) == 0 && !slices.ContainsFunc(c.single, func(set map[float64]bool) bool { return len(set) > 0 }) ||
-		l.status >= 0 && sheet.Fold(l.sheet.Text(i, l.status)) == string(moea.OK) {
+	if len(c.joint) == 0 && !slices.ContainsFunc(c.single, func(set map[float64]bool) bool { return len(set) > 0 }) || l.vouched(i) {
 		return -1
 	}
 	values := l.numbers(i, c.columns)
@@ -198,6 +202,21 @@ func (l *Layout) codeIn(i int) int {
 		}
 	}
 	return -1
+}
+
+// vouched reports whether a row has the status ok, which makes a result of any number.
+func (l *Layout) vouched(i int) bool {
+	return l.status >= 0 && sheet.Fold(l.sheet.Text(i, l.status)) == string(moea.OK)
+}
+
+// checkZeros refuses a row of zeros that may as well be the best design, or a control, as a failure.
+func (l *Layout) checkZeros(i int) error {
+	c := &l.codes
+	if !c.doubtfulZeros || l.vouched(i) || slices.ContainsFunc(l.numbers(i, c.columns), func(x float64) bool { return x != 0 }) {
+		return nil
+	}
+	return l.sheet.Fault(i, c.columns[0], "every output is 0, which beats the other results and may stand for a failure; "+
+		"write failed in its place, or if it is real, give the row ok in a column called status")
 }
 
 func (l *Layout) describeCode(i, j int) string {

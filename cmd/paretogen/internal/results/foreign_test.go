@@ -72,7 +72,7 @@ func TestFailureCodes(t *testing.T) {
 		positive + "-1,1|-1,2":          2,
 		positive + "2,1e30":             1,
 		positive + "1e10,1e10":          1,
-		positive + "0,0|0,0":            2,
+		negated + "-99,-0.5":            0,
 		signed + "-1,-1|-1,-1":          2,
 		signed + "-9999,-9999":          1,
 		positive + "999,1":              0,

@@ -25,6 +25,7 @@ type Hints struct {
 
 // Infer takes every other column for a variable, with the type and bounds that
 // its values show, unless it only labels or describes the rows.
+// The problem is noisy if a design comes again with other results.
 func Infer(s *sheet.Sheet, hints Hints) (*Layout, error) {
 	l, err := newLayout(s, moea.Problem{Objectives: hints.Objectives, Constraints: hints.Constraints}, hints.Ignore)
 	if err != nil {
@@ -97,6 +98,7 @@ func Infer(s *sheet.Sheet, hints Hints) (*Layout, error) {
 	if err := l.validateInferred(hints.Draft); err != nil {
 		return nil, fmt.Errorf("%s: %w", s.Source, err)
 	}
+	l.Problem.Noisy = l.repeatsDiffer()
 	return l, nil
 }
 

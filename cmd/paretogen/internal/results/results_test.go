@@ -59,6 +59,7 @@ func TestInfersAColumn(t *testing.T) {
 		{"a", "4|2|4", map[moea.Kind][]string{moea.Continuous: {"A"}}, "{a 0 2 4 false 0 []}"},
 		{"a", "2e11|7e10|2e11", nil, "{a 0 7e+10 2e+11 false 0 []}"},
 		{"a", "tin|Steel|steel|steel|none", nil, "[none steel tin]"},
+		{"a", "tin|steel.|steel|steel", nil, "[steel tin]"},
 		{"a", "6061|steel|6061", map[moea.Kind][]string{moea.Categorical: {"a"}}, "[6061 steel]"},
 		{"a", "1|2|oops|4", nil, `row 4, column "a": the value is "oops"; most of the column is numbers`},
 		{"a", "tin|7|tin", nil, `row 3, column "a": the value is "7"; most of the column is text`},

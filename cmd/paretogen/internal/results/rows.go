@@ -235,6 +235,9 @@ func (r *rowReader) outcome(i int, s *moea.Solution) error {
 	if j := r.codeIn(i); j >= 0 {
 		return fail(moea.Failed, r.describeCode(i, j))
 	}
+	if err := r.checkZeros(i); err != nil {
+		return err
+	}
 	values, empty := r.measurements(i), false
 	for _, j := range slices.Concat(r.f, r.g) {
 		var err error
@@ -313,7 +316,7 @@ func (r *rowReader) value(i, k int) (float64, error) {
 func matchChoice(choices []string, text string, cell sheet.Cell) int {
 	for _, same := range []func(choice string) bool{
 		func(choice string) bool { return sheet.Tidy(table.OneLine(choice)) == sheet.Tidy(text) },
-		func(choice string) bool { return sheet.Fold(choice) == sheet.Fold(text) },
+		func(choice string) bool { return choiceKey(choice) == choiceKey(text) },
 		func(choice string) bool {
 			x, err := table.ParseNumber(choice)
 			return err == nil && cell.Kind == sheet.Number && x == cell.Number

@@ -89,7 +89,7 @@ func (s *survey) infer() (v moea.Variable, role Role, remark string, err error) 
 	}
 	v, err = s.as(moea.Categorical)
 	if merged := len(s.texts) - len(v.Choices); merged > 0 {
-		remark = "spellings that differ only in case are one choice"
+		remark = "spellings that differ only in case or a full stop are one choice"
 	} else if numbers > 0 {
 		remark = "its numbers are choices too"
 	}
@@ -196,14 +196,17 @@ func (s *survey) as(kind moea.Kind) (moea.Variable, error) {
 	return moea.Variable{Kind: kind, Min: slices.Min(s.numbers), Max: slices.Max(s.numbers)}, nil
 }
 
+// choiceKey is the same for the ways in which a person may type one choice.
+func choiceKey(text string) string { return strings.TrimSuffix(sheet.Fold(text), ".") }
+
 // choices lists the texts in alphabetical order. Of those that a person may
 // have typed for the same thing, the commonest stands for all.
 func (s *survey) choices() []string {
 	texts := slices.SortedFunc(maps.Keys(s.texts), func(a, b string) int { return cmp.Or(s.texts[b]-s.texts[a], cmp.Compare(a, b)) })
 	seen := map[string]bool{}
 	texts = slices.DeleteFunc(texts, func(text string) bool {
-		repeated := seen[sheet.Fold(text)]
-		seen[sheet.Fold(text)] = true
+		repeated := seen[choiceKey(text)]
+		seen[choiceKey(text)] = true
 		return repeated && !s.exported
 	})
 	slices.Sort(texts)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"unicode"
 
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/sheet"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
@@ -45,7 +46,11 @@ func ReadTold(s *sheet.Sheet, problem moea.Problem, held []moea.Solution, ignore
 		return Told{}, err
 	}
 	id := columns[len(names)]
-	if id >= 0 && slices.Max(columns[:d]) < 0 && !resembles(s, columns, names[:d]) {
+	ignored, err := s.Find(ignore...)
+	if err != nil {
+		return Told{}, err
+	}
+	if id >= 0 && slices.Max(columns[:d]) < 0 && !resembles(s, slices.Concat(columns, ignored), names[:d]) {
 		problem.Variables = nil
 	}
 	l, err := Match(s, problem, ignore)
@@ -76,18 +81,33 @@ func ReadTold(s *sheet.Sheet, problem moea.Problem, held []moea.Solution, ignore
 	return told, nil
 }
 
-// resembles reports whether a column that is not taken looks like a slip for one of the names.
+// resembles reports whether a column that is not taken looks like another spelling of one of the names.
 func resembles(s *sheet.Sheet, taken []int, names []string) bool {
-	var free []string
-	for j, name := range s.Columns {
-		if name != "" && !slices.Contains(taken, j) {
-			free = append(free, name)
+	for j, column := range s.Columns {
+		like := func(name string) bool { return hasUnit(column, name) || slipFor(column, name) }
+		if column != "" && !slices.Contains(taken, j) && slices.ContainsFunc(names, like) {
+			return true
 		}
 	}
-	return slices.ContainsFunc(names, func(name string) bool {
-		_, found := suggest.Nearest(name, free)
-		return found || slices.ContainsFunc(free, func(column string) bool { return hasUnit(column, name) })
-	})
+	return false
+}
+
+// shortName is the length up to which one letter makes another name, as in T, x and x1.
+const shortName = 3
+
+// slipFor reports whether a column's name may be a slip for another. A slip spares the first letter, as date for rate does not.
+func slipFor(column, name string) bool {
+	typed, meant := letters(column), letters(name)
+	if min(len(typed), len(meant)) == 0 || typed[0] != meant[0] {
+		return false
+	}
+	_, near := suggest.Nearest(string(meant), []string{string(typed)})
+	return slices.Equal(typed, meant) || near && len(meant) > shortName
+}
+
+// letters returns the letters and digits of a name.
+func letters(name string) []rune {
+	return slices.DeleteFunc([]rune(sheet.Fold(name)), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
 // hasUnit reports whether a column's name is another with something after it, as in "time (min)".
