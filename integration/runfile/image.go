@@ -18,7 +18,7 @@ import (
 // without holding up the writer, and a writer can save it again whatever becomes of the file.
 type image struct {
 	db *sql.DB
-	// logged says that the file is in write-ahead mode, as the first release leaves a killed run.
+	// logged says that the file is in write-ahead mode, as the first release or another program may leave it.
 	logged bool
 }
 
@@ -87,10 +87,6 @@ func hasLog(path string) bool {
 // recoverImage lets SQLite apply the file's journal or log to a private copy. In place,
 // that would need the right to write, and leave files that lock out the owner.
 func recoverImage(path string, logged bool) (*image, error) {
-	if logged && !exists(path+"-wal") {
-		return nil, fmt.Errorf("it is incomplete: its latest results are in %s-wal, which is not beside it. Copy the two together. "+
-			"If there is no such file any more, accept what this one holds with: sqlite3 FILE 'PRAGMA journal_mode = DELETE'", filepath.Base(path))
-	}
 	dir, err := os.MkdirTemp("", "paretogen")
 	if err != nil {
 		return nil, errNoCopy(err)
@@ -103,10 +99,26 @@ func recoverImage(path string, logged bool) (*image, error) {
 		}
 	}
 	m, err := restore(private, "mode=rw&_pragma=journal_mode(DELETE)")
-	if err == nil {
-		m.logged = logged
+	if err != nil {
+		return nil, err
 	}
-	return m, err
+	m.logged = logged
+	if logged && !exists(path+"-wal") && m.midRun() {
+		m.close()
+		return nil, fmt.Errorf("it is incomplete: its latest results are in %s-wal, which is not beside it. Copy the two together. "+
+			"If there is no such file any more, accept what this one holds with: sqlite3 FILE 'PRAGMA journal_mode = DELETE'", filepath.Base(path))
+	}
+	return m, nil
+}
+
+// midRun reports whether the first release, which alone kept results in a log and left no seal, had yet to finish.
+// SQLite removes the log when it closes a file, so the lack of one is otherwise no sign of a loss.
+func (m *image) midRun() (unfinished bool) {
+	_ = m.db.QueryRow(`SELECT NOT EXISTS (SELECT * FROM run WHERE key = 'seal') AND (
+		NOT EXISTS (SELECT * FROM evaluations) OR
+		EXISTS (SELECT * FROM checkpoint, json_each(pending) WHERE value ->> 'id' NOT IN (SELECT id FROM evaluations)))`).
+		Scan(&unfinished) // check names any damage
+	return unfinished
 }
 
 func errNoCopy(cause error) error {

@@ -165,6 +165,8 @@ func (w *writer) update(write change) error {
 			return nil
 		case !waited:
 			w.notify("is locked by another program. Waiting for that to close it")
+		default:
+			time.Sleep(commitDelay) // SQLite does not wait to change the journal's mode
 		}
 	}
 	return w.recreate()
@@ -172,10 +174,15 @@ func (w *writer) update(write change) error {
 
 // begin starts a transaction on the file, if its content has one of the sums.
 func (w *writer) begin(sums ...uint64) (tx *sql.Tx, end func(), err error) {
-	if logged, err := screen(w.path); err != nil || logged {
+	logged, err := screen(w.path)
+	if err != nil || hasLog(w.path) {
 		return nil, nil, errReplaced
 	}
-	db, err := connect(w.path, writing("rw", w.wait))
+	options := writing("rw", w.wait)
+	if logged {
+		options += "&_pragma=journal_mode(DELETE)" // another program has changed the mode
+	}
+	db, err := connect(w.path, options)
 	if err != nil {
 		return nil, nil, err
 	}
