@@ -1,6 +1,7 @@
 package subprocess
 
 import (
+	"debug/buildinfo"
 	"encoding/binary"
 	"fmt"
 	"os"
@@ -16,6 +17,9 @@ import (
 	"github.com/paretogen/paretogen/internal/subprocess/reaper"
 )
 
+// executable is what the kernel started for this process.
+const executable = "/proc/self/exe"
+
 // startGroup starts the program below a reaper, which is then cmd's process and ends as the program did.
 func startGroup(cmd *exec.Cmd) (*group, error) {
 	if !canReap() {
@@ -30,7 +34,7 @@ func startGroup(cmd *exec.Cmd) (*group, error) {
 	for i, word := range append([]string{path}, args...) {
 		cmd.Env = append(cmd.Env, fmt.Sprintf("%s%d=%s", reaper.Prefix, i, word))
 	}
-	cmd.Path, cmd.Args, cmd.ExtraFiles = "/proc/self/exe", []string{"reaper"}, []*os.File{theirs}
+	cmd.Path, cmd.Args, cmd.ExtraFiles = executable, []string{"reaper"}, []*os.File{theirs}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	err = cmd.Start()
 	cmd.Path, cmd.Args = path, args
@@ -52,10 +56,10 @@ func startGroup(cmd *exec.Cmd) (*group, error) {
 	return &group{id: int(pid), reaper: ours, untie: tieToParent(int(pid))}, nil
 }
 
-// canReap reports whether this executable is a Go program, rather than a C
-// program that links one, and /proc numbers processes as this one does.
+// canReap reports whether the executable is a Go program, rather than ld.so or a C
+// program that loads or links one, and /proc numbers processes as this one does.
 func canReap() bool {
-	if build, known := debug.ReadBuildInfo(); known && slices.ContainsFunc(build.Settings, func(s debug.BuildSetting) bool {
+	if build, err := buildinfo.ReadFile(executable); err != nil || slices.ContainsFunc(build.Settings, func(s debug.BuildSetting) bool {
 		return s.Key == "-buildmode" && strings.HasPrefix(s.Value, "c-")
 	}) {
 		return false
