@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
 )
@@ -15,6 +16,8 @@ const (
 	leastBytes = 4 << 10
 	// markSuffix ends the key of an empty message which says that someone may be at work on the rest of the key.
 	markSuffix = "_mark"
+	// replicaPause separates attempts to learn whether the replicas of a stream have taken a message.
+	replicaPause = 10 * time.Millisecond
 )
 
 // A shelf is a stream with at most one message for each key.
@@ -71,11 +74,19 @@ func (s shelf) get(ctx context.Context, key string) (*jetstream.RawStreamMsg, er
 
 // put does nothing if the key has a message. Unlike a message ID, that holds for any length of time.
 func (s shelf) put(ctx context.Context, key string, data []byte) (added bool, err error) {
-	_, err = s.js.Publish(ctx, s.subject(s.kind, key), data, jetstream.WithExpectLastSequencePerSubject(0))
-	if refusal, ok := errors.AsType[*jetstream.APIError](err); ok && refusal.ErrorCode == jetstream.JSErrCodeStreamWrongLastSequence {
-		return false, nil
+	for deadline := time.Now().Add(answerWait); time.Now().Before(deadline); time.Sleep(replicaPause) {
+		_, err = s.js.Publish(ctx, s.subject(s.kind, key), data, jetstream.WithExpectLastSequencePerSubject(0))
+		refusal, ok := errors.AsType[*jetstream.APIError](err)
+		switch {
+		case ok && refusal.ErrorCode == jetstream.JSErrCodeStreamWrongLastSequence:
+			return false, nil
+		case ok && refusal.ErrorCode == jetstream.JSErrCodeStreamWrongLastSequenceConstant:
+			// Another message for the key is on its way to the replicas, and may yet be lost.
+		default:
+			return err == nil, err
+		}
 	}
-	return err == nil, err
+	return false, fmt.Errorf("the replicas of the stream %s are slow to agree", s.streamName(s.kind))
 }
 
 func (s shelf) remove(ctx context.Context, key string) error {
