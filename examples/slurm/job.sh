@@ -5,7 +5,7 @@
 # The study has evaluate: {workers: 64, async: true, ...}.
 study=${1:-study.yaml}
 saved=${study%.*}.queue.tar
-server= workers= run= cancelled=
+server= workers= run= cancelled= killed=
 
 fail() { echo "$1" >&2; exit 1; }
 alive() { kill -0 "$1" 2>/dev/null; }
@@ -50,23 +50,33 @@ trap finish EXIT
 serve
 
 url=nats://$(hostname):$port
-srun paretogen worker "$study" --nats "$url" &
+# Whatever the site's defaults, the workers get the token, and one that leaves does not end the others.
+srun --export=ALL --kill-on-bad-exit=0 --wait=0 paretogen worker "$study" --nats "$url" &
 workers=$!
 paretogen run "$study" --nats "$url" &
 run=$!
 trap 'kill "$run"' USR1 # the time limit is near
-trap cancelled=yes TERM # Slurm sends this to every process, the server included
+trap cancelled=yes TERM # the workers get it too, and at some sites every process does
 
 while alive "$run" && alive "$workers"; do
   alive "$server" || serve
   sleep 1
 done
 alive "$workers" || echo "The workers have ended, so the job stops." >&2
-kill "$run" 2>/dev/null
-[ "$cancelled" ] || kill "$workers" 2>/dev/null # a second signal would abandon evaluations
-for _ in {1..20}; do # the last results come in
+if alive "$run"; then
+  kill "$run"
+else
+  wait "$run"
+  [ $? -le 128 ] || killed=yes
+fi
+# srun would pass on SIGTERM as SIGKILL, and a second signal would abandon evaluations.
+[ "$cancelled" ] || scancel --signal=TERM "$SLURM_JOB_ID"
+
+# The last results come in. Those that a killed run left in progress may take until Slurm's SIGTERM, 30 s before its SIGKILL.
+seconds=20
+while [ "$seconds" -gt 0 ] && { alive "$run" || alive "$workers"; }; do
   alive "$server" || serve
-  alive "$run" || alive "$workers" || break
   sleep 1
+  [[ $killed && ! $cancelled ]] || seconds=$((seconds - 1))
 done
 wait "$run"

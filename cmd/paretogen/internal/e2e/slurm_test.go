@@ -43,7 +43,13 @@ func newNode(f folder) node {
 	n.install("hostname", "echo 127.0.0.1")
 	n.install("nats-server", fmt.Sprintf(`echo "$NATS_TOKEN" >> %q/tokens; exec %q "$@" -a 127.0.0.1`, n.programs.dir, natsServer()))
 	n.install("paretogen", fmt.Sprintf(`echo $$ > %q/"$1".pid; exec %q "$@"`, n.programs.dir, binary))
-	n.install("srun", `exec "$@" --slots 2`)
+	// Once the file sleep.calls is there, it counts the script's pauses, which are then short.
+	n.install("sleep", `PATH=${PATH#*:}; [ -e "$0.calls" ] || exec sleep "$1"; echo >> "$0.calls"; exec sleep 0.01`)
+	for _, name := range []string{"srun", "scancel"} {
+		standIn, err := filepath.Abs(filepath.Join("testdata", "slurm", name))
+		must(err)
+		n.install(name, fmt.Sprintf(`STEPS=%q exec bash %q "$@"`, n.programs.dir, standIn))
+	}
 	return n
 }
 
@@ -57,16 +63,23 @@ func (n node) submit(study string) *process {
 	defer log.Close()
 	p := &process{folder: n.folder, cmd: exec.CommandContext(n.Context(), "bash", "job.sh", study), stderrFile: filepath.Base(log.Name())}
 	p.cmd.Dir, p.cmd.Stdout, p.cmd.Stderr, p.cmd.SysProcAttr = n.dir, log, log, &syscall.SysProcAttr{Setpgid: true}
-	p.cmd.Env = append(os.Environ(), "PATH="+n.programs.dir+":"+os.Getenv("PATH"), "SLURM_TMPDIR="+n.disk)
+	p.cmd.Env = append(os.Environ(), "PATH="+n.programs.dir+":"+os.Getenv("PATH"), "SLURM_TMPDIR="+n.disk, "SLURM_JOB_ID="+p.stderrFile)
 	must(p.cmd.Start())
 	n.Cleanup(func() { _ = syscall.Kill(-p.cmd.Process.Pid, syscall.SIGKILL) }) // it may have ended
 	return p
 }
 
-func (n node) signal(command string, signal syscall.Signal) {
-	pid, err := strconv.Atoi(strings.TrimSpace(n.programs.read(command + ".pid")))
-	must(err)
-	must(syscall.Kill(pid, signal))
+// signal sends to the processes that a file of the node lists.
+func (n node) signal(file string, signal syscall.Signal) {
+	for line := range strings.FieldsSeq(n.programs.read(file)) {
+		pid, err := strconv.Atoi(line)
+		must(err)
+		must(syscall.Kill(pid, signal))
+	}
+}
+
+func (n node) awaitMessage(job *process, message string, times int) {
+	n.await(message, func() bool { return strings.Count(n.read(job.stderrFile), message) >= times })
 }
 
 func (n node) glob(pattern string) []string {
@@ -109,16 +122,21 @@ func TestSlurmJobResumesOnAnotherNodeWithEveryResult(t *testing.T) {
 	t.Parallel()
 	for name, stop := range map[string]func(n node, job *process){
 		"the run is killed": func(n node, job *process) {
-			n.signal("run", syscall.SIGKILL)
-			n.await("the worker to drain", func() bool { return strings.Contains(n.read(job.stderrFile), "Stopping when") })
+			n.signal("run.pid", syscall.SIGKILL)
+			n.awaitMessage(job, "Stopping when", 2)
+			// The evaluations go on for a minute of the script's time.
+			n.programs.write("sleep.calls", "")
+			n.await("a minute", func() bool { return len(n.programs.read("sleep.calls")) >= 60 || len(n.glob("*")) == 0 })
 		},
 		"the time limit is near": func(n node, job *process) {
 			must(job.cmd.Process.Signal(syscall.SIGUSR1))
-			n.await("the run to drain", func() bool { return strings.Contains(n.read(job.stderrFile), "Stopping when") })
+			n.awaitMessage(job, "Stopping when", 1)
 		},
+		// With proctrack/cgroup, Slurm signals the script and the tasks, and none of their children.
 		"the job is cancelled": func(n node, job *process) {
-			must(syscall.Kill(-job.cmd.Process.Pid, syscall.SIGTERM))
-			n.await("the server to stop", func() bool { return strings.Contains(n.read(job.stderrFile), "Server Exiting") })
+			must(job.cmd.Process.Signal(syscall.SIGTERM))
+			n.signal(job.stderrFile+".tasks", syscall.SIGTERM)
+			n.awaitMessage(job, "Stopping when", 2)
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -136,6 +154,30 @@ func TestSlurmJobResumesOnAnotherNodeWithEveryResult(t *testing.T) {
 			f.equal("calls", len(f.calls()), 12)
 		})
 	}
+}
+
+// With proctrack/pgid, srun is signalled too, and kills the workers.
+func TestSlurmJobWhoseEveryProcessIsSignalledRepeatsOnlyWhatWasInProgress(t *testing.T) {
+	t.Parallel()
+	f := slurmStudy(t)
+	f.write(gateFile, "4")
+	job := newNode(f).submit("study.yaml")
+	f.await("two evaluations in progress", func() bool { return len(f.calls()) == 6 })
+	must(syscall.Kill(-job.cmd.Process.Pid, syscall.SIGTERM))
+	f.equal("the first job fails", job.cmd.Wait() != nil, true)
+	f.write(gateFile, "1000")
+	f.contains(newNode(f).submit("study.yaml").exits(0).stderr, "12 evaluations")
+	f.equal("calls", len(f.calls()), 14)
+}
+
+func TestSlurmJobGoesOnWithoutOneOfItsWorkers(t *testing.T) {
+	t.Parallel()
+	f := slurmStudy(t)
+	n := newNode(f)
+	n.install("paretogen", fmt.Sprintf(`[ "$SLURM_PROCID" != 1 ] || exit 1; exec %q "$@"`, binary))
+	f.write(gateFile, "1000")
+	f.contains(n.submit("study.yaml").exits(0).stderr, "12 evaluations")
+	f.equal("calls", len(f.calls()), 12)
 }
 
 func TestSlurmJobStopsWithoutItsServerOrWorkers(t *testing.T) {
