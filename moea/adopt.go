@@ -16,9 +16,12 @@ import (
 // The evaluation's Extra has the choice under the variable's name, until it is listed again.
 const DroppedChoice = -1
 
+// unused stands in Extra under the name of a variable that an evaluation was made without, and has been given a value by Was.
+const unused = "null"
+
 // Adopt returns the evaluations of another problem as this one's. Variables, choices and outputs are
 // matched by name, and an output may come from Extra or go there, so adopting them back loses nothing.
-// A result that lacks an output becomes Incomplete. The error lists the differences that cannot be bridged, each with a way forward.
+// A result that lacks an output becomes Incomplete, and so does one that was made with a variable which is now absent. The error lists the differences that cannot be bridged, each with a way forward.
 func (p Problem) Adopt(from Problem, solutions []Solution) ([]Solution, error) {
 	faults := p.removals(from, solutions)
 	adopted, held := make([]Solution, len(solutions)), map[string]bool{}
@@ -31,7 +34,7 @@ func (p Problem) Adopt(from Problem, solutions []Solution) ([]Solution, error) {
 			faults = append(faults, why)
 		}
 		if len(faults) == 0 {
-			p.adoptOutcome(from, &s, held)
+			p.adoptOutcome(from, &s, held, p.hidden(from, solutions[h], s))
 		}
 		if len(s.Extra) == 0 {
 			s.Extra = nil
@@ -84,6 +87,9 @@ func (p Problem) adoptDesign(from Problem, s *Solution) string {
 			s.X[j], fits = v.number(had[v.Name])
 		} else if v.Was != nil {
 			s.X[j] = *v.Was
+			if s.Extra[v.Name] == nil && s.Status != "" { // which a pending design lacks
+				s.Extra[v.Name] = json.RawMessage(unused)
+			}
 		}
 		if !fits {
 			return fmt.Sprintf("variable %q is now a number, but had choices that are none; keep them as choices", v.Name)
@@ -101,7 +107,7 @@ func (p Problem) adoptDesign(from Problem, s *Solution) string {
 	}
 	// Whatever the design can no longer hold is kept beside it.
 	for name, value := range had {
-		if value != nil {
+		if value != nil && string(s.Extra[name]) != unused {
 			s.Extra[name], _ = json.Marshal(value) // text and finite numbers always encode
 		}
 	}
@@ -125,12 +131,32 @@ func (v Variable) number(value any) (x float64, fits bool) {
 	return float64(at), true
 }
 
+// voided reports whether all of a result's outputs are in Extra, since they are not those of its design.
+func (s Solution) voided() bool { return s.Partial != nil && len(s.Partial) == 0 }
+
+// hidden names a variable that an evaluation was made with, and that its adopted design lacks.
+// The simulator may give other outputs without it.
+func (p Problem) hidden(from Problem, old, adopted Solution) string {
+	for _, v := range p.Variables {
+		i := indexOf(from.Variables, v.Name)
+		kept := adopted.Extra[v.Name]
+		if i >= 0 && v.Absent(adopted.X) && kept != nil && string(kept) != unused && (old.voided() || !from.Variables[i].Absent(old.X)) {
+			return v.Name
+		}
+	}
+	return ""
+}
+
 // adoptOutcome needs the adopted design. It notes in held the outputs that the evaluation has numbers for.
-func (p Problem) adoptOutcome(from Problem, s *Solution, held map[string]bool) {
+// With a hidden variable, they all go to Extra, where neither the front nor a model sees them.
+func (p Problem) adoptOutcome(from Problem, s *Solution, held map[string]bool, hidden string) {
 	if s.Status != OK && s.Partial == nil { // a pending design, or a true failure
 		return
 	}
 	values, wanted := from.Measurements(s.Outcome), p.MeasuredNames()
+	if hidden != "" {
+		wanted = nil
+	}
 	for name, text := range s.Extra {
 		value, err := strconv.ParseFloat(string(text), 64)
 		if _, measured := values[name]; err == nil && finite(value) && !measured {
@@ -145,6 +171,13 @@ func (p Problem) adoptOutcome(from Problem, s *Solution, held map[string]bool) {
 			s.Extra[name] = strconv.AppendFloat(nil, value, 'g', -1, 64)
 		}
 	}
+	if hidden != "" {
+		s.F, s.G, s.Partial = nil, nil, map[string]float64{}
+		if !s.Status.Failure() {
+			s.Status, s.Error = Incomplete, fmt.Sprintf("it was made with a value for %s, which the study now leaves out of this design", hidden)
+		}
+		return
+	}
 	s.F, s.G = p.Arrange(values)
 	var err error
 	switch s.Outcome, err = p.Complete(s.X, s.Outcome); {
@@ -153,6 +186,20 @@ func (p Problem) adoptOutcome(from Problem, s *Solution, held map[string]bool) {
 	case !s.Status.Failure():
 		s.Status, s.Error = Incomplete, p.Lacking(s.Partial, err)
 	}
+}
+
+// measuredBy returns the values of an evaluation by name, even if it is voided.
+func (p Problem) measuredBy(s Solution) map[string]float64 {
+	values := p.Measurements(s.Outcome)
+	if !s.voided() {
+		return values
+	}
+	for _, name := range p.MeasuredNames() {
+		if value, err := strconv.ParseFloat(string(s.Extra[name]), 64); err == nil {
+			values[name] = value
+		}
+	}
+	return values
 }
 
 // Lacking words the Error of an Incomplete result, which has these values and that error of Complete.

@@ -163,6 +163,9 @@ func (a *Archive) add(s *Solution, u []float64, key DesignKey) error {
 			a.successes++
 		}
 	}
+	if s.Status == Incomplete && s.voided() {
+		return nil // its design is as good as untried
+	}
 	if outside {
 		a.addOutside(s)
 		return nil

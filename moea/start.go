@@ -62,7 +62,7 @@ func (e *Engine) importStart() error {
 	}
 	for _, s := range slices.Concat(e.archive.solutions, e.disowned) {
 		if s.Status == OK || s.Partial != nil {
-			held[keyOf(s.X)] = append(held[keyOf(s.X)], problem.Measurements(s.Outcome))
+			held[keyOf(s.X)] = append(held[keyOf(s.X)], problem.measuredBy(s))
 		}
 	}
 	for _, known := range e.config.Start {

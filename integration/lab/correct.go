@@ -89,7 +89,7 @@ func newCorrection(run runfile.Run, problem moea.Problem, start []moea.KnownDesi
 	}
 	for _, aside := range run.Aside {
 		if r := listed[rowKey(aside.Solution)]; r != nil {
-			r.returned = aside.Error == correctedRemark
+			r.returned = aside.Error == correctedRemark && run.OfItsSimulator(aside.Solution)
 			r.used = !r.returned // a person's verdict stands
 		}
 	}

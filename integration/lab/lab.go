@@ -213,7 +213,7 @@ func Retract(path string, ids ...int) (aside []moea.Aside, err error) {
 	return aside, nil
 }
 
-// Restore undoes Retract. After an error nothing has changed.
+// Restore undoes Retract, unless the result is of another simulator than the run's. After an error nothing has changed.
 func Restore(path string, ids ...int) error {
 	return runfile.Amend(path, func(run runfile.Run) (change runfile.Amendment, _ error) {
 		book := newLedger(run)
@@ -221,6 +221,9 @@ func Restore(path string, ids ...int) error {
 			e := book.entries[id]
 			if e == nil || e.Reason == "" {
 				return change, fmt.Errorf("%s has nothing retracted with the id %d", path, id)
+			}
+			if e.Status != "" && (e.Reason == moea.Superseded || e.Reason == moea.Foreign || !run.OfItsSimulator(e.Solution)) {
+				return change, fmt.Errorf("id %d is a result of another simulator than the run's, so it cannot join this front; it counts again once the run goes back to that simulator", id)
 			}
 			var err error
 			if change.Restore = append(change.Restore, id); e.Status == "" {

@@ -22,7 +22,7 @@ const pendingStatus = "pending"
 
 // An Amendment is a change to a run. Its parts are made in this order.
 type Amendment struct {
-	// SetAside holds results and pending designs of the run that are to count no longer.
+	// SetAside holds results and pending designs of the run that are to count no longer. They are marked with its simulator.
 	SetAside []moea.Aside
 	// Restore lists the IDs whose retraction or withdrawal is taken back.
 	Restore []int
@@ -32,8 +32,14 @@ type Amendment struct {
 	Reopen []moea.Trial
 	// Simulators holds descriptions to keep, by hash.
 	Simulators map[string]string
-	// Simulator, if set, becomes the run's, and that of each evaluation that has none and was not imported.
+	// Simulator, if set, becomes the run's, and that of each of its evaluations.
 	Simulator string
+	// Choices, if set, becomes the run's.
+	Choices string
+}
+
+func (a Amendment) empty() bool {
+	return !a.movesRecords() && len(a.Simulators) == 0 && a.Simulator == "" && a.Choices == ""
 }
 
 // movesRecords reports whether the amendment changes what the engine has heard of.
@@ -55,7 +61,7 @@ func Amend(path string, plan func(Run) (Amendment, error)) error {
 	}
 	defer m.close()
 	change, err := plan(stored.Run)
-	if err != nil || !change.movesRecords() && len(change.Simulators) == 0 && change.Simulator == "" {
+	if err != nil || change.empty() {
 		return err
 	}
 	w, err := newWriter(c, m)
@@ -75,6 +81,11 @@ func (a Amendment) write(tx *sql.Tx, run Run) error {
 	if err := insertSimulators(tx, a.Simulators); err != nil {
 		return err
 	}
+	if a.Choices != "" {
+		if _, err := tx.Exec(`INSERT OR REPLACE INTO run (key, value) VALUES ('choices', ?)`, validText(a.Choices)); err != nil {
+			return err
+		}
+	}
 	return adoptSimulator(tx, a.Simulator)
 }
 
@@ -83,7 +94,11 @@ func (a Amendment) moveRecords(tx *sql.Tx, run Run) error {
 		return err
 	}
 	codec, settled := newCodec(run.Problem), map[int]bool{}
+	simulator := run.CurrentSimulator()
 	for _, aside := range a.SetAside {
+		if aside.Reason != moea.Withdrawn {
+			aside.Simulator = simulator
+		}
 		if err := insertAside(tx, codec, aside); err != nil {
 			return fmt.Errorf("evaluation %d: %w", aside.ID, err)
 		}

@@ -112,8 +112,9 @@ func stored(p moea.Problem, s moea.Solution) map[string]any {
 	all := map[string]any{}
 	for name, text := range s.Extra {
 		var value any
-		_ = json.Unmarshal(text, &value)
-		all[name] = fmt.Sprint(value)
+		if json.Unmarshal(text, &value) == nil && value != nil {
+			all[name] = fmt.Sprint(value)
+		}
 	}
 	for j, value := range p.Values(s.X) {
 		if value != nil {
@@ -157,6 +158,7 @@ func TestNoChangeOfMindLosesRepeatsOrRenumbersAnEvaluation(t *testing.T) {
 					t.Fatalf("seed %d: call %d was\n%v, and is stored as %d,\n%v (repeated: %t)", seed, b.ids[h], want, s.ID, got, designs[design])
 				}
 				complete := want["f"] != nil && (want["h"] != nil || m.roles["h"] == 0)
+				complete = complete && (want["d"] == nil || !m.conditional || want["c"] == "q")
 				if designs[design] = true; complete != (s.Status == moea.OK) {
 					t.Fatalf("seed %d: evaluation %d has the status %s: %v", seed, s.ID, s.Status, want)
 				}

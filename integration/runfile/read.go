@@ -122,8 +122,9 @@ func readContents(db *sql.DB) (*contents, error) {
 func (c *contents) read(tx *sql.Tx) error {
 	var problem, seed, pending string
 	err := tx.QueryRow(`SELECT (SELECT value FROM run WHERE key = 'problem'), (SELECT value FROM run WHERE key = 'seed'),
-		coalesce((SELECT value FROM run WHERE key = 'simulator'), ''), pending, state FROM checkpoint`).
-		Scan(&problem, &seed, &c.Simulator, &pending, &c.state)
+		coalesce((SELECT value FROM run WHERE key = 'simulator'), ''),
+		coalesce((SELECT value FROM run WHERE key = 'choices'), ''), pending, state FROM checkpoint`).
+		Scan(&problem, &seed, &c.Simulator, &c.Choices, &pending, &c.state)
 	if err != nil {
 		return err
 	}

@@ -35,6 +35,8 @@ type Run struct {
 	Simulator string
 	// Simulators describes each simulator that the run has met, by its hash.
 	Simulators map[string]string
+	// Choices is JSON that gives, by variable and choice, the value that a program knows the choice as. It may be empty.
+	Choices string
 	// Progress is nil if no search has noted any.
 	Progress *moea.Progress
 }

@@ -2,6 +2,7 @@ package runfile
 
 import (
 	"database/sql"
+	"slices"
 
 	"github.com/paretogen/paretogen/moea"
 )
@@ -25,7 +26,26 @@ func insertSimulators(tx *sql.Tx, descriptions map[string]string) error {
 	return nil
 }
 
-// adoptSimulator makes hash the run's simulator, and that of every call which names none.
+// CurrentSimulator returns the hash of the simulator that all of the run's evaluations stand for, whatever
+// way they came. If the run names none, it is that of the latest one that does, or else empty.
+func (r Run) CurrentSimulator() string {
+	hash := r.Simulator
+	for i := len(r.Solutions) - 1; hash == "" && i >= 0; i-- {
+		hash = r.Solutions[i].Simulator
+	}
+	return hash
+}
+
+// OfItsSimulator reports whether a result that is set aside may join the run's evaluations.
+// One that names no simulator may, as long as the run has had no other.
+func (r Run) OfItsSimulator(s moea.Solution) bool {
+	if s.Simulator == "" {
+		return !slices.ContainsFunc(r.Aside, func(a moea.Aside) bool { return a.Reason == moea.Superseded })
+	}
+	return s.Simulator == r.CurrentSimulator() || slices.ContainsFunc(r.Solutions, func(own moea.Solution) bool { return own.Simulator == s.Simulator })
+}
+
+// adoptSimulator makes hash the run's simulator, and that of every evaluation.
 func adoptSimulator(tx *sql.Tx, hash string) error {
 	if hash = validText(hash); hash == "" {
 		return nil
@@ -33,7 +53,7 @@ func adoptSimulator(tx *sql.Tx, hash string) error {
 	if _, err := tx.Exec(`INSERT OR REPLACE INTO run (key, value) VALUES ('simulator', ?)`, hash); err != nil {
 		return err
 	}
-	_, err := tx.Exec(`UPDATE evaluations SET simulator = ? WHERE simulator = '' AND operator != ?`, hash, moea.ImportedOperator)
+	_, err := tx.Exec(`UPDATE evaluations SET simulator = ?1 WHERE simulator != ?1`, hash)
 	return err
 }
 

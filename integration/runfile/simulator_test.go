@@ -18,7 +18,10 @@ func TestResultsKeepTheirSimulator(t *testing.T) {
 	must(t, Amend(path, func(Run) (Amendment, error) {
 		return Amendment{Simulator: "new", Simulators: map[string]string{"new": "{}"}}, nil
 	}))
-	run.Simulator, run.Simulators, run.Solutions[2].Simulator = "new", map[string]string{"new": "{}"}, "new"
+	run.Simulator, run.Simulators = "new", map[string]string{"new": "{}"}
+	for i := range run.Solutions {
+		run.Solutions[i].Simulator = "new"
+	}
 	wantRun(t, path, run)
 	f := open(t, path, run)
 	wantLoad(t, f, run, sampleState)
@@ -44,10 +47,8 @@ func TestOnlyAWriterAddsTheSimulatorColumn(t *testing.T) {
 	}))
 	run.Aside = append(run.Aside, moea.Aside{Solution: run.Solutions[0], Reason: moea.Superseded})
 	run.Simulator, run.Solutions = "new", run.Solutions[1:]
-	for i, s := range run.Solutions {
-		if s.Operator != moea.ImportedOperator {
-			run.Solutions[i].Simulator = "new"
-		}
+	for i := range run.Solutions {
+		run.Solutions[i].Simulator = "new"
 	}
 	got, err := Read(path)
 	must(t, err)

@@ -72,6 +72,13 @@ func readAnswer(problem moea.Problem, object fields) *answer {
 	return answerOf(problem, object, why)
 }
 
+// ErrMalformed matches the error of an answer that lacks an output, or has no number for it. NaN and infinity are numbers.
+var ErrMalformed = errors.New("the answer is malformed")
+
+type malformedError struct{ error }
+
+func (malformedError) Is(target error) bool { return target == ErrMalformed }
+
 // ReadAnswer returns the outcome in a JSON object of outputs, as if a simulator had printed it.
 func ReadAnswer(problem moea.Problem, text []byte) (moea.Outcome, error) {
 	object, err := parseObject(text)
@@ -88,6 +95,7 @@ func answerOf(problem moea.Problem, object fields, why string) *answer {
 	extra := maps.Clone(object)
 	var missing, faults []string
 	given := map[string]float64{}
+	malformed := false
 	number := func(name string) float64 {
 		if problem.Formula(name) != nil {
 			return 0
@@ -95,6 +103,7 @@ func answerOf(problem moea.Problem, object fields, why string) *answer {
 		delete(extra, name)
 		raw := object[name]
 		value, err := strconv.ParseFloat(string(raw), 64)
+		malformed = malformed || err != nil && !nonFinite(raw)
 		switch {
 		case raw == nil:
 			missing = append(missing, name)
@@ -124,6 +133,9 @@ func answerOf(problem moea.Problem, object fields, why string) *answer {
 	case len(faults) > 0:
 		slices.Sort(faults) // an output that is both objective and constraint is named once
 		a.err, a.Partial = errors.New(strings.Join(slices.Compact(faults), "; ")), given
+		if malformed {
+			a.err = malformedError{a.err}
+		}
 	}
 	if a.err != nil {
 		a.F, a.G = nil, nil
@@ -162,11 +174,15 @@ func (f fields) reportedError(hasResults bool) string {
 	return clip(why, maxMessage)
 }
 
+func nonFinite(raw json.RawMessage) bool {
+	x, err := strconv.ParseFloat(string(bytes.Trim(raw, `"`)), 64)
+	return err == nil && (math.IsNaN(x) || math.IsInf(x, 0))
+}
+
 // describe shows a JSON value in a message.
 func describe(raw json.RawMessage) string {
-	word := string(bytes.Trim(raw, `"`))
-	if x, err := strconv.ParseFloat(word, 64); err == nil && (math.IsNaN(x) || math.IsInf(x, 0)) {
-		return word
+	if nonFinite(raw) {
+		return string(bytes.Trim(raw, `"`))
 	}
 	return clip(string(raw), 80)
 }

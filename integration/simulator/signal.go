@@ -21,11 +21,17 @@ func endedFromOutside(exit error, stderr string) bool {
 	}
 	status, _ := ended.Sys().(syscall.WaitStatus)
 	if status.Signaled() {
-		return slices.Contains(outsideSignals(), status.Signal())
+		return ShowsInterruption(-int(status.Signal()), "")
 	}
+	return ShowsInterruption(ended.ExitCode(), stderr)
+}
+
+// ShowsInterruption reports whether a process was ended from outside, by its last words and its exit code, which is -n after the signal n.
+func ShowsInterruption(code int, words string) bool {
 	// A shell passes on its child's signal n as 128+n, and Python's sys.exit(child.returncode) as 256-n.
 	// The second is taken for two signals only, since -1 and -2 are everyday exit codes.
-	code := ended.ExitCode()
-	return slices.Contains(outsideSignals(), syscall.Signal(code-128)) ||
-		slices.Contains([]syscall.Signal{syscall.SIGTERM, syscall.SIGKILL}, syscall.Signal(256-code)) || signalWords.MatchString(stderr)
+	return slices.Contains(outsideSignals(), syscall.Signal(-code)) ||
+		slices.Contains(outsideSignals(), syscall.Signal(code-128)) ||
+		slices.Contains([]syscall.Signal{syscall.SIGTERM, syscall.SIGKILL}, syscall.Signal(256-code)) ||
+		signalWords.MatchString(words)
 }

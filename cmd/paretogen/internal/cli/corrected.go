@@ -11,14 +11,14 @@ import (
 )
 
 // applyCorrections sets aside the results that start_from has corrected since they were imported.
-func applyCorrections(c *console, s *study.Study, runPath string) error {
+func applyCorrections(s *study.Study, runPath string, note func(string, ...any)) error {
 	replaced, err := lab.Correct(runPath, s.Problem, s.Options.Start, s.FailedStarts())
 	var ids []string
 	for _, id := range replaced {
 		ids = append(ids, strconv.Itoa(id))
 	}
 	if len(ids) > 0 {
-		c.note("start_from has corrected %s (id %s). What the run had is set aside as replaced, and export still lists it.", counted(len(ids), "result"), listed(ids))
+		note("start_from has corrected %s (id %s). What the run had is set aside as replaced, and export still lists it.", counted(len(ids), "result"), listed(ids))
 	}
 	return err
 }

@@ -15,11 +15,14 @@ type apartStore struct {
 
 // Load returns what this simulator has been paid for already, and keeps the run's IDs from being used again.
 func (s apartStore) Load() (own []moea.Solution, checkpoint moea.Checkpoint, _ error) {
-	last, listed := 0, map[int]bool{}
-	for _, a := range s.run.Aside {
-		if last = max(last, a.ID); !listed[a.ID] && fingerprint.MadeBy(s.run, a, s.simulator) && s.run.Problem.Check(a.X) == nil {
-			own, listed[a.ID] = append(own, a.Solution), true
+	for _, a := range fingerprint.MadeBy(s.run, s.simulator) {
+		if s.run.Problem.Check(a.X) == nil {
+			own = append(own, a.Solution)
 		}
+	}
+	last := 0
+	for _, a := range s.run.Aside {
+		last = max(last, a.ID)
 	}
 	for _, solution := range s.run.Solutions {
 		last = max(last, solution.ID)

@@ -12,9 +12,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/paretogen/paretogen/cmd/paretogen/internal/fingerprint"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/study"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
 	"github.com/paretogen/paretogen/integration/lab"
+	"github.com/paretogen/paretogen/integration/runfile"
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/moea"
 )
@@ -26,6 +28,8 @@ type suggestFlags struct {
 	count  int
 	given  givenFlag
 	format format
+	// simulator is what the user says of an edit.
+	simulator fingerprint.Decision
 }
 
 func suggestCommand(c *console) *cobra.Command {
@@ -48,6 +52,7 @@ The study needs no command and no budget. Give the results back with "tell".`,
 		}
 		return nil
 	})
+	addSimulatorFlag(cmd, &f.simulator)
 	f.given.addTo(cmd)
 	f.format.addTo(cmd)
 	return cmd
@@ -63,7 +68,7 @@ func (f *suggestFlags) run(ctx context.Context, c *console, studyPath string) er
 		return err
 	}
 	runPath := cmp.Or(f.out, strings.TrimSuffix(studyPath, filepath.Ext(studyPath))+".db")
-	running, err := c.prepare(ctx, s, runPath, c.note)
+	_, running, err := prepare(ctx, s, fingerprint.Opening{Path: runPath, Said: fingerprint.Statement{Decision: f.simulator}, Note: c.note})
 	if err != nil {
 		return err
 	}
@@ -155,18 +160,25 @@ func retract(c *console, path string, lists []string, undo bool) error {
 	return nil
 }
 
-// prepare makes a study ready to search into a run file: it reads its past work and starts its plugins.
-func (c *console) prepare(ctx context.Context, s *study.Study, runPath string, note func(string, ...any)) (*pluginSet, error) {
-	if err := s.LoadPastWork(runPath, note); err != nil {
-		return nil, err
+// prepare makes a study ready to search into a run file: it reads its past work, starts its plugins and
+// reconciles the run. Without a watch, the designs go to someone who evaluates them with the study's simulator, if it has one.
+func prepare(ctx context.Context, s *study.Study, o fingerprint.Opening) (run runfile.Run, running *pluginSet, err error) {
+	if err := s.LoadPastWork(o.Path, o.Note); err != nil {
+		return run, nil, err
 	}
-	if err := applyCorrections(c, s, runPath); err != nil {
-		return nil, err
+	if o.Watch == nil {
+		if o.Watch, err = s.WatchSimulator(); err != nil {
+			return run, nil, err
+		}
+		o.Elsewhere = lacksSimulator(s, o.Watch)
 	}
-	running, err := startPlugins(ctx, s, s.PluginNames(), note)
-	if err != nil {
-		return nil, err
+	if running, err = startPlugins(ctx, s, s.PluginNames(), o.Note); err != nil {
+		return run, nil, err
 	}
 	s.Options.Algorithm.Models = running.models
-	return running, nil
+	if run, err = reconcile(s, o); err != nil {
+		running.close()
+		return run, nil, err
+	}
+	return run, running, nil
 }

@@ -91,7 +91,7 @@ func (f *natsFlags) coordinator(ctx context.Context, p *progress, s *study.Study
 		return nil, err
 	}
 	coordinator, err := cluster.NewCoordinator(ctx, config, cluster.CoordinatorOptions{
-		Run: id, Lease: f.lease, Notify: p.notify, Accept: fingerprint.Acceptor(store, run, watch.Fingerprint(), lacksSimulator(s, watch)),
+		Run: id, Lease: f.lease, Notify: p.notify, Accept: fingerprint.Acceptor(store, run, lacksSimulator(s, watch)),
 	})
 	if err == nil {
 		p.note("Waiting for `paretogen worker` to take jobs, %d at a time. Set evaluate.workers to the slots of all workers together.", max(s.Options.Workers, 1))

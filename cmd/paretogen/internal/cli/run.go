@@ -8,7 +8,6 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -21,7 +20,6 @@ import (
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
 	"github.com/paretogen/paretogen/integration/cluster"
 	"github.com/paretogen/paretogen/integration/runfile"
-	"github.com/paretogen/paretogen/internal/suggest"
 	"github.com/paretogen/paretogen/moea"
 )
 
@@ -32,7 +30,7 @@ type runFlags struct {
 	budget int // 0 keeps the study's
 	seed   *uint64
 	format format
-	// simulator is what the user says of a changed fingerprint.
+	// simulator is what the user says of an edit.
 	simulator fingerprint.Decision
 	nats      natsFlags
 }
@@ -66,14 +64,7 @@ Ctrl-C once lets the running evaluations finish; twice stops them.`,
 		f.seed = &seed
 		return nil
 	})
-	decisions := []string{string(fingerprint.Same), string(fingerprint.Changed)}
-	flags.Func("simulator", "after an edit of the simulator, say whether its results are the `same|changed`", func(text string) error {
-		if f.simulator = fingerprint.Decision(text); !slices.Contains(decisions, text) {
-			return errors.New(suggest.Fix(text, decisions))
-		}
-		return nil
-	})
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("simulator", cobra.FixedCompletions(decisions, cobra.ShellCompDirectiveNoFileComp)))
+	addSimulatorFlag(cmd, &f.simulator)
 	f.format.addTo(cmd)
 	f.nats.addTo(cmd)
 	flags.DurationVar(&f.nats.lease, "lease", cluster.DefaultLease, "with --nats, give a job to another worker when its own is silent for this long")
@@ -101,9 +92,6 @@ func (f *runFlags) run(ctx context.Context, c *console, studyPath string) error 
 	}
 	runPath := cmp.Or(f.out, stem+".db")
 	if err := s.LoadPastWork(runPath, c.note); err != nil {
-		return err
-	}
-	if err := applyCorrections(c, s, runPath); err != nil {
 		return err
 	}
 
@@ -165,7 +153,13 @@ func (f *runFlags) optimize(ctx context.Context, c *console, s *study.Study, run
 	if err != nil {
 		return nil, err
 	}
-	old, err := f.reconcile(c, s, watch, runPath)
+	old, err := reconcile(s, fingerprint.Opening{
+		Path:      runPath,
+		Watch:     watch,
+		Said:      fingerprint.Statement{Decision: f.simulator, Budget: s.Options.Budget},
+		Elsewhere: f.nats.url != "" && lacksSimulator(s, watch),
+		Note:      c.note,
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -213,11 +207,11 @@ func (f *runFlags) optimize(ctx context.Context, c *console, s *study.Study, run
 		evaluator, closeEvaluator = coordinator, coordinator.Close
 	} else {
 		store.DeferCheckpoints()
-		guard, unbound := fingerprint.Bind(store, old, watch, evaluator)
+		guard, unbound := fingerprint.Bind(store, old, watch, evaluator, progress.notify)
 		if evaluator = guard; unbound != nil {
 			return nil, unbound
 		}
-		defer func() { err = errors.Join(err, guard.Close(closeEvaluator, store)) }()
+		defer func() { err = errors.Join(err, guard.Close(closeEvaluator)) }()
 	}
 	progress.start(before, options.Budget)
 	defer progress.stop()

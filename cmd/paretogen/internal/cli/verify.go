@@ -102,8 +102,8 @@ func (v *verification) keyOf(x []float64) moea.DesignKey {
 
 // open finds out whether the study's simulator is the run's, and opens the run's file.
 func (v *verification) open(watch *fingerprint.Watch) (file *runfile.File, run runfile.Run, err error) {
-	run, err = fingerprint.Prepare(v.path, func(run runfile.Run) (runfile.Amendment, error) {
-		change, err := fingerprint.Reconcile(run, watch.Fingerprint(), "")
+	run, err = fingerprint.Prepare(v.path, moea.Definition{Problem: v.archive.Problem(), Seed: v.options.Seed}, func(run runfile.Run) (runfile.Amendment, error) {
+		change, err := fingerprint.Reconcile(run, watch.For(run), fingerprint.Statement{})
 		if errors.As(err, &v.changed) {
 			return runfile.Amendment{}, nil
 		}
@@ -140,7 +140,7 @@ func (v *verification) evaluate(ctx context.Context) (err error) {
 	}
 	defer func() { err = errors.Join(err, file.Close()) }()
 	file.Notify(progress.notify)
-	guard, err := fingerprint.Bind(file, run, watch, bridged{a.bridge, simulator})
+	guard, err := fingerprint.Bind(file, run, watch, bridged{a.bridge, simulator}, progress.notify)
 	if err != nil {
 		return err
 	}
@@ -148,7 +148,7 @@ func (v *verification) evaluate(ctx context.Context) (err error) {
 	if v.changed != nil {
 		store = apartStore{file, run, watch.Fingerprint()}
 	}
-	defer func() { err = errors.Join(err, guard.Close(closeSimulator, file)) }()
+	defer func() { err = errors.Join(err, guard.Close(closeSimulator)) }()
 	engine, err := paretogen.NewEngine(run.Problem, paretogen.Options{Seed: seed, Retries: s.Options.Retries, Store: store, Observer: progress.observe})
 	if err != nil {
 		return err

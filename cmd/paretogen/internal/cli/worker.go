@@ -81,7 +81,7 @@ func (f *workerFlags) run(ctx context.Context, c *console, studyPath string) (er
 		return err
 	}
 	defer func() { err = errors.Join(err, closeEvaluator()) }()
-	guard := fingerprint.Guard{Evaluator: evaluator, Watch: watch, Mark: func() string { return watch.Fingerprint().String() }}
+	guard := fingerprint.NewGuard(watch, evaluator, progress.notify)
 	err = cluster.Work(ctx, config, guard, cluster.WorkerOptions{Slots: f.slots, Idle: f.idle, Drain: drain, Notify: progress.notify})
 	if errors.Is(err, context.Canceled) {
 		return errInterrupted

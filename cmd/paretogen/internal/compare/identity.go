@@ -75,7 +75,7 @@ func (c Config) keepSimulatorsApart(s *series) {
 					s.algorithm, s.subject.Label, changed, filepath.Join(c.Dir, s.identity.stem()))
 				told = true
 			}
-			if changed = fingerprint.Check(stored, s.watch.Fingerprint()); changed == nil {
+			if changed = fingerprint.Check(stored, s.watch.For(stored)); changed == nil {
 				break // a file that cannot be read is for Open to create or refuse
 			}
 			r.file = fmt.Sprintf("%s-simulator%d.db", stem, n)

@@ -34,8 +34,8 @@ func (c Config) complete(ctx context.Context, r *run) (fresh bool, err error) {
 	if r.traced() {
 		return c.completeTrace(ctx, r, path)
 	}
-	before, err := fingerprint.Prepare(path, func(stored runfile.Run) (runfile.Amendment, error) {
-		return fingerprint.Reconcile(stored, r.watch.Fingerprint(), "")
+	before, err := fingerprint.Prepare(path, moea.Definition{Problem: r.study.Problem, Seed: r.seed}, func(stored runfile.Run) (runfile.Amendment, error) {
+		return fingerprint.Reconcile(stored, r.watch.For(stored), fingerprint.Statement{})
 	})
 	if err != nil {
 		return false, err
@@ -70,20 +70,20 @@ func (c Config) optimize(ctx context.Context, r *run, store *runfile.File, befor
 	}
 	defer func() { err = errors.Join(err, closeEvaluator()) }()
 	options := r.study.Options
+	options.Notify = func(message string) { c.Note("%v: %s", r, message) }
 	if store != nil {
-		guard, unbound := fingerprint.Bind(store, before, r.watch, evaluator)
+		guard, unbound := fingerprint.Bind(store, before, r.watch, evaluator, options.Notify)
 		if unbound != nil {
 			return nil, unbound
 		}
 		options.Store, evaluator = store, guard
-		defer func() { err = errors.Join(err, guard.Close(closeEvaluator, store)) }()
+		defer func() { err = errors.Join(err, guard.Close(closeEvaluator)) }()
 	}
 	models, stopPlugins, err := c.StartPlugins(ctx, r.study)
 	if err != nil {
 		return nil, err
 	}
 	options.Seed, options.Drain, options.Algorithm.Models = r.seed, c.Drain, models
-	options.Notify = func(message string) { c.Note("%v: %s", r, message) }
 	result, err := paretogen.Optimize(ctx, r.study.Problem, evaluator, options)
 	notes := stopPlugins()
 	if err != nil {

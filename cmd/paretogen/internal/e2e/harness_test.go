@@ -89,6 +89,7 @@ func evaluateKey(mode, more string) string {
 }
 
 func (f folder) write(name, content string) {
+	must(os.MkdirAll(filepath.Dir(filepath.Join(f.dir, name)), 0o750))
 	must(os.WriteFile(filepath.Join(f.dir, name), []byte(content), 0o600))
 }
 

@@ -5,7 +5,6 @@ package e2e
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -61,7 +60,8 @@ func TestEditedSimulatorIsRefusedUntilTheUserDecides(t *testing.T) {
 	f.write("sim.sh", bowlScript("", 10))
 	f.contains(f.fails("run", "study.yaml", "--budget", "30", "--simulator", "changed"), "larger --budget")
 	f.contains(f.succeeds("run", "study.yaml", "--budget", "50", "--simulator", "changed").stdout, "simulator-")
-	f.succeeds("run", "study.yaml", "--budget", "55", "--simulator", "changed") // the same command again only resumes
+	f.contains(f.succeeds("run", "study.yaml", "--budget", "50", "--simulator", "changed").stderr, "repeats the command")
+	f.succeeds("run", "study.yaml", "--budget", "55")
 	f.equal("statuses", f.statuses(), map[string]int{"ok": 25, "superseded": 30})
 	f.equal("calls", len(f.calls()), 55)
 	f.frontIsFrom(10)
@@ -69,6 +69,7 @@ func TestEditedSimulatorIsRefusedUntilTheUserDecides(t *testing.T) {
 	f.write("sim.sh", bowlScript("# a comment", 0))
 	f.succeeds("run", "study.yaml", "--budget", "55", "--simulator", "changed")
 	f.frontIsFrom(0)
+	f.equal("statuses", f.statuses(), map[string]int{"ok": 30, "superseded": 25})
 }
 
 func TestEveryPartOfASimulatorCounts(t *testing.T) {
@@ -83,7 +84,6 @@ func TestEveryPartOfASimulatorCounts(t *testing.T) {
 		"evaluate.version": "command: [sh, sim.sh], version: fine",
 	} {
 		f := bowlStudy(t, "", evaluate)
-		must(os.MkdirAll(filepath.Join(f.dir, "case", "mesh"), 0o750))
 		for _, name := range []string{"table.dat", "case/input.dat", "case/mesh/m.dat"} {
 			f.write(name, "{{a}}\n")
 		}

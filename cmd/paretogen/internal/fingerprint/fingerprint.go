@@ -22,61 +22,76 @@ type Fingerprint struct {
 	Named map[string]string `json:"named,omitempty"`
 	// Copied holds the other files in the work folder's source.
 	Copied map[string]string `json:"copied,omitempty"`
+	// Sources holds the source code around the simulator, which it may import or start. A new or
+	// deleted one is no change in itself, since some other part must change to use it or to do without it.
+	Sources map[string]string `json:"sources,omitempty"`
 	// Written lists the files that the simulator was seen to write, which are no part of it.
 	Written []string `json:"written,omitempty"`
+	// Appended gives the first size of each file that has grown since, as a log does. Its hash is of that much.
+	Appended map[string]int64 `json:"appended,omitempty"`
 }
 
 func hash(data []byte) string { return fmt.Sprintf("%.8x", sha256.Sum256(data)) }
 
-// String returns the form that run files and workers keep.
-func (f Fingerprint) String() string {
-	data, _ := json.Marshal(f) // strings always encode
+// String returns the form that a worker sends with each result.
+func (f Fingerprint) String() string { return encode(f) }
+
+func encode(description any) string {
+	data, _ := json.Marshal(description) // strings and integers always encode
 	return string(data)
 }
 
-// Parse reads what String wrote, and reports whether it could.
-func Parse(text string) (f Fingerprint, ok bool) {
-	err := json.Unmarshal([]byte(text), &f)
-	return f, err == nil
-}
-
-// Hash returns the short name by which results refer to the fingerprint.
-func (f Fingerprint) Hash() string { return hash([]byte(f.String())) }
-
 // ChangesFrom names the parts that differ from an earlier fingerprint's.
 func (f Fingerprint) ChangesFrom(old Fingerprint) []string {
-	var changes []string
-	for _, part := range []struct {
-		old, new map[string]string
-		added    bool // whether a new name is a change
-	}{{old.Settings, f.Settings, true}, {old.Code, f.Code, true}, {old.Named, f.Named, false}, {old.Copied, f.Copied, true}} {
-		names := slices.Collect(maps.Keys(part.old))
-		if part.added {
-			names = slices.AppendSeq(names, maps.Keys(part.new))
-		}
-		for _, name := range names {
-			if part.old[name] != part.new[name] && !slices.Contains(old.Written, name) && !slices.Contains(f.Written, name) {
-				changes = append(changes, name)
-			}
-		}
-	}
-	for name, pattern := range f.Patterns {
-		if before, had := old.Patterns[name]; had && before != pattern {
-			changes = append(changes, "the pattern for "+name)
-		}
+	changes := slices.Concat(
+		differing(old.Settings, f.Settings), lacking(old.Settings, f.Settings), lacking(f.Settings, old.Settings),
+		differing(old.Code, f.Code), lacking(old.Code, f.Code), lacking(f.Code, old.Code),
+		differing(old.Copied, f.Copied), lacking(old.Copied, f.Copied), lacking(f.Copied, old.Copied),
+		differing(old.Named, f.Named), lacking(f.Named, old.Named),
+		differing(old.Sources, f.Sources),
+	)
+	changes = slices.DeleteFunc(changes, func(name string) bool {
+		return slices.Contains(old.Written, name) || slices.Contains(f.Written, name)
+	})
+	for _, name := range differing(old.Patterns, f.Patterns) {
+		changes = append(changes, "the pattern for "+name)
 	}
 	slices.Sort(changes)
 	return slices.Compact(changes)
 }
+
+// differing returns the names that both have, with other hashes.
+func differing(a, b map[string]string) (names []string) {
+	for name, hash := range a {
+		if other, has := b[name]; has && other != hash {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// lacking returns the names that a lacks, and b has.
+func lacking(a, b map[string]string) (names []string) {
+	for name := range b {
+		if _, has := a[name]; !has {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// unknown reports whether the fingerprint says nothing, as of a person's experiments.
+func (f Fingerprint) unknown() bool { return len(f.Settings) == 0 }
 
 // SameSettings reports whether two fingerprints differ in their files at most.
 func (f Fingerprint) SameSettings(other Fingerprint) bool {
 	return maps.Equal(f.Settings, other.Settings)
 }
 
-// Knowing returns f with the written files and the further patterns of another fingerprint too.
+// Knowing returns f with the written files, and the further patterns and sources, of another fingerprint too.
 func (f Fingerprint) Knowing(other Fingerprint) Fingerprint {
 	f.Patterns = merged(f.Patterns, other.Patterns)
+	f.Sources = merged(f.Sources, other.Sources)
 	f.Written = slices.Compact(slices.Sorted(slices.Values(slices.Concat(f.Written, other.Written))))
 	return f
 }
@@ -84,11 +99,13 @@ func (f Fingerprint) Knowing(other Fingerprint) Fingerprint {
 // Completed returns f with the files that it lacks as another has them. It
 // serves a machine that searches, but leaves the simulator to its workers.
 func (f Fingerprint) Completed(other Fingerprint) Fingerprint {
-	f.Code, f.Named, f.Copied = merged(f.Code, other.Code), merged(f.Named, other.Named), merged(f.Copied, other.Copied)
+	f.Code = merged(f.Code, other.Code)
+	f.Named = merged(f.Named, other.Named)
+	f.Copied = merged(f.Copied, other.Copied)
 	return f.Knowing(other)
 }
 
-func merged(own, others map[string]string) map[string]string {
+func merged[V any](own, others map[string]V) map[string]V {
 	if len(others) == 0 {
 		return own
 	}

@@ -5,7 +5,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -21,6 +20,12 @@ type Source struct {
 	// Copy is the work folder's source, if there is one. Templates are in it, or else in Dir.
 	Copy      string
 	Templates []string
+	// Folder, if set, is searched for source code. So is the folder of each script that the command names.
+	Folder string
+	// Others lists files and folders there that are no part of the simulator, relative to Dir.
+	Others []string
+	// Objects holds the hashes of code that is in no file of its own, such as a Python function's helpers, by name.
+	Objects map[string]string
 }
 
 var (
@@ -35,9 +40,11 @@ var (
 type role int
 
 const (
-	code role = iota
-	named
-	copied
+	code    role = iota // a program, script or template that the study names
+	named               // any other file that the command names
+	copied              // any other file in the work folder's source
+	source              // source code that lies around the simulator
+	program             // an executable that lies around it
 )
 
 // A part is a file of a simulator.
@@ -46,53 +53,82 @@ type part struct {
 	role       role
 }
 
+// A partList holds each file once, under a name of its own.
+type partList struct {
+	parts        []part
+	names, paths map[string]bool
+}
+
+func (l *partList) add(name, path string, role role) {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() || l.paths[path] {
+		return
+	}
+	for l.names[name] {
+		name += "'"
+	}
+	l.names[name] = true
+	l.paths[path] = true
+	l.parts = append(l.parts, part{name, path, role})
+}
+
+// locate returns the name by which a fingerprint knows a file, and its whole path.
+func (s Source) locate(file string) (name, path string) {
+	if filepath.IsAbs(file) {
+		return filepath.Base(file), filepath.Clean(file)
+	}
+	path, _ = filepath.Abs(filepath.Join(s.Dir, file)) // without a working folder, no file is found
+	return filepath.ToSlash(filepath.Clean(file)), path
+}
+
 // parts lists the files that exist now.
 func (s Source) parts() []part {
-	var parts []part
-	add := func(path string, role role, program bool) {
-		name := filepath.ToSlash(filepath.Clean(path))
-		if filepath.IsAbs(path) {
-			name = filepath.Base(path)
-		} else {
-			path = filepath.Join(s.Dir, path)
-		}
-		info, err := os.Stat(path)
-		if err != nil || !info.Mode().IsRegular() || slices.ContainsFunc(parts, func(p part) bool { return p.path == path }) {
-			return
-		}
-		for slices.ContainsFunc(parts, func(p part) bool { return p.name == name }) {
-			name += "'"
-		}
-		if program || script.MatchString(name) {
+	list := &partList{names: map[string]bool{}, paths: map[string]bool{}}
+	add := func(file string, role role) {
+		name, path := s.locate(file)
+		if script.MatchString(name) {
 			role = code
 		}
-		parts = append(parts, part{name, path, role})
+		list.add(name, path, role)
 	}
 	for _, template := range s.Templates {
-		add(filepath.Join(s.Copy, template), code, true)
+		add(filepath.Join(s.Copy, template), code)
 	}
 	for i, argument := range s.Command {
 		switch bare := filepath.Base(argument) == argument; {
 		case i > 0:
 			for _, word := range wordsOf(argument, s.Command[i-1]) {
-				add(word, named, false)
+				add(word, named)
 			}
 		case launcher.MatchString(filepath.Base(argument)):
 		case bare:
 			if path, err := exec.LookPath(argument); err == nil {
-				add(path, code, true)
+				add(path, code)
 			}
 		default:
-			add(argument, code, true)
+			add(argument, code)
 			if s.Copy != "" {
-				add(filepath.Join(s.Copy, argument), code, true)
+				add(filepath.Join(s.Copy, argument), code)
 			}
 		}
 	}
 	if s.Copy != "" {
-		s.walk(s.Copy, func(path string) { add(path, copied, false) })
+		s.walk(s.Copy, func(file string) { add(file, copied) })
 	}
-	return parts
+	if s.Folder != "" {
+		s.addSurroundings(list)
+	}
+	return list.parts
+}
+
+// Scripts returns the paths of the programs and scripts that the command names.
+func (s Source) Scripts() (paths []string) {
+	for _, p := range s.parts() {
+		if p.role == code {
+			paths = append(paths, p.path)
+		}
+	}
+	return paths
 }
 
 // wordsOf returns whatever in an argument may name a file, as in --input=a.dat or a line for a shell.
@@ -106,10 +142,7 @@ func wordsOf(argument, previous string) []string {
 
 // walk follows links, as the copying of a work folder does. The system refuses a path through too many.
 func (s Source) walk(folder string, visit func(path string)) {
-	path := folder
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(s.Dir, path)
-	}
+	_, path := s.locate(folder)
 	children, err := os.ReadDir(path)
 	if err != nil {
 		visit(folder)

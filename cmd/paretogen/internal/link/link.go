@@ -2,6 +2,7 @@
 //
 // Each request is an object with a "method", and gets one reply with a "result" or an "error". While "optimize" runs, the
 // link also sends objects with a "call", which the program answers with the method "return", and objects with a "note" or with "calls".
+// The methods "drain" and "quit" get no reply. The first starts no more calls, and the second ends the link.
 package link
 
 import (
@@ -11,15 +12,20 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"strings"
 	"sync"
+	"time"
 
+	"github.com/paretogen/paretogen/cmd/paretogen/internal/fingerprint"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/study"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
+	"github.com/paretogen/paretogen/integration/runfile"
 	"github.com/paretogen/paretogen/inverse"
 )
 
 // Version changes whenever an older program would misread the link.
-const Version = 1
+const Version = 2
 
 type request struct {
 	Method string `json:"method"`
@@ -29,12 +35,24 @@ type request struct {
 	Budget int             `json:"budget"`
 	N      int             `json:"n"`
 	Given  map[string]any  `json:"given"`
+	// Choices is the run's, as the study gives them.
+	Choices   json.RawMessage `json:"choices"`
+	Simulator string          `json:"simulator"`
+	Function  function        `json:"function"`
+	// Written names those of the function's objects that it has changed.
+	Written []string `json:"written"`
 
 	// These give a result. Outputs is JSON within a text, since it may hold NaN.
 	ID      int    `json:"id"`
 	Outputs string `json:"outputs"`
 	Error   string `json:"error"`
 	Log     string `json:"log"`
+	// Exit is the exit code of a process whose end caused the error.
+	Exit    int  `json:"exit"`
+	Replace bool `json:"replace"`
+
+	IDs  []int `json:"ids"`
+	Undo bool  `json:"undo"`
 
 	Design     map[string]any     `json:"design"`
 	Near       map[string]float64 `json:"near"`
@@ -45,11 +63,12 @@ type request struct {
 	Confidence float64            `json:"confidence"`
 }
 
-// Prepare makes a study ready to search into a run file: it reads its past work and starts its plugins.
-type Prepare func(ctx context.Context, s *study.Study, runPath string, note func(format string, args ...any)) (stop func(), err error)
+// Prepare makes a study ready to search into a run file, as the commands do, and returns the run.
+type Prepare func(ctx context.Context, s *study.Study, o fingerprint.Opening) (run runfile.Run, stop func(), err error)
 
 type link struct {
 	prepare Prepare
+	drain   chan struct{}
 
 	mutex   sync.Mutex
 	out     *json.Encoder
@@ -60,43 +79,57 @@ type link struct {
 	known  snapshot
 }
 
-// Serve answers requests until the input ends. That also ends a search, after it has saved every result that has come.
+// Serve answers requests until the program quits or ends. That also ends a search, after it has saved every result that has come.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, prepare Prepare) error {
-	l := &link{prepare: prepare, out: json.NewEncoder(out), waiting: map[int]chan request{}, handed: map[int]bool{}}
-	search, stop := context.WithCancel(ctx)
-	defer stop()
-	requests, ended := make(chan request, 1), make(chan error, 1)
-	go func() {
-		defer close(requests)
-		defer stop()
-		for decoder := json.NewDecoder(in); ; {
-			var r request
-			err := decoder.Decode(&r)
-			_, misfit := errors.AsType[*json.UnmarshalTypeError](err)
-			switch {
-			case misfit:
-				l.send(map[string]any{"error": err.Error()})
-			case err != nil:
-				ended <- err
-				return
-			case r.Method == "return":
-				l.deliver(r)
-			default:
-				requests <- r
-			}
-		}
-	}()
+	l := &link{prepare: prepare, drain: make(chan struct{}), out: json.NewEncoder(out), waiting: map[int]chan request{}, handed: map[int]bool{}}
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	requests := make(chan request, 1)
+	go func() { stop(l.listen(in, requests)) }()
+	go func() { stop(awaitOrphaning(ctx)) }()
 	l.send(map[string]any{"version": Version})
-	for r := range requests {
-		result, err := l.handle(search, r)
-		reply := map[string]any{"result": result}
-		if err != nil {
-			reply["error"], reply["unmet"] = err.Error(), errors.Is(err, inverse.ErrUnmet)
+	for {
+		select {
+		case r := <-requests:
+			l.reply(l.handle(ctx, r))
+		case <-ctx.Done():
+			if cause := context.Cause(ctx); !errors.Is(cause, context.Canceled) {
+				return cause
+			}
+			return nil
 		}
-		l.send(reply)
 	}
-	if err := <-ended; !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
-		return fmt.Errorf("a request is not JSON: %w", err)
+}
+
+// listen passes on the requests that need a reply, until there are no more.
+func (l *link) listen(in io.Reader, requests chan<- request) error {
+	drain := sync.OnceFunc(func() { close(l.drain) })
+	decoder := json.NewDecoder(in)
+	for {
+		var r request
+		err := decoder.Decode(&r)
+		_, misfit := errors.AsType[*json.UnmarshalTypeError](err)
+		switch {
+		case misfit:
+			l.reply(nil, err)
+		case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), r.Method == "quit":
+			return nil
+		case err != nil:
+			return fmt.Errorf("a request is not JSON: %w", err)
+		case r.Method == "drain":
+			drain()
+		case r.Method == "return":
+			l.deliver(r)
+		default:
+			requests <- r
+		}
+	}
+}
+
+// awaitOrphaning returns when the program has died. Its input need not end then, since a forked child may hold that open.
+func awaitOrphaning(ctx context.Context) error {
+	for parent := os.Getppid(); os.Getppid() == parent && ctx.Err() == nil; {
+		time.Sleep(200 * time.Millisecond)
 	}
 	return nil
 }
@@ -105,14 +138,30 @@ func (l *link) handle(ctx context.Context, r request) (any, error) {
 	switch r.Method {
 	case "optimize":
 		return l.optimize(ctx, r)
+	case "wrote":
+		return nil, noteWritten(r)
 	case "ask":
 		return l.ask(ctx, r)
 	case "tell":
 		return nil, l.tell(r)
-	case "history", "front", "query", "predict", "densify":
+	case "retract":
+		return nil, retract(r)
+	case "choices", "history", "front", "query", "predict", "densify":
 		return l.read(ctx, r)
 	}
 	return nil, fmt.Errorf("there is no method %q", r.Method)
+}
+
+// keywords spells the flags in the commands' messages as a program gives them.
+var keywords = strings.NewReplacer("--simulator same", `simulator="same"`, "--simulator changed", `simulator="changed"`, "--budget", "budget")
+
+func (l *link) reply(result any, err error) {
+	reply := map[string]any{"result": result}
+	if err != nil {
+		reply["error"] = keywords.Replace(err.Error())
+		reply["unmet"] = errors.Is(err, inverse.ErrUnmet)
+	}
+	l.send(reply)
 }
 
 // send cannot fail but by the program's end, which the input then shows.
@@ -123,7 +172,7 @@ func (l *link) send(message map[string]any) {
 }
 
 func (l *link) note(format string, args ...any) {
-	l.send(map[string]any{"note": table.Printable(fmt.Sprintf(format, args...))})
+	l.send(map[string]any{"note": table.Printable(keywords.Replace(fmt.Sprintf(format, args...)))})
 }
 
 func rowsOf(t table.Table) (json.RawMessage, error) {

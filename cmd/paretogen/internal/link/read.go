@@ -1,7 +1,9 @@
 package link
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -50,13 +52,15 @@ func (l *link) read(ctx context.Context, r request) (any, error) {
 		return nil, err
 	}
 	switch r.Method {
+	case "choices":
+		return json.RawMessage(cmp.Or(l.known.run.Choices, "{}")), nil
 	case "history":
 		return rowsOf(table.History(result.Archive, l.known.run.Aside))
 	case "front":
 		return front(ctx, result, given)
 	}
 	q := inverse.Query{Near: r.Near, Weights: r.Weights, Best: r.Best, AtLeast: r.AtLeast, AtMost: r.AtMost, Confidence: r.Confidence, Given: given}
-	answers, fault := answer(ctx, result, r, q)
+	answers, fault := answer(ctx, result, l.known.run.Aside, r, q)
 	if fault != nil && !errors.Is(fault, inverse.ErrUnmet) {
 		return nil, fault
 	}
@@ -87,7 +91,7 @@ func front(ctx context.Context, result *paretogen.Result, conditions map[string]
 	return rowsOf(table.Evaluations(estimates, designs))
 }
 
-func answer(ctx context.Context, result *paretogen.Result, r request, q inverse.Query) ([]inverse.Answer, error) {
+func answer(ctx context.Context, result *paretogen.Result, aside []moea.Aside, r request, q inverse.Query) ([]inverse.Answer, error) {
 	switch r.Method {
 	case "query":
 		one, err := result.Query(ctx, q)
@@ -95,18 +99,32 @@ func answer(ctx context.Context, result *paretogen.Result, r request, q inverse.
 	case "densify":
 		return result.Densify(ctx, r.N, q)
 	}
+	// A row of the history, or an answer, serves as a design.
 	problem := result.Archive.Problem()
-	values, err := valuesOf(problem, r.Design)
+	columns := slices.Concat(table.History(result.Archive, aside).Columns, table.Answers(problem, nil, true).Columns)
+	maps.DeleteFunc(r.Design, func(name string, _ any) bool {
+		return slices.Contains(columns, name) && !slices.Contains(problem.VariableNames(), name)
+	})
+	x, err := designFrom(problem, r.Design, q.Given)
 	if err != nil {
 		return nil, err
 	}
-	maps.Copy(values, q.Given)
+	one, err := result.Predict(ctx, x, q)
+	return []inverse.Answer{one}, err
+}
+
+// designFrom returns the design that a program has written, under some conditions.
+func designFrom(problem moea.Problem, written map[string]any, given map[string]float64) ([]float64, error) {
+	values, err := valuesOf(problem, written)
+	if err != nil {
+		return nil, err
+	}
+	maps.Copy(values, given)
 	x, lacking := results.NamedDesign(problem, values)
 	if len(lacking) > 0 {
 		return nil, fmt.Errorf("the design has no value for %s", strings.Join(lacking, ", "))
 	}
-	one, err := result.Predict(ctx, x, q)
-	return []inverse.Answer{one}, err
+	return x, nil
 }
 
 // valuesOf turns the values of some variables, as a program writes them, into those of a design.

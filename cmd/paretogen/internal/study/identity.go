@@ -9,31 +9,53 @@ import (
 
 // WatchSimulator takes the fingerprint of what evaluates a design. It leaves out
 // where the study is kept, so that copies on different machines can be compared.
+// A study without a simulator or a version has a fingerprint that says nothing.
 func (s *Study) WatchSimulator() (*fingerprint.Watch, error) {
-	source := fingerprint.Source{Command: s.simulator.Command, Dir: s.simulator.Dir, Settings: map[string]string{"evaluate.command": fmt.Sprintf("%q", s.simulator.Command)}}
-	switch w := s.simulator.Workdir; {
-	case s.builtIn != nil:
-		source = fingerprint.Source{Settings: map[string]string{"the built-in problem": s.builtInIdentity}}
-	case s.version != "":
-		source = fingerprint.Source{Settings: map[string]string{"evaluate.version": s.version}}
-	case w != nil:
-		source.Copy, source.Templates = w.Copy, w.Templates
-		source.Settings["evaluate.workdir"] = fmt.Sprintf("%q %q %q", w.Copy, w.Templates, w.Result)
+	if s.builtIn != nil {
+		return fingerprint.NewWatch(fingerprint.Source{Settings: map[string]string{"the built-in problem": s.builtInIdentity}})
 	}
-	if s.version == "" {
-		source.Patterns = map[string]string{}
-		for name, o := range s.simulator.Outputs {
-			source.Patterns[name] = fmt.Sprintf("%q", o)
-		}
+	if s.simulator.Command == nil {
+		return s.Watch(fingerprint.Source{})
+	}
+	source := fingerprint.Source{
+		Settings: map[string]string{"evaluate.command": fmt.Sprintf("%q", s.simulator.Command)},
+		Patterns: map[string]string{},
+		Command:  s.simulator.Command,
+		Dir:      s.simulator.Dir,
+		Folder:   ".",
+	}
+	if w := s.simulator.Workdir; w != nil {
+		source.Settings["evaluate.workdir"] = fmt.Sprintf("%q %q %q", w.Copy, w.Templates, w.Result)
+		source.Copy = w.Copy
+		source.Templates = w.Templates
+		source.Others = []string{w.Under}
+	}
+	for name, o := range s.simulator.Outputs {
+		source.Patterns[name] = fmt.Sprintf("%q", o)
+	}
+	return s.Watch(source)
+}
+
+// Watch takes the fingerprint of a simulator, or of the study's version in its place. The plugins are no part of it.
+func (s *Study) Watch(source fingerprint.Source) (*fingerprint.Watch, error) {
+	if s.version != "" {
+		return fingerprint.NewWatch(fingerprint.Source{Settings: map[string]string{"evaluate.version": s.version}})
+	}
+	for _, p := range s.plugins {
+		source.Others = append(source.Others, s.sourceOf(p).Scripts()...)
 	}
 	return fingerprint.NewWatch(source)
+}
+
+func (s *Study) sourceOf(p plugin) fingerprint.Source {
+	return fingerprint.Source{Command: p.Command, Dir: filepath.Dir(s.path)}
 }
 
 // PluginCode returns a hash of each plugin's programs and scripts.
 func (s *Study) PluginCode() (Identity, error) {
 	identity := Identity{}
 	for _, p := range s.plugins {
-		watch, err := fingerprint.NewWatch(fingerprint.Source{Command: p.Command, Dir: filepath.Dir(s.path)})
+		watch, err := fingerprint.NewWatch(s.sourceOf(p))
 		if err != nil {
 			return nil, err
 		}

@@ -45,7 +45,7 @@ func Evaluations(archive *moea.Archive, solutions []moea.Solution) Table {
 	b.designs = lists.Map(solutions, func(s moea.Solution) []float64 { return s.X })
 	for j, v := range problem.Variables {
 		b.column(v.Name, func(s moea.Solution) any {
-			if kept, has := s.Extra[v.Name]; has && (v.Absent(s.X) || v.Value(s.X[j]) == nil) {
+			if kept, has := s.Extra[v.Name]; has && string(kept) != "null" && (v.Absent(s.X) || v.Value(s.X[j]) == nil) {
 				return kept // what it had before the study changed
 			}
 			return cell(v, j, s.X)
@@ -59,8 +59,8 @@ func Evaluations(archive *moea.Archive, solutions []moea.Solution) Table {
 
 	keys, names := map[string]bool{}, problem.VariableNames()
 	for _, s := range solutions {
-		for key := range s.Extra {
-			if j := slices.Index(names, key); j < 0 || cell(problem.Variables[j], j, s.X) != nil {
+		for key, raw := range s.Extra {
+			if j := slices.Index(names, key); j < 0 || cell(problem.Variables[j], j, s.X) != nil && string(raw) != "null" {
 				keys[key] = true
 			}
 		}
