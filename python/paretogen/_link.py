@@ -10,7 +10,7 @@ import weakref
 from collections.abc import Callable
 from typing import Any
 
-VERSION = 1
+VERSION = 2
 INSTALL = "go install github.com/paretogen/paretogen/cmd/paretogen@latest"
 
 Message = dict[str, Any]
@@ -37,10 +37,11 @@ def plain(value: Any) -> Any:
     raise TypeError(f"a {type(value).__name__} cannot be written as JSON")
 
 
-def _finish(process: subprocess.Popen[bytes]) -> None:
-    # The end of its input tells the command to save what it has and leave.
-    with contextlib.suppress(OSError, ValueError):
-        process.communicate()
+def _finish(process: subprocess.Popen[bytes], owner: int) -> None:
+    # The command saves what it has and leaves. The end of its input would not do, since a forked child may hold that open.
+    if os.getpid() == owner:
+        with contextlib.suppress(OSError, ValueError):
+            process.communicate(b'{"method": "quit"}\n')
 
 
 class Link:
@@ -60,21 +61,24 @@ class Link:
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         self._sending = threading.Lock()
-        self.close = weakref.finalize(self, _finish, self._process)
+        self.close = weakref.finalize(self, _finish, self._process, os.getpid())
         assert self._process.stdout
         if self._process.stdout.readline().strip() != b'{"version":%d}' % VERSION:
             self.close()
             raise ParetogenError(f"{command} is of another release than this package; install both anew, the command with `{INSTALL}`")
 
     def send(self, message: Message) -> None:
-        line = json.dumps(message, default=plain, allow_nan=False).encode() + b"\n"
+        try:
+            line = json.dumps(message, default=plain, allow_nan=False, ensure_ascii=False).encode(errors="replace") + b"\n"
+        except (TypeError, ValueError) as error:
+            raise ParetogenError(f"{message['method']} takes finite numbers, texts, lists and dicts: {error}") from None
         assert self._process.stdin
         with self._sending:
             self._process.stdin.write(line)
             self._process.stdin.flush()
 
-    def request(self, message: Message, hear: Callable[[Message], None]) -> Any:
-        """Returns the result. Whatever comes before it goes to `hear`."""
+    def request(self, message: Message, notes: list[str], hear: Callable[[Message], None] | None = None) -> Any:
+        """Returns the result. Of what comes before it, notes are added to `notes`, and the rest goes to `hear`."""
         assert self._process.stdout
         self.send(message)
         while line := self._process.stdout.readline():
@@ -85,6 +89,9 @@ class Link:
                 raise ParetogenError(reply["error"])
             if "result" in reply:
                 return reply["result"]
-            hear(reply)
+            if "note" in reply:
+                notes.append(reply["note"])
+            elif hear:
+                hear(reply)
         self.close()
         raise ParetogenError(f"the paretogen command ended with status {self._process.returncode}; the run file holds every result that it saved")

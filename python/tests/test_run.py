@@ -6,38 +6,17 @@ import os
 import signal
 import subprocess
 import sys
-import tempfile
 import threading
 import time
-import unittest
 from pathlib import Path
 from unittest import mock
 
+from support import STUDY, Case, simulate
+
 import paretogen
 
-STUDY = {
-    "variables": [{"name": "x", "min": 0, "max": 1}, {"name": "n", "type": "int", "min": 1, "max": 4}, {"name": "kind", "choices": ["p", "q"]}],
-    "objectives": [{"name": "a", "goal": "min"}, {"name": "b", "goal": "min"}],
-    "budget": 30,
-}
 
-
-def simulate(x, n, kind):
-    assert isinstance(x, float) and isinstance(n, int)
-    return {"a": x, "b": (1 - x) ** 2 + 0.1 * (n - 2) ** 2 + 0.2 * (kind == "q"), "remark": object()}
-
-
-class RunTest(unittest.TestCase):
-    def setUp(self):
-        folder = tempfile.TemporaryDirectory()
-        self.addCleanup(folder.cleanup)
-        self.out = Path(folder.name) / "r.db"
-
-    def optimize(self, function, study=STUDY, out=None):
-        run = paretogen.optimize(function, study, out=out or self.out, progress=False)
-        self.addCleanup(run.close)
-        return run
-
+class RunTest(Case):
     def test_answers_are_true(self):
         run = self.optimize(simulate)
         self.assertEqual(len(run.history()), 30)
