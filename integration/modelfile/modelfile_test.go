@@ -3,6 +3,7 @@ package modelfile_test
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -129,11 +130,31 @@ func TestASavedModelAnswersAsItsRun(t *testing.T) {
 
 // The samples are never rewritten: every later release must open them.
 func TestPinnedFilesStillAnswer(t *testing.T) {
-	for _, name := range []string{"format1.model", "format1-conditions.model", "format2.model"} {
+	for _, name := range []string{"format1.model", "format1-conditions.model", "format2.model", "format2-plain.model"} {
 		for _, a := range answers(t.Context(), must(modelfile.Load(t.Context(), filepath.Join("testdata", name)))) {
 			if f, _, _ := bend(t.Context(), a.X); math.Abs(f[0]-a.F[0]) > 0.01 || math.Abs(f[1]-a.F[1]) > 0.01 || a.X[1] != 0.123 && math.Abs(a.X[1]-0.5) > 0.05 {
 				t.Errorf("%s: %+v, but the truth is %v", name, a, f)
 			}
+		}
+	}
+}
+
+func TestPinnedFilesKeepTheirEvaluations(t *testing.T) {
+	for _, name := range []string{"plain", "noise", "conditions", "choices"} {
+		path := filepath.Join("testdata", "format2-"+name+".model")
+		advisor := must(modelfile.Load(t.Context(), path))
+		evaluations := func(file []byte) any {
+			_, body, _ := bytes.Cut(file, []byte("\n"))
+			var parts map[string]any
+			must(0, json.Unmarshal(body, &parts))
+			return []any{parts["problem"], parts["evaluations"]}
+		}
+		if got, want := evaluations(written(advisor)), evaluations(must(os.ReadFile(path))); !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: got %v, want %v", name, got, want)
+		}
+		best := answers(t.Context(), advisor)[5]
+		if math.Abs(best.F[0]-4) > 0.25 {
+			t.Errorf("%s: the lightest design has a mass of 4, but the answer is %+v", name, best)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package e2e
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -23,6 +24,17 @@ func (f folder) runFiles() (names []string) {
 	return names
 }
 
+// keeps checks that study.db has a number of records, and among them those of an old export.
+func (f folder) keeps(want []record, count int) {
+	f.Helper()
+	got := records(f.history())
+	f.equal("records", len(got), count)
+	got = slices.DeleteFunc(got, func(r record) bool { return !slices.Contains(column(want, "id"), r["id"]) })
+	for name := range want[0] {
+		f.equal(name, column(got, name), column(want, name))
+	}
+}
+
 func TestFirstReleasesRunsOpenWholeAndResume(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct {
@@ -34,22 +46,13 @@ func TestFirstReleasesRunsOpenWholeAndResume(t *testing.T) {
 			f.write("study.db"+suffix, released(c.name+".db"+suffix))
 		}
 		want := records(released(c.name + ".csv"))
-		wantKept := func(count int) {
-			got := records(f.history())
-			if len(got) != count {
-				t.Fatalf("the %s run has %d results, want %d", c.name, len(got), count)
-			}
-			for name := range want[0] {
-				f.equal(c.name+" "+name, column(got[:len(want)], name), column(want, name))
-			}
-		}
-		wantKept(len(want))
+		f.keeps(want, len(want))
 		f.equal("files after reading", len(f.runFiles()), len(c.suffixes))
 		for _, suffix := range c.suffixes {
 			f.equal("untouched by reading", f.read("study.db"+suffix) == released(c.name+".db"+suffix), true)
 		}
 		f.succeeds("run", "study.yaml")
-		wantKept(24)
+		f.keeps(want, 24)
 		f.equal("calls, and files", []any{len(f.calls()), f.runFiles()}, []any{24 - len(want), "[study.db]"})
 	}
 }
