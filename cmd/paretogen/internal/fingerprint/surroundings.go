@@ -56,11 +56,11 @@ type crawl struct {
 func (c *crawl) from(root place, extension string) {
 	for queue := []place{root}; len(queue) > 0 && c.folders < mostFolders; queue = queue[1:] {
 		folder := queue[0]
-		real := resolved(folder.path)
-		if c.seen[real] {
+		target := resolved(folder.path)
+		if c.seen[target] {
 			continue
 		}
-		c.seen[real] = true
+		c.seen[target] = true
 		c.folders++
 		entries, _ := os.ReadDir(folder.path) // what cannot be listed cannot be watched
 		if folder != root && slices.ContainsFunc(entries, marksEnvironment) {
@@ -114,8 +114,8 @@ func isExecutable(path string) bool {
 }
 
 func resolved(path string) string {
-	if real, err := filepath.EvalSymlinks(path); err == nil {
-		return real
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
 	}
 	return path
 }

@@ -86,7 +86,10 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, prepare Prepare) er
 	defer stop(nil)
 	requests := make(chan request, 1)
 	go func() { stop(l.listen(in, requests)) }()
-	go func() { stop(awaitOrphaning(ctx)) }()
+	go func() {
+		awaitOrphaning(ctx)
+		stop(nil)
+	}()
 	l.send(map[string]any{"version": Version})
 	for {
 		select {
@@ -127,11 +130,10 @@ func (l *link) listen(in io.Reader, requests chan<- request) error {
 }
 
 // awaitOrphaning returns when the program has died. Its input need not end then, since a forked child may hold that open.
-func awaitOrphaning(ctx context.Context) error {
+func awaitOrphaning(ctx context.Context) {
 	for parent := os.Getppid(); os.Getppid() == parent && ctx.Err() == nil; {
 		time.Sleep(200 * time.Millisecond)
 	}
-	return nil
 }
 
 func (l *link) handle(ctx context.Context, r request) (any, error) {
