@@ -68,39 +68,39 @@ func TestAFrontOfManyDecadesIsCoveredByRatiosUnlessForbidden(t *testing.T) {
 
 func TestACapIsAsGoodAsAnError(t *testing.T) {
 	t.Parallel()
-	run := func(capped func(x []float64) float64, noise float64) (igd, wasted float64) {
-		for seed := range uint64(2) {
+	const seeds = 4
+	run := func(capped bool, noise float64) (igd, wasted float64) {
+		for seed := range uint64(seeds) {
 			problem, rng := unitProblem(4, "f1", "f2"), moea.NewRNG(seed, 7)
 			problem.Noisy = noise > 0
 			result := optimize(t, problem, moea.Func(func(_ context.Context, x []float64) (f, g []float64, err error) {
-				if f, _ = bowl(x); x[0] < 0.1 && capped == nil {
+				if x[0] < 0.1 && !capped {
 					return nil, nil, errors.New("out of time")
-				} else if x[0] < 0.1 {
-					f[1] = capped(x)
 				}
-				return []float64{f[0] + noise*rng.NormFloat64(), f[1] + noise*rng.NormFloat64()}, nil, nil
+				f, _ = bowl(x)
+				f = []float64{f[0] + noise*rng.NormFloat64(), f[1] + noise*rng.NormFloat64()}
+				if x[0] < 0.1 {
+					f[1] = 3600
+				}
+				return f, nil, nil
 			}), paretogen.Options{Budget: 80, Seed: seed})
 			for _, s := range result.Archive.Solutions() {
 				if s.X[0] < 0.1 {
-					wasted += 1.0 / 160
+					wasted += 1.0 / (80 * seeds)
 				}
 			}
 			answer := query(t, result, inverse.Query{Weights: byName{"f1": 1, "f2": 1}})
 			if front := result.Front(); answer.X[0] < 0.2 || answer.X[0] > 0.7 || slices.ContainsFunc(front, func(s moea.Solution) bool { return s.X[0] < 0.1 }) {
 				t.Errorf("noise %v: the answer is %+v, and the front starts at %v", noise, answer, front[0].X)
 			}
-			igd += bowlIGD(result.Front(), 0.1) / 2
+			igd += bowlIGD(result.Front(), 0.1) / seeds
 		}
 		return igd, wasted
 	}
 	for _, noise := range []float64{0, 0.02} {
-		wantIGD, wantWasted := run(nil, noise)
-		for name, capped := range map[string]func([]float64) float64{
-			"constant": func([]float64) float64 { return 3600 }, "varying": func(x []float64) float64 { return 3600 + 500*x[1] },
-		} {
-			if igd, wasted := run(capped, noise); igd > 1.5*wantIGD || wasted > wantWasted+0.05 {
-				t.Errorf("%s cap, noise %v: IGD+ %.4f with %.2f of the calls capped; an error gives %.4f and %.2f", name, noise, igd, wasted, wantIGD, wantWasted)
-			}
+		wantIGD, wantWasted := run(false, noise)
+		if igd, wasted := run(true, noise); igd > 1.5*wantIGD || wasted > wantWasted+0.05 {
+			t.Errorf("noise %v: IGD+ %.4f with %.2f of the calls capped; an error gives %.4f and %.2f", noise, igd, wasted, wantIGD, wantWasted)
 		}
 	}
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // PenaltyError is the Error of an evaluation that Estimates has taken for a penalty.
-const PenaltyError = "an output lies so far beyond the others that it is taken for a penalty"
+const PenaltyError = "an output is a code such as 1e30 or a cap that repeats exactly, and so is taken for a penalty"
 
 // Estimates returns the archive that designs are ranked by. A penalty is a failure in it. If the problem is noisy, each
 // design appears once, under the ID of its first success, with its estimated means and their Uncertainty.
@@ -26,12 +26,7 @@ func Estimates(ctx context.Context, archive *moea.Archive, options Options) (*mo
 	if !problem.Noisy && len(screened.Penalties) == 0 {
 		return archive, nil
 	}
-	solutions := archive.Solutions()
-	for i := range solutions {
-		if s := &solutions[i]; screened.Penalized(s.ID) {
-			s.Status, s.Error, s.F, s.G = moea.Failed, PenaltyError, nil, nil
-		}
-	}
+	solutions := lists.Map(archive.Solutions(), screened.Judge)
 	if !problem.Noisy {
 		return moea.NewArchive(problem, solutions...)
 	}

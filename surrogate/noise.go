@@ -2,6 +2,9 @@ package surrogate
 
 import (
 	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/moea"
@@ -30,6 +33,11 @@ func (s *Surrogate) Means(points []*moea.Point) []Mean {
 			if p.Off != nil && s.outputs[i] != nil {
 				e = s.outputs[i].predict([][]float64{s.layout.row(&p)})[0]
 			}
+			values := lists.Map(groups[k], func(p *moea.Point) float64 { return p.Output(i) })
+			if slices.ContainsFunc(values, func(v float64) bool { return s.screened.clip(i, v) != v }) {
+				*prediction.output(i) = plainMean(values) // the model was kept from these values
+				continue
+			}
 			e = e.noiseless()
 			for _, p := range groups[k] {
 				if !trained[p.ID] {
@@ -45,6 +53,15 @@ func (s *Surrogate) Means(points []*moea.Point) []Mean {
 		means[k] = Mean{&p, prediction, len(groups[k])}
 	}
 	return means
+}
+
+// plainMean estimates a mean from its measurements alone.
+func plainMean(values []float64) Estimate {
+	if len(values) == 1 {
+		return Normal(values[0], 0)
+	}
+	mean, sd := stat.MeanStdDev(values, nil)
+	return Normal(mean, stat.StdErr(sd, float64(len(values))))
 }
 
 // groupRepeats gathers the points of each design, in order of first appearance.

@@ -35,14 +35,15 @@ func TestOnlyPenaltiesAreSetApart(t *testing.T) {
 		spoil   func(x, f, g []float64)
 		penalty bool
 	}{
-		"in every output":      {func(_, f, g []float64) { f[0], f[1], g[0] = math.MaxFloat64, 1e30, 999 }, true},
-		"in a constraint":      {func(_, _, g []float64) { g[0] = 1e6 }, true},
-		"one that varies":      {func(x, f, _ []float64) { f[1] = 1e9 * x[1] }, true},
-		"a cap on a leader":    {func(_, f, _ []float64) { f[0], f[1] = f[0]-2, 3600 }, true},
-		"a plateau nearby":     {func(_, f, _ []float64) { f[0], f[1] = 5, 5 }, false},
-		"a jump":               {func(_, f, _ []float64) { f[1] += 10 }, false},
-		"far on the good side": {func(_, f, _ []float64) { f[1] = -1e6 }, false},
-		"far within a limit":   {func(_, _, g []float64) { g[0] = -1e9 }, false},
+		"in every output":        {func(_, f, g []float64) { f[0], f[1], g[0] = math.MaxFloat64, 1e30, 999 }, true},
+		"in a constraint":        {func(_, _, g []float64) { g[0] = 1e6 }, true},
+		"a huge one that varies": {func(x, f, _ []float64) { f[1] = 1e30 * x[1] }, true},
+		"a charge that varies":   {func(x, f, _ []float64) { f[1] = 1e9 * x[1] }, false},
+		"a cap on a leader":      {func(_, f, _ []float64) { f[0], f[1] = f[0]-2, 3600 }, true},
+		"a plateau nearby":       {func(_, f, _ []float64) { f[0], f[1] = 5, 5 }, false},
+		"a jump":                 {func(_, f, _ []float64) { f[1] += 10 }, false},
+		"far on the good side":   {func(_, f, _ []float64) { f[1] = -1e6 }, false},
+		"far within a limit":     {func(_, _, g []float64) { g[0] = -1e9 }, false},
 	} {
 		archive := sample(t, 40, func(x, f, g []float64) {
 			if inside(x) {
@@ -52,6 +53,23 @@ func TestOnlyPenaltiesAreSetApart(t *testing.T) {
 		want := slices.DeleteFunc(slices.Clone(archive.Points()), func(p *moea.Point) bool { return !c.penalty || !inside(p.U) })
 		if got := surrogate.Screen(archive); !slices.Equal(got.Penalties, want) || len(got.Sound)+len(want) != archive.Len() {
 			t.Errorf("%s: %d sound and %d penalties, want %d penalties", name, len(got.Sound), len(got.Penalties), len(want))
+		}
+	}
+}
+
+func TestModelsAreSparedOutliersThatBuyNothing(t *testing.T) {
+	for gain, spared := range map[float64]int{0: 8, 5: 0} {
+		archive := sample(t, 40, func(x, f, _ []float64) {
+			if x[1] > 0.8 {
+				f[0], f[1] = 2-gain, 1e9*x[1]
+			}
+		})
+		s, err := surrogate.Fit(t.Context(), archive, surrogate.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if learned, shown := len(s.Training()), len(surrogate.Screen(archive).Sound); learned != 40-spared || shown != 40 {
+			t.Errorf("with a gain of %v, %d results are learned from and %d shown; want %d and 40", gain, learned, shown, 40-spared)
 		}
 	}
 }

@@ -53,6 +53,7 @@ func (s *Surrogate) lenders(partial []*moea.Point, output, n int) []*moea.Point 
 		return nil
 	}
 	all := slices.Concat(s.screened.Sound, partial)
-	low, high := -fence(s.space, all, output, -1, false), fence(s.space, all, output, 1, false)
+	low := -tail{output: output, side: -1}.outlierFence(s.space, all)
+	high := tail{output: output, side: 1}.outlierFence(s.space, all)
 	return lists.Evenly(lists.Keep(partial, func(p *moea.Point) bool { return low <= p.Output(output) && p.Output(output) <= high }), n)
 }

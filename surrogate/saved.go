@@ -26,6 +26,9 @@ type savedJump struct {
 	Stretch   [2]float64 `json:"stretch"`
 }
 
+// ErrMisfit says that a saved model did not learn from the evaluations that a fit would choose.
+var ErrMisfit = errors.New("the saved model does not fit the evaluations")
+
 // Save returns, as JSON, what Restore needs besides the evaluations. The surrogate must be calibrated, and of the default model.
 func (s *Surrogate) Save() (json.RawMessage, error) {
 	foreign := func(o *output) bool {
@@ -60,7 +63,7 @@ func Restore(ctx context.Context, archive *moea.Archive, seed uint64, data json.
 	}
 	if n := len(s.outputs); len(in.Outputs) != n || len(in.Stretch) != n || len(in.Misses) != n || len(in.Jumps) != n ||
 		slices.ContainsFunc(in.Misses, func(row []float64) bool { return len(row) != len(s.training) }) {
-		return nil, errors.New("the surrogate does not fit the evaluations")
+		return nil, ErrMisfit
 	}
 	s.checked = &calibration{stretch: in.Stretch, places: moea.Places(s.training), misses: in.Misses, reach: in.Reach, jumps: make([]*jump, len(in.Jumps))}
 	for i, known := range in.Jumps {

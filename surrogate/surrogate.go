@@ -57,7 +57,7 @@ const retestAfter = 1.4
 type Surrogate struct {
 	problem  moea.Problem
 	space    *moea.Space
-	screened Screened
+	screened shield
 	training []*moea.Point
 	layout   layout
 	outputs  []*output // those of a point; nil where one is derived
@@ -70,7 +70,7 @@ type Surrogate struct {
 
 // Fit learns from an archive that has a successful evaluation. Its cost is linear in the archive's size.
 func Fit(ctx context.Context, archive *moea.Archive, options Options) (*Surrogate, error) {
-	s := &Surrogate{problem: archive.Problem(), space: archive.Space(), screened: Screen(archive), derived: derivationsOf(archive.Problem())}
+	s := &Surrogate{problem: archive.Problem(), space: archive.Space(), screened: newShield(archive), derived: derivationsOf(archive.Problem())}
 	points, rows := s.screened.Sound, cmp.Or(options.Rows, defaultRows)
 	if len(points) == 0 {
 		return nil, errors.New("there is no successful evaluation to learn from")
@@ -139,8 +139,9 @@ func Fit(ctx context.Context, archive *moea.Archive, options Options) (*Surrogat
 // State returns the settings, for the next fit to start from.
 func (s *Surrogate) State() State { return s.state }
 
-// Screened returns the archive's points, with penalties set apart.
-func (s *Surrogate) Screened() Screened { return s.screened }
+// Screened returns the archive's points as the models take them. Its penalties include outliers
+// that may be real, so it is only for steering a search. [Screen] says what a user is shown.
+func (s *Surrogate) Screened() Screened { return s.screened.Screened }
 
 // Training returns the points that were learned from, in order of ID.
 func (s *Surrogate) Training() []*moea.Point { return s.training }

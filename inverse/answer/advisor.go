@@ -44,6 +44,8 @@ const (
 type Advisor struct {
 	archive *moea.Archive
 	options inverse.AdvisorOptions
+	// screened sets apart the results that are plain codes.
+	screened surrogate.Screened
 	// points holds the evaluations that may be answers. If the problem is noisy they
 	// have estimated values, and means holds their distributions by the key of the design.
 	points, front []*moea.Point
@@ -131,9 +133,8 @@ func (a *Advisor) lesson(s *surrogate.Surrogate, rng *rand.Rand) paretoset.Lesso
 
 // survey takes the evaluations as a surrogate sees them, which may be nil.
 func (a *Advisor) survey(fitted *surrogate.Surrogate) {
-	if fitted == nil {
-		a.points = surrogate.Screen(a.archive).Sound
-	} else if a.points = fitted.Screened().Sound; a.archive.Problem().Noisy {
+	a.screened = surrogate.Screen(a.archive)
+	if a.points = a.screened.Sound; fitted != nil && a.archive.Problem().Noisy {
 		a.means = map[moea.DesignKey]surrogate.Mean{}
 		a.points = lists.Map(fitted.Means(a.points), func(mean surrogate.Mean) *moea.Point {
 			if !mean.Point.Outside {
@@ -187,7 +188,7 @@ func (a *Advisor) known(u []float64) (p *moea.Point, evaluated bool) {
 		return mean.Point, true
 	}
 	s, evaluated := a.archive.Find(a.archive.Space().Decode(u))
-	if points := a.archive.PointsOf([]int{s.ID}); len(points) > 0 && !a.surrogate.Screened().Penalized(s.ID) {
+	if points := a.archive.PointsOf([]int{s.ID}); len(points) > 0 && !a.screened.Penalized(s.ID) {
 		p = points[0]
 	}
 	return p, evaluated

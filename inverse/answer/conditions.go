@@ -59,7 +59,8 @@ func (a *Advisor) under(ctx context.Context, given moea.Given) (*Advisor, error)
 	}
 	whole := a.whole()
 	local := &Advisor{
-		archive: a.archive, options: a.options, surrogate: a.surrogate, named: whole.named, discrete: a.discrete,
+		screened: a.screened,
+		archive:  a.archive, options: a.options, surrogate: a.surrogate, named: whole.named, discrete: a.discrete,
 		given: given, latest: a.latest, means: map[moea.DesignKey]surrogate.Mean{},
 	}
 	for _, p := range whole.points {

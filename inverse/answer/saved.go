@@ -63,7 +63,8 @@ func (a *Advisor) Save() (_ json.RawMessage, err error) {
 }
 
 // Restore returns an Advisor that answers as the one that was saved, given the same evaluations. It searches for no setting, so it takes a moment.
-func Restore(ctx context.Context, archive *moea.Archive, data json.RawMessage) (a *Advisor, err error) {
+// The evaluations are the truth: if the saved models learned from another choice of them, they are fitted anew.
+func Restore(ctx context.Context, archive *moea.Archive, data json.RawMessage) (*Advisor, error) {
 	var in saved
 	if err := json.Unmarshal(data, &in); err != nil {
 		return nil, err
@@ -72,6 +73,14 @@ func Restore(ctx context.Context, archive *moea.Archive, data json.RawMessage) (
 	if in.Named {
 		options.Model = in.Model
 	}
+	a, err := in.restore(ctx, archive, options)
+	if errors.Is(err, surrogate.ErrMisfit) {
+		return NewAdvisor(ctx, archive, options)
+	}
+	return a, err
+}
+
+func (in saved) restore(ctx context.Context, archive *moea.Archive, options inverse.AdvisorOptions) (a *Advisor, err error) {
 	if a, err = newAdvisor(archive, options); err != nil {
 		return nil, err
 	}
@@ -85,7 +94,7 @@ func Restore(ctx context.Context, archive *moea.Archive, data json.RawMessage) (
 	}
 	misfit := func(p *moea.Point) bool { return len(p.U) != archive.Space().Dim() || len(p.F) != len(a.scale.Ideal) }
 	if slices.ContainsFunc(a.ahead, misfit) || in.Misses != nil && len(in.Misses) != len(a.sample) {
-		return nil, errors.New("the learned set does not fit the evaluations")
+		return nil, surrogate.ErrMisfit
 	}
 	if in.Model == "" {
 		return a, nil

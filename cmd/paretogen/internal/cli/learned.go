@@ -133,7 +133,7 @@ func reportRows(ctx context.Context, c *console, rows results.Rows, measured *mo
 		{front, "on the front"},
 		{len(archive.Points()) - front - infeasible, "dominated"},
 		{infeasible, "infeasible"},
-		{len(surrogate.Screen(measured).Penalties), "taken for a penalty, since an output lies far beyond all other results"},
+		{len(surrogate.Screen(measured).Penalties), "taken for a penalty, since an output is a code such as 1e30 or a cap that repeats exactly"},
 		{len(rows.Failed), "failed (" + sheet.Lines(rows.Failed) + ")"},
 		{len(rows.Partial), "without some result, which train the models of the others (" + sheet.Lines(rows.Partial) + ")"},
 	} {

@@ -140,7 +140,7 @@ func summarizeFailures(w io.Writer, solutions []moea.Solution) {
 
 func summarizePenalties(w io.Writer, archive *moea.Archive) {
 	if penalties := surrogate.Screen(archive).Penalties; len(penalties) > 0 {
-		say(w, "\nIn %s, such as number %d, an output lies far beyond all other results. That is taken for a penalty or a cap, and counts as a failure.",
+		say(w, "\nIn %s, such as number %d, an output is a code such as 1e30, or one far value that repeats exactly. That is taken for a penalty or a cap, and counts as a failure.",
 			counted(len(penalties), "evaluation"), penalties[0].ID)
 	}
 }
