@@ -18,7 +18,8 @@ import (
 // Options configures a run. Only Budget is needed.
 type Options struct {
 	// Budget is the exact number of evaluator calls, failures and retries
-	// included. For NewEngine, 0 sets no limit.
+	// included. If it ends in failures of a new kind, two more calls test the set-up.
+	// For NewEngine, 0 sets no limit.
 	Budget int
 	// Seed decides every random draw: equal options and results give an equal run.
 	Seed uint64

@@ -120,16 +120,20 @@ func (d *dispatcher) suspectWorker() (suspicion, bool) {
 // review tests the next suspect streak, while no call is in progress, and reports whether there was one.
 func (d *dispatcher) review(ctx context.Context) (bool, error) {
 	e := d.engine
-	if e.pending.open > 0 || e.allowance() <= 0 || d.halted(ctx) {
+	if e.pending.open > 0 || d.halted(ctx) {
 		return false, nil
 	}
 	s, found := d.suspicion()
-	if !found {
+	spent := e.allowance() <= 0
+	if !found || spent && !e.endsIn(s) {
 		return false, nil
 	}
 	trial, err := e.testOf(s)
 	if trial.ID == 0 || err != nil {
 		return false, err
+	}
+	if spent && s.open {
+		d.say("The budget is spent, but the last %d evaluations failed in a way that none had before. Up to two more calls test whether the set-up is at fault.", len(s.streak))
 	}
 	d.testing = trial.ID
 	defer func() { d.testing = 0 }()
@@ -154,6 +158,15 @@ func (d *dispatcher) review(ctx context.Context) (bool, error) {
 		return true, &AllFailedError{Calls: len(s.streak), Last: s.last(), Successes: e.archive.successes, Controlled: true, Cause: d.cause}
 	}
 	return true, d.absolve(s)
+}
+
+// endsIn reports whether a run ends in a streak of a new cause, or in that streak's control. Its tests are then made
+// beyond the budget: only they tell a finished run from a broken one, and their results keep them from being made again.
+func (e *Engine) endsIn(s suspicion) bool {
+	a := e.archive
+	last := a.solutions[len(a.solutions)-1]
+	overdrawn := a.calls > e.config.Budget && last.Operator == ControlOperator && last.ID == s.last().ID+1
+	return (s.open || overdrawn) && a.novel(s.streak)
 }
 
 // absolve follows a recheck that succeeded, and gives its result to the evaluation that had failed.
@@ -202,14 +215,15 @@ func (d *dispatcher) withholds(a *arrival, status Status) bool {
 	return d.accused != "" && a.report.Worker == d.accused
 }
 
-// repeatUnexplained starts a run by taking back the failures that the last one ended in, if the set-up may have caused them.
+// repeatUnexplained starts a run by taking back the failures that the last one ended in, if the set-up
+// may have caused them and no control can show whether it did.
 func (d *dispatcher) repeatUnexplained() error {
 	e, s := d.engine, d.engine.archive.trailing()
 	if err := e.cancelTests(); err != nil {
 		return err
 	}
 	stuck := e.allowance() <= 0 || e.unspent() <= 0
-	if len(s) == 0 || !e.canReopen() || !e.archive.novel(s) && (e.archive.successes > 0 || len(s) < shortestStreak && !stuck) {
+	if len(s) == 0 || !e.canReopen() || !e.archive.untestable(s) && (e.archive.successes > 0 || len(s) < shortestStreak && !stuck) {
 		return nil
 	}
 	d.say("The last %d evaluations failed, so they are repeated at no cost to the budget.", len(s))

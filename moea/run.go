@@ -83,6 +83,7 @@ func (e *AllFailedError) Error() string {
 }
 
 // Run evaluates designs until the budget or the space is used up, or a limit of options.Stop is reached.
+// If the budget ends in a streak of failures of a new kind, up to two more calls test whether the set-up is broken.
 //
 // When ctx ends, Run returns its error; evaluations that were cut short are not
 // recorded, and are repeated by the next Run. Whatever the error, the archive
@@ -110,7 +111,7 @@ func (e *Engine) Run(ctx context.Context, evaluator Evaluator, options RunOption
 		return Aborted, err
 	case early == Interrupted, early != "" && (e.config.Budget == 0 || e.archive.calls < e.config.Budget):
 		return early, nil
-	case d.last.ID > 0 && (e.archive.successes == 0 || e.archive.novel(e.archive.trailing())):
+	case d.last.ID > 0 && (e.archive.successes == 0 || e.archive.untestable(e.archive.trailing())):
 		return Aborted, d.allFailed()
 	case e.config.Budget > 0 && e.archive.calls+e.pending.open >= e.config.Budget:
 		return BudgetSpent, nil
@@ -123,12 +124,15 @@ func (d *dispatcher) evaluateBatches(ctx context.Context) error {
 	var trials []Trial
 	for {
 		// Streaks and stalls are judged between whole batches, so that a resumed run does as an unbroken one.
-		if !d.engine.stocked() {
+		between := !d.engine.stocked()
+		if between || d.engine.allowance() <= 0 {
 			if tested, err := d.review(ctx); err != nil {
 				return err
 			} else if tested {
 				continue
 			}
+		}
+		if between {
 			d.stall.catchUp()
 		}
 		if d.stopping() != "" {

@@ -66,6 +66,15 @@ func (a *Archive) novelSince(s streak, first int) bool {
 	return count >= shortestStreak && !a.familiar(failure, first)
 }
 
+// untestable reports whether a streak has a new cause, while the problem allows no design that is known to succeed.
+func (a *Archive) untestable(s streak) bool {
+	if !a.novel(s) {
+		return false
+	}
+	_, found := a.control()
+	return !found
+}
+
 // suspect reports whether the designs alone are unlikely to explain the end of a streak that began with the ID first.
 func (a *Archive) suspect(s streak, first int) bool {
 	if len(s) >= failureLimit {
