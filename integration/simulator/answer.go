@@ -22,6 +22,8 @@ type answer struct {
 	err      error
 	reported bool // err is the simulator's own {"error": ...}
 	line     []byte
+	// displaced is the line of an earlier result that differs, if the call printed one.
+	displaced []byte
 }
 
 // fields holds the members of a JSON object.

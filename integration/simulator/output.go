@@ -144,6 +144,10 @@ func (o *output) accept(line []byte) bool {
 		return false // numbers printed after an error are not to be trusted
 	case o.answer != nil:
 		o.log.addLine(o.answer.line)
+		a.displaced = o.answer.displaced
+		if o.answer.err == nil && a.contradicts(o.answer.verdict()) {
+			a.displaced = o.answer.line
+		}
 	}
 	a.line, o.answer = line, a
 	if o.persistent {

@@ -7,13 +7,11 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"math"
 	"os"
 	"path/filepath"
 	"regexp"
 	"regexp/syntax"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/paretogen/paretogen/internal/suggest"
@@ -22,10 +20,12 @@ import (
 
 // An Output says where a solver that prints no JSON leaves one number.
 type Output struct {
-	// Pattern is a regular expression whose first group is the number. The last match counts, and ^ and $ match at each line.
+	// Pattern is a regular expression whose first group is the number. ^ and $ match at each line.
 	Pattern string
 	// File is in the call's folder, and so needs a Workdir. If it is empty, the pattern reads standard output or, failing that, standard error.
 	File string
+	// Take says which match counts.
+	Take Take
 }
 
 // Matching takes time in proportion to these two.
@@ -52,6 +52,8 @@ func (o Output) compile() (*regexp.Regexp, error) {
 		return nil, errors.New(`the pattern has no group; put parentheses around the number, as in 'gain\s*=\s*(\S+)'`)
 	case o.File != "" && !filepath.IsLocal(o.File):
 		return nil, fmt.Errorf("the file %s is not inside the call's folder; give a name such as job.dat", o.File)
+	case o.Take != "" && !slices.Contains(Takes(), string(o.Take)):
+		return nil, fmt.Errorf("take is %q; %s", o.Take, suggest.Fix(string(o.Take), Takes()))
 	}
 	return regexp.Compile("(?m)" + o.Pattern)
 }
@@ -100,7 +102,7 @@ func (c Config) patterns(problem moea.Problem) (all []pattern, err error) {
 
 // match returns the answer in what a call has printed, and in the files of its folder.
 func (e *Evaluator) match(printed *[2]tail, dir string) *answer {
-	texts := map[string][][]byte{"": {searchable(printed[0].data), searchable(printed[1].data)}}
+	texts := map[string][]searched{"": {searchable(printed[0].data), searchable(printed[1].data)}}
 	object, wanted := fields{}, e.problem.MeasuredNames()
 	var faults []string
 	for _, p := range e.patterns {
@@ -109,13 +111,13 @@ func (e *Evaluator) match(printed *[2]tail, dir string) *answer {
 		if texts[p.File] == nil {
 			var text []byte
 			if text, err = readEnd(filepath.Join(dir, p.File)); err == nil {
-				texts[p.File] = [][]byte{searchable(text)}
+				texts[p.File] = []searched{searchable(text)}
 			} else if errors.Is(err, os.ErrNotExist) {
 				err = fmt.Errorf("the solver wrote no file %s", p.File)
 			}
 		}
 		if err == nil {
-			value, err = p.find(texts[p.File])
+			value, err = e.read(p, texts[p.File])
 		}
 		if err == nil {
 			object[p.name], _ = json.Marshal(value) // it is finite
@@ -130,35 +132,53 @@ func (e *Evaluator) match(printed *[2]tail, dir string) *answer {
 	return a
 }
 
-// fortranExponent matches a number such as 1.0D+03 or 1.0-100.
-var fortranExponent = regexp.MustCompile(`^([-+]?\d*\.\d*)(?:[dD]([-+]?\d+)|([-+]\d{3}))$`)
-
-func (p pattern) find(texts [][]byte) (float64, error) {
-	for _, text := range texts {
-		matches := p.compiled.FindAllSubmatch(text, -1)
-		if len(matches) == 0 {
-			continue
-		}
-		groups := matches[len(matches)-1][1:]
-		found := string(bytes.TrimSpace(groups[max(slices.IndexFunc(groups, func(group []byte) bool { return group != nil }), 0)]))
-		value, err := strconv.ParseFloat(fortranExponent.ReplaceAllString(found, "${1}e${2}${3}"), 64)
-		if err != nil || math.IsNaN(value) || math.IsInf(value, 0) {
-			return 0, fmt.Errorf("the pattern '%s' found %.40q, which is not a finite number", p.Pattern, found)
-		}
-		return value, nil
+// read returns the number that counts among a pattern's matches.
+func (e *Evaluator) read(p pattern, texts []searched) (float64, error) {
+	matches, err := p.find(texts)
+	if err != nil {
+		return 0, err
 	}
-	if p.File != "" {
-		return 0, fmt.Errorf("the pattern '%s' matches nothing in %s", p.Pattern, p.File)
+	value, err := p.Take.choose(matches)
+	if err != nil {
+		return 0, fmt.Errorf("the pattern '%s' %w", p.Pattern, err)
 	}
-	return 0, fmt.Errorf("the pattern '%s' matches nothing that the solver printed", p.Pattern)
+	e.noteDiffering(p, matches, value)
+	return value, nil
 }
 
-// searchable returns the whole lines within the last maxText bytes, with plain line ends.
-func searchable(text []byte) []byte {
-	if len(text) >= maxText {
+// find returns the group of each match, in the first text that has any.
+func (p pattern) find(texts []searched) (matches []string, _ error) {
+	for _, text := range texts {
+		if text.cut && p.Take.needsWholeText() {
+			return nil, fmt.Errorf("take: %s needs every match, but only the last %d MiB of a text are searched; have the solver write less", p.Take, maxText>>20)
+		}
+		for _, match := range p.compiled.FindAllSubmatch(text.lines, -1) {
+			groups := match[1:]
+			matched := max(slices.IndexFunc(groups, func(group []byte) bool { return group != nil }), 0)
+			matches = append(matches, string(bytes.TrimSpace(groups[matched])))
+		}
+		if len(matches) > 0 {
+			return matches, nil
+		}
+	}
+	if p.File != "" {
+		return nil, fmt.Errorf("the pattern '%s' matches nothing in %s", p.Pattern, p.File)
+	}
+	return nil, fmt.Errorf("the pattern '%s' matches nothing that the solver printed", p.Pattern)
+}
+
+// A searched text is the whole lines within the last maxText bytes, with plain line ends.
+type searched struct {
+	lines []byte
+	cut   bool // whether earlier ones are left out
+}
+
+func searchable(text []byte) searched {
+	cut := len(text) >= maxText
+	if cut {
 		_, text, _ = bytes.Cut(text[len(text)-maxText:], []byte("\n"))
 	}
-	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+	return searched{bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), cut}
 }
 
 func readEnd(path string) ([]byte, error) {

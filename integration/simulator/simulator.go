@@ -44,8 +44,8 @@ type Config struct {
 	Workdir *Workdir
 	// Outputs, if set, reads each output by name from the solver's own text, in place of a JSON answer. Any that the problem lacks is kept in Extra.
 	Outputs map[string]Output
-	// Notify, if set, is given one hint if a persistent simulator has never
-	// answered, 30 s into a call. The call goes on.
+	// Notify, if set, is given one hint if a persistent simulator has never answered, 30 s into a call.
+	// It is also told, once, if the last of several differing answers or matches is taken. The call goes on.
 	Notify func(message string)
 }
 
@@ -67,6 +67,9 @@ type Evaluator struct {
 	// A call that lasts for silence prompts the hint, unless that is given or disproved already.
 	silence time.Duration
 	noHint  atomic.Bool
+
+	saying sync.Mutex
+	said   map[string]bool // the topics that Notify has heard of
 
 	mu   sync.Mutex
 	idle []*process
@@ -97,7 +100,7 @@ func New(problem moea.Problem, config Config) (*Evaluator, error) {
 		return nil, fmt.Errorf("the simulator's folder %s is a file", dir)
 	}
 	config.Dir, config.Command = dir, slices.Clone(config.Command)
-	e, name := &Evaluator{problem: problem, config: config, silence: longSilence}, config.Command[0]
+	e, name := &Evaluator{problem: problem, config: config, silence: longSilence, said: map[string]bool{}}, config.Command[0]
 	if len(problem.MeasuredNames()) == 0 {
 		return nil, errors.New("every output is a formula, so the simulator has nothing to measure; name one that it gives")
 	}
@@ -223,9 +226,19 @@ func (e *Evaluator) evaluateOnce(ctx context.Context, id int, line []byte, dir s
 		r.answer = e.match(p.output.texts, dir)
 	}
 	if r.answer != nil && p.exit == nil {
+		e.noteDisplaced(r.answer)
 		return r.result()
 	}
 	return r.ended(p.exit)
+}
+
+// noteDisplaced tells the user, once, that a call gave a whole result and then another.
+func (e *Evaluator) noteDisplaced(a *answer) {
+	if a.displaced != nil && a.err == nil {
+		const width = 200
+		e.sayOnce("answers", fmt.Sprintf("Warning: the simulator printed answers that differ for one design, such as %s and then %s. The last one counts. "+
+			"Print one answer, and send progress to standard error.", clip(string(a.displaced), width), clip(string(a.line), width)))
+	}
 }
 
 func (e *Evaluator) start(ctx context.Context, id int, dir string) (*process, error) {

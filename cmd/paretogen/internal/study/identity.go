@@ -30,7 +30,7 @@ func (s *Study) WatchSimulator() (*fingerprint.Watch, error) {
 		source.Templates = w.Templates
 		source.Others = []string{w.Under}
 	}
-	for name, o := range s.simulator.Outputs {
+	for name, o := range s.patternIdentities() {
 		source.Patterns[name] = fmt.Sprintf("%q", o)
 	}
 	return s.Watch(source)
@@ -39,7 +39,9 @@ func (s *Study) WatchSimulator() (*fingerprint.Watch, error) {
 // Watch takes the fingerprint of a simulator, or of the study's version in its place. The plugins are no part of it.
 func (s *Study) Watch(source fingerprint.Source) (*fingerprint.Watch, error) {
 	if s.version != "" {
-		return fingerprint.NewWatch(fingerprint.Source{Settings: map[string]string{"evaluate.version": s.version}})
+		settings := map[string]string{"evaluate.version": s.version}
+		s.addTakes(settings)
+		return fingerprint.NewWatch(fingerprint.Source{Settings: settings})
 	}
 	for _, p := range s.plugins {
 		source.Others = append(source.Others, s.sourceOf(p).Scripts()...)
@@ -79,7 +81,7 @@ func (s *Study) evaluateIdentity() Identity {
 		identity["evaluate.workdir"] = fmt.Sprintf("%q %q %q", w.Copy, w.Templates, w.Result)
 	}
 	if s.simulator.Outputs != nil {
-		identity["evaluate.outputs"] = fmt.Sprintf("%q", s.simulator.Outputs)
+		identity["evaluate.outputs"] = fmt.Sprintf("%q", s.patternIdentities())
 	}
 	if s.Options.Async { // each design is then bred without the results of the other workers
 		identity["evaluate.workers"] = fmt.Sprint(max(s.Options.Workers, 1))

@@ -19,6 +19,7 @@ func (s *Study) readPatterns(evaluate *section) {
 			if pattern = keys.need("pattern", "give one with a group around the number"); keys.get("file").given() {
 				o.File = fileName(keys.get("file"))
 			}
+			o.Take = simulator.Take(keys.get("take").word(simulator.Takes(), nil))
 		}
 		if o.Pattern = pattern.text(); len(evaluate.report.faults) == before {
 			if err := o.Check(); err != nil {
@@ -41,3 +42,28 @@ func (s *Study) checkPatterns(evaluate *section) {
 		evaluate.get("outputs").fault("outputs: %v", err)
 	}
 }
+
+// patternIdentities returns what decides each output's value, to be printed with %q.
+// Leaving take out and saying last give the same results, and so the same identity.
+func (s *Study) patternIdentities() map[string]any {
+	identities := map[string]any{}
+	for name, o := range s.simulator.Outputs {
+		identities[name] = struct{ pattern, file string }{o.Pattern, o.File}
+		if !takesLast(o) {
+			identities[name] = struct{ pattern, file, take string }{o.Pattern, o.File, string(o.Take)}
+		}
+	}
+	return identities
+}
+
+// addTakes adds each take to the settings of a simulator that has a version. That
+// vouches for the solver's text, and says nothing of which value is taken from it.
+func (s *Study) addTakes(settings map[string]string) {
+	for name, o := range s.simulator.Outputs {
+		if !takesLast(o) {
+			settings["the take of "+name] = string(o.Take)
+		}
+	}
+}
+
+func takesLast(o simulator.Output) bool { return o.Take == "" || o.Take == simulator.TakeLast }

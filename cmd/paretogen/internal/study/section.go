@@ -25,7 +25,7 @@ var schema = map[string][]string{
 	"constraints":      {"name", "min", "max", "formula"},
 	"outputs":          {"name", "formula"},
 	"focus":            {"at_most", "at_least", "near"},
-	"evaluate.outputs": {"pattern", "file"},
+	"evaluate.outputs": {"pattern", "file", "take"},
 	"problem":          {"name", "variables", "objectives", "position"},
 	"evaluate":         {"command", "persistent", "workers", "timeout", "retries", "async", "workdir", "outputs", "send_ids", "version"},
 	"workdir":          {"copy", "templates", "result", "under"},
