@@ -71,6 +71,8 @@ type advice struct {
 	limits []moea.Constraint
 	// asked holds the limits and tolerances of the flags.
 	asked inverse.Query
+	// ownDesigns says that the user gave the designs, so that asking again gives no others.
+	ownDesigns bool
 	// pluginStudy is the study, if the model is one of its plugins.
 	pluginStudy *study.Study
 }
@@ -151,7 +153,7 @@ func (a *advice) give(ctx context.Context, ask func(context.Context, *answer.Adv
 		a.console.note("Answering with the model %s, given %s.", advisor.Model(), counted(len(a.sources), "related run"))
 	}
 	defer noteAnswers(a.console, answers)
-	if a.verify {
+	if a.verify && len(answers) > 0 {
 		_, err := a.check(ctx, answers)
 		return err
 	}

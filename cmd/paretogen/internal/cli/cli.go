@@ -19,7 +19,7 @@ import (
 
 const (
 	exitFailure     = 1
-	exitBroken      = 3
+	exitUnmet       = 3
 	exitInterrupted = 130 // as shells report Ctrl-C
 )
 
@@ -60,11 +60,16 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	if errors.Is(err, errInterrupted) {
 		return exitInterrupted
 	}
-	if errors.Is(err, errBroken) {
-		return exitBroken
+	if _, unmet := errors.AsType[unmetError](err); unmet {
+		return exitUnmet
 	}
 	return exitFailure
 }
+
+// An unmetError says that a command did its work, and that some answer is not what was asked for.
+type unmetError string
+
+func (e unmetError) Error() string { return string(e) }
 
 func explainFlag(cmd *cobra.Command, err error) error {
 	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {

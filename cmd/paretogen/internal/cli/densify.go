@@ -43,17 +43,25 @@ Only --verify calls the simulator or changes the run.`,
 			if err != nil {
 				return err
 			}
-			return a.give(cmd.Context(), func(ctx context.Context, advisor *answer.Advisor) ([]inverse.Answer, error) {
+			found := 0
+			err = a.give(cmd.Context(), func(ctx context.Context, advisor *answer.Advisor) ([]inverse.Answer, error) {
 				advisor, err := advisor.Given(ctx, conditions)
 				if err != nil {
 					return nil, err
 				}
 				answers, err := advisor.Densify(ctx, n, f.confidence)
-				if err == nil && len(answers) < n {
-					c.note("Note: found %d of the %d designs; the models see no other new one that is on the front and likely to be feasible.", len(answers), n)
+				if found = len(answers); found > 0 && found < n {
+					c.note("Note: found %d of the %d designs; the models see no other new one that is on the front and likely to be feasible.", found, n)
 				}
 				return answers, err
 			})
+			switch {
+			case err != nil || found > 0:
+				return err
+			case len(a.archive.Front()) == 0:
+				return unmetError(args[0] + " has no feasible design, and so no front to fill")
+			}
+			return unmetError("found no design; the models see no new one that is on the front and likely to be feasible")
 		},
 	}
 	cmd.Flags().IntVarP(&n, "number", "n", defaultDensified, "predict `N` designs")

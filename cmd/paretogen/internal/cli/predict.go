@@ -65,6 +65,7 @@ func (f *predictFlags) run(ctx context.Context, c *console, path string) error {
 	if err != nil {
 		return err
 	}
+	a.ownDesigns = true
 	return a.give(ctx, func(ctx context.Context, advisor *answer.Advisor) ([]inverse.Answer, error) {
 		answers := make([]inverse.Answer, len(designs))
 		return answers, parallel.For(len(designs), func(i int) (err error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strconv"
 
 	"github.com/spf13/cobra"
 
@@ -31,7 +32,8 @@ func queryCommand(c *console) *cobra.Command {
 prediction with error bars, and says which. Only --verify calls the simulator.
 
 Give one of --near, --near-file, --weights and --best. Limits go with any of them.
-With --tolerance, the share of parts that meet them, p_within, must reach --confidence.`,
+With --tolerance, the share of parts that meet them, p_within, must reach --confidence.
+If no design meets them, the closest is printed and the exit status is 3.`,
 		Example: `  paretogen query study.db --near mass=2,stiffness=9
   paretogen query study.db --weights mass=2,stiffness=1
   paretogen query study.db --best mass --at-least stiffness=8`,
@@ -64,15 +66,39 @@ func (f *queryFlags) run(ctx context.Context, c *console, path string) error {
 	if err != nil {
 		return err
 	}
-	return a.give(ctx, func(ctx context.Context, advisor *answer.Advisor) ([]inverse.Answer, error) {
+	unmet := make([]bool, len(questions))
+	err = a.give(ctx, func(ctx context.Context, advisor *answer.Advisor) ([]inverse.Answer, error) {
 		answers := make([]inverse.Answer, len(questions))
 		return answers, parallel.For(len(questions), func(i int) (err error) {
-			if answers[i], err = advisor.Answer(ctx, questions[i]); errors.Is(err, inverse.ErrUnmet) {
-				return nil // its note and p_feasible say so
+			answers[i], err = advisor.Answer(ctx, questions[i])
+			if unmet[i] = errors.Is(err, inverse.ErrUnmet); unmet[i] {
+				return nil // the closest design is still printed
 			}
 			return err
 		})
 	})
+	if err != nil {
+		return err
+	}
+	return unmetQuestions(unmet)
+}
+
+// unmetQuestions returns an error if some question's answer is only the design that comes closest.
+func unmetQuestions(unmet []bool) error {
+	var numbers []string
+	for i := range unmet {
+		if unmet[i] {
+			numbers = append(numbers, strconv.Itoa(i+1))
+		}
+	}
+	const finding = "no design was found that meets the limits and constraints"
+	switch len(numbers) {
+	case 0:
+		return nil
+	case len(unmet):
+		return unmetError(finding)
+	}
+	return unmetError(fmt.Sprintf("%s for %d of the %d answers: %s", finding, len(numbers), len(unmet), listed(numbers)))
 }
 
 // questions returns the valid queries that the flags ask.

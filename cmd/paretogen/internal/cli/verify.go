@@ -12,8 +12,10 @@ import (
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/status"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
 	"github.com/paretogen/paretogen/integration/runfile"
+	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/surrogate"
 )
 
 // verifyOperator marks the evaluations that --verify adds to a run.
@@ -50,15 +52,19 @@ func (a *advice) check(ctx context.Context, answers []inverse.Answer) ([]table.C
 			checks[i].Actual = slices.MaxFunc(v.made[v.keyOf(answer.X)], func(s, t moea.Solution) int { return s.ID - t.ID })
 		}
 	}
+	screened := surrogate.Screen(archive)
 	if archive.Problem().Noisy {
-		v.averageRepeats(checks)
+		v.averageRepeats(checks, screened)
 	}
 	for i := range checks {
+		checks[i].Actual = screened.Judge(checks[i].Actual)
 		checks[i].Broken = a.brokenLimits(checks[i].Actual)
 	}
 	err = errors.Join(err, a.console.print(table.Checks(archive, checks, len(a.asked.Tolerance) > 0).Among(archive, a.limits...), a.format))
 	if v.changed != nil {
 		a.console.note("Note: since %s was run, %v. These results are kept apart in that file, and are not on its front.", a.path, v.changed)
+	} else if calls.Failures > 0 {
+		a.console.note("Added %s to %s, of which %d failed.", counted(calls.Calls, "evaluation"), a.path, calls.Failures)
 	} else if calls.Calls > 0 {
 		a.console.note("Added %s to %s.", counted(calls.Calls, "evaluation"), a.path)
 	}
@@ -79,7 +85,7 @@ func (a *advice) check(ctx context.Context, answers []inverse.Answer) ([]table.C
 	case calls.Calls > 0 && calls.Failures == calls.Calls:
 		err = errors.New("no answer could be verified, since every call of the simulator failed")
 	default:
-		err = brokenError(checks)
+		err = v.verdict(checks)
 	}
 	return checks, err
 }
@@ -245,9 +251,18 @@ func noteAccuracy(c *console, archive *moea.Archive, checks []table.Check) {
 		}
 	}
 	if values > 0 {
-		c.note("%d of %d predicted objective values were within two standard deviations.", within, values)
+		c.note("%d of %d predicted objective values were within two standard deviations%s.", within, values, leftOut(checks))
 	}
 	if infeasible > 0 {
 		c.note("%s broke a constraint.", counted(infeasible, "predicted design"))
 	}
+}
+
+// leftOut ends a count of values with the designs that gave none.
+func leftOut(checks []table.Check) string {
+	failed := lists.Keep(checks, func(c table.Check) bool { return c.Actual.ID > 0 && c.Actual.Status != moea.OK })
+	if len(failed) == 0 {
+		return ""
+	}
+	return fmt.Sprintf(", not counting %s that gave no result", counted(len(failed), "design"))
 }

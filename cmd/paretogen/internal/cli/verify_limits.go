@@ -1,17 +1,14 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
+	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/moea"
 )
-
-// errBroken says that --verify found an answer outside what the query asked for.
-var errBroken = errors.New("verified, and outside the limits")
 
 // brokenLimits describes each limit that a result breaks. Limits hold for the
 // means of a noisy run, so there it takes repeats that miss by two standard errors.
@@ -33,20 +30,46 @@ func (a *advice) brokenLimits(actual moea.Solution) (broken []string) {
 	return broken
 }
 
-func brokenError(checks []table.Check) error {
+// verdict returns an error that names each answer which broke a limit or gave no result.
+func (v *verification) verdict(checks []table.Check) error {
 	var lines []string
+	failed, predicted := 0, false
 	for i, check := range checks {
-		if len(check.Broken) == 0 {
+		line := strings.Join(check.Broken, "; ")
+		if check.Actual.Status != moea.OK {
+			line = fmt.Sprintf("evaluation %d %s", check.Actual.ID, describeFailure(check.Actual))
+			failed++
+		}
+		if line == "" {
 			continue
 		}
-		line := strings.Join(check.Broken, "; ")
 		if len(checks) > 1 {
 			line = fmt.Sprintf("in answer %d, %s", i+1, line)
 		}
 		lines = append(lines, line)
+		predicted = predicted || check.Source == inverse.Predicted
 	}
 	if len(lines) == 0 {
 		return nil
 	}
-	return fmt.Errorf("%w:\n  %s\nThe run holds what was measured, so ask again, perhaps with a higher --confidence", errBroken, strings.Join(lines, "\n  "))
+	heading := "verified, and outside the limits"
+	if failed > 0 {
+		heading = fmt.Sprintf("%d of %s gave no result", failed, counted(len(checks), "verified design"))
+		if broken := len(lines) - failed; broken > 0 {
+			heading += fmt.Sprintf(", and %d broke a limit", broken)
+		}
+	}
+	return unmetError(heading + ":\n  " + strings.Join(lines, "\n  ") + v.wayForward(predicted))
+}
+
+// wayForward says what can give a better answer. Asking again does so only if the run has learned of a wrong prediction.
+func (v *verification) wayForward(predicted bool) string {
+	switch {
+	case v.changed != nil:
+		return fmt.Sprintf("\nThe simulator is not the run's, so what was measured is kept apart and changes no answer. To search with this simulator, raise the budget and run:\n  %s",
+			commandLine("run", v.study, "--out", v.path, "--simulator", "changed"))
+	case predicted && !v.ownDesigns:
+		return "\nThe run holds what was measured, so ask again, perhaps with a higher --confidence"
+	}
+	return ""
 }

@@ -7,8 +7,10 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
+	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/surrogate"
 )
 
 const maxRepeats = 10_000
@@ -32,9 +34,9 @@ func submitRepeats(engine *moea.Engine, answers []inverse.Answer, repeats int) (
 }
 
 // averageRepeats sets each check against the mean of its design's new successes, or else against a failure.
-func (v *verification) averageRepeats(checks []table.Check) {
+func (v *verification) averageRepeats(checks []table.Check, screened surrogate.Screened) {
 	for i := range checks {
-		all := v.made[v.keyOf(checks[i].X)]
+		all := lists.Map(v.made[v.keyOf(checks[i].X)], screened.Judge)
 		good := slices.DeleteFunc(slices.Clone(all), func(s moea.Solution) bool { return s.Status != moea.OK })
 		if checks[i].Actual = (moea.Solution{}); len(good) > 0 {
 			mean := good[0]
@@ -80,5 +82,5 @@ func noteAgreement(c *console, checks []table.Check) {
 		c.note("One evaluation of a noisy design says little about its mean; --repeats gives it more.")
 		return
 	}
-	c.note("%d of %d estimated objective values were within two standard deviations of the repeats' mean.", within, values)
+	c.note("%d of %d estimated objective values were within two standard deviations of the repeats' mean%s.", within, values, leftOut(checks))
 }

@@ -115,7 +115,7 @@ func TestVerifyRecordsATimeOut(t *testing.T) {
 	f := zdtStudy(t, "third-hangs", "timeout: 2s", "")
 	f.write("other.csv", otherToolsResults())
 	f.succeeds("learn", "other.csv", "--study", "study.yaml", "--out", "study.db")
-	checks := records(f.succeeds("densify", "study.db", "-n", "3", "--study", "study.yaml", "--verify", "--format", "csv").stdout)
+	checks := records(f.start("densify", "study.db", "-n", "3", "--study", "study.yaml", "--verify", "--format", "csv").exits(3).stdout)
 	f.equal("statuses", column(checks, "status"), []string{"ok", "ok", "timeout"})
 	f.equal("the run's", column(records(f.history()), "status")[13:], column(checks, "status"))
 }

@@ -114,7 +114,7 @@ func TestNothingFeasible(t *testing.T) {
 	for i, row := range records(front.stdout) {
 		f.equal("load and label", []any{row.number("load"), row["feasible"]}, []any{loads[i], false})
 	}
-	query := f.succeeds("query", "study.db", "--best", "f1", "--format", "csv")
+	query := f.start("query", "study.db", "--best", "f1", "--format", "csv").exits(3)
 	f.contains(query.stderr, "no design meets", "comes closest")
 	answer := records(query.stdout)[0]
 	f.equal("load and p_feasible", []float64{answer.number("load"), answer.number("p_feasible")}, []float64{loads[0], 0})
