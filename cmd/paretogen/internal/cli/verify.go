@@ -61,11 +61,12 @@ func (a *advice) check(ctx context.Context, answers []inverse.Answer) ([]table.C
 		checks[i].Broken = a.brokenLimits(checks[i].Actual)
 	}
 	err = errors.Join(err, a.console.print(table.Checks(archive, checks, len(a.asked.Tolerance) > 0).Among(archive, a.limits...), a.format))
-	if v.changed != nil {
+	switch {
+	case v.changed != nil:
 		a.console.note("Note: since %s was run, %v. These results are kept apart in that file, and are not on its front.", a.path, v.changed)
-	} else if calls.Failures > 0 {
+	case calls.Failures > 0:
 		a.console.note("Added %s to %s, of which %d failed.", counted(calls.Calls, "evaluation"), a.path, calls.Failures)
-	} else if calls.Calls > 0 {
+	case calls.Calls > 0:
 		a.console.note("Added %s to %s.", counted(calls.Calls, "evaluation"), a.path)
 	}
 	if archive.Problem().Noisy {
