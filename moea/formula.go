@@ -68,18 +68,25 @@ func (p Problem) formulaOrder() ([]int, error) {
 	fault := func(i int, format string, args ...any) error {
 		return &ProblemError{List: "formulas", Index: i, Name: names[i], Field: "formula", Reason: fmt.Sprintf(format, args...)}
 	}
+	isOutput, formulaOf := setOf(outputs), make(map[string]int, len(names))
 	for i, f := range p.Formulas {
-		if slices.Index(names, f.Name()) < i {
+		if _, taken := formulaOf[f.Name()]; taken {
 			return nil, fault(i, "the output has two formulas; remove one")
 		}
+		formulaOf[f.Name()] = i
 		for _, name := range append([]string{f.Name()}, f.Reads()...) {
-			if !slices.Contains(outputs, name) {
+			if !isOutput[name] {
 				return nil, fault(i, "%q is no objective or constraint; %s", name, suggest.Fix(name, outputs))
 			}
 		}
 	}
-	order, cycle := lists.Order(len(names), func(i int) []int {
-		return lists.Map(p.Formulas[i].Reads(), func(name string) int { return slices.Index(names, name) })
+	order, cycle := lists.Order(len(names), func(i int) (needs []int) {
+		for _, name := range p.Formulas[i].Reads() {
+			if k, derived := formulaOf[name]; derived {
+				needs = append(needs, k)
+			}
+		}
+		return needs
 	})
 	if cycle != nil {
 		return nil, fault(cycle[0], "the formulas go round in a cycle (%s); write one of them without the next", strings.Join(lists.Pick(names, cycle), " needs "))
@@ -89,7 +96,7 @@ func (p Problem) formulaOrder() ([]int, error) {
 
 // derive returns an outcome's values with those of the formulas in their places.
 func (p Problem) derive(x []float64, outcome Outcome) (f, g []float64, err error) {
-	values := p.Measurements(outcome)
+	values, derived := p.Measurements(outcome), p.derivedNames()
 	f, g = slices.Clone(outcome.F), slices.Clone(outcome.G)
 	for _, formula := range p.OrderedFormulas() {
 		inputs := make([]float64, len(formula.Reads()))
@@ -106,11 +113,15 @@ func (p Problem) derive(x []float64, outcome Outcome) (f, g []float64, err error
 			}
 		}
 		values[formula.Name()] = value
-		if i := slices.Index(p.ObjectiveNames(), formula.Name()); i >= 0 {
-			f[i] = value
+	}
+	for i, o := range p.Objectives {
+		if derived[o.Name] {
+			f[i] = values[o.Name]
 		}
-		if i := slices.Index(p.ConstraintNames(), formula.Name()); i >= 0 {
-			g[i] = value
+	}
+	for i, c := range p.Constraints {
+		if derived[c.Name] {
+			g[i] = values[c.Name]
 		}
 	}
 	return f, g, err

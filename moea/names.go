@@ -21,7 +21,7 @@ func (p Problem) ConstraintNames() []string {
 func (p Problem) OutputNames() []string {
 	names := p.ObjectiveNames()
 	for _, c := range p.Constraints {
-		if !slices.Contains(names, c.Name) {
+		if !slices.Contains(names[:len(p.Objectives)], c.Name) {
 			names = append(names, c.Name)
 		}
 	}
@@ -30,7 +30,23 @@ func (p Problem) OutputNames() []string {
 
 // MeasuredNames returns the OutputNames that no formula gives.
 func (p Problem) MeasuredNames() []string {
-	return slices.DeleteFunc(p.OutputNames(), func(name string) bool { return p.Formula(name) != nil })
+	derived := p.derivedNames()
+	return slices.DeleteFunc(p.OutputNames(), func(name string) bool { return derived[name] })
+}
+
+func (p Problem) derivedNames() map[string]bool {
+	if len(p.Formulas) == 0 {
+		return nil
+	}
+	return setOf(namesOf(p.Formulas, Formula.Name))
+}
+
+func setOf(names []string) map[string]bool {
+	set := make(map[string]bool, len(names))
+	for _, name := range names {
+		set[name] = true
+	}
+	return set
 }
 
 func namesOf[T any](items []T, name func(T) string) []string {

@@ -103,9 +103,9 @@ func (p Problem) checkCounts(outcome Outcome) error {
 
 // Measurements returns by name the finite values of an outcome that no formula gave.
 func (p Problem) Measurements(outcome Outcome) map[string]float64 {
-	values := map[string]float64{}
+	values, derived := map[string]float64{}, p.derivedNames()
 	note := func(name string, value float64) {
-		if finite(value) && p.Formula(name) == nil {
+		if finite(value) && !derived[name] {
 			values[name] = value
 		}
 	}

@@ -41,7 +41,7 @@ func restoreOutput(name, text string, variables []moea.Variable, outputs []strin
 }
 
 func parseOutput(name, text string, variables []moea.Variable, outputs []string, strict bool) (*Output, error) {
-	o, d, known := &Output{name: name, text: strings.TrimSpace(text)}, len(variables), slices.Clip(variables)
+	o, d, known := &Output{name: name, text: strings.TrimSpace(text)}, len(variables), slices.Grow(slices.Clip(variables), len(outputs))
 	for _, output := range outputs {
 		known = append(known, moea.Real(output, -math.MaxFloat32, math.MaxFloat32))
 	}

@@ -27,12 +27,13 @@ func Revive(p moea.Problem) (moea.Problem, error) {
 	if err := restoreWhen(p.Variables, when); err != nil {
 		return p, err
 	}
+	outputs := p.OutputNames()
 	for _, rule := range rules {
 		var err error
 		lost, _ := rule.(moea.LostRule)
 		if lost.Text && lost.Output != "" {
 			var output *Output
-			output, err = restoreOutput(lost.Output, lost.Name, p.Variables, p.OutputNames())
+			output, err = restoreOutput(lost.Output, lost.Name, p.Variables, outputs)
 			p.Formulas = append(p.Formulas, output)
 		} else {
 			if lost.Text {

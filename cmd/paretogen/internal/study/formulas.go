@@ -11,6 +11,9 @@ import (
 	"github.com/paretogen/paretogen/moea"
 )
 
+// maxFormulas bounds the time to read a study, in which each formula may name any output.
+const maxFormulas = 2000
+
 // formulaText returns "" for a formula that is not given, or that YAML may have mangled.
 func (v value) formulaText(example string) string {
 	switch {
@@ -50,6 +53,10 @@ func (d *definition) readFormulas(patterned []string) {
 		text := source.formulaText("3 * pipe + 0.1 * power")
 		if earlier := d.Formula(names[k]); text == "" || earlier != nil && earlier.String() == text {
 			continue
+		}
+		if len(d.Formulas) == maxFormulas {
+			source.fault("formula: a study may have at most %d formulas; join some, or work them out in the simulator", maxFormulas)
+			return
 		}
 		parsed, err := formula.ParseOutput(names[k], text, d.Variables, known)
 		if err != nil {
