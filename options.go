@@ -102,6 +102,10 @@ const LowEffort = "low"
 const (
 	maxBatch   = 1_000_000
 	maxWorkers = 100_000
+	// The time to screen a batch grows with the square of its size.
+	maxScreenedBatch = 10_000
+	// A batch is made whole, since proposals do not depend on the budget. So one of over smallBatch may be only so many budgets.
+	smallBatch, budgetsPerBatch = 10_000, 10
 )
 
 // A SettingError locates a fault in Options.
@@ -154,7 +158,36 @@ func (o Options) validate() error {
 			return &SettingError{limit.field, -1, fmt.Sprintf("%v is negative; give a positive duration", limit.value)}
 		}
 	}
+	if err := o.validateBatches(); err != nil {
+		return err
+	}
 	return o.Algorithm.validate()
+}
+
+// validateBatches refuses a size whose designs would take far longer to make than the run could use.
+func (o Options) validateBatches() error {
+	a, population := o.Algorithm, o.Algorithm.Population
+	if a.Screened() && a.Effort != LowEffort && a.DVLIterations == 0 {
+		population = 0 // it sizes no batch
+	}
+	for _, size := range []struct {
+		field    string
+		value    int
+		screened bool
+	}{
+		{"batch", a.Batch, a.Screened()},
+		{"population", population, a.Effort == LowEffort && a.Batch == 0},
+		{"initial", o.Initial, false},
+		{"workers", o.Workers, false},
+	} {
+		if size.screened && size.value > maxScreenedBatch {
+			return &SettingError{size.field, -1, fmt.Sprintf("%d is too large for a screened batch; give at most %d", size.value, maxScreenedBatch)}
+		}
+		if most := max(smallBatch, budgetsPerBatch*min(o.Budget, maxBatch)); o.Budget > 0 && size.value > most {
+			return &SettingError{size.field, -1, fmt.Sprintf("%d is too large for a budget of %d; give at most %d", size.value, o.Budget, most)}
+		}
+	}
+	return nil
 }
 
 func (a Algorithm) validate() error {

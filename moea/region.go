@@ -33,8 +33,21 @@ const (
 // restricted reports whether some designs of the box are not allowed.
 func (s *Space) restricted() bool { return len(s.rules)+len(s.blends)+len(s.conditional) > 0 }
 
-// CheckRules returns a *ProblemError if a bounded search finds no design that meets every rule.
+// maxBranches bounds the work of a survey, which searches each branch under all of the rules.
+const maxBranches = 1000
+
+// CheckRules returns a *ProblemError if the rules have too many branches, or a bounded search finds no design that meets every rule.
 func (s *Space) CheckRules() error {
+	branches := 0
+	for i, rule := range s.rules {
+		if branched, can := rule.(BranchedRule); can {
+			branches += len(branched.Branches())
+		}
+		if branches > maxBranches {
+			return &ProblemError{List: "rules", Index: -1, Reason: fmt.Sprintf(
+				"the first %d rules offer %d alternatives, and a search can cover at most %d; simplify them, or make some a constraint with a formula", i+1, branches, maxBranches)}
+		}
+	}
 	if len(s.rules) == 0 || s.lost || len(s.region().places) > 0 {
 		return nil
 	}

@@ -45,6 +45,8 @@ func (s *Study) readRules(top *section) {
 	if !list.given() || list.node.Kind != yaml.ScalarNode {
 		items = list.items(ruleExample)
 	}
+	source, _ := os.ReadFile(s.path) // a node does not keep its line breaks; the file has just been read
+	lines := strings.Split(string(source), "\n")
 	for i, item := range items {
 		text := strings.TrimSpace(item.node.Value)
 		switch tag := item.node.Tag; {
@@ -58,7 +60,7 @@ func (s *Study) readRules(top *section) {
 			item.fault("%.60q is a piece of a rule, since a [ list ] is split at every comma; put the rule in quotes", text)
 		case s.cutAtHash(item.node) != "":
 			item.fault("YAML takes the # of %q for the start of a comment; put the whole rule in single quotes", s.cutAtHash(item.node))
-		case sound && s.joinsTwoRules(item.node):
+		case sound && s.joinsTwoRules(item.node, lines):
 			item.fault("%.60q runs two lines together; give each rule a dash and a space of its own, with the dashes in one column", text)
 		case sound:
 			if rule, err := formula.Parse(text, s.Problem.Variables); err != nil {
@@ -93,12 +95,10 @@ func (s *Study) cutAtHash(rule *yaml.Node) string {
 
 // joinsTwoRules reports whether a rule is followed by another on a line that starts with a dash, and YAML made one
 // text of them, as it does if that line is indented further. Then a < 1 and - b < 2 would read as a < 1 - b < 2.
-func (s *Study) joinsTwoRules(rule *yaml.Node) bool {
+func (s *Study) joinsTwoRules(rule *yaml.Node, lines []string) bool {
 	if strings.Count(rule.Value, "<")+strings.Count(rule.Value, ">") < 2 || !strings.Contains(rule.Value, "-") {
 		return false
 	}
-	source, _ := os.ReadFile(s.path) // a node does not keep its line breaks; the file has just been read
-	lines := strings.Split(string(source), "\n")
 	if rule.Line > len(lines) || strings.Contains(lines[rule.Line-1], rule.Value) {
 		return false
 	}
