@@ -20,7 +20,7 @@ type Contribution struct {
 func (r *Result) Contributions() []Contribution {
 	var all []Contribution
 	place := map[string]int{}
-	for _, s := range r.Archive.Solutions() {
+	for _, s := range r.Archive.Records() {
 		if _, seen := place[s.Operator]; !seen {
 			place[s.Operator], all = len(all), append(all, Contribution{Operator: s.Operator})
 		}

@@ -232,6 +232,9 @@ func (a *Archive) Solutions() []Solution {
 	return solutions
 }
 
+// Records is Solutions without the copy, which is as large as the extra outputs. Read them only, and before the next Add.
+func (a *Archive) Records() []Solution { return slices.Clip(a.solutions) }
+
 // Len returns the number of evaluations.
 func (a *Archive) Len() int { return len(a.solutions) }
 

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/moea"
@@ -248,7 +249,10 @@ func encodeExtra(extra map[string]json.RawMessage) []byte {
 		}
 	}
 	text[0] = '{'
-	return []byte(validText(string(append(text, '}'))))
+	if text = append(text, '}'); utf8.Valid(text) {
+		return text
+	}
+	return []byte(validText(string(text)))
 }
 
 func (c *codec) encodePending(trials []moea.Trial) (string, error) {

@@ -23,6 +23,8 @@ var (
 type contents struct {
 	Run
 	state []byte
+	// brief leaves out the extra outputs and the logs of the evaluations.
+	brief bool
 }
 
 // Read returns the run at path as of its latest commit. It never creates or
@@ -35,17 +37,31 @@ func Read(path string) (Run, error) {
 	return stored.Run, nil
 }
 
+// ReadBrief is [Read] without the evaluations' Extra and Log, which may be most of a file.
+func ReadBrief(path string) (Run, error) {
+	stored := &contents{brief: true}
+	if err := stored.readFile(path); err != nil {
+		return Run{}, err
+	}
+	return stored.Run, nil
+}
+
 func read(path string) (*contents, error) {
+	stored := &contents{}
+	return stored, stored.readFile(path)
+}
+
+func (c *contents) readFile(path string) error {
 	target, err := resolve(path)
 	if err != nil {
-		return nil, named(path, err)
+		return named(path, err)
 	}
-	stored, m, err := inspect(target)
+	m, err := c.inspect(target)
 	if err != nil {
-		return nil, named(path, err)
+		return named(path, err)
 	}
 	m.close()
-	return stored, nil
+	return nil
 }
 
 func (c *contents) checkpoint(problem moea.Problem, seed uint64) moea.Checkpoint {
@@ -54,19 +70,24 @@ func (c *contents) checkpoint(problem moea.Problem, seed uint64) moea.Checkpoint
 
 // inspect checks and reads a file without writing to it. The caller must close the image.
 func inspect(path string) (*contents, *image, error) {
+	stored := &contents{}
+	m, err := stored.inspect(path)
+	return stored, m, err
+}
+
+func (c *contents) inspect(path string) (*image, error) {
 	m, err := loadImage(path)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	var stored *contents
 	if err = m.check(); err == nil {
-		stored, err = readContents(m.db)
+		err = explain(transact(m.db, c.read))
 	}
 	if err != nil {
 		m.close()
-		return nil, nil, err
+		return nil, err
 	}
-	return stored, m, nil
+	return m, nil
 }
 
 func (m *image) check() error {
@@ -107,16 +128,8 @@ func checkIdentity(db *sql.DB) error {
 
 // readContents reads everything from one snapshot.
 func readContents(db *sql.DB) (*contents, error) {
-	tx, err := db.Begin()
-	if err != nil {
-		return nil, explain(err)
-	}
-	defer func() { _ = tx.Rollback() }()
 	c := &contents{}
-	if err := c.read(tx); err != nil {
-		return nil, explain(err)
-	}
-	return c, nil
+	return c, explain(transact(db, c.read))
 }
 
 func (c *contents) read(tx *sql.Tx) error {
@@ -136,6 +149,9 @@ func (c *contents) read(tx *sql.Tx) error {
 	}
 	codec, recorded := newCodec(c.Problem), map[int]bool{}
 	err = selectRows(tx, func(r row) error {
+		if c.brief {
+			r.extra, r.log = nil, ""
+		}
 		s, err := codec.decodeSolution(r)
 		c.Solutions, recorded[s.ID] = append(c.Solutions, s), true
 		return err

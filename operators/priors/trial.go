@@ -95,7 +95,7 @@ func (p Prior) fan(bases [][]float64, g *moea.Generation) []moea.Candidate {
 func (o Trial) merits(g *moea.Generation) (merits []float64, judged bool) {
 	var ids []int
 	made := map[string][]int{}
-	for _, s := range g.Archive.Solutions() {
+	for _, s := range g.Archive.Records() {
 		if s.Operator != moea.ImportedOperator {
 			ids, made[s.Operator] = append(ids, s.ID), append(made[s.Operator], s.ID)
 		}
@@ -129,7 +129,7 @@ func (o Trial) Prepare(ctx context.Context, g *moea.Generation) (moea.Breeder, e
 		return then, err
 	}
 	g.Memory.Save(progressKey, progress{Tried: true})
-	made := g.Archive.Solutions()
+	made := g.Archive.Records()
 	untried := slices.DeleteFunc(slices.Clone(o.Priors), func(p Prior) bool {
 		label := p.Label()
 		return slices.ContainsFunc(made, func(s moea.Solution) bool { return s.Operator == label })

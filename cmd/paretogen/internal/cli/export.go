@@ -75,11 +75,15 @@ func readRun(path string) (archive *moea.Archive, seed uint64, err error) {
 	return archive, run.Seed, err
 }
 
-func readWholeRun(path string) (archive *moea.Archive, run runfile.Run, err error) {
+func readWholeRun(path string) (*moea.Archive, runfile.Run, error) {
+	return readRunWith(runfile.Read, path)
+}
+
+func readRunWith(read func(string) (runfile.Run, error), path string) (archive *moea.Archive, run runfile.Run, err error) {
 	if modelfile.Is(path) {
 		return nil, run, fmt.Errorf("%s is a model file, which only query, predict and densify take; give the run file", path)
 	}
-	if run, err = runfile.Read(path); err != nil {
+	if run, err = read(path); err != nil {
 		return nil, run, err
 	}
 	if archive, err = moea.NewArchive(run.Problem, run.Solutions...); err != nil {

@@ -105,11 +105,11 @@ func (f *runFlags) run(ctx context.Context, c *console, studyPath string) error 
 	if result != nil && errors.Is(err, runfile.ErrNotSaved) {
 		return explainUnsaved(c, result.Archive, runPath, err)
 	}
-	if result == nil || err != nil && len(result.Archive.Solutions()) == 0 && result.Stop != moea.Interrupted {
+	if result == nil || err != nil && result.Archive.Len() == 0 && result.Stop != moea.Interrupted {
 		return err
 	}
 	err = errors.Join(err, summarize(c, result, runPath, f.format))
-	noteCorrected(c, s.Options.Start, result.Archive.Solutions(), runPath)
+	noteCorrected(c, s.Options.Start, result.Archive.Records(), runPath)
 	switch result.Stop {
 	case moea.TimeUp:
 		c.note("\nThe run has had the %v of stop.after. The same command again gives it as long again.", s.Options.Stop.After)

@@ -23,7 +23,7 @@ or finished; how many calls are done, in progress and failed; and whether the fr
 		Args:    oneArgument("a run file"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			inUse := runfile.InUse(args[0]) // first, so that a run which ends meanwhile is not taken for one that was killed
-			archive, run, err := readWholeRun(args[0])
+			archive, run, err := readRunWith(runfile.ReadBrief, args[0])
 			if err != nil {
 				return err
 			}

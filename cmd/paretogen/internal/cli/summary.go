@@ -45,7 +45,7 @@ func summarize(c *console, result *paretogen.Result, runPath string, output form
 	designs, caveat := bestDesigns(estimates)
 	thinned := output == textFormat && len(designs) > summaryRows
 
-	say(prose, "\n%s in %s; %s.", counted(len(archive.Solutions()), "evaluation"), runPath, result.Stop)
+	say(prose, "\n%s in %s; %s.", counted(archive.Len(), "evaluation"), runPath, result.Stop)
 	switch {
 	case caveat != "":
 		say(prose, "%s", caveat)
@@ -87,7 +87,7 @@ func summarize(c *console, result *paretogen.Result, runPath string, output form
 	}
 
 	err = errors.Join(err, summarizeCredit(prose, result))
-	summarizeFailures(prose, archive.Solutions())
+	summarizeFailures(prose, archive.Records())
 	summarizePenalties(prose, archive)
 	for i, note := range result.Notes {
 		if i == 0 {

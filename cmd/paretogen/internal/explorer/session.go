@@ -109,7 +109,7 @@ func stampOf(path string) (stamp string) {
 func sameRun(a, b Run) bool {
 	x, y := a.Stored, b.Stored
 	return x.Seed == y.Seed && len(x.Weights) == len(y.Weights) && a.Archive.Problem().Equal(b.Archive.Problem()) && (a.Verify == nil) == (b.Verify == nil) &&
-		status.ByHand(x) == status.ByHand(y) && (!status.ByHand(x) || reflect.DeepEqual(x.Pending, y.Pending)) && reflect.DeepEqual(a.Archive.Solutions(), b.Archive.Solutions())
+		status.ByHand(x) == status.ByHand(y) && (!status.ByHand(x) || reflect.DeepEqual(x.Pending, y.Pending)) && reflect.DeepEqual(a.Archive.Records(), b.Archive.Records())
 }
 
 func (s *session) newSnapshot(run Run, v *view) *snapshot {

@@ -137,7 +137,7 @@ func newView(ctx context.Context, run Run, version int) (*view, error) {
 	v := &view{
 		Version: version, Name: problem.Name, Outputs: outputsOf(problem), Objectives: len(problem.Objectives),
 		Confidence: run.Confidence, CanVerify: run.Verify != nil, Counts: map[string]int{}, Designs: []design{},
-		Noisy: problem.Noisy, Evaluations: len(run.Archive.Solutions()),
+		Noisy: problem.Noisy, Evaluations: run.Archive.Len(),
 		Operators: []credit{}, Priors: priorsOf(run.Stored.Weights), archive: archive, front: map[int]bool{},
 	}
 	v.describe(run)
