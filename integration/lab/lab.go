@@ -194,7 +194,7 @@ func Retract(path string, ids ...int) (aside []moea.Aside, err error) {
 	err = runfile.Amend(path, func(run runfile.Run) (runfile.Amendment, error) {
 		book := newLedger(run)
 		for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
-			e := book.entries[id]
+			e := book.entry(id)
 			switch {
 			case e == nil:
 				return runfile.Amendment{}, fmt.Errorf("%s has no design with the id %d", path, id)
@@ -218,7 +218,7 @@ func Restore(path string, ids ...int) error {
 	return runfile.Amend(path, func(run runfile.Run) (change runfile.Amendment, _ error) {
 		book := newLedger(run)
 		for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
-			e := book.entries[id]
+			e := book.entry(id)
 			if e == nil || e.Reason == "" {
 				return change, fmt.Errorf("%s has nothing retracted with the id %d", path, id)
 			}

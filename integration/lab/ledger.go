@@ -20,8 +20,10 @@ type entry struct {
 	claimed bool
 }
 
-// A ledger holds every ID that a run has given out.
+// A ledger holds every ID that a run has given out. It makes an entry only when that is asked for.
 type ledger struct {
+	run     runfile.Run
+	aside   map[int]int // the latest position in the run's Aside
 	entries map[int]*entry
 	// byDesign lists the entries in order of ID, under their coarse designs.
 	byDesign map[string][]*entry
@@ -29,21 +31,60 @@ type ledger struct {
 }
 
 func newLedger(run runfile.Run) *ledger {
-	l := &ledger{entries: map[int]*entry{}, byDesign: map[string][]*entry{}, nextID: 1}
-	for _, a := range run.Aside {
-		l.entries[a.ID] = &entry{Aside: a}
+	l := &ledger{run: run, aside: map[int]int{}, entries: map[int]*entry{}, nextID: 1}
+	for at, a := range run.Aside {
+		l.aside[a.ID] = at
 	}
-	for _, t := range run.Pending {
-		l.entries[t.ID] = &entry{Aside: moea.Aside{Solution: moea.Solution{Trial: t}}}
-	}
-	for _, s := range run.Solutions {
-		l.entries[s.ID] = &entry{Aside: moea.Aside{Solution: s}}
-	}
-	for _, id := range slices.Sorted(maps.Keys(l.entries)) {
-		key := coarse(l.entries[id].X)
-		l.byDesign[key], l.nextID = append(l.byDesign[key], l.entries[id]), id+1
+	for id := range l.ids {
+		l.nextID = max(l.nextID, id+1)
 	}
 	return l
+}
+
+// ids yields every ID, some of them twice.
+func (l *ledger) ids(yield func(int) bool) {
+	more := true
+	for i := range l.run.Aside {
+		more = more && yield(l.run.Aside[i].ID)
+	}
+	for i := range l.run.Pending {
+		more = more && yield(l.run.Pending[i].ID)
+	}
+	for i := range l.run.Solutions {
+		more = more && yield(l.run.Solutions[i].ID)
+	}
+}
+
+// entry returns nil for an ID that the run has not given out.
+func (l *ledger) entry(id int) *entry {
+	if e := l.entries[id]; e != nil {
+		return e
+	}
+	e := &entry{}
+	if at, found := slices.BinarySearchFunc(l.run.Solutions, id, func(s moea.Solution, id int) int { return s.ID - id }); found {
+		e.Solution = l.run.Solutions[at]
+	} else if at := slices.IndexFunc(l.run.Pending, func(t moea.Trial) bool { return t.ID == id }); at >= 0 {
+		e.Trial = l.run.Pending[at]
+	} else if at, found := l.aside[id]; found {
+		e.Aside = l.run.Aside[at]
+	} else {
+		return nil
+	}
+	l.entries[id] = e
+	return e
+}
+
+// like returns the entries whose designs may be x, as a spreadsheet keeps it.
+func (l *ledger) like(x []float64) []*entry {
+	if l.byDesign == nil {
+		l.byDesign = map[string][]*entry{}
+		for _, id := range slices.Compact(slices.Sorted(l.ids)) {
+			e := l.entry(id)
+			key := coarse(e.X)
+			l.byDesign[key] = append(l.byDesign[key], e)
+		}
+	}
+	return l.byDesign[coarse(x)]
 }
 
 // continuedBy reports whether the entry is incomplete, and a told solution contradicts nothing in it.
@@ -81,7 +122,7 @@ func agrees(problem moea.Problem, held, told moea.Solution, whole bool) bool {
 
 // claim returns the first unclaimed entry with the design x that passes a test, or nil.
 func (l *ledger) claim(x []float64, passes func(*entry) bool) *entry {
-	for _, e := range l.byDesign[coarse(x)] {
+	for _, e := range l.like(x) {
 		if !e.claimed && sameValues(e.X, x) && passes(e) {
 			e.claimed = true
 			return e

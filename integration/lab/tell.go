@@ -67,8 +67,15 @@ func (e *ResultError) Unwrap() error { return e.Err }
 // A result without an ID is matched by its design. If that design has another
 // result, it is a conflict, unless the problem is noisy or that other result is told too.
 func Tell(path string, results []Result, replace bool) ([]Receipt, error) {
+	editor := runfile.Edit(path)
+	defer editor.Close()
+	return TellThrough(editor, results, replace)
+}
+
+// TellThrough is Tell for a program that tells results one at a time, and would otherwise read the whole run for each.
+func TellThrough(editor *runfile.Editor, results []Result, replace bool) ([]Receipt, error) {
 	t := &telling{replace: replace, receipts: make([]Receipt, len(results))}
-	err := runfile.Amend(path, func(run runfile.Run) (runfile.Amendment, error) {
+	err := editor.Amend(func(run runfile.Run) (runfile.Amendment, error) {
 		t.problem, t.space, t.ledger = run.Problem, moea.NewSpace(run.Problem), newLedger(run)
 		err := t.plan(results)
 		return t.change, err
@@ -93,7 +100,7 @@ func (t *telling) plan(results []Result) error {
 	told, about, first := make([]moea.Solution, len(results)), make([]*entry, len(results)), map[int]int{}
 	for i, r := range results {
 		var err error
-		if about[i] = t.entries[r.ID]; r.ID != 0 && about[i] == nil {
+		if about[i] = t.entry(r.ID); r.ID != 0 && about[i] == nil {
 			err = fmt.Errorf("the run has no design with the id %d; an experiment that was not suggested takes no id", r.ID)
 		} else {
 			r.X, t.receipts[i].Scaled = t.unround(t.problem.Align(r.X), about[i])
@@ -145,7 +152,7 @@ func (t *telling) unround(x []float64, e *entry) (_ []float64, scaled bool) {
 	}
 	candidates := []*entry{e}
 	if e == nil {
-		candidates = t.byDesign[coarse(x)]
+		candidates = t.like(x)
 	}
 	for _, held := range candidates {
 		if sameValues(held.X, x) {

@@ -47,31 +47,6 @@ func (a Amendment) movesRecords() bool {
 	return len(a.SetAside)+len(a.Restore)+len(a.Record)+len(a.Reopen) > 0
 }
 
-// Amend changes an existing run as plan decides from its content: wholly or, after
-// an error or a kill, not at all. A change to the results that stand drops the engine's cached state.
-func Amend(path string, plan func(Run) (Amendment, error)) error {
-	c, err := newClaim(path)
-	if err != nil {
-		return named(path, err)
-	}
-	defer c.release()
-	stored, m, err := inspect(c.path)
-	if err != nil {
-		return named(path, err)
-	}
-	defer m.close()
-	change, err := plan(stored.Run)
-	if err != nil || change.empty() {
-		return err
-	}
-	w, err := newWriter(c, m)
-	defer w.close()
-	if err == nil {
-		err = w.commit(func(tx *sql.Tx) error { return change.write(tx, stored.Run) })
-	}
-	return named(path, err)
-}
-
 func (a Amendment) write(tx *sql.Tx, run Run) error {
 	if a.movesRecords() {
 		if err := a.moveRecords(tx, run); err != nil {
@@ -133,6 +108,9 @@ func (a Amendment) moveRecords(tx *sql.Tx, run Run) error {
 		if _, err := tx.Exec(`UPDATE checkpoint SET state = NULL`); err != nil {
 			return err
 		}
+	}
+	if a.onlyAdds(run) {
+		return nil // a reader passes over the pending designs that have a result
 	}
 	return writePending(tx, codec, slices.DeleteFunc(slices.Clone(run.Pending), func(t moea.Trial) bool { return settled[t.ID] }), a.Reopen)
 }

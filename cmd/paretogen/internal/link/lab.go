@@ -54,15 +54,22 @@ func (l *link) ask(ctx context.Context, r request) (any, error) {
 }
 
 func (l *link) tell(r request) error {
-	run, err := runfile.Read(r.Run)
-	if err != nil {
+	if l.editors[r.Run] == nil {
+		l.editors[r.Run] = runfile.Edit(r.Run)
+	}
+	editor := l.editors[r.Run]
+	var problem moea.Problem
+	if err := editor.Amend(func(run runfile.Run) (none runfile.Amendment, _ error) {
+		problem = run.Problem
+		return none, nil
+	}); err != nil {
 		return err
 	}
-	result, err := resultOf(run.Problem, r)
+	result, err := resultOf(problem, r)
 	if err != nil {
 		return fmt.Errorf("%w. Nothing was stored", err)
 	}
-	receipts, err := lab.Tell(r.Run, []lab.Result{result}, r.Replace)
+	receipts, err := lab.TellThrough(editor, []lab.Result{result}, r.Replace)
 	refused, isRefusal := errors.AsType[*lab.ResultError](err)
 	switch {
 	case errors.Is(err, lab.ErrConflict):

@@ -77,11 +77,20 @@ type link struct {
 	// handed holds the pending designs that this program has been given, so that asking again gives others.
 	handed map[int]bool
 	known  snapshot
+	// editors spares each tell the reading of its whole run.
+	editors map[string]*runfile.Editor
 }
 
 // Serve answers requests until the program quits or ends. That also ends a search, after it has saved every result that has come.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, prepare Prepare) error {
-	l := &link{prepare: prepare, drain: make(chan struct{}), out: json.NewEncoder(out), waiting: map[int]chan request{}, handed: map[int]bool{}}
+	l := &link{
+		prepare: prepare,
+		drain:   make(chan struct{}),
+		out:     json.NewEncoder(out),
+		waiting: map[int]chan request{},
+		handed:  map[int]bool{},
+		editors: map[string]*runfile.Editor{},
+	}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	requests := make(chan request, 1)
