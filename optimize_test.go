@@ -15,6 +15,7 @@ import (
 	"github.com/paretogen/paretogen/moea"
 	"github.com/paretogen/paretogen/moea/indicator"
 	"github.com/paretogen/paretogen/moea/problems"
+	"github.com/paretogen/paretogen/moea/runner"
 )
 
 // shifted returns a test problem whose optimum is neither at the centre nor at an edge.
@@ -120,7 +121,7 @@ func TestCancelledRunStillHasAResult(t *testing.T) {
 			cancel()
 		}
 	}})
-	if !errors.Is(err, context.Canceled) || result.Stop != moea.Interrupted || result.Archive.Calls() != 25 {
+	if !errors.Is(err, context.Canceled) || result.Stop != runner.Interrupted || result.Archive.Calls() != 25 {
 		t.Errorf("got %v after %d calls", err, result.Archive.Calls())
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/paretogen/paretogen/internal/suggest"
 	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/moea/record"
 	"github.com/paretogen/paretogen/operators/priors"
 	"github.com/paretogen/paretogen/preference"
 	"github.com/paretogen/paretogen/surrogate"
@@ -205,7 +206,7 @@ func (a Algorithm) validate() error {
 		}
 	}
 	for _, name := range a.ownNames() {
-		if slices.Contains([]string{"", moea.InitialOperator, moea.RandomOperator, moea.StartOperator, moea.ImportedOperator, moea.ControlOperator, moea.RecheckOperator, moea.RepeatOperator, priors.Operator}, name) {
+		if slices.Contains([]string{"", moea.InitialOperator, moea.RandomOperator, moea.StartOperator, moea.ImportedOperator, record.ControlOperator, record.RecheckOperator, moea.RepeatOperator, priors.Operator}, name) {
 			return &SettingError{"operators", -1, fmt.Sprintf("the name %q is reserved; choose another", name)}
 		}
 	}

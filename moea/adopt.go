@@ -26,7 +26,7 @@ func (p Problem) Adopt(from Problem, solutions []Solution) ([]Solution, error) {
 	faults := p.removals(from, solutions)
 	adopted, held := make([]Solution, len(solutions)), map[string]bool{}
 	for h, s := range solutions {
-		s = s.clone()
+		s = s.Clone()
 		if s.Extra == nil {
 			s.Extra = map[string]json.RawMessage{}
 		}
@@ -132,7 +132,7 @@ func (v Variable) number(value any) (x float64, fits bool) {
 }
 
 // voided reports whether all of a result's outputs are in Extra, since they are not those of its design.
-func (s Solution) voided() bool { return s.Partial != nil && len(s.Partial) == 0 }
+func voided(s Solution) bool { return s.Partial != nil && len(s.Partial) == 0 }
 
 // hidden names a variable that an evaluation was made with, and that its adopted design lacks.
 // The simulator may give other outputs without it.
@@ -140,7 +140,7 @@ func (p Problem) hidden(from Problem, old, adopted Solution) string {
 	for _, v := range p.Variables {
 		i := indexOf(from.Variables, v.Name)
 		kept := adopted.Extra[v.Name]
-		if i >= 0 && v.Absent(adopted.X) && kept != nil && string(kept) != unused && (old.voided() || !from.Variables[i].Absent(old.X)) {
+		if i >= 0 && v.Absent(adopted.X) && kept != nil && string(kept) != unused && (voided(old) || !from.Variables[i].Absent(old.X)) {
 			return v.Name
 		}
 	}
@@ -191,7 +191,7 @@ func (p Problem) adoptOutcome(from Problem, s *Solution, held map[string]bool, h
 // measuredBy returns the values of an evaluation by name, even if it is voided.
 func (p Problem) measuredBy(s Solution) map[string]float64 {
 	values := p.Measurements(s.Outcome)
-	if !s.voided() {
+	if !voided(s) {
 		return values
 	}
 	for _, name := range p.MeasuredNames() {

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/paretogen/paretogen/internal/lists"
+	"github.com/paretogen/paretogen/internal/slab"
 	"github.com/paretogen/paretogen/moea/pareto"
 )
 
@@ -97,8 +98,8 @@ type Archive struct {
 	outside          int   // how many points are Outside
 	excluded         []int // the IDs of the evaluations whose designs the problem does not allow
 
-	pointSlab slab[Point]
-	valueSlab slab[float64]
+	pointSlab slab.Slab[Point]
+	valueSlab slab.Slab[float64]
 }
 
 // NewArchive returns an archive that starts with the given solutions. It
@@ -120,7 +121,7 @@ func NewArchive(problem Problem, solutions ...Solution) (*Archive, error) {
 
 // Add records a solution, whose ID must be new. Its design need not be allowed, since the problem may be newer than it.
 func (a *Archive) Add(s Solution) (err error) {
-	if s = s.clone(); s.Status == OK && len(s.X) == len(a.problem.Variables) {
+	if s = s.Clone(); s.Status == OK && len(s.X) == len(a.problem.Variables) {
 		if err = a.problem.CheckOutcome(s.Outcome); s.Uncertainty == nil && len(a.problem.Formulas) > 0 {
 			s.Outcome, err = a.problem.Complete(s.X, s.Outcome)
 		}
@@ -163,7 +164,7 @@ func (a *Archive) add(s *Solution, u []float64, key DesignKey) error {
 			a.successes++
 		}
 	}
-	if s.Status == Incomplete && s.voided() {
+	if s.Status == Incomplete && voided(*s) {
 		return nil // its design is as good as untried
 	}
 	if outside {
@@ -171,7 +172,7 @@ func (a *Archive) add(s *Solution, u []float64, key DesignKey) error {
 		return nil
 	}
 	if u == nil {
-		u = a.valueSlab.take(len(s.X))
+		u = a.valueSlab.Take(len(s.X))
 		key = a.space.locate(u, s.X)
 	}
 	a.compareRepeat(s, key)
@@ -196,8 +197,8 @@ func (a *Archive) addPoint(s *Solution, u []float64) *Point {
 		}
 		f, g = a.problem.Arrange(s.Partial)
 	}
-	p := &a.pointSlab.take(1)[0]
-	p.ID, p.U, p.F, p.G, p.Operator = s.ID, u, a.valueSlab.take(len(f)), a.problem.limited(f, g), s.Operator
+	p := &a.pointSlab.Take(1)[0]
+	p.ID, p.U, p.F, p.G, p.Operator = s.ID, u, a.valueSlab.Take(len(f)), a.problem.limited(f, g), s.Operator
 	p.Cell = a.space.Cell(u)
 	for i := range f {
 		p.F[i] = a.problem.Objectives[i].Minimized(f[i])
@@ -227,7 +228,7 @@ func (a *Archive) Space() *Space { return a.space }
 func (a *Archive) Solutions() []Solution {
 	solutions := make([]Solution, len(a.solutions))
 	for i := range solutions {
-		solutions[i] = a.solutions[i].clone()
+		solutions[i] = a.solutions[i].Clone()
 	}
 	return solutions
 }
@@ -267,7 +268,7 @@ func (a *Archive) Failures(n int) (places [][]float64) {
 // Solution returns the evaluation with an ID, if there is one.
 func (a *Archive) Solution(id int) (Solution, bool) {
 	if s := a.find(id); s != nil {
-		return s.clone(), true
+		return s.Clone(), true
 	}
 	return Solution{}, false
 }

@@ -27,13 +27,13 @@ type Aside struct {
 	Reason AsideReason
 }
 
-// honor keeps the engine from undoing what a person has set aside.
-func (e *Engine) honor(aside []Aside) {
+// loadAside keeps the engine from undoing what a person has set aside.
+func (e *Engine) loadAside(aside []Aside) {
 	for _, a := range aside {
 		e.state.NextID = max(e.state.NextID, a.ID+1)
 		switch {
 		case a.Status == OK || a.Partial != nil:
-			e.disowned = append(e.disowned, a.Solution)
+			e.aside = append(e.aside, a.Solution)
 		case a.Reason == Withdrawn && e.config.Problem.Check(a.X) == nil:
 			if _, made := e.archive.Solution(a.ID); !made {
 				e.planned.add(e.keyOf(a.X)) // for good, so that it is not proposed again

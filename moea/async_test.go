@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/moea/runner"
 	"github.com/paretogen/paretogen/operators"
 )
 
@@ -71,7 +72,7 @@ func TestAsyncKeepsWorkersBusyAndStoresAtOnce(t *testing.T) {
 			}
 			use := float64(busy) / float64(workers*time.Since(start))
 			t.Logf("breeding in %v: utilisation %.3f, at most %d pending", breeding, use, mostPending)
-			if use < 0.9 || store.late > 0 || len(designs) != budget || len(store.solutions) != budget || stop != moea.BudgetSpent {
+			if use < 0.9 || store.late > 0 || len(designs) != budget || len(store.solutions) != budget || stop != runner.BudgetSpent {
 				t.Errorf("utilisation %.2f, %d stored late, %d designs, %d stored; %s", use, store.late, len(designs), len(store.solutions), stop)
 			}
 			// Operators see what is running, and quick breeding is not done ahead.
@@ -110,7 +111,7 @@ func TestAsyncEndsAFiniteSpaceWithItsRetries(t *testing.T) {
 			}
 			return moea.Func(bowls).Evaluate(ctx, trial)
 		}), moea.RunOptions{Workers: 8, Async: true})
-		if got := []any{archive.Calls(), len(archive.Points()), stop}; !reflect.DeepEqual(got, []any{15, 12, moea.SpaceExhausted}) {
+		if got := []any{archive.Calls(), len(archive.Points()), stop}; !reflect.DeepEqual(got, []any{15, 12, runner.SpaceExhausted}) {
 			t.Errorf("calls, results and reason: %v", got)
 		}
 	})

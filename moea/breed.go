@@ -5,20 +5,22 @@ import (
 	"maps"
 	"math"
 	"slices"
+
+	"github.com/paretogen/paretogen/moea/record"
 )
 
 // Names of the designs that the engine makes itself.
 const (
 	// InitialOperator marks the Latin hypercube that starts a run.
-	InitialOperator = "initial"
+	InitialOperator = record.InitialOperator
 	// RandomOperator marks designs that fill a batch when the operators only repeat known ones.
 	RandomOperator = "random"
 	// BranchOperator marks good designs that were moved to another branch of the rules.
 	BranchOperator = "branch"
 	// StartOperator marks known designs that the run evaluated.
-	StartOperator = "start"
+	StartOperator = record.StartOperator
 	// ImportedOperator marks results from elsewhere, which cost none of the budget.
-	ImportedOperator = "imported"
+	ImportedOperator = record.ImportedOperator
 )
 
 // A Sampler is an Operator that also has a say in the designs before breeding starts.
@@ -44,7 +46,7 @@ func (e *Engine) batchSize() int {
 // breed fills the queue with the next batch, of at least some size: under given conditions, of just that size. If it fails, the state is as before.
 func (e *Engine) breed(ctx context.Context, least int, given Given) error {
 	g, waiting := e.nextGeneration()
-	e.nursery.used = 0
+	e.offspring.used = 0
 	usual := max(e.batchSize(), least)
 	if g.Given = given; given.X != nil {
 		usual = least
@@ -191,7 +193,7 @@ func (b *batch) add(c Candidate) {
 		return
 	}
 	if b.u == nil {
-		b.u, b.x = e.designs.take(space.Dim()), e.designs.take(space.Dim())
+		b.u, b.x = e.designs.Take(space.Dim()), e.designs.Take(space.Dim())
 	}
 	if b.given.X != nil && len(c.U) == space.Dim() {
 		c.U = b.given.Place(c.U)

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/moea/runner"
 )
 
 var unlicensed = moea.Func(func(context.Context, []float64) (f, g []float64, err error) {
@@ -20,7 +21,7 @@ func TestMendedEvaluatorGetsTheWholeOfAFiniteSpace(t *testing.T) {
 		if _, err := newEngine(t, config).Run(t.Context(), unlicensed, moea.RunOptions{}); err == nil {
 			t.Fatal("a run of failures succeeded")
 		}
-		if archive, stop := finish(t, config, moea.Func(bowls), moea.RunOptions{}); len(archive.Points()) != size || stop != moea.SpaceExhausted {
+		if archive, stop := finish(t, config, moea.Func(bowls), moea.RunOptions{}); len(archive.Points()) != size || stop != runner.SpaceExhausted {
 			t.Errorf("%d of %d designs have a result; stop %q", len(archive.Points()), size, stop)
 		}
 	}

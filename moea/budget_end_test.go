@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/moea/runner"
 )
 
 // lured proposes only designs that fail once its third batch is due, as a focus on a failing region does.
@@ -35,7 +36,7 @@ func TestAStreakAtTheBudgetsEndIsTestedOnce(t *testing.T) {
 			archive, stop := finish(t, config, counting(&calls, atTheBound), options)
 			first := int(calls.Load())
 			finish(t, config, counting(&calls, atTheBound), options)
-			if stop != moea.BudgetSpent || first > budget+2 || first != archive.Calls() || int(calls.Load()) != first {
+			if stop != runner.BudgetSpent || first > budget+2 || first != archive.Calls() || int(calls.Load()) != first {
 				t.Errorf("%+v, budget %d: stop %q after %d calls, %d of them recorded; %d after a rerun", options, budget, stop, first, archive.Calls(), calls.Load())
 			}
 		}

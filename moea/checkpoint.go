@@ -86,7 +86,7 @@ func (e *Engine) resume() error {
 		e.state.NextID = max(e.state.NextID, trial.ID+1)
 	}
 	e.release(checkpoint.Pending)
-	e.honor(checkpoint.Aside)
+	e.loadAside(checkpoint.Aside)
 	e.state.Queue = slices.DeleteFunc(e.state.Queue, func(t Trial) bool {
 		return e.config.Problem.Check(t.X) != nil || t.Retry == 0 && e.spent(e.keyOf(t.X), t.Operator)
 	})

@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"time"
+
+	"github.com/paretogen/paretogen/internal/slab"
+	"github.com/paretogen/paretogen/moea/record"
 )
 
 // Config assembles an Engine.
@@ -58,19 +60,19 @@ type Engine struct {
 	queue []plan
 	room  []plan // the last batch's storage, for the next
 	// pending holds the trials that are handed out and have no result.
-	pending ledger
+	pending pendingPlans
 	// unclaimed lists the pending trials that nobody is working on, for Ask to hand out again.
 	unclaimed []int
 	// planned holds the designs that are pending or queued.
 	planned keySet
 	weights []Weight
-	// disowned holds the results that a person has set aside.
-	disowned []Solution
+	// aside holds the results that a person has set aside.
+	aside []Solution
 	// labels holds the extras of the known designs that await evaluation.
 	labels map[DesignKey]map[string]json.RawMessage
 	// Designs and results have a slab each, since results may arrive while a batch is bred.
-	designs, results slab[float64]
-	nursery          nursery
+	designs, results slab.Slab[float64]
+	offspring        candidateBuffer
 }
 
 // NewEngine returns an engine, with whatever config.Store holds already loaded.
@@ -225,9 +227,6 @@ func (e *Engine) allowance() int {
 	return e.config.Budget - e.archive.calls - e.pending.open + len(e.unclaimed)
 }
 
-// stocked reports whether Ask has trials to hand out without breeding.
-func (e *Engine) stocked() bool { return len(e.unclaimed)+len(e.queue) > 0 }
-
 // Submit hands out a trial for a design that the caller chose, even beyond the
 // budget. Once told, it is a parent and training data like any other. It is the
 // caller who decides whether a design that the archive holds is worth a repeat.
@@ -235,12 +234,12 @@ func (e *Engine) Submit(x []float64, operator string) (Trial, error) {
 	if err := e.config.Problem.Check(x); err != nil {
 		return Trial{}, err
 	}
-	p := e.planOf(Trial{X: e.designs.clone(x), Operator: operator})
+	p := e.planOf(Trial{X: e.designs.Clone(x), Operator: operator})
 	if e.planned.has(p.key) {
 		e.queue = slices.DeleteFunc(e.queue, func(queued plan) bool { return queued.key == p.key })
 	}
 	e.planned.add(p.key)
-	return e.issue(&p).clone(), nil
+	return e.issue(&p).Clone(), nil
 }
 
 // Retry hands out a trial for the next call of a failed evaluation's design, even
@@ -250,9 +249,9 @@ func (e *Engine) Retry(id int) (Trial, bool) {
 	if s == nil || !s.Status.Failure() || s.Retry >= e.config.Retries {
 		return Trial{}, false
 	}
-	p := e.planOf(Trial{X: e.designs.clone(s.X), Operator: s.Operator, Retry: s.Retry + 1})
+	p := e.planOf(Trial{X: e.designs.Clone(s.X), Operator: s.Operator, Retry: s.Retry + 1})
 	e.planned.add(p.key)
-	return e.issue(&p).clone(), true
+	return e.issue(&p).Clone(), true
 }
 
 // SetPopulation makes the evaluations with these IDs the only parents of the
@@ -291,36 +290,26 @@ func (e *Engine) release(trials []Trial) {
 	e.unclaimed = slices.Compact(e.unclaimed)
 }
 
-// A Report is what came of a trial.
-type Report struct {
-	Outcome
-	// Err, if set, makes the trial a failure: a time-out if it wraps context.DeadlineExceeded.
-	Err      error
-	Duration time.Duration
-	// Worker names the member of a Pool that made the call.
-	Worker string
-}
-
 // Tell records what came of the pending trial id. An outcome with a missing or
 // non-finite value is recorded as a failure, whose other values still train
 // the models. If the Store fails, the solution is still in the archive.
 func (e *Engine) Tell(id int, report Report) (Solution, error) {
 	var s Solution
-	if err := e.writeUp(&s, id, &report); err != nil {
+	if err := e.judge(&s, id, &report); err != nil {
 		return Solution{}, err
 	}
 	err := e.save(&s)
-	return s.clone(), errors.Join(err, e.admit(&s))
+	return s.Clone(), errors.Join(err, e.admit(&s))
 }
 
-// writeUp makes the zero value s the record of a pending trial, which stays pending.
-func (e *Engine) writeUp(s *Solution, id int, report *Report) error {
+// judge makes the zero value s the record of a pending trial, which stays pending.
+func (e *Engine) judge(s *Solution, id int, report *Report) error {
 	p := e.pending.find(id)
 	if p == nil {
 		return fmt.Errorf("trial %d is not waiting for a result", id)
 	}
 	s.Trial, s.Duration = p.Trial, report.Duration
-	s.Outcome = Outcome{Extra: cloneExtra(report.Extra), Log: report.Log, Simulator: report.Simulator}
+	s.Outcome = Outcome{Extra: record.Outputs(report.Extra).Clone(), Log: report.Log, Simulator: report.Simulator}
 	s.Extra, s.Labels = WithLabels(s.Extra, e.labels[p.key]), nil
 	if x := report.Rounded; x != nil && e.config.Problem.Check(x) == nil {
 		s.X = slices.Clone(x)
@@ -334,7 +323,7 @@ func (e *Engine) writeUp(s *Solution, id int, report *Report) error {
 	}
 	switch {
 	case failure == nil:
-		s.Status, s.F, s.G = OK, e.results.clone(outcome.F), e.results.clone(outcome.G)
+		s.Status, s.F, s.G = OK, e.results.Clone(outcome.F), e.results.Clone(outcome.G)
 	case errors.Is(failure, context.DeadlineExceeded):
 		s.Status, s.Error = TimedOut, failure.Error()
 	default:
@@ -369,7 +358,7 @@ func (e *Engine) admit(s *Solution) error {
 		e.unclaimed = slices.Delete(e.unclaimed, at, at+1)
 	}
 	if e.config.Observer != nil {
-		e.config.Observer(Event{Solution: s.clone(), Archive: e.archive})
+		e.config.Observer(Event{Solution: s.Clone(), Archive: e.archive})
 	}
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/moea/runner"
 )
 
 // flaky fails on about a third of its first calls, and on some designs always.
@@ -30,7 +31,7 @@ func TestBudgetIsExact(t *testing.T) {
 			return bowls(ctx, x)
 		})
 		archive, stop := finish(t, textbook(20, budget), counted, moea.RunOptions{})
-		if calls != budget || len(archive.Solutions()) != budget || stop != moea.BudgetSpent {
+		if calls != budget || len(archive.Solutions()) != budget || stop != runner.BudgetSpent {
 			t.Errorf("budget %d: %d calls, %d recorded, stop %q", budget, calls, len(archive.Solutions()), stop)
 		}
 	}
@@ -166,7 +167,7 @@ func TestFiniteSpaceIsEvaluatedOnceThenEnds(t *testing.T) {
 	for _, s := range archive.Solutions() {
 		distinct[fmt.Sprint(s.X)] = true
 	}
-	if want := 5 * 3 * 4 * 4; len(distinct) != want || len(archive.Solutions()) != want || stop != moea.SpaceExhausted {
+	if want := 5 * 3 * 4 * 4; len(distinct) != want || len(archive.Solutions()) != want || stop != runner.SpaceExhausted {
 		t.Errorf("%d evaluations of %d designs, stop %q; want %d", len(archive.Solutions()), len(distinct), stop, want)
 	}
 }

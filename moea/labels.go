@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+
+	"github.com/paretogen/paretogen/moea/record"
 )
 
 // labelPrefix sets apart a label whose name an extra has taken.
@@ -37,6 +39,6 @@ func (e *Engine) noteLabels() {
 			e.labels = map[DesignKey]map[string]json.RawMessage{}
 		}
 		key := e.keyOf(e.config.Problem.Align(known.X))
-		e.labels[key] = WithLabels(e.labels[key], cloneExtra(known.Extra))
+		e.labels[key] = WithLabels(e.labels[key], record.Outputs(known.Extra).Clone())
 	}
 }

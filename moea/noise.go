@@ -7,14 +7,6 @@ import (
 	"github.com/paretogen/paretogen/internal/lists"
 )
 
-// An Uncertainty goes with values that are estimated means, and not measurements.
-type Uncertainty struct {
-	// FSD and GSD are the standard deviations of the means, not of a single measurement.
-	FSD, GSD []float64
-	// Repeats is the number of times that the design was measured.
-	Repeats int
-}
-
 // RepeatOperator marks the second call of a design, which an operator makes to find out whether the problem is noisy.
 const RepeatOperator = "repeat"
 

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/moea/runner"
 )
 
 var errNoLicence = fmt.Errorf("%w: no licence", moea.ErrTransient)
@@ -61,7 +62,7 @@ func TestEndlessOutageStopsResumably(t *testing.T) {
 			evaluator, _ := outageBetween(2*time.Minute, 1000*time.Hour)
 			start := time.Now()
 			stop, err := newEngine(t, config).Run(t.Context(), evaluator, moea.RunOptions{Workers: 4, Async: async, Stop: moea.Stop{Outage: time.Hour}})
-			if waited := time.Since(start); stop != moea.Aborted || !errors.Is(err, errNoLicence) || waited < time.Hour || waited > 65*time.Minute {
+			if waited := time.Since(start); stop != runner.Aborted || !errors.Is(err, errNoLicence) || waited < time.Hour || waited > 65*time.Minute {
 				t.Fatalf("%s after %v: %v", stop, waited, err)
 			}
 			if archive, _ := finish(t, config, moea.Func(bowls), moea.RunOptions{}); !async {
@@ -100,7 +101,7 @@ func TestPauseEndsAtOnceOnDrainOrCancel(t *testing.T) {
 				options.Drain, ctx = ctx.Done(), t.Context()
 			}
 			stop, err := newEngine(t, textbook(8, 40)).Run(ctx, evaluator, options)
-			if cancel(); stop != moea.Interrupted || (err == nil) != drain || time.Since(start) != after {
+			if cancel(); stop != runner.Interrupted || (err == nil) != drain || time.Since(start) != after {
 				t.Errorf("%s after %v: %v", stop, time.Since(start), err)
 			}
 		}

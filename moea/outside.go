@@ -56,7 +56,7 @@ func (a *Archive) addOutside(s *Solution) {
 func (a *Archive) Outside() (outside []Solution) {
 	for _, id := range a.excluded {
 		if s := a.find(id); s.Status == OK {
-			outside = append(outside, s.clone())
+			outside = append(outside, s.Clone())
 		}
 	}
 	return outside

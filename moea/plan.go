@@ -12,7 +12,7 @@ type plan struct {
 
 // planOf returns the plan of a trial whose design has the right length.
 func (e *Engine) planOf(trial Trial) plan {
-	p := plan{Trial: trial, u: e.designs.take(len(trial.X))}
+	p := plan{Trial: trial, u: e.designs.Take(len(trial.X))}
 	p.key = e.archive.space.locate(p.u, trial.X)
 	return p
 }
@@ -27,14 +27,14 @@ func trialsOf(plans []plan) []Trial {
 	return trials
 }
 
-// A ledger holds the plans that are handed out, in order of ID. Those that are
+// A pendingPlans holds the plans that are handed out, in order of ID. Those that are
 // told stay in it for a while, so that the others can be found by their offset.
-type ledger struct {
+type pendingPlans struct {
 	plans []plan
 	open  int // how many are not told
 }
 
-func (l *ledger) position(id int) (at int, found bool) {
+func (l *pendingPlans) position(id int) (at int, found bool) {
 	n := len(l.plans)
 	if n == 0 || id > l.plans[n-1].ID {
 		return n, false
@@ -46,26 +46,15 @@ func (l *ledger) position(id int) (at int, found bool) {
 }
 
 // find returns the open plan with an ID, or nil. The pointer is good until the next add.
-func (l *ledger) find(id int) *plan {
+func (l *pendingPlans) find(id int) *plan {
 	if at, found := l.position(id); found && !l.plans[at].told {
 		return &l.plans[at]
 	}
 	return nil
 }
 
-// within reports whether a plan with an ID between two others is open.
-func (l *ledger) within(after, before int) bool {
-	from, _ := l.position(after + 1)
-	for ; from < len(l.plans) && l.plans[from].ID < before; from++ {
-		if !l.plans[from].told {
-			return true
-		}
-	}
-	return false
-}
-
 // add enters a plan, unless one with its ID is open.
-func (l *ledger) add(p *plan) {
+func (l *pendingPlans) add(p *plan) {
 	if l.open == 0 {
 		l.plans = l.plans[:0]
 	} else if len(l.plans) > 2*l.open {
@@ -81,7 +70,7 @@ func (l *ledger) add(p *plan) {
 }
 
 // settle marks a plan that find returned as told.
-func (l *ledger) settle(p *plan) {
+func (l *pendingPlans) settle(p *plan) {
 	p.told = true
 	l.open--
 }

@@ -66,7 +66,7 @@ func TestInteriorAllowsNothingThatCheckRefuses(t *testing.T) {
 
 func TestOffspringOfOneGenerationShareNoMemory(t *testing.T) {
 	space := NewSpace(Problem{Variables: awkwardVariables()})
-	for _, e := range []*Engine{nil, {nursery: newNursery(8, space.Dim())}, {nursery: newNursery(8, 2)}} {
+	for _, e := range []*Engine{nil, {offspring: newCandidateBuffer(8, space.Dim())}, {offspring: newCandidateBuffer(8, 2)}} {
 		g := &Generation{Space: space, engine: e}
 		var lists [][]Candidate
 		for _, n := range []int{3, 0, 4, 5, 1, 1} {

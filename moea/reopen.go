@@ -3,6 +3,8 @@ package moea
 import (
 	"fmt"
 	"slices"
+
+	"github.com/paretogen/paretogen/moea/record"
 )
 
 // A Reopener is a Store that can take evaluations back. With any other Store, a failure always stands.
@@ -12,15 +14,15 @@ type Reopener interface {
 	Reopen(ids []int, trials []Trial) error
 }
 
-func (e *Engine) canReopen() bool {
+func (e driven) CanReopen() bool {
 	_, can := e.config.Store.(Reopener)
 	return can || e.config.Store == nil
 }
 
-// reopen takes back evaluations that gave no verdict on their designs. They
+// Reopen takes back evaluations that gave no verdict on their designs. They
 // leave the archive and the budget, and Ask hands each design out again under its ID.
-func (e *Engine) reopen(solutions []Solution) error {
-	if !e.canReopen() {
+func (e driven) Reopen(solutions []Solution) error {
+	if !e.CanReopen() {
 		return nil
 	}
 	var ids []int
@@ -29,7 +31,7 @@ func (e *Engine) reopen(solutions []Solution) error {
 	for _, s := range solutions {
 		ids = append(ids, s.ID)
 		// A design's retries, and any test of it, go with its first call.
-		if p := e.planOf(s.Trial); !taken.has(p.key) && s.Operator != RecheckOperator && e.config.Problem.Check(s.X) == nil {
+		if p := e.planOf(s.Trial); !taken.has(p.key) && s.Operator != record.RecheckOperator && e.config.Problem.Check(s.X) == nil {
 			taken.add(p.key)
 			plans = append(plans, p)
 		}
@@ -59,17 +61,45 @@ func (e *Engine) await(p *plan) {
 	}
 }
 
-// cancelTests forgets a pending control or recheck, so that the next trial gets its ID.
-func (e *Engine) cancelTests() error {
+// Control returns a design that is known to succeed. It avoids the front, which would then hold it twice.
+func (e driven) Control() (x []float64, found bool) {
+	a := e.archive
+	front := map[int]bool{}
+	for _, p := range Best(a.points) {
+		front[p.ID] = true
+	}
+	for _, p := range slices.Backward(a.points) {
+		if p.Outside || p.Operator == ImportedOperator {
+			continue
+		}
+		if !front[p.ID] {
+			return a.find(p.ID).X, true
+		}
+		if !found {
+			x, found = a.find(p.ID).X, true
+		}
+	}
+	return x, found
+}
+
+func (e driven) IssueTest(trial Trial) (Trial, error) {
+	p := e.planOf(trial)
+	e.planned.add(p.key)
+	return e.issue(&p), e.checkpoint()
+}
+
+// CancelTests forgets a pending control or recheck, so that the next trial gets its ID.
+func (e driven) CancelTests() error {
 	for _, trial := range trialsOf(e.pending.plans) {
-		if trial.Operator != ControlOperator && trial.Operator != RecheckOperator {
+		if trial.Operator != record.ControlOperator && trial.Operator != record.RecheckOperator {
 			continue
 		}
 		p := e.pending.find(trial.ID)
 		e.planned.remove(p.key)
 		e.pending.settle(p)
 		same := func(id int) bool { return id == trial.ID }
-		e.unclaimed, e.state.Fresh = slices.DeleteFunc(e.unclaimed, same), slices.DeleteFunc(e.state.Fresh, same)
+		e.unclaimed = slices.DeleteFunc(e.unclaimed, same)
+		e.state.Fresh = slices.DeleteFunc(e.state.Fresh, same)
 		if e.state.NextID == trial.ID+1 {
 			e.state.NextID--
 		}

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/moea/runner"
 )
 
 // counting fails the calls for which fault returns an error, and counts them all.
@@ -119,7 +120,7 @@ func TestFailingRegionNeverStopsTheRunAndEveryCallCounts(t *testing.T) {
 		var calls atomic.Int64
 		archive, stop := finish(t, config, counting(&calls, holed), options)
 		tests := slices.DeleteFunc(archive.Solutions(), func(s moea.Solution) bool { return s.Operator == "blind" || s.Operator == moea.InitialOperator })
-		if stop != moea.BudgetSpent || calls.Load() != 100 || archive.Calls() != 100 || len(tests) == 0 || len(tests) > 6 {
+		if stop != runner.BudgetSpent || calls.Load() != 100 || archive.Calls() != 100 || len(tests) == 0 || len(tests) > 6 {
 			t.Errorf("%+v: stop %q after %d calls, %d charged, %d of them tests", options, stop, calls.Load(), archive.Calls(), len(tests))
 		}
 	}
@@ -186,7 +187,7 @@ func TestResultInDoubtIsEvaluatedAgain(t *testing.T) {
 		case 6:
 			return moea.Outcome{F: []float64{-1, -1}}, nil
 		case 7:
-			return moea.Outcome{}, &moea.DoubtError{ID: 6, Reason: "two answers"}
+			return moea.Outcome{}, &runner.DoubtError{ID: 6, Reason: "two answers"}
 		}
 		return moea.Func(bowls).Evaluate(ctx, trial)
 	}), moea.RunOptions{})

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/moea/runner"
 )
 
 // slow takes a time that differs from design to design, and heeds its context.
@@ -71,7 +72,7 @@ func TestCancelledRunLosesNothingAndGoesOn(t *testing.T) {
 		defer cancel()
 		stop, err := engine.Run(ctx, moea.Func(slow), moea.RunOptions{Workers: 3})
 		done := len(engine.Archive().Solutions())
-		if stop != moea.Interrupted || !errors.Is(err, context.DeadlineExceeded) || done == 0 || len(engine.Archive().Points()) != done {
+		if stop != runner.Interrupted || !errors.Is(err, context.DeadlineExceeded) || done == 0 || len(engine.Archive().Points()) != done {
 			t.Fatalf("stop %q, error %v, %d recorded, %d successful", stop, err, done, len(engine.Archive().Points()))
 		}
 		if _, err := engine.Run(t.Context(), moea.Func(slow), moea.RunOptions{Workers: 3}); err != nil {
@@ -88,7 +89,7 @@ func TestDrainLetsRunningEvaluationsFinish(t *testing.T) {
 		drain := make(chan struct{})
 		time.AfterFunc(time.Millisecond, func() { close(drain) })
 		archive, stop := finish(t, textbook(8, 40), moea.Func(slow), moea.RunOptions{Workers: 3, Drain: drain})
-		if stop != moea.Interrupted || len(archive.Points()) != 3 {
+		if stop != runner.Interrupted || len(archive.Points()) != 3 {
 			t.Errorf("stop %q with %d results, want 3", stop, len(archive.Points()))
 		}
 	})
@@ -121,7 +122,7 @@ func TestAbortIsNotCharged(t *testing.T) {
 		}
 		return moea.Func(bowls).Evaluate(ctx, trial)
 	}), moea.RunOptions{})
-	if stop != moea.Aborted || !errors.Is(err, moea.ErrAbort) || engine.Archive().Calls() != 4 {
+	if stop != runner.Aborted || !errors.Is(err, moea.ErrAbort) || engine.Archive().Calls() != 4 {
 		t.Errorf("stop %q, error %v, %d calls recorded", stop, err, engine.Archive().Calls())
 	}
 }

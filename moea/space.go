@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"sync"
+
+	"github.com/paretogen/paretogen/internal/slab"
 )
 
 // unitGrid is the number of steps across the unit box. Rounding to it makes
@@ -331,9 +333,11 @@ func (s *Space) LatinHypercube(n int, rng *rand.Rand) [][]float64 {
 	if s.restricted() && len(s.region().places) > 0 {
 		return s.sampleAllowed(n, rng)
 	}
-	places, values := make([][]float64, n), slab[float64]{free: make([]float64, n*s.Dim())}
+	var values slab.Slab[float64]
+	values.Reserve(n * s.Dim())
+	places := make([][]float64, n)
 	for i := range places {
-		places[i] = values.take(s.Dim())
+		places[i] = values.Take(s.Dim())
 	}
 	for j := range s.Dim() {
 		for i, slice := range rng.Perm(n) {

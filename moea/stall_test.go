@@ -12,6 +12,7 @@ import (
 	"github.com/paretogen/paretogen/moea"
 	"github.com/paretogen/paretogen/moea/indicator"
 	"github.com/paretogen/paretogen/moea/problems"
+	"github.com/paretogen/paretogen/moea/runner"
 )
 
 func TestWallTimeLetsRunningCallsFinish(t *testing.T) {
@@ -21,7 +22,7 @@ func TestWallTimeLetsRunningCallsFinish(t *testing.T) {
 				time.Sleep(time.Minute)
 				return bowls(ctx, x)
 			}), moea.RunOptions{Workers: 2, Async: async, Stop: moea.Stop{After: 270 * time.Second}})
-			if stop != moea.TimeUp || len(archive.Points()) != 10 {
+			if stop != runner.TimeUp || len(archive.Points()) != 10 {
 				t.Errorf("%d results; %s", len(archive.Points()), stop)
 			}
 		})
@@ -43,7 +44,7 @@ func TestStallComesOnlyWhenLittleIsLeftToGain(t *testing.T) {
 		first, last := indicator.IGDPlus(points[:40], front), indicator.IGDPlus(points, front)
 		recent := indicator.IGDPlus(points[:len(points)-200], front) - last
 		t.Logf("%s: %d calls, IGD+ from %.4f to %.4f, by %.4f in the last 200", name, len(points), first, last, recent)
-		if stop != moea.Stalled || last > first/2 || recent > 0.02*(first-last) {
+		if stop != runner.Stalled || last > first/2 || recent > 0.02*(first-last) {
 			t.Errorf("%s: %s", name, stop)
 		}
 	}
@@ -56,7 +57,7 @@ func TestStallIgnoresUnitsAndRestarts(t *testing.T) {
 	finish(t, config, moea.Func(bowls), stallAfter200)
 	config.Budget = 10_000
 	for range 2 {
-		if got, stop := finish(t, config, moea.Func(bowls), stallAfter200); stop != moea.Stalled || !reflect.DeepEqual(history(got), history(want)) {
+		if got, stop := finish(t, config, moea.Func(bowls), stallAfter200); stop != runner.Stalled || !reflect.DeepEqual(history(got), history(want)) {
 			t.Errorf("resumed: %d calls, want %d; %s", got.Calls(), want.Calls(), stop)
 		}
 	}
@@ -81,7 +82,7 @@ func TestStallFollowsTheViolationWhileNothingIsFeasible(t *testing.T) {
 		archive, stop := finish(t, config, evaluatorFunc(func(_ context.Context, trial moea.Trial) (moea.Outcome, error) {
 			return moea.Outcome{F: []float64{1, 1}, G: []float64{math.Pow(0.99, float64(min(trial.ID, 300)))}}, nil
 		}), moea.RunOptions{Async: async, Stop: moea.Stop{Stalled: 50}})
-		if got := fmt.Sprint(archive.Calls(), " ", stop); got != "350 "+string(moea.Stalled) {
+		if got := fmt.Sprint(archive.Calls(), " ", stop); got != "350 "+string(runner.Stalled) {
 			t.Errorf("got %s", got)
 		}
 	}

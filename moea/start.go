@@ -60,7 +60,7 @@ func (e *Engine) importStart() error {
 		}
 		return exactKey(x)
 	}
-	for _, s := range slices.Concat(e.archive.solutions, e.disowned) {
+	for _, s := range slices.Concat(e.archive.solutions, e.aside) {
 		if s.Status == OK || s.Partial != nil {
 			held[keyOf(s.X)] = append(held[keyOf(s.X)], problem.measuredBy(s))
 		}

@@ -20,6 +20,7 @@ import (
 
 	"github.com/paretogen/paretogen"
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/moea/runner"
 )
 
 func must(t testing.TB, err error) {
@@ -234,7 +235,7 @@ func TestDrainAwaitsStartedJobsAndWithdrawsTheRest(t *testing.T) {
 	close(drain)
 	eventually(t, "one job", func() bool { return s.stored(c.jobs) == 1 })
 	close(g.open)
-	if result := <-ended; result.Stop != moea.Interrupted || len(result.Archive.Points()) != 1 || result.Archive.Calls() != 1 || g.calls.Load() != 1 {
+	if result := <-ended; result.Stop != runner.Interrupted || len(result.Archive.Points()) != 1 || result.Archive.Calls() != 1 || g.calls.Load() != 1 {
 		t.Errorf("%s with %d recorded of %d calls", result.Stop, result.Archive.Calls(), g.calls.Load())
 	}
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/moea/runner"
 )
 
 // DefaultLease is how long a silent worker keeps its job, unless CoordinatorOptions says otherwise.
@@ -63,7 +64,7 @@ type Coordinator struct {
 	forgetting map[string]chan struct{} // by key; closed when the result is gone
 }
 
-var _ moea.Pool = (*Coordinator)(nil)
+var _ runner.Pool = (*Coordinator)(nil)
 
 // NewCoordinator connects, and creates the queue if it is new. A queue serves one coordinator at a time.
 func NewCoordinator(ctx context.Context, config Config, options CoordinatorOptions) (*Coordinator, error) {
@@ -182,7 +183,7 @@ func (c *Coordinator) Evaluate(ctx context.Context, trial moea.Trial) (moea.Outc
 	return report.Outcome, report.Err
 }
 
-// Call implements moea.Remote. While the server cannot be reached it reports
+// Call implements runner.Remote. While the server cannot be reached it reports
 // moea.ErrTransient; calling again takes up the same job.
 func (c *Coordinator) Call(ctx context.Context, trial moea.Trial, timeout time.Duration, withdraw <-chan struct{}) moea.Report {
 	if err := c.problem.Check(trial.X); err != nil {
@@ -243,7 +244,7 @@ func (c *Coordinator) awaitAccepted(ctx context.Context, trial moea.Trial, timeo
 	}
 }
 
-// Dismiss implements moea.Pool. The worker leaves when it is next offered a job.
+// Dismiss implements runner.Pool. The worker leaves when it is next offered a job.
 func (c *Coordinator) Dismiss(worker, why string) {
 	c.mu.Lock()
 	_, told := c.dismissed[worker]
@@ -310,7 +311,7 @@ func (c *Coordinator) await(ctx context.Context, key string, job func() []byte, 
 	}
 }
 
-// Forget implements moea.Remote.
+// Forget implements runner.Remote.
 func (c *Coordinator) Forget(trial moea.Trial) {
 	key, forgotten := c.key(trial), make(chan struct{})
 	c.mu.Lock()

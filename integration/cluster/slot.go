@@ -13,6 +13,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/moea/runner"
 )
 
 const (
@@ -95,15 +96,15 @@ func (s *slot) handle(ctx context.Context, message jetstream.Msg) error {
 
 	report := moea.Report{Err: fmt.Errorf("%d workers in turn were lost while evaluating this design", maxDeliveries)}
 	if delivery.NumDelivered <= maxDeliveries {
-		report = moea.Call(ctx, s.evaluator, moea.Trial{ID: j.ID, X: j.X, Operator: j.Operator, Retry: j.Retry}, j.Timeout)
+		report = runner.Call(ctx, s.evaluator, moea.Trial{ID: j.ID, X: j.X, Operator: j.Operator, Retry: j.Retry}, j.Timeout)
 	}
 	report.Worker = s.name
-	_, doubts := errors.AsType[*moea.DoubtError](report.Err)
+	_, doubts := errors.AsType[*runner.DoubtError](report.Err)
 	switch {
 	case doubts: // the run must hear of it
 	case errors.Is(report.Err, moea.ErrAbort):
 		return report.Err
-	case report.Err != nil && ctx.Err() != nil, moea.Stopped(report.Err, s.draining()):
+	case report.Err != nil && ctx.Err() != nil, runner.Stopped(report.Err, s.draining()):
 		s.say("Evaluation %d is left to another worker", j.ID)
 		return nil
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/moea/runner"
 )
 
 // wireVersion rises when a worker and a coordinator of two releases would misread each other.
@@ -53,7 +54,7 @@ var causes = map[moea.Status]error{transient: moea.ErrTransient, interrupted: mo
 
 // repeatable reports whether an error says nothing of the design, so that the call is to be made again.
 func repeatable(err error) bool {
-	_, doubts := errors.AsType[*moea.DoubtError](err)
+	_, doubts := errors.AsType[*runner.DoubtError](err)
 	return doubts || errors.Is(err, moea.ErrTransient) || errors.Is(err, moea.ErrInterrupted)
 }
 
@@ -86,7 +87,7 @@ func encodeResult(problem moea.Problem, x []float64, report moea.Report) []byte 
 	if report.Err == nil || report.Partial != nil {
 		r.Outputs = problem.Measurements(report.Outcome)
 	}
-	switch doubt, doubts := errors.AsType[*moea.DoubtError](report.Err); {
+	switch doubt, doubts := errors.AsType[*runner.DoubtError](report.Err); {
 	case doubts:
 		r.Status, r.Error, r.Doubted = doubting, doubt.Reason, doubt.ID
 	case errors.Is(report.Err, moea.ErrTransient):
@@ -145,7 +146,7 @@ func decodeResult(problem moea.Problem, data []byte) moea.Report {
 		}
 	}
 	if r.Status == doubting {
-		report.Err = &moea.DoubtError{ID: r.Doubted, Reason: r.Error}
+		report.Err = &runner.DoubtError{ID: r.Doubted, Reason: r.Error}
 		return report
 	}
 	if r.Status != moea.OK {

@@ -13,6 +13,7 @@ import (
 	"github.com/paretogen/paretogen/integration/runfile"
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/moea/runner"
 )
 
 // MaxRound is the most designs that one call of Suggest returns.
@@ -69,7 +70,7 @@ func SuggestGiven(ctx context.Context, path string, problem moea.Problem, option
 	defer func() { err = errors.Join(err, file.Close()) }()
 	solutions, checkpoint, err := file.Load()
 	if err == nil {
-		err = file.NoteProgress(moea.Progress{Budget: options.Budget})
+		err = file.NoteProgress(runner.Progress{Budget: options.Budget})
 	}
 	if err != nil {
 		return round, err

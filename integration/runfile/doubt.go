@@ -4,9 +4,10 @@ import (
 	"slices"
 
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/moea/runner"
 )
 
-// Doubt sets aside each evaluation that a [moea.DoubtError] within cause names, and makes its
+// Doubt sets aside each evaluation that a [runner.DoubtError] within cause names, and makes its
 // design pending. An engine does so by itself; this is for the error of closing an evaluator.
 func (f *File) Doubt(cause error) error {
 	doubted := doubtsIn(cause)
@@ -29,7 +30,7 @@ func (f *File) Doubt(cause error) error {
 
 func doubtsIn(err error) (ids []int) {
 	switch e := err.(type) { //nolint:errorlint // errors.As would find only the first
-	case *moea.DoubtError:
+	case *runner.DoubtError:
 		return []int{e.ID}
 	case interface{ Unwrap() error }:
 		return doubtsIn(e.Unwrap())

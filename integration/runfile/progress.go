@@ -9,6 +9,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/moea/runner"
 )
 
 type storedProgress struct {
@@ -18,8 +19,8 @@ type storedProgress struct {
 	Ending  moea.StopReason `json:"ending,omitempty"`
 }
 
-// NoteProgress implements moea.Journal.
-func (f *File) NoteProgress(progress moea.Progress) error {
+// NoteProgress implements runner.Journal.
+func (f *File) NoteProgress(progress runner.Progress) error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.writer == nil {
@@ -32,7 +33,7 @@ func (f *File) NoteProgress(progress moea.Progress) error {
 	}))
 }
 
-func selectProgress(tx *sql.Tx) (*moea.Progress, error) {
+func selectProgress(tx *sql.Tx) (*runner.Progress, error) {
 	var text []byte
 	if err := tx.QueryRow(`SELECT value FROM run WHERE key = 'progress'`).Scan(&text); errors.Is(err, sql.ErrNoRows) {
 		return nil, nil
@@ -41,7 +42,7 @@ func selectProgress(tx *sql.Tx) (*moea.Progress, error) {
 	}
 	var stored storedProgress
 	err := json.Unmarshal(text, &stored)
-	return new(moea.Progress(stored)), err
+	return new(runner.Progress(stored)), err
 }
 
 // InUse reports whether a process has the run file at path open for writing. It writes nothing.

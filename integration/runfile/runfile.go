@@ -14,6 +14,7 @@ import (
 
 	"github.com/paretogen/paretogen/integration/internal/problemjson"
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/moea/runner"
 )
 
 const (
@@ -38,7 +39,7 @@ type Run struct {
 	// Choices is JSON that gives, by variable and choice, the value that a program knows the choice as. It may be empty.
 	Choices string
 	// Progress is nil if no search has noted any.
-	Progress *moea.Progress
+	Progress *runner.Progress
 }
 
 // A File is a run file that is open for writing. It is safe for concurrent use.

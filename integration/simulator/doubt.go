@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/moea/runner"
 )
 
 // Why a persistent simulator's answer is in doubt.
@@ -89,7 +89,7 @@ func (l *ledger) report(id int) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.reported = append(l.reported, id)
-	return &moea.DoubtError{ID: id, Reason: l.reasons[id]}
+	return &runner.DoubtError{ID: id, Reason: l.reasons[id]}
 }
 
 // reportRest returns the errors for all that have not been reported.
@@ -109,7 +109,7 @@ func (l *ledger) reportRest() error {
 	var all []error
 	for _, id := range slices.Sorted(maps.Keys(l.reasons)) {
 		if !slices.Contains(l.reported, id) {
-			all = append(all, &moea.DoubtError{ID: id, Reason: l.reasons[id]})
+			all = append(all, &runner.DoubtError{ID: id, Reason: l.reasons[id]})
 		}
 	}
 	l.reported = slices.Collect(maps.Keys(l.reasons))

@@ -12,6 +12,7 @@ import (
 
 	"github.com/paretogen/paretogen/integration/simulator"
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/moea/runner"
 )
 
 const progress = `out {"f": 99, "g": 99}` + "\n"
@@ -19,7 +20,7 @@ const progress = `out {"f": 99, "g": 99}` + "\n"
 // doubted returns the evaluations that the errors put in doubt.
 func doubted(errs ...error) (ids []int) {
 	for _, err := range errs {
-		var doubt *moea.DoubtError
+		var doubt *runner.DoubtError
 		if joined, many := err.(interface{ Unwrap() []error }); many {
 			ids = append(ids, doubted(joined.Unwrap()...)...)
 		} else if errors.As(err, &doubt) {

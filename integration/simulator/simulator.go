@@ -126,7 +126,7 @@ func New(problem moea.Problem, config Config) (*Evaluator, error) {
 // Evaluate runs the simulator on one design. When ctx ends, so do the simulator
 // and its descendants, and the error wraps ctx.Err(). The error wraps
 // [moea.ErrAbort] if the program cannot be started, and [moea.ErrInterrupted] if
-// a signal from outside ends it. It is a [*moea.DoubtError] if a persistent one
+// a signal from outside ends it. It is a [*runner.DoubtError] if a persistent one
 // has contradicted an earlier answer. The log is returned even with an error.
 func (e *Evaluator) Evaluate(ctx context.Context, trial moea.Trial) (outcome moea.Outcome, err error) {
 	if err := e.problem.Check(trial.X); err != nil {
@@ -166,7 +166,7 @@ func (e *Evaluator) Evaluate(ctx context.Context, trial moea.Trial) (outcome moe
 
 // Close ends every simulator process. An idle one gets end of input and two
 // seconds to exit; calls in progress return [moea.ErrAbort]. The error joins a
-// [*moea.DoubtError] for each answer in doubt that no call has reported.
+// [*runner.DoubtError] for each answer in doubt that no call has reported.
 func (e *Evaluator) Close() error {
 	e.mu.Lock()
 	e.setClose()

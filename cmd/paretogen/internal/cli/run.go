@@ -21,6 +21,7 @@ import (
 	"github.com/paretogen/paretogen/integration/cluster"
 	"github.com/paretogen/paretogen/integration/runfile"
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/moea/runner"
 )
 
 var errInterrupted = errors.New("interrupted")
@@ -99,30 +100,30 @@ func (f *runFlags) run(ctx context.Context, c *console, studyPath string) error 
 	if _, failed := errors.AsType[*moea.AllFailedError](err); failed {
 		return explainAllFailed(err)
 	}
-	if _, doubted := errors.AsType[*moea.DoubtError](err); doubted {
+	if _, doubted := errors.AsType[*runner.DoubtError](err); doubted {
 		return fmt.Errorf("%w\nWhat is in doubt is set aside. Mend the simulator; running again evaluates it anew", err)
 	}
 	if result != nil && errors.Is(err, runfile.ErrNotSaved) {
 		return explainUnsaved(c, result.Archive, runPath, err)
 	}
-	if result == nil || err != nil && result.Archive.Len() == 0 && result.Stop != moea.Interrupted {
+	if result == nil || err != nil && result.Archive.Len() == 0 && result.Stop != runner.Interrupted {
 		return err
 	}
 	err = errors.Join(err, summarize(c, result, runPath, f.format))
 	noteCorrected(c, s.Options.Start, result.Archive.Records(), runPath)
 	switch result.Stop {
-	case moea.TimeUp:
+	case runner.TimeUp:
 		c.note("\nThe run has had the %v of stop.after. The same command again gives it as long again.", s.Options.Stop.After)
-	case moea.Stalled:
+	case runner.Stalled:
 		c.note("\nThe front has barely moved in %s. To go on, raise or remove stop.stalled.", counted(s.Options.Stop.Stalled, "evaluation"))
 	default:
 	}
 	switch {
 	case err != nil:
 		return err
-	case result.Stop == moea.Interrupted && result.Archive.Calls() < s.Options.Budget:
+	case result.Stop == runner.Interrupted && result.Archive.Calls() < s.Options.Budget:
 		return fmt.Errorf("%w after %d of %d evaluations; run it again to resume", errInterrupted, result.Archive.Calls(), s.Options.Budget)
-	case len(result.Archive.Points())+len(result.Archive.Outside()) == 0 && result.Stop != moea.TimeUp:
+	case len(result.Archive.Points())+len(result.Archive.Outside()) == 0 && result.Stop != runner.TimeUp:
 		return fmt.Errorf("every evaluation in %s has failed; mend the simulator, then run again", runPath)
 	}
 	return nil
@@ -218,7 +219,7 @@ func (f *runFlags) optimize(ctx context.Context, c *console, s *study.Study, run
 
 	options.Store, options.Observer, options.Notify, options.Drain = store, progress.observe, progress.notify, drain
 	result, err := paretogen.Optimize(ctx, s.Problem, evaluator, options)
-	if result != nil && result.Stop == moea.Interrupted && errors.Is(err, context.Canceled) {
+	if result != nil && result.Stop == runner.Interrupted && errors.Is(err, context.Canceled) {
 		err = nil
 	}
 	if result != nil {

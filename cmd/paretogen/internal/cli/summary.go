@@ -18,6 +18,7 @@ import (
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/moea"
 	"github.com/paretogen/paretogen/moea/pareto"
+	"github.com/paretogen/paretogen/moea/runner"
 	"github.com/paretogen/paretogen/surrogate"
 )
 
@@ -63,7 +64,7 @@ func summarize(c *console, result *paretogen.Result, runPath string, output form
 	default:
 		say(prose, "The front has %s.", counted(len(designs), "design"))
 	}
-	if _, trend := status.Improvement(estimates); trend != "" && result.Stop != moea.SpaceExhausted {
+	if _, trend := status.Improvement(estimates); trend != "" && result.Stop != runner.SpaceExhausted {
 		say(prose, "%s", trend)
 	}
 	notePressed(prose, explain.Pressed(estimates), len(estimates.Front()))

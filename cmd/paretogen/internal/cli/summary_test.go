@@ -6,6 +6,7 @@ import (
 
 	"github.com/paretogen/paretogen"
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/moea/runner"
 )
 
 func TestSummary(t *testing.T) {
@@ -27,7 +28,7 @@ func TestSummary(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	result := &paretogen.Result{Archive: archive, Stop: moea.BudgetSpent, Notes: []moea.Note{{Message: "a model could not be fitted", Count: 2}}}
+	result := &paretogen.Result{Archive: archive, Stop: runner.BudgetSpent, Notes: []moea.Note{{Message: "a model could not be fitted", Count: 2}}}
 	prose := []string{
 		"35 evaluations in run.db", "The front has 30 designs", "5 evaluations gave no result:\n  2 failed: no\\x1b[2J mesh\n", "1 with other messages",
 		"a model could not be fitted (2 times)", "paretogen query run.db --near 'net cost=15.1,life=1015'",

@@ -16,6 +16,7 @@ import (
 	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/moea"
 	"github.com/paretogen/paretogen/moea/pareto"
+	"github.com/paretogen/paretogen/moea/runner"
 )
 
 const runsFolder = "runs"
@@ -92,7 +93,7 @@ func (c Config) optimize(ctx context.Context, r *run, store *runfile.File, befor
 	for _, note := range append(notes, result.Notes...) {
 		options.Notify(note.Message)
 	}
-	if result.Stop == moea.Interrupted && result.Archive.Calls() < options.Budget {
+	if result.Stop == runner.Interrupted && result.Archive.Calls() < options.Budget {
 		return nil, ErrInterrupted
 	}
 	return result.Archive, nil

@@ -107,6 +107,20 @@ func TestImportsFollowTheCodeMap(t *testing.T) {
 	}
 }
 
+func TestImportsWithinMoeaPointDownwards(t *testing.T) {
+	mayImport := map[string][]string{
+		"moea/record": nil,
+		"moea/runner": {"moea/record", "moea/pareto"},
+	}
+	for name, allowed := range mayImport {
+		for _, path := range list(t, "./"+name)[0].Imports {
+			if within(path, module) && roomOf(path) != "helpers" && !slices.Contains(allowed, short(path)) {
+				t.Errorf("%s may not import %s", name, short(path))
+			}
+		}
+	}
+}
+
 func TestImportsOfTheRootStayLight(t *testing.T) {
 	for _, p := range list(t, ".", "./tune") {
 		for _, path := range p.Deps {

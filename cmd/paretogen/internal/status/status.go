@@ -8,6 +8,7 @@ import (
 	"github.com/paretogen/paretogen/integration/lab"
 	"github.com/paretogen/paretogen/integration/runfile"
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/moea/runner"
 )
 
 // A Standing is a run's state and counts.
@@ -50,7 +51,7 @@ func ByHand(run runfile.Run) bool { return run.Progress != nil && run.Progress.W
 // Of leaves Front and Improving to the caller, who has the estimates. inUse is what runfile.InUse said just before the run was read.
 func Of(run runfile.Run, inUse bool) Standing {
 	done := TallyOf(run.Solutions)
-	s, progress := Standing{Calls: done.Calls, Failed: done.Failures}, cmp.Or(run.Progress, &moea.Progress{})
+	s, progress := Standing{Calls: done.Calls, Failed: done.Failures}, cmp.Or(run.Progress, &runner.Progress{})
 	if progress.Budget > 0 {
 		s.Budget = &progress.Budget
 	}
@@ -62,9 +63,9 @@ func Of(run runfile.Run, inUse bool) Standing {
 		s.State, s.InProgress = "running", min(len(run.Pending), max(progress.Workers, 1))
 	case byHand && awaited > 0:
 		s.State, s.Reason, s.InProgress = "waiting", "results are still to be told", awaited
-	case s.Budget != nil && s.Calls >= *s.Budget && ending != moea.Aborted:
-		s.State, s.Reason = "finished", string(moea.BudgetSpent)
-	case ending == moea.SpaceExhausted || ending == moea.Stalled:
+	case s.Budget != nil && s.Calls >= *s.Budget && ending != runner.Aborted:
+		s.State, s.Reason = "finished", string(runner.BudgetSpent)
+	case ending == runner.SpaceExhausted || ending == runner.Stalled:
 		s.State, s.Reason = "finished", string(ending)
 	case run.Progress == nil && len(run.Pending) == 0:
 		s.State, s.Reason = "finished", "nothing is pending, and the file records no budget"

@@ -1,17 +1,22 @@
-package moea
+package runner
 
 import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
+
+	"github.com/paretogen/paretogen/moea/record"
 )
 
 // A dispatcher keeps the workers busy, and alone talks to the engine.
 type dispatcher struct {
-	RunOptions
-	engine    *Engine
+	Options
+	engine    Engine
+	reviser   Reviser // the engine, if it is one
+	budget    int
 	evaluator Evaluator
 	remote    Remote // the evaluator, if it is one
 	began     time.Time
@@ -20,21 +25,21 @@ type dispatcher struct {
 	stall     *stallWatch // nil unless a stall ends the run
 	feeder    *feeder     // nil unless the run is asynchronous
 	outage    outage
-	journal   Journal // nil unless the store is one, and this is a whole run
+	journal   Journal // may be nil
 	published Progress
 	reviewer
 
-	ready    []Trial // handed out by the engine, and waiting for a worker
-	dropped  []Trial // called, but left without a result
+	ready    []record.Trial // handed out by the engine, and waiting for a worker
+	dropped  []record.Trial // called, but left without a result
 	running  int
 	arrivals chan arrival
 	// err stops new calls only: the running ones are paid for, so their results are awaited.
 	err error
 
-	proven   bool     // whether the evaluator has been seen to work
-	failures int      // not counting those that only repeat an earlier run's
-	last     Solution // the failure with the highest ID
-	cause    error    // the evaluator's latest
+	proven   bool            // whether the evaluator has been seen to work
+	failures int             // not counting those that only repeat an earlier run's
+	last     record.Solution // the failure with the highest ID
+	cause    error           // the evaluator's latest
 
 	interruptions map[int]int // by ID
 	// recent holds the latest failures, and doubted the results that the evaluator has taken back.
@@ -43,12 +48,14 @@ type dispatcher struct {
 }
 
 type arrival struct {
-	trial  Trial
+	trial  record.Trial
 	report Report
 }
 
-func newDispatcher(e *Engine, evaluator Evaluator, options RunOptions) *dispatcher {
-	d := &dispatcher{engine: e, evaluator: evaluator, RunOptions: options, began: time.Now(), proven: e.archive.successes > 0}
+func newDispatcher(engine Engine, evaluator Evaluator, options Options) *dispatcher {
+	state := engine.State()
+	d := &dispatcher{Options: options, engine: engine, evaluator: evaluator, budget: state.Budget, began: time.Now(), proven: state.Successes > 0}
+	d.reviser, _ = engine.(Reviser)
 	d.remote, _ = evaluator.(Remote)
 	d.Workers = cmp.Or(d.Workers, 1)
 	d.arrivals = make(chan arrival, max(d.Workers, 0))
@@ -60,22 +67,23 @@ func newDispatcher(e *Engine, evaluator Evaluator, options RunOptions) *dispatch
 }
 
 // evaluate returns once the trials, and any that the feeder adds, have results or must be left.
-func (d *dispatcher) evaluate(ctx context.Context, trials []Trial) error {
+func (d *dispatcher) evaluate(ctx context.Context, trials []record.Trial) error {
 	d.ready = slices.Clip(trials)
 	defer func() {
-		d.engine.release(slices.Concat(d.ready, d.dropped, d.outage.held))
+		d.engine.Release(slices.Concat(d.ready, d.dropped, d.outage.held))
 		d.dropped, d.outage.held = nil, nil
 	}()
-	if err := atLeast("workers", d.Workers, 0); err != nil {
-		return err
+	if d.Workers < 0 {
+		return fmt.Errorf("workers is %d; it must be at least 0", d.Workers)
 	}
 	var timeUp <-chan time.Time
 	if !d.deadline.IsZero() {
 		timeUp = time.After(time.Until(d.deadline))
 	}
-	workers := &crew{jobs: make(chan Trial), withdraw: make(chan struct{})}
+	workers := &workerPool{jobs: make(chan record.Trial), withdraw: make(chan struct{})}
 	for !d.halted(ctx) {
-		if d.launch(ctx, workers); d.feed(ctx) {
+		d.launch(ctx, workers)
+		if d.feed(ctx) {
 			continue
 		}
 		if !d.busy() && d.outage.retry == nil {
@@ -94,7 +102,7 @@ func (d *dispatcher) evaluate(ctx context.Context, trials []Trial) error {
 		case <-ctx.Done():
 		}
 	}
-	workers.dismiss()
+	workers.close()
 	for d.busy() {
 		select {
 		case a := <-d.arrivals:
@@ -109,7 +117,7 @@ func (d *dispatcher) evaluate(ctx context.Context, trials []Trial) error {
 		return d.err
 	case ctx.Err() != nil:
 		return ctx.Err()
-	case d.hopeless(0):
+	case d.unproven(0):
 		return d.allFailed()
 	case len(d.outage.held) > 0 && d.stopping() == "":
 		return d.outage.failure()
@@ -151,14 +159,14 @@ func (d *dispatcher) stopping() StopReason {
 	return ""
 }
 
-// hopeless reports whether enough calls have failed, or may be about to, without any success.
-func (d *dispatcher) hopeless(running int) bool {
+// unproven reports whether enough calls have failed, or may be about to, without any success.
+func (d *dispatcher) unproven(running int) bool {
 	return !d.proven && d.failures+running >= max(failureLimit, d.Workers)
 }
 
 func (d *dispatcher) allFailed() error {
-	a := d.engine.archive
-	return &AllFailedError{Calls: len(a.trailing()), Successes: a.successes, Last: d.last.clone(), Cause: d.cause}
+	state := d.engine.State()
+	return &AllFailedError{Calls: len(state.trailing()), Successes: state.Successes, Last: d.last.Clone(), Cause: d.cause}
 }
 
 func (d *dispatcher) say(format string, args ...any) { d.outage.say(format, args...) }
@@ -169,10 +177,10 @@ func (d *dispatcher) fail(err error) {
 	}
 }
 
-// record stores a result at once. The archive takes it as soon as no breeding reads it.
-func (d *dispatcher) record(a *arrival) {
-	var s Solution
-	if err := d.engine.writeUp(&s, a.trial.ID, &a.report); err != nil {
+// accept stores a result at once. The engine admits it as soon as it is not breeding.
+func (d *dispatcher) accept(a *arrival) {
+	var s record.Solution
+	if err := d.engine.Judge(&s, a.trial.ID, &a.report); err != nil {
 		d.fail(err)
 		return
 	}
@@ -180,7 +188,9 @@ func (d *dispatcher) record(a *arrival) {
 		d.cause = a.report.Err
 	}
 	if d.withholds(a, s.Status) {
-		if d.withheld, d.dropped = new(a.report), append(d.dropped, a.trial); s.Status != OK {
+		d.withheld = new(a.report)
+		d.dropped = append(d.dropped, a.trial)
+		if s.Status != record.OK {
 			d.withheld.Err = errors.New(s.Error)
 		}
 		if d.remote != nil {
@@ -188,13 +198,13 @@ func (d *dispatcher) record(a *arrival) {
 		}
 		return
 	}
-	d.note(&s, a.report.Worker)
-	if s.Status == OK {
+	d.noteWorker(&s, a.report.Worker)
+	if s.Status == record.OK {
 		d.proven = true
 	} else {
 		d.noteFailure(&s)
 	}
-	if err := d.engine.save(&s); err != nil {
+	if err := d.engine.Save(&s); err != nil {
 		d.fail(err)
 	} else if d.remote != nil {
 		d.remote.Forget(a.trial)
@@ -206,10 +216,11 @@ func (d *dispatcher) record(a *arrival) {
 	d.stall.add(&s)
 	if d.feeder != nil {
 		d.stall.catchUp()
-		if d.feeder.dry = false; d.feeder.done() != nil {
+		d.feeder.dry = false
+		if d.feeder.done() != nil {
 			d.feeder.meanwhile = append(d.feeder.meanwhile, s)
 			return
 		}
 	}
-	d.fail(d.engine.admit(&s))
+	d.fail(d.engine.Admit(&s))
 }

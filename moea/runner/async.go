@@ -1,8 +1,10 @@
-package moea
+package runner
 
 import (
 	"context"
 	"math"
+
+	"github.com/paretogen/paretogen/moea/record"
 )
 
 // leadDecay is how much of the largest recent demand is still expected after one more breeding.
@@ -14,10 +16,10 @@ const leadDecay = 0.8
 // A design bred early knows fewer results, so the feeder stays only as far ahead
 // as it must: with evaluations far slower than breeding, not at all.
 type feeder struct {
-	bred      chan error // nil unless a batch is being bred
-	meanwhile []Solution // stored during this breeding, and not yet in the archive
-	lead      float64    // how many workers are expected to fall free during one breeding
-	dry       bool       // no new design can be had until another result arrives
+	bred      chan error        // nil unless a batch is being bred
+	meanwhile []record.Solution // stored during this breeding, and not yet in the archive
+	lead      float64           // how many workers are expected to fall free during one breeding
+	dry       bool              // no new design can be had until another result arrives
 	// While reviewing, a suspect streak pauses the feeder, so that it can be tested with no other call in progress.
 	reviewing, paused bool
 }
@@ -33,12 +35,17 @@ func (f *feeder) done() <-chan error {
 // feed starts a breeding, or takes the trials of the last one, if the workers
 // would otherwise run short. It reports whether there is anything new to act on.
 func (d *dispatcher) feed(ctx context.Context) bool {
-	f, e := d.feeder, d.engine
-	if f == nil || f.bred != nil || f.dry || d.hopeless(d.running) || e.allowance() <= 0 {
+	f := d.feeder
+	if f == nil || f.bred != nil || f.dry || d.unproven(d.running) {
+		return false
+	}
+	state := d.engine.State()
+	if state.Allowance <= 0 {
 		return false
 	}
 	if f.reviewing {
-		if _, f.paused = d.suspicion(); f.paused {
+		_, f.paused = d.suspicion()
+		if f.paused {
 			return false
 		}
 	}
@@ -47,16 +54,17 @@ func (d *dispatcher) feed(ctx context.Context) bool {
 	if short <= 0 {
 		return false
 	}
-	if e.stocked() {
-		trials, err := e.ask(ctx, math.MaxInt, 0, nil)
+	if state.Stocked {
+		trials, err := d.engine.Ask(ctx, nil)
 		d.ready = append(d.ready, trials...)
 		d.fail(err)
 		return true
 	}
 	// A batch also replaces what is used while it is bred, so batches grow until breeding keeps up.
-	size, bred := short+reserve/2, make(chan error, 1)
+	size := short + reserve/2
+	bred := make(chan error, 1)
 	f.bred = bred
-	go func() { bred <- e.breed(ctx, size, Given{}) }()
+	go func() { bred <- d.engine.Breed(ctx, size) }()
 	return false
 }
 
@@ -64,9 +72,9 @@ func (d *dispatcher) endBreeding(err error) {
 	f := d.feeder
 	d.fail(err)
 	for i := range f.meanwhile {
-		d.fail(d.engine.admit(&f.meanwhile[i]))
+		d.fail(d.engine.Admit(&f.meanwhile[i]))
 	}
 	f.lead = max(float64(len(f.meanwhile)), leadDecay*f.lead)
-	f.dry = len(f.meanwhile) == 0 && !d.engine.stocked()
+	f.dry = len(f.meanwhile) == 0 && !d.engine.State().Stocked
 	f.bred, f.meanwhile = nil, nil
 }

@@ -1,6 +1,6 @@
-package moea
+package runner
 
-// A Progress says where a run stands, for those who look at its Store.
+// A Progress says where a run stands, for those who look at its store.
 type Progress struct {
 	// Budget is 0 for none. Workers is 0 if a person makes the evaluations.
 	Budget, Workers int
@@ -10,15 +10,16 @@ type Progress struct {
 	Ending StopReason
 }
 
-// A Journal is a Store that also keeps the run's Progress.
+// A Journal keeps a run's Progress, as a store may.
 type Journal interface {
 	NoteProgress(Progress) error
 }
 
 // publish tells a Journal of any change. Its failure ends no run: a store that is broken shows that at the next result.
 func (d *dispatcher) publish(outage string, ending StopReason) {
-	now := Progress{d.engine.config.Budget, d.Workers, outage, ending}
+	now := Progress{d.budget, d.Workers, outage, ending}
 	if d.journal != nil && now != d.published {
-		d.published, _ = now, d.journal.NoteProgress(now)
+		d.published = now
+		_ = d.journal.NoteProgress(now)
 	}
 }

@@ -1,61 +1,65 @@
-package moea
+package runner
 
 import (
 	"context"
 	"errors"
 	"runtime"
+
+	"github.com/paretogen/paretogen/internal/slab"
+	"github.com/paretogen/paretogen/moea/record"
 )
 
-// A crew holds the goroutines that call the evaluator during one evaluate.
-type crew struct {
-	jobs     chan Trial
+// A workerPool holds the goroutines that call the evaluator during one evaluate.
+type workerPool struct {
+	jobs     chan record.Trial
 	withdraw chan struct{} // closed once no more calls start
 	size     int
 }
 
-func (c *crew) dismiss() {
-	close(c.withdraw)
-	close(c.jobs)
+func (pool *workerPool) close() {
+	close(pool.withdraw)
+	close(pool.jobs)
 }
 
 // launch starts the calls that workers are free for.
-func (d *dispatcher) launch(ctx context.Context, c *crew) {
+func (d *dispatcher) launch(ctx context.Context, pool *workerPool) {
 	if d.Workers == 1 && d.feeder == nil && d.remote == nil {
 		d.callInTurn(ctx)
 		return
 	}
 	for d.canStart() {
 		trial := d.start()
-		if d.running > c.size {
-			c.size++
-			go d.work(ctx, c)
+		if d.running > pool.size {
+			pool.size++
+			go d.work(ctx, pool)
 		}
-		c.jobs <- trial
+		pool.jobs <- trial
 	}
 }
 
 func (d *dispatcher) canStart() bool {
-	return len(d.ready) > 0 && d.idle() > 0 && !d.hopeless(d.running)
+	return len(d.ready) > 0 && d.idle() > 0 && !d.unproven(d.running)
 }
 
-func (d *dispatcher) start() (trial Trial) {
-	trial, d.ready = d.ready[0], d.ready[1:]
+func (d *dispatcher) start() record.Trial {
+	trial := d.ready[0]
+	d.ready = d.ready[1:]
 	d.running++
 	return trial
 }
 
-func (d *dispatcher) work(ctx context.Context, c *crew) {
-	dismissed := false
+func (d *dispatcher) work(ctx context.Context, pool *workerPool) {
+	closed := false
 	defer func() {
-		if !dismissed { // the evaluator ended this goroutine
-			go d.work(ctx, c)
+		if !closed { // the evaluator ended this goroutine
+			go d.work(ctx, pool)
 		}
 	}()
-	var copies slab[float64]
-	for trial := range c.jobs {
-		d.call(ctx, trial, c.withdraw, &copies)
+	var copies slab.Slab[float64]
+	for trial := range pool.jobs {
+		d.call(ctx, trial, pool.withdraw, &copies)
 	}
-	dismissed = true
+	closed = true
 }
 
 // callInTurn has one goroutine make a single worker's calls and record their results,
@@ -65,10 +69,11 @@ func (d *dispatcher) callInTurn(ctx context.Context) {
 	if !d.canStart() {
 		return // so any call that is running below is this goroutine's own
 	}
-	finished, ended := false, make(chan any)
+	finished := false
+	ended := make(chan any)
 	go func() {
 		var a arrival
-		var copies slab[float64]
+		var copies slab.Slab[float64]
 		defer func() {
 			if d.running > 0 { // the evaluator ended this goroutine
 				d.arrivals <- arrival{a.trial, Report{Err: errExited}}
@@ -77,7 +82,7 @@ func (d *dispatcher) callInTurn(ctx context.Context) {
 		}()
 		for d.canStart() && !d.halted(ctx) {
 			a = arrival{trial: d.start()}
-			a.report.call(ctx, d.evaluator, a.trial.lend(&copies), d.Timeout, d.began)
+			a.report.call(ctx, d.evaluator, copyOf(a.trial, &copies), d.Timeout, d.began)
 			d.receive(ctx, &a)
 		}
 		finished = true
@@ -85,7 +90,8 @@ func (d *dispatcher) callInTurn(ctx context.Context) {
 	// What a store or an observer does to the goroutine is passed on to the caller.
 	if cause := <-ended; cause != nil {
 		panic(cause)
-	} else if !finished && d.running == 0 {
+	}
+	if !finished && d.running == 0 {
 		runtime.Goexit()
 	}
 }
@@ -93,14 +99,20 @@ func (d *dispatcher) callInTurn(ctx context.Context) {
 var errExited = errors.New("the evaluator ended its goroutine without returning")
 
 // call evaluates one trial, and always sends one arrival.
-func (d *dispatcher) call(ctx context.Context, trial Trial, withdraw <-chan struct{}, copies *slab[float64]) {
+func (d *dispatcher) call(ctx context.Context, trial record.Trial, withdraw <-chan struct{}, copies *slab.Slab[float64]) {
 	a := arrival{trial, Report{Err: errExited}}
 	defer func() { d.arrivals <- a }()
 	if d.remote != nil {
 		a.report = d.remote.Call(ctx, trial, d.Timeout, withdraw)
 	} else {
 		var report Report // a keeps its error if the evaluator ends this goroutine
-		report.call(ctx, d.evaluator, trial.lend(copies), d.Timeout, d.began)
+		report.call(ctx, d.evaluator, copyOf(trial, copies), d.Timeout, d.began)
 		a.report = report
 	}
+}
+
+// copyOf is Trial.Clone without an allocation for each design.
+func copyOf(trial record.Trial, from *slab.Slab[float64]) record.Trial {
+	trial.X = from.Clone(trial.X)
+	return trial
 }

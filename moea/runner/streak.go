@@ -1,10 +1,12 @@
-package moea
+package runner
 
 import (
 	"math"
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/paretogen/paretogen/moea/record"
 )
 
 // A failing design and a broken set-up look alike, one call at a time. They
@@ -21,12 +23,12 @@ const (
 )
 
 // A streak holds failures in a row, oldest first.
-type streak []Solution
+type streak []record.Solution
 
-func (s streak) last() Solution { return s[len(s)-1] }
+func (s streak) last() record.Solution { return s[len(s)-1] }
 
 // causeOf is a failure's message without its numbers, which differ from call to call.
-func causeOf(s Solution) string {
+func causeOf(s record.Solution) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsDigit(r) || strings.ContainsRune(".+-", r) {
 			return -1
@@ -36,11 +38,12 @@ func causeOf(s Solution) string {
 }
 
 // commonest returns the streak's latest failure of its commonest cause, and how many share that.
-func (s streak) commonest() (failure Solution, count int) {
+func (s streak) commonest() (failure record.Solution, count int) {
 	counts := map[string]int{}
 	for _, f := range s {
 		cause := causeOf(f)
-		if counts[cause]++; counts[cause] >= count {
+		counts[cause]++
+		if counts[cause] >= count {
 			failure, count = f, counts[cause]
 		}
 	}
@@ -48,50 +51,41 @@ func (s streak) commonest() (failure Solution, count int) {
 }
 
 // familiar reports whether a failure's cause was met before the evaluation with the ID before.
-func (a *Archive) familiar(failure Solution, before int) bool {
-	earlier, _ := slices.BinarySearch(a.failed, before)
+func (h State) familiar(failure record.Solution, before int) bool {
+	earlier, _ := slices.BinarySearch(h.Failed, before)
 	cause := causeOf(failure)
-	return slices.ContainsFunc(a.failed[max(earlier-recalledFailures, 0):earlier], func(id int) bool { return causeOf(*a.find(id)) == cause })
+	return slices.ContainsFunc(h.Failed[max(earlier-recalledFailures, 0):earlier], func(id int) bool { return causeOf(*h.find(id)) == cause })
 }
 
 // novel reports whether enough of a streak has a cause that is new to the run.
-func (a *Archive) novel(s streak) bool { return len(s) > 0 && a.novelSince(s, s[0].ID) }
+func (h State) novel(s streak) bool { return len(s) > 0 && h.novelSince(s, s[0].ID) }
 
 // novelSince is novel for the end of a streak that began with the ID first.
-func (a *Archive) novelSince(s streak, first int) bool {
+func (h State) novelSince(s streak, first int) bool {
 	if len(s) < shortestStreak {
 		return false
 	}
 	failure, count := s.commonest()
-	return count >= shortestStreak && !a.familiar(failure, first)
-}
-
-// untestable reports whether a streak has a new cause, while the problem allows no design that is known to succeed.
-func (a *Archive) untestable(s streak) bool {
-	if !a.novel(s) {
-		return false
-	}
-	_, found := a.control()
-	return !found
+	return count >= shortestStreak && !h.familiar(failure, first)
 }
 
 // suspect reports whether the designs alone are unlikely to explain the end of a streak that began with the ID first.
-func (a *Archive) suspect(s streak, first int) bool {
+func (h State) suspect(s streak, first int) bool {
 	if len(s) >= failureLimit {
-		failures, _ := slices.BinarySearch(a.failed, s[0].ID)
-		evaluations, _ := a.position(s[0].ID)
+		failures, _ := slices.BinarySearch(h.Failed, s[0].ID)
+		evaluations, _ := h.position(s[0].ID)
 		rate := float64(failures+1) / float64(evaluations+2)
 		if len(s) >= longestStreak || math.Pow(rate, float64(len(s))) < streakChance {
 			return true
 		}
 	}
-	return a.novelSince(s, first)
+	return h.novelSince(s, first)
 }
 
 // trailing returns the failures since the last call that succeeded.
-func (a *Archive) trailing() (s streak) {
-	for _, solution := range slices.Backward(a.solutions) {
-		if solution.Operator == ImportedOperator {
+func (h State) trailing() (s streak) {
+	for _, solution := range slices.Backward(h.Solutions) {
+		if solution.Operator == record.ImportedOperator {
 			continue
 		}
 		if !solution.Status.Failure() {
@@ -104,11 +98,11 @@ func (a *Archive) trailing() (s streak) {
 }
 
 // streakAround returns the streak that holds a failed evaluation.
-func (a *Archive) streakAround(id int) streak {
+func (h State) streakAround(id int) streak {
 	failed := func(at int) bool {
-		return at >= 0 && at < len(a.solutions) && a.solutions[at].Status.Failure() && a.solutions[at].Operator != ImportedOperator
+		return at >= 0 && at < len(h.Solutions) && h.Solutions[at].Status.Failure() && h.Solutions[at].Operator != record.ImportedOperator
 	}
-	from, _ := a.position(id)
+	from, _ := h.position(id)
 	to := from + 1
 	for failed(from - 1) {
 		from--
@@ -116,25 +110,5 @@ func (a *Archive) streakAround(id int) streak {
 	for failed(to) {
 		to++
 	}
-	return a.solutions[from:to:to]
-}
-
-// control returns a design that is known to succeed. It avoids the front, which would then hold it twice.
-func (a *Archive) control() (x []float64, found bool) {
-	front := map[int]bool{}
-	for _, p := range Best(a.points) {
-		front[p.ID] = true
-	}
-	for _, p := range slices.Backward(a.points) {
-		if p.Outside || p.Operator == ImportedOperator {
-			continue
-		}
-		if !front[p.ID] {
-			return a.find(p.ID).X, true
-		}
-		if !found {
-			x, found = a.find(p.ID).X, true
-		}
-	}
-	return x, found
+	return h.Solutions[from:to:to]
 }

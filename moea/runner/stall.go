@@ -1,10 +1,11 @@
-package moea
+package runner
 
 import (
 	"math"
 	"slices"
 
 	"github.com/paretogen/paretogen/moea/pareto"
+	"github.com/paretogen/paretogen/moea/record"
 )
 
 const (
@@ -24,10 +25,9 @@ const (
 // new non-dominated points would not do: with many objectives nearly all are.
 // Objectives are scaled by the leaders' range, so units play no part.
 type stallWatch struct {
-	problem Problem
-	space   *Space
+	score   func(*record.Solution) (Score, bool)
 	limit   int
-	unseen  []Solution
+	unseen  []record.Solution
 	stalled bool
 
 	quiet  int     // calls since the last progress
@@ -45,18 +45,26 @@ type cellWatch struct {
 }
 
 // Quiet returns how many calls of the search have passed since the front last advanced by 0.5%, as Stop.Stalled counts them.
-func (a *Archive) Quiet() int {
-	w := newStallWatch(a, math.MaxInt)
+// The solutions are scored as by [Engine].Score.
+func Quiet(solutions []record.Solution, score func(*record.Solution) (Score, bool)) int {
+	w := newStallWatch(solutions, score, math.MaxInt)
 	w.catchUp()
 	return w.quiet
 }
 
-func newStallWatch(archive *Archive, limit int) *stallWatch {
-	return &stallWatch{problem: archive.problem, space: archive.space, limit: limit, unseen: slices.Clone(archive.solutions), cells: map[int]*cellWatch{}}
+func newStallWatch(solutions []record.Solution, score func(*record.Solution) (Score, bool), limit int) *stallWatch {
+	return &stallWatch{score: score, limit: limit, unseen: slices.Clone(solutions), cells: map[int]*cellWatch{}}
+}
+
+// watchStall starts the watch anew, if a stall is to end the run.
+func (d *dispatcher) watchStall() {
+	if d.Stop.Stalled > 0 {
+		d.stall = newStallWatch(d.engine.State().Solutions, d.engine.Score, d.Stop.Stalled)
+	}
 }
 
 // add notes a result for catchUp. Like catchUp, it does nothing on a nil watch.
-func (w *stallWatch) add(s *Solution) {
+func (w *stallWatch) add(s *record.Solution) {
 	if w != nil {
 		w.unseen = append(w.unseen, *s)
 	}
@@ -67,15 +75,16 @@ func (w *stallWatch) catchUp() {
 	if w == nil {
 		return
 	}
-	slices.SortFunc(w.unseen, func(a, b Solution) int { return a.ID - b.ID })
-	for _, s := range w.unseen {
-		if s.Status == OK && w.problem.Check(s.X) == nil {
-			w.gained += w.gain(s)
+	slices.SortFunc(w.unseen, func(a, b record.Solution) int { return a.ID - b.ID })
+	for i := range w.unseen {
+		s := &w.unseen[i]
+		if score, counts := w.score(s); counts {
+			w.gained += w.gain(score)
 		}
 		switch {
 		case w.gained >= stallTolerance:
 			w.quiet, w.gained = 0, 0
-		case s.Operator != InitialOperator && s.Operator != StartOperator && s.Operator != ImportedOperator:
+		case s.Operator != record.InitialOperator && s.Operator != record.StartOperator && s.Operator != record.ImportedOperator:
 			w.quiet++ // until the search begins, it cannot stall
 		}
 	}
@@ -84,15 +93,12 @@ func (w *stallWatch) catchUp() {
 }
 
 // gain is the mean over the cells that have a result.
-func (w *stallWatch) gain(s Solution) float64 {
-	cell, m := 0, len(s.F)
-	if len(w.space.conditions) > 0 {
-		cell = w.space.Cell(w.space.Encode(s.X))
+func (w *stallWatch) gain(s Score) float64 {
+	m := len(s.F)
+	if w.cells[s.Cell] == nil {
+		w.cells[s.Cell] = &cellWatch{violation: math.Inf(1), rays: pareto.Directions(m, max(stallRays, m)), span: make([]float64, m)}
 	}
-	if w.cells[cell] == nil {
-		w.cells[cell] = &cellWatch{violation: math.Inf(1), rays: pareto.Directions(m, max(stallRays, m)), span: make([]float64, m)}
-	}
-	return w.cells[cell].gain(w.problem.Minimized(s.F), w.problem.Violation(s.G)) / float64(len(w.cells))
+	return w.cells[s.Cell].gain(s.F, s.Violation) / float64(len(w.cells))
 }
 
 func (w *cellWatch) gain(f []float64, violation float64) float64 {
@@ -111,13 +117,15 @@ func (w *cellWatch) gain(f []float64, violation float64) float64 {
 func (w *cellWatch) advance(f []float64) float64 {
 	w.recent = append(w.recent[max(len(w.recent)+1-stallSample, 0):], f)
 	if w.leaders == nil {
-		w.leaders, w.ideal = slices.Repeat([][]float64{f}, len(w.rays)), slices.Clone(f)
+		w.leaders = slices.Repeat([][]float64{f}, len(w.rays))
+		w.ideal = slices.Clone(f)
 		w.first = f[0]
 		return 1
 	}
 	if best := w.ideal[0]; len(f) == 1 {
 		// A single objective has no front to give a range. Its gain counts against the way that it has come, or against its size if that is less.
-		if w.ideal[0] = min(best, f[0]); f[0] >= best {
+		w.ideal[0] = min(best, f[0])
+		if f[0] >= best {
 			return 0
 		}
 		return min((best-f[0])/min(w.first-f[0], math.Abs(best)), 1)

@@ -1,4 +1,4 @@
-package moea
+package runner
 
 import (
 	"context"
@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/paretogen/paretogen/moea/record"
 )
 
 const (
@@ -44,7 +46,7 @@ func (d *dispatcher) receive(ctx context.Context, a *arrival) {
 	d.running--
 	switch err := a.report.Err; {
 	case err == nil:
-		d.record(a)
+		d.accept(a)
 		return
 	case errors.Is(err, ErrAbort):
 		if doubt, is := errors.AsType[*DoubtError](err); is {
@@ -55,10 +57,11 @@ func (d *dispatcher) receive(ctx context.Context, a *arrival) {
 		d.fail(ctx.Err())
 	case Stopped(err, d.draining()):
 	case !errors.Is(err, ErrTransient) && !d.interrupted(a):
-		d.record(a)
+		d.accept(a)
 		return
 	case !d.halted(ctx):
-		if d.outage.hold(a.trial, err); d.running == 0 {
+		d.outage.hold(a.trial, err)
+		if d.running == 0 {
 			d.publish(err.Error(), "")
 		}
 		return
@@ -72,7 +75,7 @@ func Stopped(err error, stopping bool) bool {
 	return stopping && err != nil && !errors.Is(err, context.DeadlineExceeded)
 }
 
-// interrupted reports whether a call was interrupted, and its design is still above suspicion.
+// interrupted reports whether a call was interrupted, and not so often that its design is to blame.
 func (d *dispatcher) interrupted(a *arrival) bool {
 	if !errors.Is(a.report.Err, ErrInterrupted) {
 		return false
@@ -80,7 +83,8 @@ func (d *dispatcher) interrupted(a *arrival) bool {
 	if d.interruptions == nil {
 		d.interruptions = map[int]int{}
 	}
-	if d.interruptions[a.trial.ID]++; d.interruptions[a.trial.ID] < mostInterruptions {
+	d.interruptions[a.trial.ID]++
+	if d.interruptions[a.trial.ID] < mostInterruptions {
 		return true
 	}
 	delete(d.interruptions, a.trial.ID)
@@ -93,35 +97,37 @@ type timedFailure struct {
 	arrived time.Time
 }
 
-func (d *dispatcher) noteFailure(s *Solution) {
+func (d *dispatcher) noteFailure(s *record.Solution) {
 	if cause, repeated := d.failedBefore[s.ID]; !repeated || cause != causeOf(*s) {
 		d.failures++
 	}
 	if s.ID >= d.last.ID {
 		d.last = *s
 	}
-	if s.Status == Failed {
+	if s.Status == record.Failed {
 		d.recent = append(d.recent[max(len(d.recent)+1-d.Workers, 0):], timedFailure{s.ID, time.Now()})
 	}
 }
 
 // takeBack reopens the results in doubt, and any unfamiliar failures that came just ahead of a signal to stop.
 func (d *dispatcher) takeBack() error {
-	a, ids := d.engine.archive, d.doubted
-	if d.doubted = nil; len(d.recent) > 0 && d.draining() {
-		recent := slices.DeleteFunc(d.recent, func(f timedFailure) bool { return d.drained.Sub(f.arrived) > signalLag || a.find(f.id) == nil })
+	state := d.engine.State()
+	ids := d.doubted
+	d.doubted = nil
+	if len(d.recent) > 0 && d.draining() {
+		recent := slices.DeleteFunc(d.recent, func(f timedFailure) bool { return d.drained.Sub(f.arrived) > signalLag || state.find(f.id) == nil })
 		slices.SortFunc(recent, func(f, g timedFailure) int { return f.id - g.id })
 		for _, f := range recent {
-			if !a.familiar(*a.find(f.id), recent[0].id) {
+			if !state.familiar(*state.find(f.id), recent[0].id) {
 				ids = append(ids, f.id)
 			}
 		}
 		d.recent = nil
 	}
 	slices.Sort(ids)
-	var taken []Solution
+	var taken []record.Solution
 	for _, id := range slices.Compact(ids) {
-		if s := a.find(id); s != nil {
+		if s := state.find(id); s != nil {
 			taken = append(taken, *s)
 		}
 	}

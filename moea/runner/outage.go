@@ -1,10 +1,12 @@
-package moea
+package runner
 
 import (
 	"errors"
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/paretogen/paretogen/moea/record"
 )
 
 // ErrTransient is wrapped in an evaluator's error to say that no evaluation took
@@ -26,7 +28,7 @@ type outage struct {
 	limit  time.Duration
 	notify func(string)
 
-	held          []Trial
+	held          []record.Trial
 	retry         <-chan time.Time // nil unless the held trials are due to be tried again
 	cause         error
 	pause, paused time.Duration // the latest pause, and the sum of them all
@@ -36,8 +38,9 @@ type outage struct {
 }
 
 // hold keeps a trial until its pause is over or, past the limit, until a call in progress gives a result.
-func (o *outage) hold(trial Trial, cause error) {
-	o.held, o.cause = append(o.held, trial), cause
+func (o *outage) hold(trial record.Trial, cause error) {
+	o.held = append(o.held, trial)
+	o.cause = cause
 	if o.retry != nil || o.paused >= o.limit {
 		return
 	}
@@ -55,15 +58,15 @@ func (o *outage) hold(trial Trial, cause error) {
 }
 
 // take returns the held trials, oldest first.
-func (o *outage) take() []Trial {
+func (o *outage) take() []record.Trial {
 	trials := o.held
 	o.held, o.retry = nil, nil
-	slices.SortFunc(trials, func(a, b Trial) int { return a.ID - b.ID })
+	slices.SortFunc(trials, func(a, b record.Trial) int { return a.ID - b.ID })
 	return trials
 }
 
 // end follows a result, which shows that the held trials are worth another try.
-func (o *outage) end() []Trial {
+func (o *outage) end() []record.Trial {
 	if o.paused > 0 && len(o.held) == 0 && o.announced != "" {
 		o.announced = ""
 		o.say("Results are arriving again.")
