@@ -98,7 +98,7 @@ func TestBrokenSetUpIsFoundAmongFailuresThatReadTheSame(t *testing.T) {
 // blind proposes designs in the failing region in some batches, as a search does that has not learned of it yet.
 var blind = moea.OperatorFunc(func(g *moea.Generation, _ []moea.Member, n int) (children []moea.Candidate, _ error) {
 	for _, u := range g.Space.LatinHypercube(n, g.RNG) {
-		if u[0] *= 0.9; g.Index >= 3 && g.Index <= 5 {
+		if u[0] *= 0.9; g.Archive.Len() >= 30 && g.Archive.Len() < 60 {
 			u[0] = 0.95 + u[0]/20
 		}
 		children = append(children, moea.Candidate{U: u, Operator: "blind"})

@@ -38,6 +38,7 @@ func Read(path string) (Run, error) {
 }
 
 // ReadBrief is [Read] without the evaluations' Extra and Log, which may be most of a file.
+// An incomplete result keeps them, since its log says whether a person is still to tell the rest.
 func ReadBrief(path string) (Run, error) {
 	stored := &contents{brief: true}
 	if err := stored.readFile(path); err != nil {
@@ -149,7 +150,7 @@ func (c *contents) read(tx *sql.Tx) error {
 	}
 	codec, recorded := newCodec(c.Problem), map[int]bool{}
 	err = selectRows(tx, func(r row) error {
-		if c.brief {
+		if c.brief && r.status != string(moea.Incomplete) {
 			r.extra, r.log = nil, ""
 		}
 		s, err := codec.decodeSolution(r)
