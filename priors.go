@@ -66,7 +66,7 @@ func (p Prior) beliefs(problem moea.Problem) ([]priors.Belief, error) {
 }
 
 func (b Belief) check(v moea.Variable) error {
-	if v.Kind == moea.Categorical {
+	if !v.Ordered() {
 		switch {
 		case b.Mean != 0 || b.SD != 0 || b.Factor != 0:
 			return errors.New("it has choices, so give choice and confidence instead of mean and sd")
@@ -98,7 +98,7 @@ func (b Belief) check(v moea.Variable) error {
 
 // inUnitBox converts a valid belief about the free variable v, which is number j.
 func (b Belief) inUnitBox(v moea.Variable, j int) priors.Belief {
-	if v.Kind == moea.Categorical {
+	if !v.Ordered() {
 		return priors.ChoiceBelief(j, slices.Index(v.Choices, b.Choice), len(v.Choices), cmp.Or(b.Confidence, defaultConfidence))
 	}
 	sd := b.SD / (v.Max - v.Min)

@@ -59,7 +59,7 @@ func shared(archive *moea.Archive) (all []Shared) {
 		}
 		most := (8*len(values) + 9) / 10
 		width := func(from int) float64 { return v.Place(values[from+most-1]) - v.Place(values[from]) }
-		if from := lists.Lowest(len(values)-most+1, 1, width)[0]; width(from) == 0 || width(from) < narrow && v.Kind != moea.Categorical {
+		if from := lists.Lowest(len(values)-most+1, 1, width)[0]; width(from) == 0 || width(from) < narrow && v.Ordered() {
 			all = append(all, Shared{v, values[from], values[from+most-1]})
 		}
 	}
@@ -70,7 +70,7 @@ func shared(archive *moea.Archive) (all []Shared) {
 func Pressed(archive *moea.Archive) (bounds []Bound) {
 	front := archive.Front()
 	for j, v := range archive.Problem().Variables {
-		if v.Given || v.Kind == moea.Categorical || v.Levels() < 3 { // any value of a switch is at a bound
+		if v.Given || !v.Ordered() || v.Levels() < 3 { // any value of a switch is at a bound
 			continue
 		}
 		for k, end := range []float64{v.Min, v.Nearest(v.Max)} {

@@ -153,7 +153,7 @@ func (q Query) ValidateLimits(problem moea.Problem) error {
 		switch j, t := slices.Index(names, name), q.Tolerance[name]; {
 		case j < 0:
 			return fmt.Errorf("tolerance: %q is not a variable; %s", name, suggest.Fix(name, names))
-		case problem.Variables[j].Kind == moea.Categorical:
+		case !problem.Variables[j].Ordered():
 			return fmt.Errorf("tolerance: %s has choices, which cannot stray; remove it", name)
 		case problem.Variables[j].Levels() == 1:
 			return fmt.Errorf("tolerance: %s is fixed, so the run does not show what it does; give it a range in the study", name)

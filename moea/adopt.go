@@ -12,10 +12,6 @@ import (
 	"github.com/paretogen/paretogen/internal/suggest"
 )
 
-// DroppedChoice stands in a stored design for a choice that its variable no longer lists.
-// The evaluation's Extra has the choice under the variable's name, until it is listed again.
-const DroppedChoice = -1
-
 // unused stands in Extra under the name of a variable that an evaluation was made without, and has been given a value by Was.
 const unused = "null"
 
@@ -24,7 +20,8 @@ const unused = "null"
 // A result that lacks an output becomes Incomplete, and so does one that was made with a variable which is now absent. The error lists the differences that cannot be bridged, each with a way forward.
 func (p Problem) Adopt(from Problem, solutions []Solution) ([]Solution, error) {
 	faults := p.removals(from, solutions)
-	adopted, held := make([]Solution, len(solutions)), map[string]bool{}
+	adopted := make([]Solution, len(solutions))
+	held := map[string]bool{}
 	for h, s := range solutions {
 		s = s.Clone()
 		if s.Extra == nil {
@@ -77,14 +74,15 @@ func (p Problem) adoptDesign(from Problem, s *Solution) string {
 	for j, v := range p.Variables {
 		var kept any
 		if had[v.Name] == nil && json.Unmarshal(s.Extra[v.Name], &kept) == nil {
-			if _, fits := v.number(kept); fits && kept != nil {
+			if _, fits := v.Parse(kept); fits && kept != nil {
 				had[v.Name] = kept
 				delete(s.Extra, v.Name)
 			}
 		}
 		fits := true
-		if s.X[j] = v.Min; had[v.Name] != nil {
-			s.X[j], fits = v.number(had[v.Name])
+		s.X[j] = v.Min
+		if had[v.Name] != nil {
+			s.X[j], fits = v.Parse(had[v.Name])
 		} else if v.Was != nil {
 			s.X[j] = *v.Was
 			if s.Extra[v.Name] == nil && s.Status != "" { // which a pending design lacks
@@ -114,23 +112,6 @@ func (p Problem) adoptDesign(from Problem, s *Solution) string {
 	return ""
 }
 
-// number reverses Value, for a value that may be another variable's.
-func (v Variable) number(value any) (x float64, fits bool) {
-	text := fmt.Sprint(value)
-	x, err := strconv.ParseFloat(text, 64)
-	if v.Kind != Categorical {
-		return x, err == nil && finite(x)
-	}
-	at := slices.Index(v.Choices, text)
-	if _, isText := value.(string); at < 0 && !isText {
-		at = slices.IndexFunc(v.Choices, func(choice string) bool {
-			own, notNumber := strconv.ParseFloat(choice, 64)
-			return err == nil && notNumber == nil && own == x
-		})
-	}
-	return float64(at), true
-}
-
 // voided reports whether all of a result's outputs are in Extra, since they are not those of its design.
 func voided(s Solution) bool { return s.Partial != nil && len(s.Partial) == 0 }
 
@@ -153,28 +134,34 @@ func (p Problem) adoptOutcome(from Problem, s *Solution, held map[string]bool, h
 	if s.Status != OK && s.Partial == nil { // a pending design, or a true failure
 		return
 	}
-	values, wanted := from.Measurements(s.Outcome), p.MeasuredNames()
+	values := from.Measurements(s.Outcome)
+	wanted := p.MeasuredNames()
 	if hidden != "" {
 		wanted = nil
 	}
 	for name, text := range s.Extra {
 		value, err := strconv.ParseFloat(string(text), 64)
 		if _, measured := values[name]; err == nil && finite(value) && !measured {
-			if held[name] = true; slices.Contains(wanted, name) {
+			held[name] = true
+			if slices.Contains(wanted, name) {
 				values[name] = value
 				delete(s.Extra, name)
 			}
 		}
 	}
 	for name, value := range values {
-		if held[name] = true; !slices.Contains(wanted, name) {
+		held[name] = true
+		if !slices.Contains(wanted, name) {
 			s.Extra[name] = strconv.AppendFloat(nil, value, 'g', -1, 64)
 		}
 	}
 	if hidden != "" {
-		s.F, s.G, s.Partial = nil, nil, map[string]float64{}
+		s.F = nil
+		s.G = nil
+		s.Partial = map[string]float64{}
 		if !s.Status.Failure() {
-			s.Status, s.Error = Incomplete, fmt.Sprintf("it was made with a value for %s, which the study now leaves out of this design", hidden)
+			s.Status = Incomplete
+			s.Error = fmt.Sprintf("it was made with a value for %s, which the study now leaves out of this design", hidden)
 		}
 		return
 	}
@@ -184,7 +171,8 @@ func (p Problem) adoptOutcome(from Problem, s *Solution, held map[string]bool, h
 	case err == nil:
 		s.Status, s.Error = OK, ""
 	case !s.Status.Failure():
-		s.Status, s.Error = Incomplete, p.Lacking(s.Partial, err)
+		s.Status = Incomplete
+		s.Error = p.Lacking(s.Partial, err)
 	}
 }
 

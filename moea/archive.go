@@ -9,6 +9,7 @@ import (
 
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/internal/slab"
+	"github.com/paretogen/paretogen/moea/internal/hashing"
 	"github.com/paretogen/paretogen/moea/pareto"
 )
 
@@ -89,9 +90,9 @@ type Archive struct {
 	space     *Space
 	solutions []Solution
 	points    []*Point
-	partial   []*Point // of the evaluations that gave only some outputs
-	latest    keyTable // the highest ID that evaluated a design
-	failed    []int    // the IDs of the evaluations that gave no result, in order
+	partial   []*Point      // of the evaluations that gave only some outputs
+	latest    hashing.Table // the highest ID that evaluated a design
+	failed    []int         // the IDs of the evaluations that gave no result, in order
 	// calls and successes leave out imported results.
 	calls, successes int
 	repeated         bool  // whether a design has succeeded in two calls
@@ -110,7 +111,7 @@ func NewArchive(problem Problem, solutions ...Solution) (*Archive, error) {
 	}
 	problem = problem.clone()
 	a := &Archive{problem: problem, space: NewSpace(problem)}
-	a.latest.reserve(len(solutions))
+	a.latest.Reserve(len(solutions))
 	for _, s := range solutions {
 		if err := a.Add(s); err != nil {
 			return nil, err
@@ -121,8 +122,10 @@ func NewArchive(problem Problem, solutions ...Solution) (*Archive, error) {
 
 // Add records a solution, whose ID must be new. Its design need not be allowed, since the problem may be newer than it.
 func (a *Archive) Add(s Solution) (err error) {
-	if s = s.Clone(); s.Status == OK && len(s.X) == len(a.problem.Variables) {
-		if err = a.problem.CheckOutcome(s.Outcome); s.Uncertainty == nil && len(a.problem.Formulas) > 0 {
+	s = s.Clone()
+	if s.Status == OK && len(s.X) == len(a.problem.Variables) {
+		err = a.problem.CheckOutcome(s.Outcome)
+		if s.Uncertainty == nil && len(a.problem.Formulas) > 0 {
 			s.Outcome, err = a.problem.Complete(s.X, s.Outcome)
 		}
 		if err != nil {
@@ -132,25 +135,9 @@ func (a *Archive) Add(s Solution) (err error) {
 	return a.add(&s, nil, DesignKey{})
 }
 
-// checkDesign returns an error unless the archive can hold a design, and reports whether only models may use it.
-func (a *Archive) checkDesign(x []float64) (outside bool, err error) {
-	if a.space.interior(x) {
-		return false, nil
-	}
-	if err = a.problem.Check(x); err == nil || len(x) != len(a.problem.Variables) {
-		return false, err
-	}
-	for j, v := range a.problem.Variables {
-		if err := v.Check(x[j]); err != nil && (!finite(x[j]) || v.Kind == Categorical && x[j] != DroppedChoice) {
-			return false, err
-		}
-	}
-	return true, nil
-}
-
 // add is Add for a checked outcome, of a design whose place u and key are known unless u is nil.
 func (a *Archive) add(s *Solution, u []float64, key DesignKey) error {
-	outside, err := a.checkDesign(s.X)
+	outside, err := a.space.Outside(s.X)
 	if err != nil {
 		return fmt.Errorf("evaluation %d: %w", s.ID, err)
 	}
@@ -160,7 +147,8 @@ func (a *Archive) add(s *Solution, u []float64, key DesignKey) error {
 	}
 	a.solutions = inserted(a.solutions, at, *s)
 	if s.Operator != ImportedOperator {
-		if a.calls++; !s.Status.Failure() {
+		a.calls++
+		if !s.Status.Failure() {
 			a.successes++
 		}
 	}
@@ -173,11 +161,12 @@ func (a *Archive) add(s *Solution, u []float64, key DesignKey) error {
 	}
 	if u == nil {
 		u = a.valueSlab.Take(len(s.X))
-		key = a.space.locate(u, s.X)
+		key = a.space.Locate(u, s.X)
 	}
 	a.compareRepeat(s, key)
-	a.latest.raise(key, s.ID)
-	if a.addPoint(s, u); s.Status.Failure() {
+	a.latest.Raise(key, s.ID)
+	a.addPoint(s, u)
+	if s.Status.Failure() {
 		a.failed = insertID(a.failed, s.ID)
 	}
 	return nil
@@ -198,14 +187,19 @@ func (a *Archive) addPoint(s *Solution, u []float64) *Point {
 		f, g = a.problem.Arrange(s.Partial)
 	}
 	p := &a.pointSlab.Take(1)[0]
-	p.ID, p.U, p.F, p.G, p.Operator = s.ID, u, a.valueSlab.Take(len(f)), a.problem.limited(f, g), s.Operator
+	p.ID = s.ID
+	p.U = u
+	p.F = a.valueSlab.Take(len(f))
+	p.G = a.problem.limited(f, g)
+	p.Operator = s.Operator
 	p.Cell = a.space.Cell(u)
 	for i := range f {
 		p.F[i] = a.problem.Objectives[i].Minimized(f[i])
 	}
 	if s.Status != OK {
 		at, _ := slices.BinarySearchFunc(a.partial, s.ID, func(p *Point, id int) int { return p.ID - id })
-		a.partial, p.Violation = slices.Insert(a.partial, at, p), math.Inf(1)
+		a.partial = slices.Insert(a.partial, at, p)
+		p.Violation = math.Inf(1)
 		return p
 	}
 	p.Violation = a.problem.Violation(g)
@@ -258,7 +252,7 @@ func (a *Archive) Failures(n int) (places [][]float64) {
 			break
 		}
 		s := a.find(id)
-		if u := a.space.Encode(s.X); a.latest.get(KeyOf(u)) == id {
+		if u := a.space.Encode(s.X); a.latest.Get(KeyOf(u)) == id {
 			places = append(places, u)
 		}
 	}
@@ -297,7 +291,7 @@ func (a *Archive) appendPoints(points []*Point, ids []int) []*Point {
 
 // Find returns the latest evaluation of the valid design x, if there is one.
 func (a *Archive) Find(x []float64) (Solution, bool) {
-	return a.Solution(a.latest.get(KeyOf(a.space.Encode(x))))
+	return a.Solution(a.latest.Get(KeyOf(a.space.Encode(x))))
 }
 
 // Feasible reports whether an evaluation succeeded and met every bound and constraint.
@@ -355,4 +349,19 @@ func (a *Archive) pointPosition(id int) (int, bool) {
 		return at, true
 	}
 	return slices.BinarySearchFunc(a.points, id, func(p *Point, id int) int { return p.ID - id })
+}
+
+// FrontGiven returns the part of the Front under conditions like the given ones: those in the cell of the nearest evaluation.
+// Each of its designs was measured under conditions of its own.
+func (a *Archive) FrontGiven(given Given) []Solution {
+	points := lists.Keep(a.points, func(p *Point) bool { return !p.Outside })
+	if len(points) == 0 || len(a.space.Conditions()) == 0 {
+		return a.Front()
+	}
+	wanted := given.Place(points[0].U)
+	cell := a.space.Cell(wanted)
+	if !slices.ContainsFunc(points, func(p *Point) bool { return p.Cell == cell }) {
+		cell = points[lists.Nearest(lists.Map(Places(points), a.space.Setting), a.space.Setting(wanted), 1)[0]].Cell
+	}
+	return a.frontOf(lists.Keep(points, func(p *Point) bool { return p.Cell == cell }))
 }

@@ -36,7 +36,7 @@ func (e *Engine) loadAside(aside []Aside) {
 			e.aside = append(e.aside, a.Solution)
 		case a.Reason == Withdrawn && e.config.Problem.Check(a.X) == nil:
 			if _, made := e.archive.Solution(a.ID); !made {
-				e.planned.add(e.keyOf(a.X)) // for good, so that it is not proposed again
+				e.planned.Add(e.keyOf(a.X)) // for good, so that it is not proposed again
 			}
 		}
 	}

@@ -48,7 +48,8 @@ func (e *Engine) breed(ctx context.Context, least int, given Given) error {
 	g, waiting := e.nextGeneration()
 	e.offspring.used = 0
 	usual := max(e.batchSize(), least)
-	if g.Given = given; given.X != nil {
+	g.Given = given
+	if given.X != nil {
 		usual = least
 	}
 	b := batch{engine: e, size: usual, given: given, trials: e.room[:0]}
@@ -65,7 +66,8 @@ func (e *Engine) breed(ctx context.Context, least int, given Given) error {
 	}
 	if sampler, can := e.config.Operator.(Sampler); can && starting > 0 && b.missing() > 0 {
 		candidates := sampler.Sample(g, b.missing())
-		if b.size = min(b.size, len(b.trials)+len(candidates)); len(candidates) == 0 {
+		b.size = min(b.size, len(b.trials)+len(candidates))
+		if len(candidates) == 0 {
 			starting, b.size = 0, usual
 		}
 		for _, c := range candidates {
@@ -95,7 +97,7 @@ func (e *Engine) breed(ctx context.Context, least int, given Given) error {
 	}
 	if err != nil {
 		for _, p := range b.trials {
-			e.planned.remove(p.key)
+			e.planned.Remove(p.key)
 		}
 		return err
 	}
@@ -147,7 +149,7 @@ type batch struct {
 
 // accept adds a trial whose design may be evaluated.
 func (b *batch) accept(p plan) {
-	b.engine.planned.add(p.key)
+	b.engine.planned.Add(p.key)
 	b.trials = append(b.trials, p)
 }
 
@@ -167,7 +169,7 @@ func (b *batch) addRetries() {
 		if !told || !s.Status.Failure() || s.Retry >= e.config.Retries || e.config.Problem.Check(s.X) != nil {
 			continue
 		}
-		if key := e.keyOf(s.X); e.archive.latest.get(key) == id && !e.planned.has(key) {
+		if key := e.keyOf(s.X); e.archive.latest.Get(key) == id && !e.planned.Has(key) {
 			b.accept(e.planOf(Trial{X: s.X, Operator: s.Operator, Retry: s.Retry + 1}))
 		}
 	}
@@ -198,12 +200,13 @@ func (b *batch) add(c Candidate) {
 	if b.given.X != nil && len(c.U) == space.Dim() {
 		c.U = b.given.Place(c.U)
 	}
-	if !space.realize(b.u, b.x, c.U) {
+	if !space.Realize(b.u, b.x, c.U) {
 		return
 	}
 	if b.given.X != nil {
 		// A rule's repair may have moved the conditions.
-		if copy(b.x, b.given.Design(b.x)); !b.given.Holds(b.u) || e.config.Problem.Check(b.x) != nil {
+		copy(b.x, b.given.Design(b.x))
+		if !b.given.Holds(b.u) || e.config.Problem.Check(b.x) != nil {
 			return
 		}
 	}
@@ -222,9 +225,23 @@ func (b *batch) addUntried() {
 	if b.missing() <= 0 || math.IsInf(space.Size(), 1) {
 		return
 	}
-	for u := range space.all {
-		if b.add(Candidate{U: u, Operator: RandomOperator}); b.missing() <= 0 {
+	for u := range space.All {
+		b.add(Candidate{U: u, Operator: RandomOperator})
+		if b.missing() <= 0 {
 			return
 		}
+	}
+}
+
+// addVisits tries good designs in the branches of the rules that hold none of the best. Of n calls, at most 2√n are such visits.
+func (b *batch) addVisits(g *Generation) {
+	if !g.Space.Branched() {
+		return
+	}
+	due := func(calls int) int { return int(2 * math.Sqrt(float64(calls))) }
+	calls := g.Archive.Calls() + b.engine.pending.open
+	best := Places(Best(PointsIn(g.Population)))
+	for _, u := range g.Space.Visit(best, due(calls), due(calls+b.size), g.RNG) {
+		b.add(Candidate{U: u, Operator: BranchOperator})
 	}
 }

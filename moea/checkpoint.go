@@ -56,7 +56,8 @@ func (e *Engine) resume() error {
 	e.weights = checkpoint.Weights
 	var saved state
 	if (Memory{"state": checkpoint.State}).Load("state", &saved) && saved.Settings == e.state.Settings {
-		if e.state = saved; saved.Memory == nil {
+		e.state = saved
+		if saved.Memory == nil {
 			e.state.Memory = Memory{}
 		}
 	} else {
@@ -93,7 +94,7 @@ func (e *Engine) resume() error {
 	for _, trial := range e.state.Queue {
 		p := e.planOf(trial)
 		e.queue = append(e.queue, p)
-		e.planned.add(p.key)
+		e.planned.Add(p.key)
 	}
 	e.state.Queue = nil
 	return nil

@@ -12,8 +12,12 @@ func cloneTrials(trials []Trial) []Trial {
 }
 
 func (p Problem) clone() Problem {
-	p.Variables, p.Objectives, p.Constraints = slices.Clone(p.Variables), slices.Clone(p.Objectives), slices.Clone(p.Constraints)
-	p.Rules, p.Mixtures, p.Formulas = slices.Clone(p.Rules), slices.Clone(p.Mixtures), slices.Clone(p.Formulas)
+	p.Variables = slices.Clone(p.Variables)
+	p.Objectives = slices.Clone(p.Objectives)
+	p.Constraints = slices.Clone(p.Constraints)
+	p.Rules = slices.Clone(p.Rules)
+	p.Mixtures = slices.Clone(p.Mixtures)
+	p.Formulas = slices.Clone(p.Formulas)
 	for i := range p.Variables {
 		p.Variables[i].Choices, p.Variables[i].Values = slices.Clone(p.Variables[i].Choices), slices.Clone(p.Variables[i].Values)
 	}

@@ -25,7 +25,8 @@ func (d *Definition) Check(search Definition) error {
 	if d == nil {
 		return nil
 	}
-	stored, given := d.clauses(), search.clauses()
+	stored := d.clauses()
+	given := search.clauses()
 	for i := range min(len(stored), len(given)) {
 		if stored[i] != given[i] {
 			return fmt.Errorf("the store was opened with %s, but the search has %s; give both the same problem and seed", stored[i], given[i])
@@ -50,8 +51,8 @@ func (p Problem) Clauses() []string {
 		fmt.Sprintf("the constraints %q", p.ConstraintNames()),
 	}
 	for _, v := range p.Variables {
-		clause := fmt.Sprintf("%q from %v to %v (whole: %t, step: %v, log: %t)", v.Name, v.Min, v.Max, v.Kind == Integer, v.Step, v.Log)
-		if v.Kind == Categorical {
+		clause := fmt.Sprintf("%q from %v to %v (whole: %t, step: %v, log: %t)", v.Name, v.Min, v.Max, v.Whole(), v.Step, v.Log)
+		if !v.Ordered() {
 			clause = fmt.Sprintf("the choices %q for %q", v.Choices, v.Name)
 		}
 		if v.Values != nil {

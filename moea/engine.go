@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/paretogen/paretogen/internal/slab"
+	"github.com/paretogen/paretogen/moea/internal/hashing"
 	"github.com/paretogen/paretogen/moea/record"
 )
 
@@ -64,7 +65,7 @@ type Engine struct {
 	// unclaimed lists the pending trials that nobody is working on, for Ask to hand out again.
 	unclaimed []int
 	// planned holds the designs that are pending or queued.
-	planned keySet
+	planned hashing.Set
 	weights []Weight
 	// aside holds the results that a person has set aside.
 	aside []Solution
@@ -149,7 +150,8 @@ func (e *Engine) Ask(ctx context.Context, n int) (trials []Trial, _ error) {
 			e.release(trials)
 			return nil, err
 		}
-		if trials = append(trials, more...); len(more) == 0 {
+		trials = append(trials, more...)
+		if len(more) == 0 {
 			break
 		}
 	}
@@ -169,7 +171,8 @@ func (e *Engine) AskBatch(ctx context.Context) ([]Trial, error) {
 // name, and the search chooses any that are left out. It returns none if the budget is spent, or the rules allow no new design there.
 func (e *Engine) AskGiven(ctx context.Context, n int, conditions map[string]float64) ([]Trial, error) {
 	given, err := e.config.Problem.Given(conditions)
-	if n = min(n, e.allowance()-len(e.unclaimed)); err != nil || n <= 0 {
+	n = min(n, e.allowance()-len(e.unclaimed))
+	if err != nil || n <= 0 {
 		return nil, err
 	}
 	e.dropQueue()
@@ -185,7 +188,8 @@ func (e *Engine) ask(ctx context.Context, n, least int, trials []Trial) ([]Trial
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	if n = min(n, e.allowance()); n <= 0 {
+	n = min(n, e.allowance())
+	if n <= 0 {
 		return nil, nil
 	}
 	if len(e.unclaimed) > 0 {
@@ -235,10 +239,10 @@ func (e *Engine) Submit(x []float64, operator string) (Trial, error) {
 		return Trial{}, err
 	}
 	p := e.planOf(Trial{X: e.designs.Clone(x), Operator: operator})
-	if e.planned.has(p.key) {
+	if e.planned.Has(p.key) {
 		e.queue = slices.DeleteFunc(e.queue, func(queued plan) bool { return queued.key == p.key })
 	}
-	e.planned.add(p.key)
+	e.planned.Add(p.key)
 	return e.issue(&p).Clone(), nil
 }
 
@@ -250,7 +254,7 @@ func (e *Engine) Retry(id int) (Trial, bool) {
 		return Trial{}, false
 	}
 	p := e.planOf(Trial{X: e.designs.Clone(s.X), Operator: s.Operator, Retry: s.Retry + 1})
-	e.planned.add(p.key)
+	e.planned.Add(p.key)
 	return e.issue(&p).Clone(), true
 }
 
@@ -259,12 +263,13 @@ func (e *Engine) Retry(id int) (Trial, bool) {
 // keep their own population.
 func (e *Engine) SetPopulation(ids []int) {
 	e.dropQueue()
-	e.state.Population, e.state.Imposed = slices.Clone(ids), true
+	e.state.Population = slices.Clone(ids)
+	e.state.Imposed = true
 }
 
 func (e *Engine) dropQueue() {
 	for _, p := range e.queue {
-		e.planned.remove(p.key)
+		e.planned.Remove(p.key)
 	}
 	e.queue = nil
 }
@@ -310,7 +315,8 @@ func (e *Engine) judge(s *Solution, id int, report *Report) error {
 	}
 	s.Trial, s.Duration = p.Trial, report.Duration
 	s.Outcome = Outcome{Extra: record.Outputs(report.Extra).Clone(), Log: report.Log, Simulator: report.Simulator}
-	s.Extra, s.Labels = WithLabels(s.Extra, e.labels[p.key]), nil
+	s.Extra = WithLabels(s.Extra, e.labels[p.key])
+	s.Labels = nil
 	if x := report.Rounded; x != nil && e.config.Problem.Check(x) == nil {
 		s.X = slices.Clone(x)
 	}
@@ -323,11 +329,15 @@ func (e *Engine) judge(s *Solution, id int, report *Report) error {
 	}
 	switch {
 	case failure == nil:
-		s.Status, s.F, s.G = OK, e.results.Clone(outcome.F), e.results.Clone(outcome.G)
+		s.Status = OK
+		s.F = e.results.Clone(outcome.F)
+		s.G = e.results.Clone(outcome.G)
 	case errors.Is(failure, context.DeadlineExceeded):
-		s.Status, s.Error = TimedOut, failure.Error()
+		s.Status = TimedOut
+		s.Error = failure.Error()
 	default:
-		s.Status, s.Error = Failed, failure.Error()
+		s.Status = Failed
+		s.Error = failure.Error()
 	}
 	return nil
 }
@@ -353,7 +363,7 @@ func (e *Engine) admit(s *Solution) error {
 		return err
 	}
 	e.pending.settle(p)
-	e.planned.remove(p.key)
+	e.planned.Remove(p.key)
 	if at, found := slices.BinarySearch(e.unclaimed, s.ID); found {
 		e.unclaimed = slices.Delete(e.unclaimed, at, at+1)
 	}
@@ -366,5 +376,5 @@ func (e *Engine) admit(s *Solution) error {
 func (e *Engine) keyOf(x []float64) DesignKey { return KeyOf(e.archive.space.Encode(x)) }
 
 func (e *Engine) known(key DesignKey) bool {
-	return e.planned.has(key) || e.archive.latest.get(key) > 0
+	return e.planned.Has(key) || e.archive.latest.Get(key) > 0
 }

@@ -64,11 +64,13 @@ func (p Problem) formulaOrder() ([]int, error) {
 	if i := slices.Index(p.Formulas, nil); i >= 0 {
 		return nil, &ProblemError{List: "formulas", Index: i, Reason: "it is nil"}
 	}
-	outputs, names := p.OutputNames(), lists.Map(p.Formulas, Formula.Name)
+	outputs := p.OutputNames()
+	names := lists.Map(p.Formulas, Formula.Name)
 	fault := func(i int, format string, args ...any) error {
 		return &ProblemError{List: "formulas", Index: i, Name: names[i], Field: "formula", Reason: fmt.Sprintf(format, args...)}
 	}
-	isOutput, formulaOf := setOf(outputs), make(map[string]int, len(names))
+	isOutput := setOf(outputs)
+	formulaOf := make(map[string]int, len(names))
 	for i, f := range p.Formulas {
 		if _, taken := formulaOf[f.Name()]; taken {
 			return nil, fault(i, "the output has two formulas; remove one")
@@ -96,19 +98,22 @@ func (p Problem) formulaOrder() ([]int, error) {
 
 // derive returns an outcome's values with those of the formulas in their places.
 func (p Problem) derive(x []float64, outcome Outcome) (f, g []float64, err error) {
-	values, derived := p.Measurements(outcome), p.derivedNames()
+	values := p.Measurements(outcome)
+	derived := p.derivedNames()
 	f, g = slices.Clone(outcome.F), slices.Clone(outcome.G)
 	for _, formula := range p.OrderedFormulas() {
 		inputs := make([]float64, len(formula.Reads()))
 		for k, name := range formula.Reads() {
 			var known bool
-			if inputs[k], known = values[name]; !known && err == nil {
+			inputs[k], known = values[name]
+			if !known && err == nil {
 				err = fmt.Errorf("output %q has no finite value", name)
 			}
 		}
 		value := math.NaN()
 		if err == nil {
-			if value = formula.Value(x, inputs); !finite(value) {
+			value = formula.Value(x, inputs)
+			if !finite(value) {
 				err = fmt.Errorf("the formula for %q has no value here, as after a division by zero", formula.Name())
 			}
 		}

@@ -114,7 +114,8 @@ func (g *Generation) Note(message string) {
 		if len(*notes) == maxNotes {
 			return
 		}
-		at, *notes = len(*notes), append(*notes, Note{Message: message})
+		at = len(*notes)
+		*notes = append(*notes, Note{Message: message})
 	}
 	(*notes)[at].Count++
 }

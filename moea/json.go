@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/paretogen/paretogen/internal/lists"
+	"github.com/paretogen/paretogen/moea/space"
 )
 
 type constraintJSON struct {
@@ -45,8 +46,8 @@ type problemJSON struct {
 	plainProblem
 	Variables []variableJSON
 	// Rules also holds the formulas, which hides that field.
-	Rules    []LostRule `json:",omitempty"`
-	Formulas *struct{}  `json:",omitempty"`
+	Rules    []space.LostRule `json:",omitempty"`
+	Formulas *struct{}        `json:",omitempty"`
 }
 
 type variableJSON struct {
@@ -56,37 +57,38 @@ type variableJSON struct {
 
 // A whenJSON is a Chosen, or else any other rule.
 type whenJSON struct {
-	Variable string    `json:",omitempty"`
-	Among    []string  `json:",omitempty"`
-	Rule     *LostRule `json:",omitempty"`
+	Variable string          `json:",omitempty"`
+	Among    []string        `json:",omitempty"`
+	Rule     *space.LostRule `json:",omitempty"`
 }
 
-// lose returns what JSON keeps of a rule: its name, and its verdicts on some designs.
-func lose(rule Rule, designs [][]float64) LostRule {
-	if lost, is := rule.(LostRule); is {
+// storedRule returns what JSON keeps of a rule: its name, and its verdicts on some designs.
+func storedRule(rule Rule, designs [][]float64) space.LostRule {
+	if lost, is := rule.(space.LostRule); is {
 		return lost
 	}
-	_, text := rule.(Textual)
-	return LostRule{Name: rule.String(), Text: text, BrokenBy: slices.DeleteFunc(slices.Clone(designs), rule.Holds)}
+	_, text := rule.(space.Textual)
+	return space.LostRule{Name: rule.String(), Text: text, BrokenBy: slices.DeleteFunc(slices.Clone(designs), rule.Holds)}
 }
 
 func (p Problem) forJSON(designs [][]float64) problemJSON {
 	out := problemJSON{plainProblem: plainProblem(p)}
 	for _, v := range p.Variables {
 		own := variableJSON{plainVariable: plainVariable(v)}
-		if chosen, is := v.When.(*Chosen); is {
-			own.When = &whenJSON{Variable: chosen.variable.Name, Among: chosen.choices}
+		if chosen, is := v.When.(*space.Chosen); is {
+			name, choices := chosen.Terms()
+			own.When = &whenJSON{Variable: name, Among: choices}
 		} else if v.When != nil {
-			own.When = &whenJSON{Rule: new(lose(v.When, designs))}
+			own.When = &whenJSON{Rule: new(storedRule(v.When, designs))}
 		}
 		out.Variables = append(out.Variables, own)
 	}
 	for _, rule := range p.Rules {
-		out.Rules = append(out.Rules, lose(rule, designs))
+		out.Rules = append(out.Rules, storedRule(rule, designs))
 	}
 	for _, f := range p.Formulas {
-		_, text := f.(Textual)
-		out.Rules = append(out.Rules, LostRule{Name: f.String(), Text: text, Output: f.Name()})
+		_, text := f.(space.Textual)
+		out.Rules = append(out.Rules, space.LostRule{Name: f.String(), Text: text, Output: f.Name()})
 	}
 	return out
 }
@@ -101,7 +103,7 @@ func (p Problem) Equal(other Problem) bool {
 	return bytes.Equal(own, others)
 }
 
-// UnmarshalJSON makes a [LostRule] of each rule and formula, since JSON holds no code. No search takes the problem until
+// UnmarshalJSON makes a [space.LostRule] of each rule and formula, since JSON holds no code. No search takes the problem until
 // they are put back: by formula.Revive if they were text, and otherwise by the caller.
 func (p *Problem) UnmarshalJSON(data []byte) error {
 	var in problemJSON

@@ -22,7 +22,7 @@ func (a *Archive) compareRepeat(s *Solution, key DesignKey) {
 	if a.problem.Noisy || s.Status != OK || s.Operator == ImportedOperator {
 		return
 	}
-	before := a.find(a.latest.get(key))
+	before := a.find(a.latest.Get(key))
 	if before == nil || before.Status != OK || before.Operator == ImportedOperator {
 		return
 	}
@@ -39,17 +39,17 @@ func (a *Archive) compareRepeat(s *Solution, key DesignKey) {
 // spent reports whether a design is not to be proposed: it is about to be
 // evaluated, or another evaluation would teach nothing. Under noise a repeat does.
 func (e *Engine) spent(key DesignKey, operator string) bool {
-	if !e.archive.problem.Noisy && operator != RepeatOperator || e.planned.has(key) {
+	if !e.archive.problem.Noisy && operator != RepeatOperator || e.planned.Has(key) {
 		return e.known(key)
 	}
-	latest := e.archive.find(e.archive.latest.get(key))
+	latest := e.archive.find(e.archive.latest.Get(key))
 	return latest != nil && latest.Status.Failure()
 }
 
 // unspent returns how many designs may still be proposed, at most.
 func (e *Engine) unspent() float64 {
 	if e.archive.problem.Noisy {
-		return e.archive.space.Size() - float64(e.planned.count())
+		return e.archive.space.Size() - float64(e.planned.Count())
 	}
-	return e.archive.space.Size() - float64(e.archive.latest.count())
+	return e.archive.space.Size() - float64(e.archive.latest.Count())
 }

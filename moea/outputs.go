@@ -53,7 +53,8 @@ func (p Problem) Reported(pointF, pointG []float64) (f, g []float64) {
 
 // ReportedSD is Reported for standard deviations, which have no sign.
 func (p Problem) ReportedSD(pointF, pointG []float64) (f, g []float64) {
-	f, targeted := slices.Clone(pointF), pointG[len(p.Constraints):]
+	f = slices.Clone(pointF)
+	targeted := pointG[len(p.Constraints):]
 	for i, o := range p.Objectives {
 		if o.Targeted {
 			f[i], targeted = targeted[0], targeted[1:]
@@ -103,7 +104,8 @@ func (p Problem) checkCounts(outcome Outcome) error {
 
 // Measurements returns by name the finite values of an outcome that no formula gave.
 func (p Problem) Measurements(outcome Outcome) map[string]float64 {
-	values, derived := map[string]float64{}, p.derivedNames()
+	values := map[string]float64{}
+	derived := p.derivedNames()
 	note := func(name string, value float64) {
 		if finite(value) && !derived[name] {
 			values[name] = value
@@ -154,8 +156,13 @@ func (p Problem) Complete(x []float64, outcome Outcome) (Outcome, error) {
 	if err == nil {
 		err = p.CheckOutcome(outcome)
 	}
-	if outcome.Partial = nil; err != nil {
-		outcome.F, outcome.G, outcome.Partial = nil, nil, p.Measurements(outcome)
+	outcome.Partial = nil
+	if err != nil {
+		outcome.F = nil
+		outcome.G = nil
+		outcome.Partial = p.Measurements(outcome)
 	}
 	return outcome, err
 }
+
+func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }

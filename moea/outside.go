@@ -1,54 +1,27 @@
 package moea
 
 import (
-	"fmt"
 	"math"
-	"slices"
 
 	"github.com/paretogen/paretogen/internal/lists"
 )
 
-// farthestOutside is how many widths of its range a value may lie from it. Beyond that, it teaches nothing, and its units are in doubt.
-const farthestOutside = 100
-
-func tooFar(u float64) bool { return !(math.Abs(u-0.5) <= farthestOutside) }
-
-// checkImported is Check for a design with results from elsewhere. It allows the values that the models have a place for.
-func (p Problem) checkImported(x []float64) error {
-	if err := p.Check(x); err == nil || len(x) != len(p.Variables) {
-		return err
-	}
-	for j, v := range p.Variables {
-		switch err := v.Check(x[j]); {
-		case err == nil || p.excuses(x, j) || v.Kind == Categorical && x[j] == DroppedChoice:
-		case v.Kind == Categorical || !finite(x[j]) || v.Kind == Integer && v.Values == nil && x[j] != math.Trunc(x[j]):
-			return err
-		case tooFar(v.Place(x[j])):
-			return fmt.Errorf("%w, too far to learn from", err)
-		}
-	}
-	return nil
-}
-
 // addOutside lets the models learn from a design that the problem does not allow, unless it is too far.
 func (a *Archive) addOutside(s *Solution) {
 	a.excluded = insertID(a.excluded, s.ID)
-	u, off := make([]float64, len(s.X)), make([]float64, len(s.X))
-	for j, v := range a.problem.Variables {
-		if u[j] = v.Place(s.X[j]); v.Levels() == 1 && !v.Absent(s.X) {
-			off[j] = s.X[j] - v.Min
-		}
-	}
-	if a.space.centreAbsent(u, s.X); slices.ContainsFunc(u, tooFar) {
+	u, offsets := a.space.EncodeOutside(s.X)
+	if u == nil {
 		return
 	}
-	if p := a.addPoint(s, u); p != nil {
-		if p.Outside, p.Violation = true, math.Inf(1); slices.ContainsFunc(off, func(by float64) bool { return by != 0 }) {
-			p.Off = off
-		}
-		if s.Status == OK {
-			a.outside++
-		}
+	p := a.addPoint(s, u)
+	if p == nil {
+		return
+	}
+	p.Outside = true
+	p.Off = offsets
+	p.Violation = math.Inf(1)
+	if s.Status == OK {
+		a.outside++
 	}
 }
 

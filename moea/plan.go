@@ -13,7 +13,7 @@ type plan struct {
 // planOf returns the plan of a trial whose design has the right length.
 func (e *Engine) planOf(trial Trial) plan {
 	p := plan{Trial: trial, u: e.designs.Take(len(trial.X))}
-	p.key = e.archive.space.locate(p.u, trial.X)
+	p.key = e.archive.space.Locate(p.u, trial.X)
 	return p
 }
 
@@ -39,7 +39,8 @@ func (l *pendingPlans) position(id int) (at int, found bool) {
 	if n == 0 || id > l.plans[n-1].ID {
 		return n, false
 	}
-	if at = n - 1 - (l.plans[n-1].ID - id); at >= 0 && at < n && l.plans[at].ID == id {
+	at = n - 1 - (l.plans[n-1].ID - id)
+	if at >= 0 && at < n && l.plans[at].ID == id {
 		return at, true
 	}
 	return slices.BinarySearchFunc(l.plans, id, func(p plan, id int) int { return p.ID - id })

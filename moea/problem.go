@@ -1,7 +1,6 @@
 package moea
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"strings"
@@ -117,50 +116,6 @@ func (p Problem) Violation(g []float64) float64 {
 	return total
 }
 
-// Check returns an error, naming the variable, mixture or rule, unless x is a design of the problem.
-func (p Problem) Check(x []float64) error {
-	if len(x) != len(p.Variables) {
-		return fmt.Errorf("the design has %d values for %d variables", len(x), len(p.Variables))
-	}
-	for i, value := range x {
-		v := &p.Variables[i]
-		if v.Kind == Continuous && v.Step == 0 && v.Values == nil && value >= v.Min && value <= v.Max {
-			continue // the usual case needs no copy of the variable
-		}
-		if err := v.Check(value); err != nil && !p.excuses(x, i) {
-			return err
-		}
-	}
-	return p.checkTogether(x)
-}
-
-// excuses reports whether variable j is absent from x, so that any number will do for it.
-func (p Problem) excuses(x []float64, j int) bool {
-	v := &p.Variables[j]
-	return v.When != nil && finite(x[j]) && (v.Kind != Categorical || x[j] == DroppedChoice) && v.Absent(x)
-}
-
-// A ProblemError locates a fault in a problem's definition.
-type ProblemError struct {
-	List   string // "variables", "objectives", "constraints", "formulas", "mixtures" or "rules"
-	Index  int    // the position in that list, or -1 for the list as a whole
-	Name   string // the entry's name, if it has one
-	Field  string // the key in a study file, such as "name" or "min"
-	Reason string // the fault, with the value and the fix
-}
-
-func (e *ProblemError) Error() string {
-	kind := strings.TrimSuffix(e.List, "s")
-	switch {
-	case e.Index < 0:
-		return e.Reason
-	case e.Name == "":
-		return fmt.Sprintf("%s %d: %s", kind, e.Index+1, e.Reason)
-	default:
-		return fmt.Sprintf("%s %q: %s", kind, e.Name, e.Reason)
-	}
-}
-
 // Validate returns a *ProblemError for the first fault in the definition.
 func (p Problem) Validate() error {
 	if len(p.Variables) == 0 {
@@ -175,7 +130,8 @@ func (p Problem) Validate() error {
 		case strings.TrimSpace(name) == "":
 			field, why = "name", "the name is empty; give one"
 		case other != "" && (other != "objectives" || list != "constraints"):
-			field, why = "name", fmt.Sprintf("the name is already used in %s; rename one of them", other)
+			field = "name"
+			why = fmt.Sprintf("the name is already used in %s; rename one of them", other)
 		}
 		listOf[name] = list
 		if why == "" {
@@ -184,7 +140,7 @@ func (p Problem) Validate() error {
 		return &ProblemError{List: list, Index: index, Name: name, Field: field, Reason: why}
 	}
 	for i, v := range p.Variables {
-		field, why := v.fault()
+		field, why := v.Fault()
 		if err := entry("variables", i, v.Name, field, why); err != nil {
 			return err
 		}
@@ -207,7 +163,7 @@ func (p Problem) Validate() error {
 	if _, err := p.formulaOrder(); err != nil {
 		return err
 	}
-	return cmp.Or(p.validateTogether(), p.validateConditions())
+	return p.Domain().Validate()
 }
 
 func (c Constraint) fault() (field, why string) {

@@ -40,12 +40,16 @@ func (p *Point) Output(i int) float64 {
 
 // Knee returns the size from which an output of some points is measured by ratios, or 0 if it is not.
 func Knee(points []*Point, output int, log Log) float64 {
-	least, positive, negative := math.Inf(1), 0, 0
+	least := math.Inf(1)
+	positive := 0
+	negative := 0
 	for _, p := range points {
 		if v := p.Output(output); v > 0 {
-			least, positive = min(least, v), positive+1
+			least = min(least, v)
+			positive = positive + 1
 		} else if v < 0 {
-			least, negative = min(least, -v), negative+1
+			least = min(least, -v)
+			negative = negative + 1
 		}
 	}
 	switch oneSign := max(positive, negative) == len(points); {

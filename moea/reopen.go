@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/paretogen/paretogen/moea/internal/hashing"
 	"github.com/paretogen/paretogen/moea/record"
 )
 
@@ -27,12 +28,12 @@ func (e driven) Reopen(solutions []Solution) error {
 	}
 	var ids []int
 	var plans []plan
-	var taken keySet
+	var taken hashing.Set
 	for _, s := range solutions {
 		ids = append(ids, s.ID)
 		// A design's retries, and any test of it, go with its first call.
-		if p := e.planOf(s.Trial); !taken.has(p.key) && s.Operator != record.RecheckOperator && e.config.Problem.Check(s.X) == nil {
-			taken.add(p.key)
+		if p := e.planOf(s.Trial); !taken.Has(p.key) && s.Operator != record.RecheckOperator && e.config.Problem.Check(s.X) == nil {
+			taken.Add(p.key)
 			plans = append(plans, p)
 		}
 	}
@@ -43,7 +44,7 @@ func (e driven) Reopen(solutions []Solution) error {
 		}
 	}
 	e.archive.remove(ids)
-	e.queue = slices.DeleteFunc(e.queue, func(p plan) bool { return taken.has(p.key) })
+	e.queue = slices.DeleteFunc(e.queue, func(p plan) bool { return taken.Has(p.key) })
 	for i := range plans {
 		e.await(&plans[i])
 	}
@@ -54,7 +55,7 @@ func (e driven) Reopen(solutions []Solution) error {
 // await makes a trial that already has its ID pending. Its result will compete for survival.
 func (e *Engine) await(p *plan) {
 	e.pending.add(p)
-	e.planned.add(p.key)
+	e.planned.Add(p.key)
 	e.state.Population = slices.DeleteFunc(e.state.Population, func(id int) bool { return id == p.ID })
 	if at, fresh := slices.BinarySearch(e.state.Fresh, p.ID); !fresh {
 		e.state.Fresh = slices.Insert(e.state.Fresh, at, p.ID)
@@ -76,7 +77,8 @@ func (e driven) Control() (x []float64, found bool) {
 			return a.find(p.ID).X, true
 		}
 		if !found {
-			x, found = a.find(p.ID).X, true
+			x = a.find(p.ID).X
+			found = true
 		}
 	}
 	return x, found
@@ -84,7 +86,7 @@ func (e driven) Control() (x []float64, found bool) {
 
 func (e driven) IssueTest(trial Trial) (Trial, error) {
 	p := e.planOf(trial)
-	e.planned.add(p.key)
+	e.planned.Add(p.key)
 	return e.issue(&p), e.checkpoint()
 }
 
@@ -95,7 +97,7 @@ func (e driven) CancelTests() error {
 			continue
 		}
 		p := e.pending.find(trial.ID)
-		e.planned.remove(p.key)
+		e.planned.Remove(p.key)
 		e.pending.settle(p)
 		same := func(id int) bool { return id == trial.ID }
 		e.unclaimed = slices.DeleteFunc(e.unclaimed, same)

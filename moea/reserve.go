@@ -13,7 +13,7 @@ func (e *Engine) reserve() {
 	a.solutions = make([]Solution, 0, n)
 	a.points = make([]*Point, 0, n)
 	a.pointSlab.Reserve(n)
-	a.latest.reserve(n)
+	a.latest.Reserve(n)
 	variables := a.space.Dim()
 	e.designs.Reserve(min(2*n*variables, reservedValues))
 	e.offspring = newCandidateBuffer(min(e.config.Batch, reservedEvaluations, reservedValues/variables)+spareCandidates, variables)

@@ -35,7 +35,7 @@ func (e driven) Judge(s *Solution, id int, report *Report) error { return e.judg
 func (e driven) Save(s *Solution) error                          { return e.save(s) }
 func (e driven) Admit(s *Solution) error                         { return e.admit(s) }
 func (e driven) Score(s *Solution) (runner.Score, bool)          { return e.archive.score(s) }
-func (e driven) Latest(x []float64) int                          { return e.archive.latest.get(e.keyOf(x)) }
+func (e driven) Latest(x []float64) int                          { return e.archive.latest.Get(e.keyOf(x)) }
 func (e driven) Exhausted() bool                                 { return e.unspent() <= 0 }
 
 func (e driven) State() runner.State {

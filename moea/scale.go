@@ -44,7 +44,8 @@ func (s Scale) Over(values [][]float64) Scale {
 	s.Ideal, s.Nadir = slices.Clone(values[0]), slices.Clone(values[0])
 	for _, f := range values {
 		for i, v := range f {
-			s.Ideal[i], s.Nadir[i] = min(s.Ideal[i], v), max(s.Nadir[i], v)
+			s.Ideal[i] = min(s.Ideal[i], v)
+			s.Nadir[i] = max(s.Nadir[i], v)
 		}
 	}
 	return s

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 )
 
@@ -26,10 +25,11 @@ func (k KnownDesign) evaluated() bool { return k.F != nil || k.G != nil }
 
 // Check returns an error, naming the variable or output, unless a run of the problem can start from k.
 func (k KnownDesign) Check(problem Problem) error {
-	if k.X = problem.Align(k.X); !k.evaluated() {
+	k.X = problem.Align(k.X)
+	if !k.evaluated() {
 		return problem.Check(k.X)
 	}
-	if err := problem.checkImported(k.X); err != nil {
+	if err := problem.Domain().CheckImported(k.X); err != nil {
 		return err
 	}
 	if outcome, err := problem.Complete(k.X, Outcome{F: k.F, G: k.G}); len(outcome.Partial) == 0 {
@@ -53,12 +53,14 @@ func (e *Engine) importStart() error {
 	if !slices.ContainsFunc(e.config.Start, KnownDesign.evaluated) {
 		return nil
 	}
-	problem, held := e.config.Problem, map[DesignKey][]map[string]float64{}
+	problem := e.config.Problem
+	held := map[DesignKey][]map[string]float64{}
 	keyOf := func(x []float64) DesignKey {
-		if x = problem.Align(x); len(x) == len(problem.Variables) {
-			e.archive.space.dropAbsent(x)
+		x = problem.Align(x)
+		if len(x) == len(problem.Variables) {
+			e.archive.space.DropAbsent(x)
 		}
-		return exactKey(x)
+		return ExactKey(x)
 	}
 	for _, s := range slices.Concat(e.archive.solutions, e.aside) {
 		if s.Status == OK || s.Partial != nil {
@@ -67,7 +69,8 @@ func (e *Engine) importStart() error {
 	}
 	for _, known := range e.config.Start {
 		known.X = e.config.Problem.Align(known.X)
-		key, outcome := keyOf(known.X), Outcome{F: known.F, G: known.G, Extra: known.Extra}
+		key := keyOf(known.X)
+		outcome := Outcome{F: known.F, G: known.G, Extra: known.Extra}
 		values := problem.Measurements(outcome)
 		same := func(other map[string]float64) bool { return maps.Equal(other, values) }
 		if !known.evaluated() {
@@ -96,16 +99,6 @@ func (e *Engine) importStart() error {
 		}
 	}
 	return nil
-}
-
-// exactKey identifies a design by its values, which unlike its place in the unit box may lie anywhere.
-func exactKey(x []float64) DesignKey {
-	key := DesignKey{1, 2}
-	for _, v := range x {
-		bits := math.Float64bits(v + 0) // adding zero turns -0 into 0
-		key = DesignKey{scramble(key.first ^ bits), scramble(key.second + bits)}
-	}
-	return key
 }
 
 // addStart adds the known designs that await evaluation, as they were given but for rounding error.

@@ -25,7 +25,7 @@ func TestRoundedSharesWithStepsAddUp(t *testing.T) {
 			x = append(x, float64(hundredths)/100)
 			problem.Variables = append(problem.Variables, moea.Variable{Name: name, Max: 1, Step: rapid.SampledFrom([]float64{0.01, 0.01, 0.001, 0}).Draw(t, "step")})
 		}
-		design, scaled := problem.Unround(x)
+		design, scaled := problem.Domain().Unround(x)
 		if err := problem.Check(design); err != nil || !scaled {
 			t.Fatalf("%v became %v: %v", x, design, err)
 		}

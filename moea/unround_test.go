@@ -26,7 +26,7 @@ func TestUnround(t *testing.T) {
 		{[]float64{33, 33, 32, 1}, "[33.000 33.000 32.000 1.000] false"},    // d is between its steps
 	} {
 		given := slices.Clone(c.x)
-		design, scaled := problem.Unround(given)
+		design, scaled := problem.Domain().Unround(given)
 		if got := fmt.Sprintf("%.3f %t", design, scaled); got != c.want || !slices.Equal(given, c.x) {
 			t.Errorf("%v: got %s and left %v, want %s", c.x, got, given, c.want)
 		}

@@ -136,7 +136,7 @@ func (c *compiler) variable(name string) *term {
 	switch j := c.column(name); {
 	case j >= 0:
 		t := &term{op: "variable", kind: number, column: j, when: c.variables[j].When}
-		if c.variables[j].Kind == moea.Categorical {
+		if !c.variables[j].Ordered() {
 			t.kind = choice
 		}
 		if when, counted := t.when.(*condition); counted {

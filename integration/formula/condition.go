@@ -7,6 +7,7 @@ import (
 
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/moea/space"
 )
 
 // A condition says where a variable is present. Unlike a Rule, it is false where it is undecided.
@@ -78,7 +79,7 @@ func setWhen(variables []moea.Variable, when map[string]string, strict bool) err
 
 // Storable reports whether a rule is wholly given by its text.
 func Storable(rule moea.Rule) bool {
-	_, chosen := rule.(*moea.Chosen)
-	_, text := rule.(moea.Textual)
+	_, chosen := rule.(*space.Chosen)
+	_, text := rule.(space.Textual)
 	return chosen || text
 }

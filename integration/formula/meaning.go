@@ -136,7 +136,7 @@ func (c *compiler) canBeNegative(t *term) bool {
 	for range 200 {
 		for _, j := range columns {
 			v, at := c.variables[j], min(max(3*rng.Float64()-1, 0), 1)
-			if x[j] = v.Min + at*(v.Max-v.Min); v.Kind == moea.Categorical {
+			if x[j] = v.Min + at*(v.Max-v.Min); !v.Ordered() {
 				x[j] = math.Round(at * (v.Levels() - 1))
 			}
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/paretogen/paretogen/integration/formula"
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/moea/space"
 )
 
 var typed = []moea.Variable{
@@ -108,7 +109,7 @@ func TestAStoredRuleKeepsItsReading(t *testing.T) {
 
 // restored reads a rule as a run file does.
 func restored(text string) (moea.Rule, error) {
-	p, err := formula.Revive(moea.Problem{Variables: typed, Objectives: []moea.Objective{moea.Minimize("f")}, Rules: []moea.Rule{moea.LostRule{Name: text, Text: true}}})
+	p, err := formula.Revive(moea.Problem{Variables: typed, Objectives: []moea.Objective{moea.Minimize("f")}, Rules: []moea.Rule{space.LostRule{Name: text, Text: true}}})
 	if err != nil {
 		return nil, err
 	}

@@ -5,12 +5,13 @@ import (
 	"slices"
 
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/moea/space"
 )
 
-// Textual implements moea.Textual.
+// Textual implements space.Textual.
 func (*Rule) Textual() {}
 
-// Textual implements moea.Textual.
+// Textual implements space.Textual.
 func (*Output) Textual() {}
 
 func (*condition) Textual() {}
@@ -20,7 +21,7 @@ func Revive(p moea.Problem) (moea.Problem, error) {
 	when, rules := map[string]string{}, p.Rules
 	p.Variables, p.Formulas, p.Rules = slices.Clone(p.Variables), slices.Clip(p.Formulas), nil
 	for j, v := range p.Variables {
-		if lost, _ := v.When.(moea.LostRule); lost.Text || v.When != nil && Storable(v.When) {
+		if lost, _ := v.When.(space.LostRule); lost.Text || v.When != nil && Storable(v.When) {
 			when[v.Name], p.Variables[j].When = v.When.String(), nil
 		}
 	}
@@ -30,7 +31,7 @@ func Revive(p moea.Problem) (moea.Problem, error) {
 	outputs := p.OutputNames()
 	for _, rule := range rules {
 		var err error
-		lost, _ := rule.(moea.LostRule)
+		lost, _ := rule.(space.LostRule)
 		if lost.Text && lost.Output != "" {
 			var output *Output
 			output, err = restoreOutput(lost.Output, lost.Name, p.Variables, outputs)

@@ -146,7 +146,7 @@ func (t *telling) plan(results []Result) error {
 // unround returns a told design with the digits that its mixtures need: those that
 // a spreadsheet cut from a design of the run, or else by scaling the shares.
 func (t *telling) unround(x []float64, e *entry) (_ []float64, scaled bool) {
-	design, scaled := t.problem.Unround(x)
+	design, scaled := t.problem.Domain().Unround(x)
 	if !scaled {
 		return x, false
 	}

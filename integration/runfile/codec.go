@@ -14,6 +14,7 @@ import (
 
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/moea/space"
 )
 
 // A codec turns a problem's trials and solutions into their stored form and
@@ -48,7 +49,7 @@ func newCodec(p moea.Problem) *codec {
 	c := &codec{problem: p, design: newLayout(p.VariableNames()), objectives: newLayout(p.ObjectiveNames()), constraints: newLayout(p.ConstraintNames())}
 	c.pending = map[int]encodedDesign{}
 	for i, v := range p.Variables {
-		c.design[i].whole, c.design[i].choices = v.Kind == moea.Integer, v.Choices
+		c.design[i].whole, c.design[i].choices = v.Whole(), v.Choices
 	}
 	return c
 }
@@ -79,7 +80,7 @@ func (l layout) check(values []float64) error {
 		switch m := &l[i]; {
 		case math.IsNaN(x) || math.IsInf(x, 0):
 			return fmt.Errorf("%q is %v", m.name, x)
-		case len(m.choices) > 0 && (x < moea.DroppedChoice || x >= float64(len(m.choices)) || x != math.Trunc(x)):
+		case len(m.choices) > 0 && (x < space.DroppedChoice || x >= float64(len(m.choices)) || x != math.Trunc(x)):
 			return fmt.Errorf("%q has no choice number %v", m.name, x)
 		}
 	}
@@ -99,7 +100,7 @@ func (l layout) appendObject(dst []byte, values []float64) ([]byte, error) {
 		}
 		dst = append(dst, m.key...)
 		switch {
-		case len(m.choices) > 0 && x == moea.DroppedChoice:
+		case len(m.choices) > 0 && x == space.DroppedChoice:
 			dst = append(dst, "null"...)
 		case len(m.choices) > 0:
 			dst = appendString(dst, m.choices[int(x)])
@@ -129,7 +130,7 @@ func (l layout) decode(text []byte) ([]float64, error) {
 		} else if len(m.choices) == 0 {
 			values[i], ok = object[m.name].(float64)
 		} else if value, named := object[m.name]; named && value == nil {
-			values[i], ok = moea.DroppedChoice, true
+			values[i], ok = space.DroppedChoice, true
 		}
 		if !ok {
 			return nil, fmt.Errorf("%q has no usable value", m.name)

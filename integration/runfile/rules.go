@@ -6,6 +6,7 @@ import (
 
 	"github.com/paretogen/paretogen/integration/internal/problemjson"
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/moea/space"
 )
 
 // withVerdicts returns the problem as a file keeps it: each function is replaced by what it makes of the designs.
@@ -13,7 +14,7 @@ func withVerdicts(p moea.Problem, designs [][]float64) moea.Problem {
 	p.Rules = slices.Clone(p.Rules)
 	for i, rule := range p.Rules {
 		if !problemjson.IsFormula(rule) {
-			p.Rules[i] = moea.LostRule{Name: rule.String(), BrokenBy: slices.DeleteFunc(slices.Clone(designs), rule.Holds)}
+			p.Rules[i] = space.LostRule{Name: rule.String(), BrokenBy: slices.DeleteFunc(slices.Clone(designs), rule.Holds)}
 		}
 	}
 	return p

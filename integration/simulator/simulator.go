@@ -282,7 +282,7 @@ func (e *Evaluator) inputLine(id int, x []float64) []byte {
 			continue
 		}
 		write(v.Name, ':')
-		if v.Kind == moea.Continuous {
+		if v.Ordered() && !v.Whole() {
 			line.WriteString(realText(x[i]) + ",")
 		} else {
 			write(v.Value(x[i]), ',')

@@ -60,7 +60,7 @@ func (p *placeholder) parse(match string, names []string, variables []moea.Varia
 	}
 	name := strings.Trim(match, "{} \t")
 	if p.column = slices.Index(names, name); p.column >= 0 { // a name may itself hold a colon
-		if p.variable = variables[p.column]; p.variable.Kind == moea.Integer {
+		if p.variable = variables[p.column]; p.variable.Whole() {
 			p.format.verb = 'd'
 		}
 		return nil
@@ -74,13 +74,13 @@ func (p *placeholder) parse(match string, names []string, variables []moea.Varia
 	if p.column = slices.Index(names, name); p.column < 0 {
 		return errors.New("names no variable; " + suggest.Fix(name, names))
 	}
-	if p.variable = variables[p.column]; p.variable.Kind == moea.Categorical {
+	if p.variable = variables[p.column]; !p.variable.Ordered() {
 		return errors.New("gives a format to a choice, which is written as it is; remove the format")
 	}
 	if p.format, err = parseFormat(given); err != nil {
 		return err
 	}
-	switch whole := p.variable.Kind == moea.Integer; {
+	switch whole := p.variable.Whole(); {
 	case p.format.verb == 'd' && !whole:
 		return errors.New("writes a real variable as a whole number; make it an integer, or give a format such as .0f or .6e")
 	case p.format.verb != 'd' && (name == idName || name == seedName):
@@ -100,7 +100,7 @@ func roundingOf(problem moea.Problem, templates []*template) (rounding, error) {
 	r, first := rounding{problem, map[int]format{}}, map[int]placeholder{}
 	for _, t := range templates {
 		for _, p := range t.placeholders {
-			if p.column < 0 || p.column >= len(problem.Variables) || p.variable.Kind == moea.Categorical || p.format.verb == 'd' {
+			if p.column < 0 || p.column >= len(problem.Variables) || !p.variable.Ordered() || p.format.verb == 'd' {
 				continue
 			}
 			switch earlier := first[p.column]; {
@@ -129,7 +129,7 @@ func (t *template) fill(values []float64) []byte {
 		switch {
 		case p.column < 0:
 			filled = append(filled, "{{"...)
-		case p.variable.Kind == moea.Categorical:
+		case !p.variable.Ordered():
 			filled = append(filled, p.variable.Choices[int(values[p.column])]...)
 		default:
 			filled = append(filled, p.format.text(values[p.column])...)

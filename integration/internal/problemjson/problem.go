@@ -78,7 +78,7 @@ func Encode(p moea.Problem) string {
 		if v.When != nil {
 			s.When = v.When.String()
 		}
-		if v.Kind != moea.Categorical {
+		if v.Ordered() {
 			s.Min, s.Max = &v.Min, &v.Max
 		}
 		stored.Variables = append(stored.Variables, s)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/paretogen/paretogen/integration/formula"
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/moea/space"
 )
 
 type (
@@ -36,7 +37,7 @@ func (s *storedProblem) encodeRules(p moea.Problem) {
 		if IsFormula(rule) {
 			s.Rules = append(s.Rules, storedRule{Formula: rule.String()})
 		} else {
-			lost, _ := rule.(moea.LostRule)
+			lost, _ := rule.(space.LostRule)
 			s.Rules = append(s.Rules, storedRule{Function: rule.String(), BrokenBy: lost.BrokenBy})
 		}
 	}
@@ -49,17 +50,17 @@ func (s *storedProblem) withRules(p moea.Problem) (moea.Problem, error) {
 	}
 	for j, v := range s.Variables {
 		if v.When != "" {
-			p.Variables[j].When = moea.LostRule{Name: v.When, Text: true}
+			p.Variables[j].When = space.LostRule{Name: v.When, Text: true}
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Formulas)) {
-		p.Rules = append(p.Rules, moea.LostRule{Name: s.Formulas[name], Text: true, Output: name})
+		p.Rules = append(p.Rules, space.LostRule{Name: s.Formulas[name], Text: true, Output: name})
 	}
 	for _, m := range s.Mixtures {
 		p.Mixtures = append(p.Mixtures, moea.Mixture(m))
 	}
 	for _, r := range s.Rules {
-		p.Rules = append(p.Rules, moea.LostRule{Name: cmp.Or(r.Formula, r.Function), Text: r.Formula != "", BrokenBy: r.BrokenBy})
+		p.Rules = append(p.Rules, space.LostRule{Name: cmp.Or(r.Formula, r.Function), Text: r.Formula != "", BrokenBy: r.BrokenBy})
 	}
 	return formula.Revive(p)
 }

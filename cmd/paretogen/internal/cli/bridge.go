@@ -66,11 +66,11 @@ func (b *bridge) design(x []float64) ([]float64, error) {
 	design := make([]float64, len(b.variables))
 	for k, v := range b.study.Problem.Variables {
 		own := b.run.Variables[b.variables[k]]
-		if design[k] = x[b.variables[k]]; v.Kind != moea.Categorical && own.Kind != moea.Categorical {
+		if design[k] = x[b.variables[k]]; v.Ordered() && own.Ordered() {
 			continue
 		}
 		text := fmt.Sprint(own.Value(design[k]))
-		if v.Kind != moea.Categorical {
+		if v.Ordered() {
 			var err error
 			if design[k], err = strconv.ParseFloat(text, 64); err != nil {
 				return nil, fmt.Errorf("variable %q: %q is not a number", v.Name, text)
@@ -93,7 +93,7 @@ func (b *bridge) runDesign(x, design []float64) []float64 {
 	}
 	x = slices.Clone(x)
 	for k, v := range b.study.Problem.Variables {
-		if j := b.variables[k]; v.Kind != moea.Categorical && b.run.Variables[j].Kind != moea.Categorical {
+		if j := b.variables[k]; v.Ordered() && b.run.Variables[j].Ordered() {
 			x[j] = design[k]
 		}
 	}

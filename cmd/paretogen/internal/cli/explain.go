@@ -101,7 +101,7 @@ func writeExplanation(c *console, archive *moea.Archive, report *explain.Report)
 		if k == 0 {
 			say(w, "At least 8 in 10 of the front's %d designs have:", report.Front)
 		}
-		if v := s.Variable; v.Kind == moea.Categorical {
+		if v := s.Variable; !v.Ordered() {
 			say(w, "  %s = %s", v.Name, v.Value(s.Low))
 		} else if low, high := table.Setting(v, s.Low), table.Setting(v, s.High); low == high {
 			say(w, "  %s = %s", v.Name, low)

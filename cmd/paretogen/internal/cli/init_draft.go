@@ -100,7 +100,7 @@ func (f *draftFlags) settle(layout *results.Layout) {
 	names := results.Names(layout.Problem)
 	typed := splitNames(slices.Concat(f.reals, f.integers), names)
 	for k, v := range layout.Problem.Variables {
-		if v.Kind != moea.Categorical && placeOf(v.Name, typed) < 0 {
+		if v.Ordered() && placeOf(v.Name, typed) < 0 {
 			if v.Kind, v.Step = moea.Continuous, layout.Resolution(k); v.Step > 0 {
 				v.Min, v.Max = results.Typed(v.Min), results.Typed(v.Max)
 			}
@@ -184,7 +184,7 @@ func remarkOn(column results.Column) string {
 }
 
 func variableKeys(v moea.Variable) string {
-	if v.Kind == moea.Categorical {
+	if !v.Ordered() {
 		choices := make([]string, len(v.Choices))
 		for i, choice := range v.Choices {
 			choices[i] = yamlText(choice)
@@ -192,7 +192,7 @@ func variableKeys(v moea.Variable) string {
 		return "choices: [" + strings.Join(choices, ", ") + "]"
 	}
 	keys := fmt.Sprintf("min: %s, max: %s", yamlNumber(v.Min), yamlNumber(v.Max))
-	if v.Kind == moea.Integer {
+	if v.Whole() {
 		keys = "type: int, " + keys
 	}
 	if v.Step > 0 {

@@ -29,7 +29,7 @@ func describeColumns(layout *results.Layout) (t table.Table, integers, extras bo
 				column.Role = "condition"
 			}
 			kind, values = describeVariable(p.Variables[k])
-			integers = integers || p.Variables[k].Kind == moea.Integer
+			integers = integers || p.Variables[k].Whole()
 		}
 		if k := slices.IndexFunc(p.Objectives, func(o moea.Objective) bool { return o.Name == column.Name }); k >= 0 {
 			kind = goalOf(p.Objectives[k])
@@ -69,11 +69,11 @@ func reportColumns(c *console, layout *results.Layout, inferred bool) error {
 }
 
 func describeVariable(v moea.Variable) (kind, values string) {
-	kind = "real"
-	switch v.Kind {
-	case moea.Categorical:
+	if !v.Ordered() {
 		return counted(len(v.Choices), "choice"), listed(v.Choices)
-	case moea.Integer:
+	}
+	kind = "real"
+	if v.Whole() {
 		kind = "integer"
 	}
 	if v.Min == v.Max {

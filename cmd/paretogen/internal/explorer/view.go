@@ -194,10 +194,8 @@ func newView(ctx context.Context, run Run, version int) (*view, error) {
 // describe fills in what needs no ranking of the designs.
 func (v *view) describe(run Run) {
 	for _, x := range run.Archive.Problem().Variables {
-		if x.Kind == moea.Categorical {
-			x.Min, x.Max = 0, float64(len(x.Choices)-1)
-		}
-		v.Variables = append(v.Variables, variable{x.Name, x.Min, x.Max, x.Log, x.Kind == moea.Integer, x.Choices, x.Values, x.Step, x.Given && x.Levels() > 1, x.When != nil})
+		lower, upper := x.Bounds()
+		v.Variables = append(v.Variables, variable{x.Name, lower, upper, x.Log, x.Whole(), x.Choices, x.Values, x.Step, x.Given && x.Levels() > 1, x.When != nil})
 	}
 	v.improving, v.Trend = status.Improvement(v.archive)
 	v.Pending, v.Aside, v.ByHand = []design{}, []int{}, status.ByHand(run.Stored)

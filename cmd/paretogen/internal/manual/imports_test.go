@@ -109,6 +109,7 @@ func TestImportsFollowTheCodeMap(t *testing.T) {
 
 func TestImportsWithinMoeaPointDownwards(t *testing.T) {
 	mayImport := map[string][]string{
+		"moea/space":  {"moea/internal/hashing"},
 		"moea/record": nil,
 		"moea/runner": {"moea/record", "moea/pareto"},
 	}
@@ -143,7 +144,7 @@ func TestPackagesAreDocumented(t *testing.T) {
 		if !within(name, "examples", "bench") && !strings.Contains(codeMap, "`"+name+"`") {
 			t.Errorf("CONTRIBUTING.md lacks %s", name)
 		}
-		private := p.Name == "main" || within(name, "internal", "cmd", "integration/internal")
+		private := p.Name == "main" || within(name, "internal", "cmd", "integration/internal", "moea/internal")
 		if !private && !hasCheckedExample(p) {
 			t.Errorf("%s has no Example with an output", name)
 		}

@@ -23,7 +23,7 @@ func (l *Layout) Resolution(variable int) float64 {
 			decimals = max(decimals, len(fraction))
 		}
 	}
-	if v.Kind == moea.Categorical || v.Min == v.Max || decimals > finestStep || max(-v.Min, v.Max) > maxCount {
+	if !v.Ordered() || v.Min == v.Max || decimals > finestStep || max(-v.Min, v.Max) > maxCount {
 		return 0
 	}
 	return math.Pow10(-decimals)

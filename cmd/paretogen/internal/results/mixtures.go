@@ -25,7 +25,7 @@ const (
 func (l *Layout) InferMixtures() {
 	search := mixtureSearch{designs: l.standingDesigns()}
 	for k, v := range l.Problem.Variables {
-		if v.Kind != moea.Categorical && !v.Given && v.When == nil && v.Min >= 0 && v.Min < v.Max {
+		if v.Ordered() && !v.Given && v.When == nil && v.Min >= 0 && v.Min < v.Max {
 			search.columns = append(search.columns, newShareColumn(k, search.designs))
 		}
 	}
@@ -72,16 +72,16 @@ func (l *Layout) adopt(sum steadySum, designs [][]float64) bool {
 		open.Variables[k].Min, open.Variables[k].Max = 0, max(sum.total, p.Variables[k].Max)
 	}
 	for _, x := range designs {
-		if scaled, _ := p.Unround(x); p.Check(scaled) == nil {
+		if scaled, _ := p.Domain().Unround(x); p.Check(scaled) == nil {
 			continue
 		}
 		// The bounds are those of the rounded shares, which scaling may pass.
-		scaled, _ := open.Unround(x)
+		scaled, _ := open.Domain().Unround(x)
 		for _, k := range sum.variables {
 			v := &p.Variables[k]
 			v.Min, v.Max = min(v.Min, scaled[k]), max(v.Max, scaled[k])
 		}
-		if scaled, _ := p.Unround(x); p.Check(scaled) != nil {
+		if scaled, _ := p.Domain().Unround(x); p.Check(scaled) != nil {
 			return false
 		}
 	}

@@ -18,6 +18,6 @@ func NamedDesign(problem moea.Problem, values map[string]float64) (x []float64, 
 			lacking = append(lacking, v.Name)
 		}
 	}
-	x, _ = problem.Unround(problem.Align(x))
+	x, _ = problem.Domain().Unround(problem.Align(x))
 	return x, lacking
 }

@@ -71,7 +71,7 @@ func (l *Layout) Read() (Rows, error) {
 		} else if err != nil {
 			return Rows{}, err
 		}
-		if x, scaled := l.Problem.Unround(s.X); scaled {
+		if x, scaled := l.Problem.Domain().Unround(s.X); scaled {
 			s.X, rows.Scaled = x, append(rows.Scaled, line)
 		}
 		if l.complete(&s); s.Status == moea.Incomplete {
@@ -288,7 +288,7 @@ func (l *Layout) measurements(i int) map[string]float64 {
 func (r *rowReader) value(i, k int) (float64, error) {
 	v, j := r.Problem.Variables[k], r.x[k]
 	text, cell := r.sheet.Text(i, j), r.sheet.Cell(i, j)
-	if v.Kind == moea.Categorical {
+	if !v.Ordered() {
 		if x, known := r.choices[k][text]; known {
 			return x, nil
 		}
@@ -300,7 +300,7 @@ func (r *rowReader) value(i, k int) (float64, error) {
 	switch {
 	case cell.Kind == sheet.Empty || cell.Kind == sheet.Missing:
 		return 0, gapError{r.sheet.Fault(i, j, "give the variable a value in every row or a `when` in the study, or leave the column out with --ignore")}
-	case v.Kind == moea.Categorical:
+	case !v.Ordered():
 		return 0, r.sheet.Fault(i, j, "it is not a choice in the study; %s", suggest.Fix(text, v.Choices))
 	case cell.Kind != sheet.Number:
 		return r.sheet.Number(i, j)

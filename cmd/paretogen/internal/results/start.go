@@ -85,7 +85,7 @@ func (l *Layout) readStart(problem moea.Problem) (Start, error) {
 			start.Failed = append(start.Failed, line)
 			start.Coded.add(l, i)
 			if x, err := r.made(i); err == nil {
-				x, _ = problem.Unround(x)
+				x, _ = problem.Domain().Unround(x)
 				start.Failures = append(start.Failures, x)
 				if known.X = x; known.F != nil && known.Check(problem) == nil {
 					start.Lessons = append(start.Lessons, known)
@@ -93,7 +93,7 @@ func (l *Layout) readStart(problem moea.Problem) (Start, error) {
 			}
 			continue
 		}
-		if x, scaled := problem.Unround(known.X); scaled {
+		if x, scaled := problem.Domain().Unround(known.X); scaled {
 			known.X, start.Scaled = x, append(start.Scaled, line)
 		}
 		if err := known.Check(problem); err != nil {

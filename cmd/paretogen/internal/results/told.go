@@ -196,7 +196,7 @@ func (r *rowReader) made(i int) ([]float64, error) {
 		if r.given.Has(k) {
 			return r.given.X[k], nil
 		}
-		if cell, v := r.sheet.Cell(i, r.x[k]), r.Problem.Variables[k]; cell.Kind == sheet.Number && v.Kind != moea.Categorical {
+		if cell, v := r.sheet.Cell(i, r.x[k]), r.Problem.Variables[k]; cell.Kind == sheet.Number && v.Ordered() {
 			return v.Align(cell.Number), nil
 		}
 		x, err := r.value(i, k)
@@ -239,7 +239,7 @@ func ReadDesigns(s *sheet.Sheet, problem moea.Problem, conditions map[string]flo
 		if err = cmp.Or(s.CheckAligned(i), err); err != nil {
 			return nil, err
 		}
-		if x, _ = problem.Unround(x); problem.Check(x) != nil {
+		if x, _ = problem.Domain().Unround(x); problem.Check(x) != nil {
 			return nil, fmt.Errorf("%s, row %d: %w", s.Source, s.Line(i), problem.Check(x))
 		}
 		designs = append(designs, x)

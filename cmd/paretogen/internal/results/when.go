@@ -48,7 +48,7 @@ func (l *Layout) inferWhens() {
 // choicesWith returns the choices of variable c that go with a value of variable k, or none unless those decide every row.
 func (l *Layout) choicesWith(k, c int) (choices []string) {
 	v, present := l.Problem.Variables[c], map[int]bool{-1: false}
-	if v.Kind != moea.Categorical {
+	if v.Ordered() {
 		return nil
 	}
 	for i := range l.sheet.Len() {

@@ -150,7 +150,7 @@ func (t Table) keepRules(rounded [][]any) {
 				shown[k] = short
 			}
 		}
-		if shown, _ = t.problem.Unround(shown); t.problem.Check(shown) != nil && t.problem.Check(x) == nil {
+		if shown, _ = t.problem.Domain().Unround(shown); t.problem.Check(shown) != nil && t.problem.Check(x) == nil {
 			for _, j := range columns {
 				rounded[i][j] = t.Rows[i][j]
 			}

@@ -1,4 +1,4 @@
-package moea
+package space
 
 import (
 	"math"
@@ -18,12 +18,14 @@ func (s *Space) repair(u []float64) bool {
 		if holds(moved) {
 			continue
 		}
-		if moved = s.graft(moved, s.nearest(anchors, moved, s.columns[i]), s.columns[i], holds); moved == nil {
+		moved = s.graft(moved, s.nearest(anchors, moved, s.columns[i]), s.columns[i], holds)
+		if moved == nil {
 			return false
 		}
 	}
 	if !s.obeys(moved) { // mending one rule broke another
-		if moved = s.graft(u, s.nearest(anchors, u, s.ruled), s.ruled, s.obeys); moved == nil {
+		moved = s.graft(u, s.nearest(anchors, u, s.ruled), s.ruled, s.obeys)
+		if moved == nil {
 			return false
 		}
 	}
@@ -53,10 +55,12 @@ func (s *Space) nearest(places [][]float64, u []float64, columns []int) (best []
 // graft gives a copy of u the anchor's values in some variables, and then takes back as much of
 // u's own as the test allows. It returns nil if the anchor's values do not pass.
 func (s *Space) graft(u, anchor []float64, columns []int, passes func(u []float64) bool) (grafted []float64) {
-	wanted, placed := slices.Clone(u), make([]float64, len(u))
+	wanted := slices.Clone(u)
+	placed := make([]float64, len(u))
 	try := func() bool {
 		copy(placed, wanted)
-		if s.place(placed); !passes(placed) {
+		s.place(placed)
+		if !passes(placed) {
 			return false
 		}
 		grafted = append(grafted[:0], placed...)
@@ -75,7 +79,8 @@ func (s *Space) graft(u, anchor []float64, columns []int, passes func(u []float6
 				if wanted[j] == u[j] || t < 1 && !s.Ordered(j) {
 					break
 				}
-				if wanted[j] = (1-t)*anchor[j] + t*u[j]; try() {
+				wanted[j] = (1-t)*anchor[j] + t*u[j]
+				if try() {
 					break
 				}
 				wanted[j] = anchor[j]

@@ -1,10 +1,12 @@
-package moea
+package space
 
 import (
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/paretogen/paretogen/moea/internal/hashing"
 )
 
 // A region is what has been found out about the designs that rules and mixtures
@@ -67,7 +69,7 @@ func (s *Space) survey() *region {
 	if s.lost {
 		return r
 	}
-	rng := NewRNG(0, 0)
+	rng := hashing.NewRNG(0, 0)
 	if !slices.ContainsFunc(s.levels, func(levels float64) bool { return levels > listSteps }) && s.list(r) {
 		s.findParts(r, r.places, rng)
 		return r
@@ -125,19 +127,22 @@ func (s *Space) shortfall(x []float64, met []bool) (total float64) {
 func (s *Space) climb(u []float64, g goal, steps int, longest float64, rng *rand.Rand, met []bool) []float64 {
 	leastGap, least := math.Inf(1), math.Inf(1)
 	for step := 0; step < steps && len(s.ruled) > 0; step++ {
-		next, size := slices.Clone(u), longest*math.Pow(1e-4, rng.Float64()*rng.Float64())
+		next := slices.Clone(u)
+		size := longest * math.Pow(1e-4, rng.Float64()*rng.Float64())
 		for range 1 + rng.IntN(3) {
 			columns := s.ruled
 			if len(g.columns) > 0 && rng.IntN(2) == 0 {
 				columns = g.columns
 			}
 			j := columns[rng.IntN(len(columns))]
-			if next[j] += size * rng.NormFloat64(); len(s.pins[j]) > 0 && rng.IntN(4) == 0 {
+			next[j] += size * rng.NormFloat64()
+			if len(s.pins[j]) > 0 && rng.IntN(4) == 0 {
 				next[j] = s.pins[j].nearest(next[j]).u
 			}
 		}
 		s.place(next)
-		x, gap := s.Decode(next), 0.0
+		x := s.Decode(next)
+		gap := 0.0
 		if g.gap != nil {
 			gap = g.gap(next, x)
 		}
@@ -157,28 +162,32 @@ func (s *Space) climb(u []float64, g goal, steps int, longest float64, rng *rand
 // list finds every allowed design, if they are few enough. A continuous variable takes only its pins.
 func (s *Space) list(r *region) bool {
 	var places [][]float64
-	x, steps := make([]float64, s.Dim()), 0
+	x := make([]float64, s.Dim())
+	steps := 0
 	var fill func(j int) bool
 	fill = func(j int) bool {
 		if j == len(x) {
-			if s.spelt(x) && s.shortfall(x, r.met) == 0 {
+			if s.canonical(x) && s.shortfall(x, r.met) == 0 {
 				places = append(places, s.Encode(x))
 			}
 			return len(places) <= listPlaces
 		}
 		count, value := s.levels[j], s.variables[j].Level
 		if math.IsInf(count, 1) {
-			count, value = float64(len(s.pins[j])), func(k float64) float64 { return s.pins[j][int(k)].x }
+			count = float64(len(s.pins[j]))
+			value = func(k float64) float64 { return s.pins[j][int(k)].x }
 		}
 		for k := 0.0; k < count; k++ {
 			x[j] = value(k)
-			if steps++; steps > listSteps || s.canAddUp(x, j) && !fill(j+1) {
+			steps++
+			if steps > listSteps || s.canAddUp(x, j) && !fill(j+1) {
 				return false
 			}
 		}
 		return true
 	}
-	if r.complete = fill(0); r.complete {
+	r.complete = fill(0)
+	if r.complete {
 		r.places = places
 	}
 	return r.complete
@@ -207,12 +216,13 @@ func (s *Space) canAddUp(x []float64, j int) bool {
 func (s *Space) allowed(yield func(u []float64) bool) {
 	r := s.region()
 	var queue [][]float64
-	seen := map[DesignKey]bool{}
+	seen := map[hashing.Key]bool{}
 	visit := func(u []float64) bool {
-		if !s.admits(u) || seen[KeyOf(u)] {
+		if !s.admits(u) || seen[hashing.KeyOf(u)] {
 			return true
 		}
-		seen[KeyOf(u)], queue = true, append(queue, u)
+		seen[hashing.KeyOf(u)] = true
+		queue = append(queue, u)
 		return yield(u)
 	}
 	for _, u := range slices.Concat(r.places, r.anchors) {
@@ -225,7 +235,8 @@ func (s *Space) allowed(yield func(u []float64) bool) {
 			for _, k := range s.free[at:] {
 				for _, steps := range [][2]float64{{1, 1}, {1, -1}, {-1, 1}, {-1, -1}} {
 					u := slices.Clone(queue[0])
-					if u[j], u[k] = s.Shift(j, u[j], steps[0]), s.Shift(k, u[k], steps[1]); !visit(u) {
+					u[j], u[k] = s.Shift(j, u[j], steps[0]), s.Shift(k, u[k], steps[1])
+					if !visit(u) {
 						return
 					}
 				}

@@ -1,4 +1,4 @@
-package moea
+package space
 
 import (
 	"errors"
@@ -20,9 +20,9 @@ func Condition(v Variable) Variable {
 }
 
 // Conditions lists the variables that are given, and take more than one value.
-func (p Problem) Conditions() (columns []int) {
-	for j := range p.Variables {
-		if v := &p.Variables[j]; v.Given && v.Levels() > 1 {
+func (d Domain) Conditions() (columns []int) {
+	for j := range d.Variables {
+		if v := &d.Variables[j]; v.Given && v.Levels() > 1 {
 			columns = append(columns, j)
 		}
 	}
@@ -32,19 +32,19 @@ func (p Problem) Conditions() (columns []int) {
 // Conditions is that of the problem. Do not modify it.
 func (s *Space) Conditions() []int { return s.conditions }
 
-func (p Problem) validateConditions() error {
-	for j, v := range p.Variables {
+func (d Domain) validateConditions() error {
+	for j, v := range d.Variables {
 		if !v.Given {
 			continue
 		}
 		if v.When != nil {
 			return &ProblemError{List: "variables", Index: j, Name: v.Name, Field: "when", Reason: "a condition is always given, so it takes no when; remove that"}
 		}
-		if at := slices.IndexFunc(p.Mixtures, func(m Mixture) bool { return slices.Contains(m.Of, v.Name) }); at >= 0 {
-			return &ProblemError{List: "mixtures", Index: at, Name: p.Mixtures[at].String(), Field: "of", Reason: fmt.Sprintf("%s is a condition, and shares must be free to change; use a rule", v.Name)}
+		if at := slices.IndexFunc(d.Mixtures, func(m Mixture) bool { return slices.Contains(m.Of, v.Name) }); at >= 0 {
+			return &ProblemError{List: "mixtures", Index: at, Name: d.Mixtures[at].String(), Field: "of", Reason: fmt.Sprintf("%s is a condition, and shares must be free to change; use a rule", v.Name)}
 		}
 	}
-	if !slices.ContainsFunc(p.Variables, func(v Variable) bool { return !v.Given }) {
+	if !slices.ContainsFunc(d.Variables, func(v Variable) bool { return !v.Given }) {
 		return &ProblemError{List: "variables", Index: -1, Reason: "there are only conditions; give at least one variable to choose"}
 	}
 	return nil
@@ -57,21 +57,21 @@ type Given struct {
 }
 
 // Given checks values of some of the problem's conditions, by name. A choice's value is its index.
-func (p Problem) Given(values map[string]float64) (Given, error) {
+func (d Domain) Given(values map[string]float64) (Given, error) {
 	if len(values) == 0 {
 		return Given{}, nil
 	}
-	conditions := lists.Keep(p.Variables, func(v Variable) bool { return v.Given })
+	conditions := lists.Keep(d.Variables, func(v Variable) bool { return v.Given })
 	if len(conditions) == 0 {
 		return Given{}, errors.New("the problem has no conditions, so none can be given")
 	}
-	g := newGiven(len(p.Variables))
+	g := newGiven(len(d.Variables))
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		if indexOf(conditions, name) < 0 {
-			return Given{}, fmt.Errorf("%q is not a condition; %s", name, suggest.Fix(name, Problem{Variables: conditions}.VariableNames()))
+			return Given{}, fmt.Errorf("%q is not a condition; %s", name, suggest.Fix(name, namesOf(conditions)))
 		}
-		j := indexOf(p.Variables, name)
-		v := &p.Variables[j]
+		j := indexOf(d.Variables, name)
+		v := &d.Variables[j]
 		g.X[j] = v.Align(values[name])
 		if err := v.Check(g.X[j]); err != nil {
 			return Given{}, fmt.Errorf("%w, and nothing is known there; give a value that the problem allows", err)
@@ -82,10 +82,10 @@ func (p Problem) Given(values map[string]float64) (Given, error) {
 }
 
 // AllGiven is Given, but needs a value for every one of the Conditions.
-func (p Problem) AllGiven(values map[string]float64) (Given, error) {
-	g, err := p.Given(values)
-	if lacking := lists.Keep(p.Conditions(), func(j int) bool { return !g.Has(j) }); err == nil && len(lacking) > 0 {
-		return Given{}, fmt.Errorf("the best design depends on the conditions, and no value is given for %s", strings.Join(lists.Pick(p.VariableNames(), lacking), ", "))
+func (d Domain) AllGiven(values map[string]float64) (Given, error) {
+	g, err := d.Given(values)
+	if lacking := lists.Keep(d.Conditions(), func(j int) bool { return !g.Has(j) }); err == nil && len(lacking) > 0 {
+		return Given{}, fmt.Errorf("the best design depends on the conditions, and no value is given for %s", strings.Join(lists.Pick(namesOf(d.Variables), lacking), ", "))
 	}
 	return g, err
 }
@@ -96,7 +96,8 @@ func newGiven(variables int) Given {
 
 // GivenAt returns the conditions of a snapped place.
 func (s *Space) GivenAt(u []float64) Given {
-	g, x := newGiven(len(u)), s.Decode(u)
+	g := newGiven(len(u))
+	x := s.Decode(u)
 	for _, j := range s.conditions {
 		g.X[j], g.U[j] = x[j], u[j]
 	}
@@ -154,19 +155,4 @@ func (s *Space) Cell(u []float64) (cell int) {
 		cell = cell*int(count) + int(min(max(u[j]*count, 0), count-1))
 	}
 	return cell
-}
-
-// FrontGiven returns the part of the Front under conditions like the given ones: those in the cell of the nearest evaluation.
-// Each of its designs was measured under conditions of its own.
-func (a *Archive) FrontGiven(given Given) []Solution {
-	points := lists.Keep(a.points, func(p *Point) bool { return !p.Outside })
-	if len(points) == 0 || len(a.space.conditions) == 0 {
-		return a.Front()
-	}
-	wanted := given.Place(points[0].U)
-	cell := a.space.Cell(wanted)
-	if !slices.ContainsFunc(points, func(p *Point) bool { return p.Cell == cell }) {
-		cell = points[lists.Nearest(lists.Map(Places(points), a.space.Setting), a.space.Setting(wanted), 1)[0]].Cell
-	}
-	return a.frontOf(lists.Keep(points, func(p *Point) bool { return p.Cell == cell }))
 }

@@ -1,4 +1,4 @@
-package moea
+package space
 
 import (
 	"fmt"
@@ -16,6 +16,10 @@ const (
 	Integer                 // the whole numbers from Min to Max
 	Categorical             // one of Choices, which have no order
 )
+
+// DroppedChoice stands in a stored design for a choice that its variable no longer lists.
+// The evaluation's Extra has the choice under the variable's name, until it is listed again.
+const DroppedChoice = -1
 
 // maxExactInteger is the size up to which a float64 holds every whole number.
 const maxExactInteger = 1 << 53
@@ -62,6 +66,20 @@ func Choice(name string, choices ...string) Variable {
 	return Variable{Name: name, Kind: Categorical, Choices: choices}
 }
 
+// Ordered reports whether the variable is a number, rather than a choice.
+func (v Variable) Ordered() bool { return v.Kind != Categorical }
+
+// Whole reports whether the variable is an integer.
+func (v Variable) Whole() bool { return v.Kind == Integer }
+
+// Bounds returns the least and the greatest number that a design may hold for the variable.
+func (v Variable) Bounds() (lower, upper float64) {
+	if v.Kind == Categorical {
+		return 0, float64(len(v.Choices) - 1)
+	}
+	return v.Min, v.Max
+}
+
 // Value returns x as its user would write it: a string for a choice, an int64
 // for an integer and otherwise a float64. It is nil for a DroppedChoice.
 func (v Variable) Value(x float64) any {
@@ -75,6 +93,27 @@ func (v Variable) Value(x float64) any {
 	default:
 		return x
 	}
+}
+
+// Parse reverses Value, for a value that may be another variable's: a number may be text, and a choice a number.
+// A choice that is not listed gives DroppedChoice. It reports false if the variable needs a number, and the value is none.
+func (v Variable) Parse(value any) (x float64, ok bool) {
+	if x, is := value.(float64); is && v.Ordered() {
+		return x, finite(x)
+	}
+	text := fmt.Sprint(value)
+	x, err := strconv.ParseFloat(text, 64)
+	if v.Ordered() {
+		return x, err == nil && finite(x)
+	}
+	at := slices.Index(v.Choices, text)
+	if _, isText := value.(string); at < 0 && !isText && err == nil {
+		at = slices.IndexFunc(v.Choices, func(choice string) bool {
+			own, err := strconv.ParseFloat(choice, 64)
+			return err == nil && own == x
+		})
+	}
+	return float64(at), true
 }
 
 // Levels returns how many values the variable takes: +Inf for a continuous range.
@@ -193,10 +232,7 @@ func (v Variable) relax(u float64) float64 {
 
 // Check returns an error, naming the variable, unless x is one of its values.
 func (v Variable) Check(x float64) error {
-	lower, upper := v.Min, v.Max
-	if v.Kind == Categorical {
-		lower, upper = 0, float64(len(v.Choices)-1)
-	}
+	lower, upper := v.Bounds()
 	switch {
 	case v.Kind == Categorical && x == DroppedChoice:
 		return fmt.Errorf("%s %q: the choice is no longer listed", v.Role(), v.Name)
@@ -220,8 +256,8 @@ func (v Variable) Role() string {
 	return "variable"
 }
 
-// fault returns the field that makes the definition unusable and why, or "", "".
-func (v Variable) fault() (field, why string) {
+// Fault returns the field that makes the definition unusable and why, or "", "".
+func (v Variable) Fault() (field, why string) {
 	if v.Was != nil && (!finite(*v.Was) || v.Kind == Categorical && v.Check(*v.Was) != nil) {
 		return "was", fmt.Sprintf("was is %v; give the value that the variable had in the results so far", *v.Was)
 	}

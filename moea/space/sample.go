@@ -1,4 +1,4 @@
-package moea
+package space
 
 import (
 	"cmp"
@@ -17,7 +17,8 @@ func (s *Space) sampleAllowed(n int, rng *rand.Rand) [][]float64 {
 	if n == 0 {
 		return nil
 	}
-	r, wanted := s.region(), n+min(15*n, 2000)
+	r := s.region()
+	wanted := n + min(15*n, 2000)
 	var pool [][]float64
 	switch {
 	case r.complete:
@@ -66,11 +67,14 @@ func (b *blend) draw(u []float64, rng *rand.Rand) {
 		for i := range x {
 			k := (i + 1 + rng.IntN(len(x)-1)) % len(x)
 			s, t, sum := &b.shares[i], &b.shares[k], x[i]+x[k]
-			lower, upper := max(s.Min, sum-t.top), min(s.top, sum-t.Min)
-			if x[i] = lower + rng.Float64()*(upper-lower); s.Log && !t.Log {
+			lower := max(s.Min, sum-t.top)
+			upper := min(s.top, sum-t.Min)
+			x[i] = lower + rng.Float64()*(upper-lower)
+			if s.Log && !t.Log {
 				x[i] = lower * math.Pow(upper/lower, rng.Float64())
 			} else if t.Log && !s.Log {
-				lower, upper = max(t.Min, sum-s.top), min(t.top, sum-s.Min)
+				lower = max(t.Min, sum-s.top)
+				upper = min(t.top, sum-s.Min)
 				x[i] = sum - lower*math.Pow(upper/lower, rng.Float64())
 			}
 			x[k] = sum - x[i]
@@ -113,7 +117,8 @@ func (s *Space) slide(u, way []float64, rng *rand.Rand) []float64 {
 			if s.pins[j].at(u[j]) {
 				tries = 6 // the rules may well allow no step from a pin, however short
 			}
-			back, forth = max(back, min(-u[j]/w, (1-u[j])/w)), min(forth, max(-u[j]/w, (1-u[j])/w))
+			back = max(back, min(-u[j]/w, (1-u[j])/w))
+			forth = min(forth, max(-u[j]/w, (1-u[j])/w))
 		}
 	}
 	next := make([]float64, len(u))

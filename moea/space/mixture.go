@@ -1,4 +1,4 @@
-package moea
+package space
 
 import (
 	"cmp"
@@ -31,10 +31,12 @@ func indexOf(variables []Variable, name string) int {
 }
 
 func (m Mixture) check(variables []Variable, x []float64) error {
-	sum, size := 0.0, math.Abs(m.Total)
+	sum := 0.0
+	size := math.Abs(m.Total)
 	for _, name := range m.Of {
 		share := x[indexOf(variables, name)]
-		sum, size = sum+share, max(size, math.Abs(share))
+		sum = sum + share
+		size = max(size, math.Abs(share))
 	}
 	if math.Abs(sum-m.Total) > givenSlack*size {
 		return fmt.Errorf("mixture %q: the shares add up to %.12g, not %v", m, sum, m.Total)
@@ -47,11 +49,7 @@ func (m Mixture) fault(variables []Variable, taken map[string]bool) (field, why 
 	for _, name := range m.Of {
 		switch j := indexOf(variables, name); {
 		case j < 0:
-			var names []string
-			for _, v := range variables {
-				names = append(names, v.Name)
-			}
-			return "of", fmt.Sprintf("there is no variable %q; %s", name, suggest.Fix(name, names))
+			return "of", fmt.Sprintf("there is no variable %q; %s", name, suggest.Fix(name, namesOf(variables)))
 		case variables[j].Kind == Categorical:
 			return "of", fmt.Sprintf("%q has choices, and a share must be a number", name)
 		case variables[j].Values != nil || variables[j].When != nil:
@@ -108,7 +106,8 @@ func newBlend(m Mixture, variables []Variable) *blend {
 			s.top = s.Level(levels - 1)
 			b.stepped++
 		}
-		b.shares, size = append(b.shares, s), max(size, math.Abs(s.Min))
+		b.shares = append(b.shares, s)
+		size = max(size, math.Abs(s.Min))
 	}
 	b.slack = madeSlack * size
 	slices.SortStableFunc(b.shares, func(s, t share) int { return cmp.Compare(t.coarseness(), s.coarseness()) })
@@ -199,7 +198,8 @@ func (b *blend) repair(x []float64, tries int) bool {
 		s := &b.shares[i]
 		own := 0.0
 		if now := x[s.column]; !s.pins.has(now) {
-			own, x[s.column] = min(now-s.Min, s.Max-now), s.fromUnit(onGrid(s.Place(now)))
+			own = min(now-s.Min, s.Max-now)
+			x[s.column] = s.fromUnit(onGrid(s.Place(now)))
 		}
 		if roomiest < 0 || own > room {
 			roomiest, room = i, own
@@ -221,7 +221,8 @@ func (b *blend) spread(x []float64, from int) {
 
 func (b *blend) spreadAmong(x []float64, from int, moves func(*share) bool) {
 	for range b.shares[from:] {
-		lack, all := b.without(x, -1), 0.0
+		lack := b.without(x, -1)
+		all := 0.0
 		pace := func(s *share) float64 {
 			switch now := x[s.column]; {
 			case !moves(s) || lack > 0 && now >= s.top || lack < 0 && now <= s.Min:
@@ -258,7 +259,8 @@ func (b *blend) round(x []float64, i int, rest, carry float64, tries *int) bool 
 		return true
 	}
 	s := &b.shares[i]
-	wanted, stride := x[s.column], cmp.Or(s.stride(), 1)
+	wanted := x[s.column]
+	stride := cmp.Or(s.stride(), 1)
 	first := max(math.Ceil((rest-b.most[i+1]-s.Min)/stride-1e-6), 0)
 	last := min(math.Floor((rest-b.least[i+1]-s.Min)/stride+1e-6), s.Levels()-1)
 	nearest := min(max(math.Round((wanted+carry-s.Min)/stride), first), last)

@@ -1,4 +1,4 @@
-package moea
+package hashing
 
 import (
 	"slices"
@@ -9,22 +9,22 @@ func TestKeyTableMatchesAMap(t *testing.T) {
 	// The fewer bits of the keys differ, the more of them share a home, up to the table's last slot.
 	for _, differing := range []uint64{^uint64(0), 0xff000007, 3} {
 		rng := NewRNG(1, differing)
-		keys := make([]DesignKey, 700)
+		keys := make([]Key, 700)
 		for i := range keys {
-			keys[i] = DesignKey{uint64(i), rng.Uint64() | ^differing}
+			keys[i] = Key{uint64(i), rng.Uint64() | ^differing}
 		}
-		var table keyTable
-		want := map[DesignKey]int{}
+		var table Table
+		want := map[Key]int{}
 		for step := range 6000 {
 			if key, value := keys[rng.IntN(len(keys))], 1+rng.IntN(9); rng.IntN(4) == 0 {
-				table.remove(key)
+				table.Remove(key)
 				delete(want, key)
 			} else {
-				table.raise(key, value)
+				table.Raise(key, value)
 				want[key] = max(want[key], value)
 			}
-			if key := keys[rng.IntN(len(keys))]; table.get(key) != want[key] || table.count() != len(want) {
-				t.Fatalf("step %d: got %d among %d keys, want %d among %d", step, table.get(key), table.count(), want[key], len(want))
+			if key := keys[rng.IntN(len(keys))]; table.Get(key) != want[key] || table.Count() != len(want) {
+				t.Fatalf("step %d: got %d among %d keys, want %d among %d", step, table.Get(key), table.Count(), want[key], len(want))
 			}
 		}
 	}
@@ -34,17 +34,17 @@ func TestKeyTableMatchesAMap(t *testing.T) {
 func TestKeysOfALatticeCollideOnlyAsRandomNumbersDo(t *testing.T) {
 	const variables, levels, designs = 9, 4, 1 << 18
 	const expected = designs / 2 * designs >> 28 // pairs that agree in 28 given bits
-	for _, step := range []float64{1.0 / unitGrid, 1.0 / 4} {
-		keys, u := make([]DesignKey, designs), make([]float64, variables)
+	for _, step := range []float64{1.0 / UnitGrid, 1.0 / 4} {
+		keys, u := make([]Key, designs), make([]float64, variables)
 		for i := range keys {
 			for j, rest := 0, i; j < variables; j, rest = j+1, rest/levels {
 				u[j] = float64(rest%levels) * step
 			}
 			keys[i] = KeyOf(u)
 		}
-		for part, bitsOf := range []func(DesignKey) uint64{
-			func(k DesignKey) uint64 { return k.first >> 36 }, func(k DesignKey) uint64 { return k.first << 36 },
-			func(k DesignKey) uint64 { return k.second >> 36 }, func(k DesignKey) uint64 { return k.second << 36 },
+		for part, bitsOf := range []func(Key) uint64{
+			func(k Key) uint64 { return k.first >> 36 }, func(k Key) uint64 { return k.first << 36 },
+			func(k Key) uint64 { return k.second >> 36 }, func(k Key) uint64 { return k.second << 36 },
 		} {
 			values := make([]uint64, designs)
 			for i, key := range keys {

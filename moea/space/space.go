@@ -1,4 +1,4 @@
-package moea
+package space
 
 import (
 	"math"
@@ -7,11 +7,8 @@ import (
 	"sync"
 
 	"github.com/paretogen/paretogen/internal/slab"
+	"github.com/paretogen/paretogen/moea/internal/hashing"
 )
-
-// unitGrid is the number of steps across the unit box. Rounding to it makes
-// Encode(Decode(u)) exact, so a copy of a design is always recognised as one.
-const unitGrid = 1 << 40
 
 // A Space maps a problem's designs to and from the unit box, where operators
 // work. It is safe for concurrent use.
@@ -25,8 +22,9 @@ type Space struct {
 	conditional []int
 	conditions  []int
 
-	blends []*blend
-	rules  []Rule
+	mixtures []Mixture
+	blends   []*blend
+	rules    []Rule
 	// columns lists the free variables that bear on each rule, and ruled those that bear on any.
 	columns [][]int
 	ruled   []int
@@ -50,11 +48,11 @@ func spanOf(v Variable) span {
 	return span{v.Min, v.Max, v.Max - v.Min}
 }
 
-// NewSpace returns the space of a valid problem.
-func NewSpace(problem Problem) *Space {
-	s := &Space{variables: problem.Variables, rules: problem.Rules, lost: problem.Lost() != nil, conditions: problem.Conditions()}
+// New returns the space of a valid domain.
+func New(domain Domain) *Space {
+	s := &Space{variables: domain.Variables, rules: domain.Rules, mixtures: domain.Mixtures, lost: domain.Lost() != nil, conditions: domain.Conditions()}
 	s.region = sync.OnceValue(s.survey)
-	for j, v := range problem.Variables {
+	for j, v := range domain.Variables {
 		s.levels, s.spans = append(s.levels, v.Levels()), append(s.spans, spanOf(v))
 		s.pins = append(s.pins, pinsOf(v, j, s.rules))
 		if v.When != nil {
@@ -65,8 +63,8 @@ func NewSpace(problem Problem) *Space {
 			s.features += s.width(j)
 		}
 	}
-	for _, m := range problem.Mixtures {
-		b := newBlend(m, problem.Variables)
+	for _, m := range domain.Mixtures {
+		b := newBlend(m, domain.Variables)
 		for i := range b.shares {
 			b.shares[i].pins = s.pins[b.shares[i].column]
 		}
@@ -106,7 +104,7 @@ func (s *Space) Free() []int { return s.free }
 func (s *Space) Levels(j int) float64 { return s.levels[j] }
 
 // Ordered reports whether variable j is a number, rather than a choice.
-func (s *Space) Ordered(j int) bool { return s.variables[j].Kind != Categorical }
+func (s *Space) Ordered(j int) bool { return s.variables[j].Ordered() }
 
 // Size returns the number of designs: +Inf if any variable can vary continuously. If the
 // designs that rules and mixtures allow are too many to list, it counts the others too.
@@ -150,10 +148,10 @@ func (s *Space) encodeInto(u, x []float64) {
 	s.centreAbsent(u, x)
 }
 
-// locate sets u to the place of the design x, and returns its key.
-func (s *Space) locate(u, x []float64) DesignKey {
+// Locate sets u to the place of the design x, and returns its key.
+func (s *Space) Locate(u, x []float64) hashing.Key {
 	s.encodeInto(u, x)
-	return KeyOf(u)
+	return hashing.KeyOf(u)
 }
 
 // Decode returns the design nearest to u that meets the bounds, steps and
@@ -167,7 +165,8 @@ func (s *Space) Decode(u []float64) []float64 {
 func (s *Space) decodeInto(x, u []float64) {
 	for j, r := range s.spans[:len(u)] {
 		place := onGrid(u[j])
-		if x[j] = r.min + place*r.width; !(x[j] > r.min && x[j] < r.max && place < 1) {
+		x[j] = r.min + place*r.width
+		if !(x[j] > r.min && x[j] < r.max && place < 1) {
 			x[j] = s.variables[j].fromUnit(place)
 		}
 	}
@@ -179,7 +178,7 @@ func (s *Space) decodeInto(x, u []float64) {
 	for _, b := range s.blends {
 		b.settle(x)
 	}
-	s.dropAbsent(x)
+	s.DropAbsent(x)
 }
 
 // Snap moves u, in place, to the nearest valid design: inside the box, with
@@ -200,7 +199,8 @@ func (s *Space) admits(u []float64) bool {
 }
 
 func (s *Space) snapVariable(j int, u float64) float64 {
-	if u = onGrid(u); math.IsInf(s.levels[j], 1) {
+	u = onGrid(u)
+	if math.IsInf(s.levels[j], 1) {
 		return u
 	}
 	v := &s.variables[j]
@@ -212,7 +212,8 @@ func (s *Space) place(u []float64) {
 	for j := range s.levels {
 		u[j] = s.snapVariable(j, u[j])
 	}
-	if s.blend(u); len(s.conditional) > 0 {
+	s.blend(u)
+	if len(s.conditional) > 0 {
 		s.centreAbsent(u, s.Decode(u))
 	}
 }
@@ -262,7 +263,7 @@ func onGrid(u float64) float64 {
 }
 
 func nearestStep(u float64) float64 {
-	const coarse = 1 << 52 / unitGrid // from here up, floats lie one step of the grid apart
+	const coarse = 1 << 52 / hashing.UnitGrid // from here up, floats lie one step of the grid apart
 	return float64(u+coarse) - coarse
 }
 
@@ -291,7 +292,8 @@ func (s *Space) FromFeatures(features []float64) []float64 {
 	u := make([]float64, s.Dim())
 	for _, j := range s.free {
 		own := features[:s.width(j)]
-		if u[j] = own[0]; !s.Ordered(j) {
+		u[j] = own[0]
+		if !s.Ordered(j) {
 			u[j] = s.variables[j].Place(float64(slices.Index(own, slices.Max(own))))
 		}
 		features = features[len(own):]
@@ -308,7 +310,8 @@ func (s *Space) Relax(features []float64) []float64 {
 	}
 	x := make([]float64, len(u))
 	for j, v := range s.variables {
-		if x[j] = v.fromUnit(u[j]); s.levels[j] > 1 && between(j) {
+		x[j] = v.fromUnit(u[j])
+		if s.levels[j] > 1 && between(j) {
 			x[j] = v.relax(u[j])
 		}
 	}
@@ -347,8 +350,8 @@ func (s *Space) LatinHypercube(n int, rng *rand.Rand) [][]float64 {
 	return places
 }
 
-// all yields every design of a finite space.
-func (s *Space) all(yield func(u []float64) bool) {
+// All yields every design of a finite space.
+func (s *Space) All(yield func(u []float64) bool) {
 	if s.restricted() {
 		s.allowed(yield)
 		return
@@ -371,18 +374,4 @@ func (s *Space) all(yield func(u []float64) bool) {
 		}
 		counter[j]++
 	}
-}
-
-// scramble is the finaliser of SplitMix64 (Steele, Lea and Flood, 2014).
-func scramble(z uint64) uint64 {
-	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
-	z = (z ^ z>>27) * 0x94d049bb133111eb
-	return z ^ z>>31
-}
-
-// NewRNG returns the generator for one numbered use of a seed. Generators that
-// differ in either number are unrelated.
-func NewRNG(seed, use uint64) *rand.Rand {
-	first := scramble(seed + 0x9e3779b97f4a7c15)
-	return rand.New(rand.NewPCG(first, scramble(first+use)))
 }

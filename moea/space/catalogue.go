@@ -1,4 +1,4 @@
-package moea
+package space
 
 import (
 	"fmt"
@@ -10,8 +10,10 @@ import (
 // Unlike choices they have an order, so the search learns from one size about the next. It is an integer if all are whole.
 func Catalogue(name string, values ...float64) Variable {
 	v := Variable{Name: name, Kind: Integer, Values: append([]float64{}, values...)}
-	if slices.Sort(v.Values); len(values) > 0 {
-		v.Min, v.Max = v.Values[0], v.Values[len(values)-1]
+	slices.Sort(v.Values)
+	if len(values) > 0 {
+		v.Min = v.Values[0]
+		v.Max = v.Values[len(values)-1]
 	}
 	if slices.ContainsFunc(values, func(x float64) bool { return x != math.Trunc(x) || math.Abs(x) > maxExactInteger }) {
 		v.Kind = Continuous

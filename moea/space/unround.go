@@ -1,4 +1,4 @@
-package moea
+package space
 
 import (
 	"math"
@@ -15,17 +15,17 @@ const (
 // Unround returns a design from a table with its shares scaled to add up, if rounding is all that
 // keeps the problem from allowing it. Shares stay on their steps and within their bounds, and
 // one of 0 stays 0. Any other design is returned as it is.
-func (p Problem) Unround(x []float64) (design []float64, scaled bool) {
-	if len(p.Mixtures) == 0 || len(x) != len(p.Variables) || p.Check(x) == nil {
+func (d Domain) Unround(x []float64) (design []float64, scaled bool) {
+	if len(d.Mixtures) == 0 || len(x) != len(d.Variables) || d.Check(x) == nil {
 		return x, false
 	}
 	design = slices.Clone(x)
-	for _, m := range p.Mixtures {
-		if m.check(p.Variables, x) != nil && !m.scaleFree(p.Variables, design) {
-			m.scaleAll(p.Variables, design)
+	for _, m := range d.Mixtures {
+		if m.check(d.Variables, x) != nil && !m.scaleFree(d.Variables, design) {
+			m.scaleAll(d.Variables, design)
 		}
 	}
-	if p.Check(design) != nil {
+	if d.Check(design) != nil {
 		return x, false
 	}
 	return design, true
@@ -40,7 +40,8 @@ func (m Mixture) scaleFree(variables []Variable, x []float64) bool {
 		if v := variables[j]; finite(v.Levels()) || x[j] == v.Min || x[j] == v.Max {
 			want -= x[j]
 		} else {
-			free, have = append(free, j), have+x[j]
+			free = append(free, j)
+			have = have + x[j]
 		}
 	}
 	factor := want / have
@@ -88,6 +89,8 @@ func (v Variable) reaching(x, lack float64) Variable {
 		reach = stride * math.Ceil(reach/stride)
 	}
 	end := v.Nearest(x + math.Copysign(reach, lack))
-	v.Min, v.Max, v.Log = min(x, end), max(x, end), false
+	v.Min = min(x, end)
+	v.Max = max(x, end)
+	v.Log = false
 	return v
 }

@@ -1,4 +1,4 @@
-package moea
+package space
 
 import (
 	"fmt"
@@ -84,13 +84,13 @@ func (r LostRule) Holds(x []float64) bool {
 func (r LostRule) String() string { return r.Name }
 
 // Lost returns the first of the problem's rules that is a LostRule, or nil.
-func (p Problem) Lost() Rule {
-	for _, rule := range p.Rules {
+func (d Domain) Lost() Rule {
+	for _, rule := range d.Rules {
 		if _, lost := rule.(LostRule); lost {
 			return rule
 		}
 	}
-	for _, v := range p.Variables {
+	for _, v := range d.Variables {
 		if _, lost := v.When.(LostRule); lost {
 			return v.When
 		}
@@ -99,13 +99,13 @@ func (p Problem) Lost() Rule {
 }
 
 // checkTogether returns an error if x breaks a mixture or a rule.
-func (p Problem) checkTogether(x []float64) error {
-	for _, m := range p.Mixtures {
-		if err := m.check(p.Variables, x); err != nil {
+func (d Domain) checkTogether(x []float64) error {
+	for _, m := range d.Mixtures {
+		if err := m.check(d.Variables, x); err != nil {
 			return err
 		}
 	}
-	for _, rule := range p.Rules {
+	for _, rule := range d.Rules {
 		if !rule.Holds(x) {
 			return fmt.Errorf("the design breaks the rule %q", rule)
 		}
@@ -114,14 +114,14 @@ func (p Problem) checkTogether(x []float64) error {
 }
 
 // validateTogether is Validate for the mixtures and rules of valid variables.
-func (p Problem) validateTogether() error {
+func (d Domain) validateTogether() error {
 	taken := map[string]bool{}
-	for i, m := range p.Mixtures {
-		if field, why := m.fault(p.Variables, taken); why != "" {
+	for i, m := range d.Mixtures {
+		if field, why := m.fault(d.Variables, taken); why != "" {
 			return &ProblemError{List: "mixtures", Index: i, Name: m.String(), Field: field, Reason: why}
 		}
 	}
-	if i := slices.Index(p.Rules, nil); i >= 0 {
+	if i := slices.Index(d.Rules, nil); i >= 0 {
 		return &ProblemError{List: "rules", Index: i, Reason: "it is nil"}
 	}
 	return nil

@@ -1,4 +1,4 @@
-package moea
+package space
 
 import (
 	"math"
@@ -20,7 +20,8 @@ func (v Variable) Align(x float64) float64 {
 	if v.Kind == Categorical {
 		return x
 	}
-	nearest, spacing := v.Nearest(x), v.Max-v.Min
+	nearest := v.Nearest(x)
+	spacing := v.Max - v.Min
 	if levels := v.Levels(); finite(levels) && levels > 1 {
 		k := min(max(math.Floor(v.rank(x)), 0), levels-2)
 		spacing = v.Level(k+1) - v.Level(k)
@@ -39,10 +40,10 @@ func (v Variable) Align(x float64) float64 {
 }
 
 // Align returns a copy of a design from elsewhere, with [Variable.Align] applied to each value.
-func (p Problem) Align(x []float64) []float64 {
+func (d Domain) Align(x []float64) []float64 {
 	x = slices.Clone(x)
-	for j := range min(len(x), len(p.Variables)) {
-		x[j] = p.Variables[j].Align(x[j])
+	for j := range min(len(x), len(d.Variables)) {
+		x[j] = d.Variables[j].Align(x[j])
 	}
 	return x
 }

@@ -1,4 +1,4 @@
-package moea
+package space
 
 import (
 	"fmt"
@@ -14,9 +14,9 @@ import (
 func (v Variable) Absent(x []float64) bool { return v.When != nil && !v.When.Holds(x) }
 
 // Values returns a design as its user would write it: as by [Variable.Value], with nil for what is absent.
-func (p Problem) Values(x []float64) []any {
-	values := make([]any, len(p.Variables))
-	for j, v := range p.Variables {
+func (d Domain) Values(x []float64) []any {
+	values := make([]any, len(d.Variables))
+	for j, v := range d.Variables {
 		if !v.Absent(x) {
 			values[j] = v.Value(x[j])
 		}
@@ -37,7 +37,7 @@ func Among(variables []Variable, name string, choices ...string) (*Chosen, error
 	j := indexOf(variables, name)
 	switch {
 	case j < 0:
-		return nil, fmt.Errorf("there is no variable %q; %s", name, suggest.Fix(name, Problem{Variables: variables}.VariableNames()))
+		return nil, fmt.Errorf("there is no variable %q; %s", name, suggest.Fix(name, namesOf(variables)))
 	case variables[j].Kind != Categorical || len(choices) == 0:
 		return nil, fmt.Errorf("name a variable with choices, and at least one of those, in place of %q", name)
 	}
@@ -53,6 +53,11 @@ func Among(variables []Variable, name string, choices ...string) (*Chosen, error
 func (c *Chosen) Holds(x []float64) bool {
 	k := int(x[c.column])
 	return k >= 0 && k < len(c.variable.Choices) && slices.Contains(c.choices, c.variable.Choices[k]) && !c.variable.Absent(x)
+}
+
+// Terms returns the arguments that Among was given.
+func (c *Chosen) Terms() (name string, choices []string) {
+	return c.variable.Name, slices.Clone(c.choices)
 }
 
 // Columns lists the variables that the rule depends on.
@@ -78,8 +83,8 @@ var (
 	formulaWord = regexp.MustCompile(`^(in|or|and|not|let|if|else|nil|true|false|matches|contains|startsWith|endsWith)$`)
 )
 
-// dropAbsent gives the absent variables of x their lowest values, so that a design has one spelling.
-func (s *Space) dropAbsent(x []float64) {
+// DropAbsent gives the absent variables of x their lowest values, so that a design has one spelling.
+func (s *Space) DropAbsent(x []float64) {
 	for _, j := range s.conditional {
 		if v := &s.variables[j]; v.Absent(x) {
 			x[j] = v.Min
@@ -97,7 +102,7 @@ func (s *Space) centreAbsent(u, x []float64) {
 	}
 }
 
-// spelt reports whether the absent variables of x have their lowest values.
-func (s *Space) spelt(x []float64) bool {
+// canonical reports whether the absent variables of x have their lowest values.
+func (s *Space) canonical(x []float64) bool {
 	return !slices.ContainsFunc(s.conditional, func(j int) bool { return x[j] != s.variables[j].Min && s.variables[j].Absent(x) })
 }

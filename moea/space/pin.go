@@ -1,4 +1,4 @@
-package moea
+package space
 
 import (
 	"cmp"

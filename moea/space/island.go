@@ -1,4 +1,4 @@
-package moea
+package space
 
 import (
 	"math"
@@ -31,7 +31,8 @@ func (s *Space) islands(r *region, rng *rand.Rand) (found []part) {
 			if try >= islandClimbs {
 				continue
 			}
-			if seed = s.climb(seed, goal{}, islandSteps, islandStep, rng, r.met); seed == nil {
+			seed = s.climb(seed, goal{}, islandSteps, islandStep, rng, r.met)
+			if seed == nil {
 				continue
 			}
 		}
@@ -55,7 +56,8 @@ func (s *Space) secluded(u []float64, places [][]float64, share float64) bool {
 	joined := 0
 	for i, other := range places {
 		if s.joined(u, other) {
-			if joined++; float64(joined) >= 20*share && float64(joined) >= min(2*share, 1)*float64(i+1) {
+			joined++
+			if float64(joined) >= 20*share && float64(joined) >= min(2*share, 1)*float64(i+1) {
 				return false
 			}
 		}
@@ -69,7 +71,8 @@ func (s *Space) joined(a, b []float64) bool {
 	u := make([]float64, len(a))
 	allows := func(end []float64, t float64) bool {
 		for j := range u {
-			if u[j] = end[j]; math.IsInf(s.levels[j], 1) && !s.pins[j].at(a[j]) && !s.pins[j].at(b[j]) {
+			u[j] = end[j]
+			if math.IsInf(s.levels[j], 1) && !s.pins[j].at(a[j]) && !s.pins[j].at(b[j]) {
 				u[j] = a[j] + t*(b[j]-a[j])
 			}
 		}

@@ -1,4 +1,4 @@
-package moea
+package space
 
 import (
 	"math"
@@ -53,7 +53,8 @@ const (
 
 // findParts fills in the parts of a region, if any is narrow. Drawn holds allowed designs that were found by chance.
 func (s *Space) findParts(r *region, drawn [][]float64, rng *rand.Rand) {
-	branches, levels := s.branches(), s.levelParts()
+	branches := s.branches()
+	levels := s.levelParts()
 	steps := max(partSteps*manyParts/max(len(branches)+len(levels), manyParts), partSteps/5)
 	examine := func(candidates []part, even [][]float64, narrowness float64) {
 		designs := make([][]float64, len(even))
@@ -66,7 +67,8 @@ func (s *Space) findParts(r *region, drawn [][]float64, rng *rand.Rand) {
 					p.places = append(p.places, u)
 				}
 			}
-			if p.narrow = len(p.places) == 0 || float64(len(p.places)) < narrowness*p.share*float64(len(even)); p.narrow && !r.complete {
+			p.narrow = len(p.places) == 0 || float64(len(p.places)) < narrowness*p.share*float64(len(even))
+			if p.narrow && !r.complete {
 				p.places = s.explore(r, p, steps, rng)
 			}
 			if len(p.places) > 0 {
@@ -161,7 +163,8 @@ func (s *Space) levelParts() (parts []part) {
 // cellWidth returns the part of the unit range that belongs to the k-th value of variable j.
 func (s *Space) cellWidth(j int, k float64) float64 {
 	v := &s.variables[j]
-	x, half := v.Level(k), v.stride()/2
+	x := v.Level(k)
+	half := v.stride() / 2
 	return v.Place(min(x+half, v.Max)) - v.Place(max(x-half, v.Min))
 }
 
@@ -211,7 +214,8 @@ func (s *Space) cover(sample [][]float64, rng *rand.Rand) {
 				if s.meets(parts[i].goal, sample[at]) {
 					continue
 				}
-				moved, before := s.enter(parts[i], sample[at], rng), slices.Clone(counts)
+				moved := s.enter(parts[i], sample[at], rng)
+				before := slices.Clone(counts)
 				tally(sample[at], -1)
 				tally(moved, 1)
 				robs := false
@@ -228,23 +232,20 @@ func (s *Space) cover(sample [][]float64, rng *rand.Rand) {
 	}
 }
 
-// addVisits tries good designs in the parts that hold none of the best, each in its turn,
-// since the operators' small steps do not lead there. Of n calls, at most 2√n are such visits.
-func (b *batch) addVisits(g *Generation) {
-	s := g.Space
-	if len(s.rules) == 0 || s.region().parts == nil {
-		return
-	}
-	best := Best(PointsIn(g.Population))
-	neglected := slices.DeleteFunc(slices.Clone(s.region().parts), func(p part) bool {
-		return p.level && !p.narrow || slices.ContainsFunc(best, func(q *Point) bool { return s.meets(p.goal, q.U) })
+// Branched reports whether the rules allow parts that small steps do not lead to.
+func (s *Space) Branched() bool { return len(s.rules) > 0 && s.region().parts != nil }
+
+// Visit moves some of the best places into the parts that hold none of them. The parts take turns, and
+// it returns one place for each turn from first to before last, or none if no part is neglected.
+func (s *Space) Visit(best [][]float64, first, last int, rng *rand.Rand) (visits [][]float64) {
+	neglected := lists.Keep(s.region().parts, func(p part) bool {
+		return (p.narrow || !p.level) && !slices.ContainsFunc(best, func(u []float64) bool { return s.meets(p.goal, u) })
 	})
 	if len(best) == 0 || len(neglected) == 0 {
-		return
+		return nil
 	}
-	due := func(calls int) int { return int(2 * math.Sqrt(float64(calls))) }
-	calls := g.Archive.Calls() + b.engine.pending.open
-	for visit := due(calls); visit < due(calls+b.size); visit++ {
-		b.add(Candidate{U: s.enter(neglected[visit%len(neglected)], best[g.RNG.IntN(len(best))].U, g.RNG), Operator: BranchOperator})
+	for turn := first; turn < last; turn++ {
+		visits = append(visits, s.enter(neglected[turn%len(neglected)], best[rng.IntN(len(best))], rng))
 	}
+	return visits
 }
