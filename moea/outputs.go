@@ -158,9 +158,8 @@ func (p Problem) Complete(x []float64, outcome Outcome) (Outcome, error) {
 	}
 	outcome.Partial = nil
 	if err != nil {
-		outcome.F = nil
-		outcome.G = nil
 		outcome.Partial = p.Measurements(outcome)
+		outcome.F, outcome.G = nil, nil
 	}
 	return outcome, err
 }
