@@ -206,7 +206,7 @@ func (a Algorithm) validate() error {
 		}
 	}
 	for _, name := range a.ownNames() {
-		if slices.Contains([]string{"", moea.InitialOperator, moea.RandomOperator, moea.StartOperator, moea.ImportedOperator, record.ControlOperator, record.RecheckOperator, moea.RepeatOperator, priors.Operator}, name) {
+		if slices.Contains([]string{"", moea.InitialOperator, moea.RandomOperator, moea.StartOperator, moea.ImportedOperator, string(record.Control), string(record.Recheck), moea.RepeatOperator, priors.Operator}, name) {
 			return &SettingError{"operators", -1, fmt.Sprintf("the name %q is reserved; choose another", name)}
 		}
 	}

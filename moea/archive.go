@@ -11,6 +11,7 @@ import (
 	"github.com/paretogen/paretogen/internal/slab"
 	"github.com/paretogen/paretogen/moea/internal/hashing"
 	"github.com/paretogen/paretogen/moea/pareto"
+	"github.com/paretogen/paretogen/moea/record"
 )
 
 // A Point is a design as the search sees it. Points are shared: never modify one.
@@ -27,6 +28,8 @@ type Point struct {
 	Violation float64
 	// Operator names the source of the design.
 	Operator string
+	// Origin is that of the evaluation.
+	Origin record.Origin
 	// Cell is that of Space.Cell. Only points in one cell compete.
 	Cell int
 	// Outside marks a result whose design the problem does not allow. It is
@@ -93,7 +96,7 @@ type Archive struct {
 	partial   []*Point      // of the evaluations that gave only some outputs
 	latest    hashing.Table // the highest ID that evaluated a design
 	failed    []int         // the IDs of the evaluations that gave no result, in order
-	// calls and successes leave out imported results.
+	// calls and successes leave out the results that cost nothing.
 	calls, successes int
 	repeated         bool  // whether a design has succeeded in two calls
 	outside          int   // how many points are Outside
@@ -123,6 +126,7 @@ func NewArchive(problem Problem, solutions ...Solution) (*Archive, error) {
 // Add records a solution, whose ID must be new. Its design need not be allowed, since the problem may be newer than it.
 func (a *Archive) Add(s Solution) (err error) {
 	s = s.Clone()
+	s.Trial = s.Classified()
 	if s.Status == OK && len(s.X) == len(a.problem.Variables) {
 		err = a.problem.CheckOutcome(s.Outcome)
 		if s.Uncertainty == nil && len(a.problem.Formulas) > 0 {
@@ -146,7 +150,7 @@ func (a *Archive) add(s *Solution, u []float64, key DesignKey) error {
 		return fmt.Errorf("evaluation %d: IDs must be positive and distinct", s.ID)
 	}
 	a.solutions = inserted(a.solutions, at, *s)
-	if s.Operator != ImportedOperator {
+	if s.Cost > 0 {
 		a.calls++
 		if !s.Status.Failure() {
 			a.successes++
@@ -191,7 +195,7 @@ func (a *Archive) addPoint(s *Solution, u []float64) *Point {
 	p.U = u
 	p.F = a.valueSlab.Take(len(f))
 	p.G = a.problem.limited(f, g)
-	p.Operator = s.Operator
+	p.Operator, p.Origin = s.Operator, s.Origin
 	p.Cell = a.space.Cell(u)
 	for i := range f {
 		p.F[i] = a.problem.Objectives[i].Minimized(f[i])
@@ -233,7 +237,7 @@ func (a *Archive) Records() []Solution { return slices.Clip(a.solutions) }
 // Len returns the number of evaluations.
 func (a *Archive) Len() int { return len(a.solutions) }
 
-// Calls returns how much of the budget is spent: every evaluation but the imported ones.
+// Calls returns how much of the budget is spent: the evaluations that have a Cost.
 func (a *Archive) Calls() int { return a.calls }
 
 // Points returns the successful evaluations. Those that are Outside are listed

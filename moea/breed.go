@@ -12,15 +12,15 @@ import (
 // Names of the designs that the engine makes itself.
 const (
 	// InitialOperator marks the Latin hypercube that starts a run.
-	InitialOperator = record.InitialOperator
+	InitialOperator = string(record.Initial)
 	// RandomOperator marks designs that fill a batch when the operators only repeat known ones.
-	RandomOperator = "random"
+	RandomOperator = string(record.Random)
 	// BranchOperator marks good designs that were moved to another branch of the rules.
 	BranchOperator = "branch"
 	// StartOperator marks known designs that the run evaluated.
-	StartOperator = record.StartOperator
+	StartOperator = string(record.Start)
 	// ImportedOperator marks results from elsewhere, which cost none of the budget.
-	ImportedOperator = record.ImportedOperator
+	ImportedOperator = string(record.Imported)
 )
 
 // A Sampler is an Operator that also has a say in the designs before breeding starts.
@@ -211,10 +211,10 @@ func (b *batch) add(c Candidate) {
 		}
 	}
 	if c.Operator == ImportedOperator {
-		c.Operator = RandomOperator // that name would make the call free of the budget
+		c.Operator = RandomOperator // a run file keeps only the name, and would take the call for a free one
 	}
 	if key := KeyOf(b.u); !e.spent(key, c.Operator) {
-		b.accept(plan{Trial: Trial{X: b.x, Operator: c.Operator}, u: b.u, key: key})
+		b.accept(plan{Trial: Trial{X: b.x, Operator: c.Operator}.Classified(), u: b.u, key: key})
 		b.u, b.x = nil, nil
 	}
 }

@@ -10,5 +10,8 @@
 // [Selection] to keep a population, an [Operator] to breed from it and a
 // [Store] to keep the run. [Engine.Run] drives it with an [Evaluator].
 //
+// The variables, the records of calls and the workers have packages of their own: [space], [record]
+// and [runner]. This one has aliases for the names of theirs that most programs need.
+//
 // Most programs start from the paretogen package, which assembles these parts.
 package moea

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/paretogen/paretogen/internal/lists"
+	"github.com/paretogen/paretogen/moea/record"
 )
 
 // RepeatOperator marks the second call of a design, which an operator makes to find out whether the problem is noisy.
@@ -19,11 +20,11 @@ func (a *Archive) Repeated() bool { return a.repeated }
 // compareRepeat makes the problem noisy if a new result disagrees with its design's last one.
 // An imported result may be another simulator's, and so shows nothing.
 func (a *Archive) compareRepeat(s *Solution, key DesignKey) {
-	if a.problem.Noisy || s.Status != OK || s.Operator == ImportedOperator {
+	if a.problem.Noisy || s.Status != OK || s.Origin == record.Imported {
 		return
 	}
 	before := a.find(a.latest.Get(key))
-	if before == nil || before.Status != OK || before.Operator == ImportedOperator {
+	if before == nil || before.Status != OK || before.Origin == record.Imported {
 		return
 	}
 	a.repeated = true

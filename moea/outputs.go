@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 )
 
 // Signed returns a copy of f with the maximised objectives negated. That turns
@@ -165,3 +166,12 @@ func (p Problem) Complete(x []float64, outcome Outcome) (Outcome, error) {
 }
 
 func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
+
+// Lacking words the Error of an Incomplete result, which has these values and that error of Complete.
+func (p Problem) Lacking(partial map[string]float64, err error) string {
+	lacking := slices.DeleteFunc(p.MeasuredNames(), func(name string) bool { _, has := partial[name]; return has })
+	if len(lacking) == 0 {
+		return err.Error()
+	}
+	return "it has no " + strings.Join(lacking, ", ")
+}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/paretogen/paretogen/internal/lists"
+	"github.com/paretogen/paretogen/moea/record"
 )
 
 // A Log says whether an objective is measured by ratios.
@@ -46,10 +47,10 @@ func Knee(points []*Point, output int, log Log) float64 {
 	for _, p := range points {
 		if v := p.Output(output); v > 0 {
 			least = min(least, v)
-			positive = positive + 1
+			positive++
 		} else if v < 0 {
 			least = min(least, -v)
-			negative = negative + 1
+			negative++
 		}
 	}
 	switch oneSign := max(positive, negative) == len(points); {
@@ -66,7 +67,7 @@ func Knee(points []*Point, output int, log Log) float64 {
 // Unsteered returns the points that no search has chosen, which show an output's usual values. If those are too few, it returns all.
 func Unsteered(points []*Point) []*Point {
 	sample := lists.Keep(points, func(p *Point) bool {
-		return p.Operator == InitialOperator || p.Operator == ImportedOperator || p.Operator == StartOperator || p.Operator == RandomOperator
+		return p.Origin == record.Initial || p.Origin == record.Imported || p.Origin == record.Start || p.Origin == record.Random
 	})
 	if len(sample) < leastSample {
 		return points

@@ -32,7 +32,7 @@ func (e driven) Reopen(solutions []Solution) error {
 	for _, s := range solutions {
 		ids = append(ids, s.ID)
 		// A design's retries, and any test of it, go with its first call.
-		if p := e.planOf(s.Trial); !taken.Has(p.key) && s.Operator != record.RecheckOperator && e.config.Problem.Check(s.X) == nil {
+		if p := e.planOf(s.Trial); !taken.Has(p.key) && s.Origin != record.Recheck && e.config.Problem.Check(s.X) == nil {
 			taken.Add(p.key)
 			plans = append(plans, p)
 		}
@@ -70,7 +70,7 @@ func (e driven) Control() (x []float64, found bool) {
 		front[p.ID] = true
 	}
 	for _, p := range slices.Backward(a.points) {
-		if p.Outside || p.Operator == ImportedOperator {
+		if p.Outside || p.Origin == record.Imported {
 			continue
 		}
 		if !front[p.ID] {
@@ -93,7 +93,7 @@ func (e driven) IssueTest(trial Trial) (Trial, error) {
 // CancelTests forgets a pending control or recheck, so that the next trial gets its ID.
 func (e driven) CancelTests() error {
 	for _, trial := range trialsOf(e.pending.plans) {
-		if trial.Operator != record.ControlOperator && trial.Operator != record.RecheckOperator {
+		if trial.Origin != record.Control && trial.Origin != record.Recheck {
 			continue
 		}
 		p := e.pending.find(trial.ID)

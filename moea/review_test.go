@@ -114,15 +114,22 @@ func holed(_ int, x []float64) error {
 }
 
 func TestFailingRegionNeverStopsTheRunAndEveryCallCounts(t *testing.T) {
+	// Calls take time on a simulated clock. Otherwise some workers may not be scheduled until the run is nearly over.
+	slowlyHoled := func(call int, x []float64) error {
+		time.Sleep(time.Second)
+		return holed(call, x)
+	}
 	for _, options := range everyWay {
-		config := textbook(10, 100)
-		config.Operator = blind
-		var calls atomic.Int64
-		archive, stop := finish(t, config, counting(&calls, holed), options)
-		tests := slices.DeleteFunc(archive.Solutions(), func(s moea.Solution) bool { return s.Operator == "blind" || s.Operator == moea.InitialOperator })
-		if stop != runner.BudgetSpent || calls.Load() != 100 || archive.Calls() != 100 || len(tests) == 0 || len(tests) > 6 {
-			t.Errorf("%+v: stop %q after %d calls, %d charged, %d of them tests", options, stop, calls.Load(), archive.Calls(), len(tests))
-		}
+		synctest.Test(t, func(t *testing.T) {
+			config := textbook(10, 100)
+			config.Operator = blind
+			var calls atomic.Int64
+			archive, stop := finish(t, config, counting(&calls, slowlyHoled), options)
+			tests := slices.DeleteFunc(archive.Solutions(), func(s moea.Solution) bool { return s.Operator == "blind" || s.Operator == moea.InitialOperator })
+			if stop != runner.BudgetSpent || calls.Load() != 100 || archive.Calls() != 100 || len(tests) == 0 || len(tests) > 6 {
+				t.Errorf("%+v: stop %q after %d calls, %d charged, %d of them tests", options, stop, calls.Load(), archive.Calls(), len(tests))
+			}
+		})
 	}
 }
 

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+
+	"github.com/paretogen/paretogen/moea/record"
 )
 
 // A KnownDesign is a design to start from. With results it costs no call;
@@ -112,4 +114,18 @@ func (b *batch) addStart() {
 			b.accept(e.planOf(Trial{X: x, Operator: StartOperator}))
 		}
 	}
+}
+
+// measuredBy returns the values of an evaluation by name, even if it is voided.
+func (p Problem) measuredBy(s Solution) map[string]float64 {
+	values := p.Measurements(s.Outcome)
+	if !voided(s) {
+		return values
+	}
+	for _, name := range p.MeasuredNames() {
+		if value, is := record.Outputs(s.Extra).Number(name); is {
+			values[name] = value
+		}
+	}
+	return values
 }

@@ -12,7 +12,7 @@ import (
 )
 
 func TestAnswersFromASavedModel(t *testing.T) {
-	advisor, err := modelfile.Load(t.Context(), "../../integration/modelfile/testdata/format1-conditions.model")
+	advisor, err := modelfile.Load(t.Context(), "../../integration/modelfile/testdata/format2-conditions.model")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -226,7 +226,7 @@ func (c *Coordinator) awaitAccepted(ctx context.Context, trial moea.Trial, timeo
 	job := func() []byte {
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		data, _ := json.Marshal(job{c.study.encode(), trial.ID, trial.X, trial.Operator, trial.Retry, timeout, c.lease, c.dismissed}) // the design is finite
+		data, _ := json.Marshal(job{c.study.encode(), c.problem.Observe(moea.Solution{Trial: trial}), timeout, c.lease, c.dismissed}) // the design is finite
 		return data
 	}
 	for {

@@ -55,10 +55,19 @@ func (s *slot) next(ctx context.Context) (err error) {
 	return s.handle(ctx, message)
 }
 
+// readJob reports false unless the job is for a design of this worker's study.
+func (s *slot) readJob(data []byte) (j job, trial moea.Trial, suits bool) {
+	if json.Unmarshal(data, &j) != nil || len(s.study.differences(j.Study)) > 0 {
+		return j, trial, false
+	}
+	pending, err := s.problem.Read(j.Call)
+	return j, pending.Trial, err == nil && s.problem.Check(pending.X) == nil
+}
+
 func (s *slot) handle(ctx context.Context, message jetstream.Msg) error {
 	key := strings.TrimPrefix(message.Subject(), s.subject(jobSubject, ""))
-	var j job
-	if json.Unmarshal(message.Data(), &j) != nil || len(s.study.differences(j.Study)) > 0 || s.problem.Check(j.X) != nil {
+	j, trial, suits := s.readJob(message.Data())
+	if !suits {
 		// Either this worker is wrong, or the job is from before the study was changed.
 		defer s.release(message, key)
 		return s.checkStudy(ctx)
@@ -96,7 +105,7 @@ func (s *slot) handle(ctx context.Context, message jetstream.Msg) error {
 
 	report := moea.Report{Err: fmt.Errorf("%d workers in turn were lost while evaluating this design", maxDeliveries)}
 	if delivery.NumDelivered <= maxDeliveries {
-		report = runner.Call(ctx, s.evaluator, moea.Trial{ID: j.ID, X: j.X, Operator: j.Operator, Retry: j.Retry}, j.Timeout)
+		report = runner.Call(ctx, s.evaluator, trial, j.Timeout)
 	}
 	report.Worker = s.name
 	_, doubts := errors.AsType[*runner.DoubtError](report.Err)
@@ -105,10 +114,10 @@ func (s *slot) handle(ctx context.Context, message jetstream.Msg) error {
 	case errors.Is(report.Err, moea.ErrAbort):
 		return report.Err
 	case report.Err != nil && ctx.Err() != nil, runner.Stopped(report.Err, s.draining()):
-		s.say("Evaluation %d is left to another worker", j.ID)
+		s.say("Evaluation %d is left to another worker", trial.ID)
 		return nil
 	}
-	if err := s.deliver(ctx, key, j.ID, delivery.Sequence.Stream, encodeResult(s.problem, j.X, report)); err != nil {
+	if err := s.deliver(ctx, key, trial.ID, delivery.Sequence.Stream, encodeResult(s.problem, trial.X, report)); err != nil {
 		return err
 	}
 	disown()        // first, since the coordinator may queue the same job again at once
@@ -117,9 +126,9 @@ func (s *slot) handle(ctx context.Context, message jetstream.Msg) error {
 		return report.Err
 	}
 	if report.Err != nil {
-		s.say("Evaluation %d gave no result: %v", j.ID, report.Err)
+		s.say("Evaluation %d gave no result: %v", trial.ID, report.Err)
 	} else {
-		s.say("Evaluation %d took %v", j.ID, report.Duration.Round(time.Millisecond))
+		s.say("Evaluation %d took %v", trial.ID, report.Duration.Round(time.Millisecond))
 	}
 	return nil
 }

@@ -145,7 +145,7 @@ func (r *run) measure(d *design) {
 // solution returns the record of a design that is done.
 func (d *design) solution(id int, operator string) moea.Solution {
 	s := moea.Solution{
-		Trial:   moea.Trial{ID: id, X: d.x, Operator: operator},
+		Trial:   moea.Trial{ID: id, X: d.x, Operator: operator}.Classified(),
 		Outcome: d.report.Outcome, Status: moea.OK, Duration: d.report.Duration,
 	}
 	if err := d.report.Err; err != nil {

@@ -149,7 +149,7 @@ func (is *island) adopt(designs []*design, operator string) error {
 		if is.held[d] != 0 || !d.done.Load() {
 			continue
 		}
-		trial := moea.Trial{ID: len(is.held) + 1, Operator: operator}
+		trial := moea.Trial{ID: len(is.held) + 1, Operator: operator}.Classified()
 		if is.engine != nil {
 			var err error
 			if trial, err = is.engine.Submit(d.x, operator); err != nil {

@@ -158,7 +158,7 @@ func (r *run) record(m member) {
 	m.merged = true
 	s := m.solution(len(r.history)+1, m.operator)
 	r.history = append(r.history, Solution{Solution: s, Genome: m.genome})
-	if s.Operator != moea.ImportedOperator {
+	if s.Cost > 0 {
 		r.calls++
 	}
 	if m.succeeded() {

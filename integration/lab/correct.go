@@ -6,6 +6,7 @@ import (
 
 	"github.com/paretogen/paretogen/integration/runfile"
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/moea/record"
 )
 
 const (
@@ -71,7 +72,7 @@ func resultsKey(s moea.Solution) string { return fmt.Sprint(s.F, s.G) }
 func rowKey(s moea.Solution) string     { return fmt.Sprint(s.X, s.F, s.G) }
 
 func newCorrection(run runfile.Run, problem moea.Problem, start []moea.KnownDesign) *correction {
-	c := &correction{problem: problem, designs: map[string]int{}, nextID: newLedger(run).nextID}
+	c := &correction{problem: problem, designs: map[string]int{}, nextID: newTrialIndex(run).nextID}
 	listed := map[string]*tableRow{}
 	for _, known := range start {
 		s := moea.Solution{Trial: moea.Trial{X: problem.Align(known.X)}, Outcome: moea.Outcome{F: known.F, G: known.G}, Status: moea.OK}
@@ -97,7 +98,8 @@ func newCorrection(run runfile.Run, problem moea.Problem, start []moea.KnownDesi
 		if r := listed[rowKey(s)]; r != nil {
 			r.ID, r.returned = s.ID, false
 		} else if s.Status == moea.OK {
-			if c.designs[resultsKey(s)]++; s.Operator == moea.ImportedOperator || s.Duration == 0 {
+			c.designs[resultsKey(s)]++
+			if s.Origin == record.Imported || s.Duration == 0 {
 				c.stale = append(c.stale, s)
 			}
 		}
@@ -157,11 +159,11 @@ func (c *correction) setAside(s moea.Solution) {
 
 func (c *correction) record(r *tableRow, id int, operator string) {
 	s := r.Solution
-	s.ID, s.Operator = id, operator
+	s.Trial = moea.Trial{ID: id, X: s.X, Operator: operator}.Classified()
 	c.change.Record = append(c.change.Record, s)
 }
 
-func fromTable(s moea.Solution) bool { return s.Operator == moea.ImportedOperator && s.Log != toldLog }
+func fromTable(s moea.Solution) bool { return s.Origin == record.Imported && s.Log != toldLog }
 
 func differences(a, b []float64) (n int) {
 	for j := range a {

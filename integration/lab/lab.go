@@ -158,7 +158,7 @@ func settle(path string, problem moea.Problem, start []moea.KnownDesign, old run
 // settledBy returns the known results that are those of a run's pending designs,
 // as when a person adds this week's rows to the table that the study starts from.
 func settledBy(start []moea.KnownDesign, problem moea.Problem, run runfile.Run) (results []Result) {
-	book := newLedger(run)
+	book := newTrialIndex(run)
 	for _, known := range start {
 		if known.F == nil || known.Check(problem) != nil {
 			continue
@@ -193,7 +193,7 @@ func (f forgetful) Load() ([]moea.Solution, moea.Checkpoint, error) {
 // them. It returns those that were not set aside already. After an error nothing has changed.
 func Retract(path string, ids ...int) (aside []moea.Aside, err error) {
 	err = runfile.Amend(path, func(run runfile.Run) (runfile.Amendment, error) {
-		book := newLedger(run)
+		book := newTrialIndex(run)
 		for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
 			e := book.entry(id)
 			switch {
@@ -217,7 +217,7 @@ func Retract(path string, ids ...int) (aside []moea.Aside, err error) {
 // Restore undoes Retract, unless the result is of another simulator than the run's. After an error nothing has changed.
 func Restore(path string, ids ...int) error {
 	return runfile.Amend(path, func(run runfile.Run) (change runfile.Amendment, _ error) {
-		book := newLedger(run)
+		book := newTrialIndex(run)
 		for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
 			e := book.entry(id)
 			if e == nil || e.Reason == "" {

@@ -76,7 +76,7 @@ func Tell(path string, results []Result, replace bool) ([]Receipt, error) {
 func TellThrough(editor *runfile.Editor, results []Result, replace bool) ([]Receipt, error) {
 	t := &telling{replace: replace, receipts: make([]Receipt, len(results))}
 	err := editor.Amend(func(run runfile.Run) (runfile.Amendment, error) {
-		t.problem, t.space, t.ledger = run.Problem, moea.NewSpace(run.Problem), newLedger(run)
+		t.problem, t.space, t.trialIndex = run.Problem, moea.NewSpace(run.Problem), newTrialIndex(run)
 		err := t.plan(results)
 		return t.change, err
 	})
@@ -88,7 +88,7 @@ func TellThrough(editor *runfile.Editor, results []Result, replace bool) ([]Rece
 
 // A telling is the work of one call of Tell.
 type telling struct {
-	*ledger
+	*trialIndex
 	problem  moea.Problem
 	space    *moea.Space
 	replace  bool
@@ -164,7 +164,7 @@ func (t *telling) unround(x []float64, e *entry) (_ []float64, scaled bool) {
 
 // solution returns a result as the run can hold it, and why its design is not allowed, if so.
 func (t *telling) solution(r Result, e *entry) (s moea.Solution, outside, err error) {
-	s = moea.Solution{Trial: moea.Trial{X: slices.Clone(r.X), Operator: moea.ImportedOperator}, Outcome: r.Outcome, Status: moea.OK}
+	s = moea.Solution{Trial: moea.Trial{X: slices.Clone(r.X), Operator: moea.ImportedOperator}.Classified(), Outcome: r.Outcome, Status: moea.OK}
 	if e != nil && r.X == nil {
 		s.X = e.X
 	} else if e != nil && sameValues(e.X, r.X) {
@@ -206,7 +206,9 @@ func (t *telling) enter(s moea.Solution, e *entry, receipt *Receipt) error {
 		t.change.Record = append(t.change.Record, s)
 		return nil
 	}
-	s.ID, s.Retry, s.Log, s.Operator, receipt.ID = e.ID, e.Retry, toldLog, e.Operator, e.ID
+	s.Trial = moea.Trial{ID: e.ID, X: s.X, Operator: e.Operator, Origin: e.Origin, Cost: e.Cost, Retry: e.Retry}
+	s.Log = toldLog
+	receipt.ID = e.ID
 	s.Extra = moea.WithLabels(s.Extra, e.Labels)
 	if e.continuedBy(t.problem, s) && difference(t.problem, e.Solution, s) != "" {
 		t.change.Record = append(t.change.Record, e.continued(t.problem, s))

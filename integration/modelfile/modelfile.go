@@ -22,29 +22,46 @@ import (
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/inverse/answer"
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/moea/record"
 )
 
 const (
 	magic         = "paretogen-model "
-	formatVersion = 2
+	formatVersion = 3
+	oldestVersion = 2
 	header        = magic + "%d %x\n"
 )
 
 type contents struct {
-	Problem     json.RawMessage `json:"problem"`
-	Evaluations []evaluation    `json:"evaluations"`
+	Problem      json.RawMessage      `json:"problem"`
+	Observations []record.Observation `json:"observations"`
+	// Evaluations takes the place of Observations in format 2.
+	Evaluations []positional    `json:"evaluations,omitempty"`
 	Models      json.RawMessage `json:"models"`
 }
 
-// An evaluation is all of a solution that the models read. Logs, messages and extra outputs stay in the run.
-type evaluation struct {
+type positional struct {
 	ID       int                `json:"id"`
 	Status   moea.Status        `json:"status"`
 	Operator string             `json:"operator"`
 	X        []float64          `json:"design"`
-	F        []float64          `json:"objectives,omitempty"`
-	G        []float64          `json:"constraints,omitempty"`
-	Partial  map[string]float64 `json:"partial,omitempty"`
+	F        []float64          `json:"objectives"`
+	G        []float64          `json:"constraints"`
+	Partial  map[string]float64 `json:"partial"`
+}
+
+// observe returns all of the evaluations that the models read. Logs, messages and extra outputs stay in the run.
+func observe(archive *moea.Archive) []record.Observation {
+	problem := archive.Problem()
+	return lists.Map(archive.Records(), func(s moea.Solution) record.Observation {
+		o := problem.Observe(s)
+		o.Error, o.Log, o.Simulator, o.Duration = "", "", "", 0
+		o.Outputs = record.Outputs{}
+		for name, value := range problem.Measurements(s.Outcome) {
+			o.Outputs.SetNumber(name, value)
+		}
+		return o
+	})
 }
 
 // Write writes an advisor's models, with the evaluations that they rest on. The problem's rules and formulas must be text, and not Go functions.
@@ -57,9 +74,7 @@ func Write(w io.Writer, advisor *answer.Advisor) error {
 	if err != nil {
 		return err
 	}
-	body, err := json.Marshal(contents{json.RawMessage(problemjson.Encode(problem)), lists.Map(advisor.Archive().Solutions(), func(s moea.Solution) evaluation {
-		return evaluation{s.ID, s.Status, s.Operator, s.X, s.F, s.G, s.Partial}
-	}), models})
+	body, err := json.Marshal(contents{Problem: json.RawMessage(problemjson.Encode(problem)), Observations: observe(advisor.Archive()), Models: models})
 	if err == nil {
 		_, err = fmt.Fprintf(w, header+"%s\n", formatVersion, sha256.Sum256(body), body)
 	}
@@ -95,9 +110,12 @@ func Read(ctx context.Context, r io.Reader) (*answer.Advisor, error) {
 	if version > formatVersion {
 		return nil, fmt.Errorf("it has format %d, from a newer paretogen, and this one reads up to format %d; upgrade paretogen", version, formatVersion)
 	}
+	if err == nil && version < oldestVersion {
+		return nil, fmt.Errorf("it has format %d, which no release wrote; make it anew from its run, with `paretogen fit`", version)
+	}
 	// A copy through a text editor or a version control system may have other line ends.
 	body = bytes.TrimSpace(body)
-	if own := sha256.Sum256(body); err != nil || version < 1 || !bytes.Equal(sum, own[:]) {
+	if own := sha256.Sum256(body); err != nil || !bytes.Equal(sum, own[:]) {
 		return nil, damaged(errors.New("its checksum does not match"))
 	}
 	advisor, err := decode(ctx, body)
@@ -116,9 +134,17 @@ func decode(ctx context.Context, body []byte) (*answer.Advisor, error) {
 	if err != nil {
 		return nil, err
 	}
-	archive, err := moea.NewArchive(problem, lists.Map(c.Evaluations, func(e evaluation) moea.Solution {
+	solutions := lists.Map(c.Evaluations, func(e positional) moea.Solution {
 		return moea.Solution{Trial: moea.Trial{ID: e.ID, X: e.X, Operator: e.Operator}, Outcome: moea.Outcome{F: e.F, G: e.G, Partial: e.Partial}, Status: e.Status}
-	})...)
+	})
+	for _, o := range c.Observations {
+		s, err := problem.Read(o)
+		if err != nil {
+			return nil, fmt.Errorf("evaluation %d: %w", o.ID, err)
+		}
+		solutions = append(solutions, s)
+	}
+	archive, err := moea.NewArchive(problem, solutions...)
 	if err != nil {
 		return nil, err
 	}

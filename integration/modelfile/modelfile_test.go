@@ -130,7 +130,7 @@ func TestASavedModelAnswersAsItsRun(t *testing.T) {
 
 // The samples are never rewritten: every later release must open them.
 func TestPinnedFilesStillAnswer(t *testing.T) {
-	for _, name := range []string{"format1.model", "format1-conditions.model", "format2.model", "format2-plain.model"} {
+	for _, name := range []string{"format2.model", "format2-plain.model"} {
 		for _, a := range answers(t.Context(), must(modelfile.Load(t.Context(), filepath.Join("testdata", name)))) {
 			if f, _, _ := bend(t.Context(), a.X); math.Abs(f[0]-a.F[0]) > 0.01 || math.Abs(f[1]-a.F[1]) > 0.01 || a.X[1] != 0.123 && math.Abs(a.X[1]-0.5) > 0.05 {
 				t.Errorf("%s: %+v, but the truth is %v", name, a, f)
@@ -143,14 +143,27 @@ func TestPinnedFilesKeepTheirEvaluations(t *testing.T) {
 	for _, name := range []string{"plain", "noise", "conditions", "choices"} {
 		path := filepath.Join("testdata", "format2-"+name+".model")
 		advisor := must(modelfile.Load(t.Context(), path))
-		evaluations := func(file []byte) any {
-			_, body, _ := bytes.Cut(file, []byte("\n"))
-			var parts map[string]any
-			must(0, json.Unmarshal(body, &parts))
-			return []any{parts["problem"], parts["evaluations"]}
+		type evaluation struct {
+			ID                              int
+			Status                          moea.Status
+			Operator                        string
+			Design, Objectives, Constraints []float64
+			Partial                         map[string]float64
 		}
-		if got, want := evaluations(written(advisor)), evaluations(must(os.ReadFile(path))); !reflect.DeepEqual(got, want) {
-			t.Errorf("%s: got %v, want %v", name, got, want)
+		var pinned, saved struct {
+			Problem     any
+			Evaluations []evaluation
+		}
+		again := written(advisor)
+		_, body, _ := bytes.Cut(must(os.ReadFile(path)), []byte("\n"))
+		must(0, json.Unmarshal(body, &pinned))
+		_, body, _ = bytes.Cut(again, []byte("\n"))
+		must(0, json.Unmarshal(body, &saved))
+		for _, s := range must(modelfile.Read(t.Context(), bytes.NewReader(again))).Archive().Solutions() {
+			saved.Evaluations = append(saved.Evaluations, evaluation{s.ID, s.Status, s.Operator, s.X, s.F, s.G, s.Partial})
+		}
+		if len(pinned.Evaluations) == 0 || !reflect.DeepEqual(saved, pinned) {
+			t.Errorf("%s: got %v, want %v", name, saved, pinned)
 		}
 		best := answers(t.Context(), advisor)[5]
 		if math.Abs(best.F[0]-4) > 0.25 {
@@ -160,12 +173,13 @@ func TestPinnedFilesKeepTheirEvaluations(t *testing.T) {
 }
 
 func TestBadFilesAreRefusedByName(t *testing.T) {
-	good, path := string(must(os.ReadFile("testdata/format1.model"))), filepath.Join(t.TempDir(), "beam.model")
+	good, path := string(must(os.ReadFile("testdata/format2.model"))), filepath.Join(t.TempDir(), "beam.model")
 	for text, want := range map[string]string{
 		good[:len(good)/2]: "damaged or cut short",
 		good[:20]:          "damaged or cut short",
 		strings.Replace(good, `"seed":3`, `"seed":4`, 1):       "damaged or cut short",
-		strings.Replace(good, "model 1 ", "model 3 other ", 1): "format 3, from a newer paretogen",
+		strings.Replace(good, "model 2 ", "model 4 other ", 1): "format 4, from a newer paretogen",
+		strings.Replace(good, "model 2 ", "model 1 ", 1):       "format 1, which no release wrote",
 		"":                    "not a paretogen model file",
 		"SQLite format 3\x00": "not a paretogen model file",
 	} {
@@ -180,7 +194,7 @@ func TestBadFilesAreRefusedByName(t *testing.T) {
 }
 
 func TestSaveReplacesOnlyAModelFile(t *testing.T) {
-	advisor, dir := must(modelfile.Load(t.Context(), "testdata/format1.model")), t.TempDir()
+	advisor, dir := must(modelfile.Load(t.Context(), "testdata/format2.model")), t.TempDir()
 	own, other := filepath.Join(dir, "beam.model"), filepath.Join(dir, "run.db")
 	must(0, errors.Join(os.WriteFile(other, []byte("results"), 0o600), modelfile.Save(own, advisor), modelfile.Save(own, advisor)))
 	if err := modelfile.Save(other, advisor); err == nil || string(must(os.ReadFile(other))) != "results" {

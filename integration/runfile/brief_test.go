@@ -13,7 +13,7 @@ import (
 func TestReadBriefLacksOnlyExtrasAndLogs(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "run.db")
 	problem := moea.Problem{Variables: []moea.Variable{moea.Real("x", 0, 1)}, Objectives: []moea.Objective{moea.Minimize("f")}}
-	bare := moea.Solution{Trial: moea.Trial{ID: 1, X: []float64{0.5}}, Status: moea.OK, Outcome: moea.Outcome{F: []float64{2}}}
+	bare := moea.Solution{Trial: moea.Trial{ID: 1, X: []float64{0.5}}.Classified(), Status: moea.OK, Outcome: moea.Outcome{F: []float64{2}}}
 	full := bare
 	full.Extra, full.Log = map[string]json.RawMessage{"mesh": []byte("[1]")}, "done"
 	if err := runfile.Create(path, problem, 1, []moea.Solution{full}); err != nil {

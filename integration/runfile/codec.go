@@ -4,16 +4,15 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/moea/record"
 	"github.com/paretogen/paretogen/moea/space"
 )
 
@@ -57,18 +56,9 @@ func newCodec(p moea.Problem) *codec {
 func newLayout(names []string) layout {
 	l := make(layout, len(names))
 	for i, name := range names {
-		l[i] = member{name: name, key: append(appendString(nil, name), ':')}
+		l[i] = member{name: name, key: append(record.AppendString(nil, name), ':')}
 	}
 	return l
-}
-
-// appendString leaves <, > and & alone, since SQLite before 3.45 compares keys as they are written.
-func appendString(dst []byte, text string) []byte {
-	var quoted strings.Builder
-	encoder := json.NewEncoder(&quoted)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // a string always encodes
-	return append(dst, strings.TrimSuffix(quoted.String(), "\n")...)
 }
 
 // check returns an error unless the values can be written.
@@ -103,7 +93,7 @@ func (l layout) appendObject(dst []byte, values []float64) ([]byte, error) {
 		case len(m.choices) > 0 && x == space.DroppedChoice:
 			dst = append(dst, "null"...)
 		case len(m.choices) > 0:
-			dst = appendString(dst, m.choices[int(x)])
+			dst = record.AppendString(dst, m.choices[int(x)])
 		case m.whole:
 			dst = strconv.AppendFloat(dst, x, 'f', -1, 64)
 		default:
@@ -184,7 +174,7 @@ func checkStatus(status moea.Status) error {
 func (c *codec) encodeSolution(s moea.Solution) (r row, err error) {
 	r = row{
 		id: int64(s.ID), retry: int64(s.Retry), duration: int64(s.Duration), status: string(s.Status),
-		operator: validText(s.Operator), failure: validText(s.Error), log: validText(s.Log), extra: encodeExtra(s.Extra),
+		operator: validText(s.Operator), failure: validText(s.Error), log: validText(s.Log), extra: record.Outputs(s.Extra).JSON(),
 		simulator: validText(s.Simulator),
 	}
 	if err = checkStatus(s.Status); err != nil {
@@ -207,7 +197,8 @@ func (c *codec) encodeSolution(s moea.Solution) (r row, err error) {
 }
 
 func (c *codec) decodeSolution(r row) (s moea.Solution, err error) {
-	s.ID, s.Retry, s.Operator, s.Simulator = int(r.id), int(r.retry), r.operator, r.simulator
+	s.Trial = moea.Trial{ID: int(r.id), Operator: r.operator, Retry: int(r.retry)}.Classified()
+	s.Simulator = r.simulator
 	s.Status, s.Error, s.Log, s.Duration = moea.Status(r.status), r.failure, r.log, time.Duration(r.duration)
 	if err = checkStatus(s.Status); err != nil {
 		return s, err
@@ -234,28 +225,6 @@ func (c *codec) decodeSolution(r row) (s moea.Solution, err error) {
 // validText replaces stray bytes, on which Python's sqlite3 would refuse a whole query.
 func validText(text string) string { return strings.ToValidUTF8(text, "\ufffd") }
 
-// encodeExtra keeps each value as it was written. One that is not JSON becomes
-// a string, rather than cost a result.
-func encodeExtra(extra map[string]json.RawMessage) []byte {
-	if len(extra) == 0 {
-		return nil
-	}
-	var text []byte
-	for _, name := range slices.Sorted(maps.Keys(extra)) {
-		text = append(appendString(append(text, ','), name), ':')
-		if value := extra[name]; json.Valid(value) {
-			text = append(text, value...)
-		} else {
-			text = appendString(text, string(value))
-		}
-	}
-	text[0] = '{'
-	if text = append(text, '}'); utf8.Valid(text) {
-		return text
-	}
-	return []byte(validText(string(text)))
-}
-
 func (c *codec) encodePending(trials []moea.Trial) (string, error) {
 	c.buf = append(c.buf[:0], '[')
 	text, bounds, operators := c.buf, make([][2]int, len(trials)), map[string][]byte{}
@@ -264,12 +233,12 @@ func (c *codec) encodePending(trials []moea.Trial) (string, error) {
 			text = append(text, ',')
 		}
 		if operators[t.Operator] == nil {
-			operators[t.Operator] = appendString(nil, t.Operator)
+			operators[t.Operator] = record.AppendString(nil, t.Operator)
 		}
 		text = strconv.AppendInt(append(text, `{"id":`...), int64(t.ID), 10)
 		text = strconv.AppendInt(append(text, `,"retry":`...), int64(t.Retry), 10)
 		if len(t.Labels) > 0 {
-			text = append(append(text, `,"labels":`...), encodeExtra(t.Labels)...)
+			text = append(append(text, `,"labels":`...), record.Outputs(t.Labels).JSON()...)
 		}
 		text = append(append(append(text, `,"operator":`...), operators[t.Operator]...), `,"design":`...)
 		start := len(text)
@@ -314,7 +283,7 @@ func (c *codec) decodePending(text string, recorded map[int]bool) ([]moea.Trial,
 		if err != nil {
 			return nil, fmt.Errorf("design %d: %w", t.ID, err)
 		}
-		trials = append(trials, moea.Trial{ID: t.ID, X: x, Operator: t.Operator, Retry: t.Retry, Labels: t.Labels})
+		trials = append(trials, moea.Trial{ID: t.ID, X: x, Operator: t.Operator, Retry: t.Retry, Labels: t.Labels}.Classified())
 	}
 	return trials, nil
 }

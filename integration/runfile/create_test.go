@@ -14,7 +14,7 @@ func TestCreateWritesAllOrNothingAndReplacesNothing(t *testing.T) {
 	dir := t.TempDir()
 	path := filepath.Join(dir, "new.db")
 	problem := moea.Problem{Variables: []moea.Variable{moea.Real("x", 0, 1)}, Objectives: []moea.Objective{moea.Minimize("f"), moea.Minimize("g")}}
-	one := moea.Solution{Trial: moea.Trial{ID: 1, X: []float64{0.25}}, Outcome: moea.Outcome{F: []float64{1, 2}}, Status: moea.OK}
+	one := moea.Solution{Trial: moea.Trial{ID: 1, X: []float64{0.25}}.Classified(), Outcome: moea.Outcome{F: []float64{1, 2}}, Status: moea.OK}
 
 	err := Create(path, problem, 7, []moea.Solution{one, one})
 	if left, _ := os.ReadDir(dir); err == nil || len(left) > 0 {

@@ -31,18 +31,18 @@ func sample() Run {
 		},
 		Seed: math.MaxUint64,
 		Solutions: []moea.Solution{{
-			Trial: moea.Trial{ID: 1, X: []float64{1.5, 0.30000000000000004, 3, 1}, Operator: "start"},
+			Trial: moea.Trial{ID: 1, X: []float64{1.5, 0.30000000000000004, 3, 1}, Operator: "start"}.Classified(),
 			Outcome: moea.Outcome{
 				F: []float64{2.5, math.Copysign(0, -1)}, G: []float64{5e-324, 2.5},
 				Extra: map[string]json.RawMessage{"mesh": []byte(`{"cells": 12345678901234567890}`)}, Log: "meshing\x00\n",
 			},
 			Status: moea.OK, Duration: 90 * time.Minute,
 		}, {
-			Trial: moea.Trial{ID: 2, X: []float64{5, 1e-4, 0, 0}, Operator: "sbx"}, Status: moea.Failed, Error: "no mesh", Duration: 7,
+			Trial: moea.Trial{ID: 2, X: []float64{5, 1e-4, 0, 0}, Operator: "sbx"}.Classified(), Status: moea.Failed, Error: "no mesh", Duration: 7,
 		}, {
-			Trial: moea.Trial{ID: 4, X: []float64{5, 1e-4, 0, 0}, Operator: "sbx", Retry: 1}, Status: moea.TimedOut, Error: "too slow",
+			Trial: moea.Trial{ID: 4, X: []float64{5, 1e-4, 0, 0}, Operator: "sbx", Retry: 1}.Classified(), Status: moea.TimedOut, Error: "too slow",
 		}},
-		Pending: []moea.Trial{{ID: 3, X: []float64{2, 0.5, 7, 1}, Operator: "de", Retry: 2}},
+		Pending: []moea.Trial{moea.Trial{ID: 3, X: []float64{2, 0.5, 7, 1}, Operator: "de", Retry: 2}.Classified()},
 	}
 }
 
@@ -165,7 +165,7 @@ func TestAnyFiniteNumberRoundTrips(t *testing.T) {
 	run.Solutions, run.Pending = nil, nil
 	for id := 1; id <= 200; id++ {
 		run.Solutions = append(run.Solutions, moea.Solution{
-			Trial:   moea.Trial{ID: id, X: []float64{number(), number(), float64(rng.Int64N(1 << 53)), 2}},
+			Trial:   moea.Trial{ID: id, X: []float64{number(), number(), float64(rng.Int64N(1 << 53)), 2}}.Classified(),
 			Outcome: moea.Outcome{F: []float64{number(), number()}, G: []float64{number(), math.MaxFloat64}}, Status: moea.OK,
 		})
 	}
@@ -184,7 +184,7 @@ func TestAdditionsByALaterReleaseAreKept(t *testing.T) {
 	path := save(t, run)
 	execute(t, path, `ALTER TABLE evaluations ADD COLUMN folder TEXT; CREATE TABLE notes (text); INSERT INTO run VALUES ('id', 'x')`)
 	f := open(t, path, run)
-	next := moea.Solution{Trial: moea.Trial{ID: 5, X: run.Pending[0].X}, Status: moea.Failed}
+	next := moea.Solution{Trial: moea.Trial{ID: 5, X: run.Pending[0].X}.Classified(), Status: moea.Failed}
 	must(t, f.Record(next))
 	run.Solutions = append(run.Solutions, next)
 	wantLoad(t, f, run, sampleState)
@@ -280,7 +280,7 @@ func BenchmarkCheapResults(b *testing.B) {
 	}
 	rng, trials := rand.New(rand.NewPCG(1, 2)), make([]moea.Trial, 50000)
 	for i := range trials {
-		trials[i] = moea.Trial{ID: i + 1, Operator: "sbx"}
+		trials[i] = moea.Trial{ID: i + 1, Operator: "sbx"}.Classified()
 		for range 30 {
 			trials[i].X = append(trials[i].X, rng.Float64())
 		}

@@ -11,7 +11,8 @@ import (
 
 func TestResultsKeepTheirSimulator(t *testing.T) {
 	run := sample()
-	run.Solutions[0].Simulator, run.Solutions[1].Operator = "old", moea.ImportedOperator
+	run.Solutions[0].Simulator = "old"
+	run.Solutions[1].Trial = moea.Trial{ID: 2, X: run.Solutions[1].X, Operator: moea.ImportedOperator}.Classified()
 	path := save(t, run)
 	wantRun(t, path, run)
 

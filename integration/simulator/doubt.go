@@ -18,8 +18,8 @@ const (
 	stillBusy      = "the simulator answered but never came back for its next design, so it may have been at work on this one still" + oneAnswer
 )
 
-// A ledger holds what is known against the answers of all persistent processes.
-type ledger struct {
+// A doubtLog holds what is known against the answers of all persistent processes.
+type doubtLog struct {
 	mu sync.Mutex
 	// reasons holds the evaluations in doubt, and reported those of them that the caller knows of.
 	reasons  map[int]string
@@ -33,7 +33,7 @@ type ledger struct {
 }
 
 // doubt puts an evaluation in doubt, unless it is already. The caller holds mu.
-func (l *ledger) doubt(id int, reason string) {
+func (l *doubtLog) doubt(id int, reason string) {
 	if l.reasons == nil {
 		l.reasons = map[int]string{}
 	}
@@ -53,7 +53,7 @@ const (
 )
 
 // review takes in a process that has ended. It returns the latest evaluation that this puts in doubt, or 0.
-func (l *ledger) review(p *process, how ending) (latest int) {
+func (l *doubtLog) review(p *process, how ending) (latest int) {
 	if len(p.served) == 0 {
 		return 0
 	}
@@ -85,7 +85,7 @@ func (l *ledger) review(p *process, how ending) (latest int) {
 }
 
 // report returns the error for one evaluation in doubt.
-func (l *ledger) report(id int) error {
+func (l *doubtLog) report(id int) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.reported = append(l.reported, id)
@@ -93,7 +93,7 @@ func (l *ledger) report(id int) error {
 }
 
 // reportRest returns the errors for all that have not been reported.
-func (l *ledger) reportRest() error {
+func (l *doubtLog) reportRest() error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, id := range l.unconfirmed {

@@ -96,8 +96,8 @@ func (e *Evaluator) reuse(ctx context.Context, p *process, id int, line []byte) 
 // retire reviews a process that has ended, and returns its last words with any doubt that they raise.
 // The result of a cancelled call may go unread, so its doubt is left for Close.
 func (e *Evaluator) retire(ctx context.Context, p *process, how ending) (report, error) {
-	if id := e.ledger.review(p, how); id != 0 && !errors.Is(ctx.Err(), context.Canceled) {
-		return p.output.take(), e.ledger.report(id)
+	if id := e.doubts.review(p, how); id != 0 && !errors.Is(ctx.Err(), context.Canceled) {
+		return p.output.take(), e.doubts.report(id)
 	}
 	return p.output.take(), nil
 }

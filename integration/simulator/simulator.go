@@ -74,7 +74,7 @@ type Evaluator struct {
 	mu   sync.Mutex
 	idle []*process
 
-	ledger ledger
+	doubts doubtLog
 }
 
 var _ moea.Evaluator = (*Evaluator)(nil)
@@ -179,15 +179,15 @@ func (e *Evaluator) Close() error {
 	for _, p := range e.idle {
 		group.Go(func() {
 			if p.dismiss() && p.exit == nil {
-				e.ledger.review(p, movedOn)
+				e.doubts.review(p, movedOn)
 			} else {
-				e.ledger.review(p, cutOff)
+				e.doubts.review(p, cutOff)
 			}
 		})
 	}
 	group.Wait()
 	e.idle = nil
-	return e.ledger.reportRest()
+	return e.doubts.reportRest()
 }
 
 // maxSeed fits the 32-bit integers that many solvers take.

@@ -1,8 +1,14 @@
 package record
 
 import (
+	"bytes"
 	"encoding/json"
+	"maps"
+	"math"
 	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
 )
 
 // Outputs holds what a call gave, by name. Each value is JSON as the simulator wrote it: a number, an array or a label.
@@ -18,4 +24,49 @@ func (o Outputs) Clone() Outputs {
 		copied[name] = slices.Clone(value)
 	}
 	return copied
+}
+
+// Number returns the output with a name, if that is a finite number.
+func (o Outputs) Number(name string) (float64, bool) {
+	value, err := strconv.ParseFloat(string(o[name]), 64)
+	return value, err == nil && !math.IsNaN(value) && !math.IsInf(value, 0)
+}
+
+// SetNumber gives an output a finite value, in the shortest form that reads back to the same bits.
+func (o Outputs) SetNumber(name string, value float64) {
+	o[name] = strconv.AppendFloat(nil, value, 'g', -1, 64)
+}
+
+// JSON returns an object with each value as it was written, or nil if there is none. A value that is not JSON becomes a
+// string, rather than cost a result. Stray bytes are replaced, since many readers would refuse the whole text.
+func (o Outputs) JSON() []byte {
+	if len(o) == 0 {
+		return nil
+	}
+	var text []byte
+	for _, name := range slices.Sorted(maps.Keys(o)) {
+		text = append(text, ',')
+		text = AppendString(text, name)
+		text = append(text, ':')
+		if value := o[name]; json.Valid(value) {
+			text = append(text, value...)
+		} else {
+			text = AppendString(text, string(value))
+		}
+	}
+	text[0] = '{'
+	text = append(text, '}')
+	if utf8.Valid(text) {
+		return text
+	}
+	return bytes.ToValidUTF8(text, []byte("\ufffd"))
+}
+
+// AppendString appends text as JSON. It leaves <, > and & alone, since SQLite before 3.45 compares keys as they are written.
+func AppendString(dst []byte, text string) []byte {
+	var quoted strings.Builder
+	encoder := json.NewEncoder(&quoted)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(text) // a string always encodes
+	return append(dst, strings.TrimSuffix(quoted.String(), "\n")...)
 }

@@ -13,8 +13,11 @@ type Trial struct {
 	ID int
 	// X holds one value per variable, in the user's units.
 	X []float64
-	// Operator names the source of the design.
+	// Operator names the source of the design, for people to read.
 	Operator string
+	// Origin says why the call is made, and Cost what it takes from the budget. See [Trial.Classified].
+	Origin Origin
+	Cost   float64
 	// Retry is 0 for a design's first call, 1 for its first retry, and so on.
 	Retry int
 	// Labels holds the extras of the known design that a pending trial is for. Its result keeps them in Extra.

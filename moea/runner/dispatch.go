@@ -33,6 +33,8 @@ type dispatcher struct {
 	dropped  []record.Trial // called, but left without a result
 	running  int
 	arrivals chan arrival
+	// latest is the room for each result in turn. A local variable would be allocated, since an interface is given its address.
+	latest record.Solution
 	// err stops new calls only: the running ones are paid for, so their results are awaited.
 	err error
 
@@ -80,6 +82,7 @@ func (d *dispatcher) evaluate(ctx context.Context, trials []record.Trial) error 
 	if !d.deadline.IsZero() {
 		timeUp = time.After(time.Until(d.deadline))
 	}
+	var a arrival
 	workers := &workerPool{jobs: make(chan record.Trial), withdraw: make(chan struct{})}
 	for !d.halted(ctx) {
 		d.launch(ctx, workers)
@@ -90,7 +93,7 @@ func (d *dispatcher) evaluate(ctx context.Context, trials []record.Trial) error 
 			break
 		}
 		select {
-		case a := <-d.arrivals:
+		case a = <-d.arrivals:
 			d.receive(ctx, &a)
 		case err := <-d.feeder.done():
 			d.endBreeding(err)
@@ -105,7 +108,7 @@ func (d *dispatcher) evaluate(ctx context.Context, trials []record.Trial) error 
 	workers.close()
 	for d.busy() {
 		select {
-		case a := <-d.arrivals:
+		case a = <-d.arrivals:
 			d.receive(ctx, &a)
 		case err := <-d.feeder.done():
 			d.endBreeding(err)
@@ -179,8 +182,9 @@ func (d *dispatcher) fail(err error) {
 
 // accept stores a result at once. The engine admits it as soon as it is not breeding.
 func (d *dispatcher) accept(a *arrival) {
-	var s record.Solution
-	if err := d.engine.Judge(&s, a.trial.ID, &a.report); err != nil {
+	s := &d.latest
+	*s = record.Solution{}
+	if err := d.engine.Judge(s, a.trial.ID, &a.report); err != nil {
 		d.fail(err)
 		return
 	}
@@ -198,13 +202,13 @@ func (d *dispatcher) accept(a *arrival) {
 		}
 		return
 	}
-	d.noteWorker(&s, a.report.Worker)
+	d.noteWorker(s, a.report.Worker)
 	if s.Status == record.OK {
 		d.proven = true
 	} else {
-		d.noteFailure(&s)
+		d.noteFailure(s)
 	}
-	if err := d.engine.Save(&s); err != nil {
+	if err := d.engine.Save(s); err != nil {
 		d.fail(err)
 	} else if d.remote != nil {
 		d.remote.Forget(a.trial)
@@ -213,14 +217,14 @@ func (d *dispatcher) accept(a *arrival) {
 	if held := d.outage.end(); len(held) > 0 {
 		d.ready = append(held, d.ready...)
 	}
-	d.stall.add(&s)
+	d.stall.add(s)
 	if d.feeder != nil {
 		d.stall.catchUp()
 		d.feeder.dry = false
 		if d.feeder.done() != nil {
-			d.feeder.meanwhile = append(d.feeder.meanwhile, s)
+			d.feeder.meanwhile = append(d.feeder.meanwhile, *s)
 			return
 		}
 	}
-	d.fail(d.engine.Admit(&s))
+	d.fail(d.engine.Admit(s))
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // An Engine proposes trials and records their results. A runner calls it from one goroutine at a time, with one
-// exception: while Breed runs, it may call Judge, Save, Score and a Reviser's CanReopen.
+// exception: while Breed runs, it may call Judge, Save, Score and a Reviser's CanReopen. No method may keep a pointer that it is given.
 type Engine interface {
 	// Ask appends to dst the trials that are in stock, or else a new batch. It appends none once the
 	// budget or the space is used up. The runner does not modify their designs.

@@ -65,7 +65,7 @@ func (d *dispatcher) suspicion() (suspicion, bool) {
 	from, _ := slices.BinarySearch(state.Failed, d.cleared+1)
 	last := 0
 	for _, id := range state.Failed[from:] {
-		if id <= last || state.find(id).Operator == record.ImportedOperator {
+		if id <= last || state.find(id).Origin == record.Imported {
 			continue
 		}
 		s := state.streakAround(id)
@@ -144,7 +144,7 @@ func (d *dispatcher) review(ctx context.Context) (bool, error) {
 	if err := errors.Join(d.reviser.CancelTests(), d.reopen(d.widen(s.streak))); err != nil {
 		return true, err
 	}
-	if trial.Operator == record.ControlOperator {
+	if trial.Origin == record.Control {
 		return true, &AllFailedError{Calls: len(s.streak), Last: s.last(), Successes: d.engine.State().Successes, Controlled: true, Cause: d.cause}
 	}
 	return true, d.acceptRecheck(s)
@@ -162,7 +162,7 @@ func (d *dispatcher) test(ctx context.Context, trial record.Trial, worker string
 			d.suspect = worker
 		}
 		err := d.evaluate(ctx, []record.Trial{trial})
-		if err != nil || d.withheld == nil || d.withheld.Err == nil || trial.Operator == record.ControlOperator {
+		if err != nil || d.withheld == nil || d.withheld.Err == nil || trial.Origin == record.Control {
 			return err
 		}
 	}
@@ -172,7 +172,7 @@ func (d *dispatcher) test(ctx context.Context, trial record.Trial, worker string
 // beyond the budget: only they tell a finished run from a broken one, and their results keep them from being made again.
 func (h State) endsIn(s suspicion) bool {
 	last := h.Solutions[len(h.Solutions)-1]
-	overdrawn := h.Calls > h.Budget && last.Operator == record.ControlOperator && last.ID == s.last().ID+1
+	overdrawn := h.Calls > h.Budget && last.Origin == record.Control && last.ID == s.last().ID+1
 	return (s.open || overdrawn) && h.novel(s.streak)
 }
 
@@ -197,13 +197,13 @@ func (d *dispatcher) acceptRecheck(s suspicion) error {
 func (d *dispatcher) testOf(s suspicion) (record.Trial, error) {
 	if !s.open {
 		failure, _ := s.commonest()
-		return d.reviser.IssueTest(record.Trial{X: failure.X, Operator: record.RecheckOperator, Retry: failure.Retry + 1})
+		return d.reviser.IssueTest(record.Trial{X: failure.X, Operator: string(record.Recheck), Retry: failure.Retry + 1}.Classified())
 	}
 	x, found := d.reviser.Control()
 	if !found {
 		return record.Trial{}, nil
 	}
-	return d.reviser.IssueTest(record.Trial{X: x, Operator: record.ControlOperator})
+	return d.reviser.IssueTest(record.Trial{X: x, Operator: string(record.Control)}.Classified())
 }
 
 // withholds reports whether a call is a test that is not to be recorded, since it does not clear the set-up.
@@ -211,7 +211,7 @@ func (d *dispatcher) withholds(a *arrival, status record.Status) bool {
 	switch {
 	case a.trial.ID != d.testing:
 		return false
-	case a.trial.Operator == record.ControlOperator:
+	case a.trial.Origin == record.Control:
 		return status != record.OK
 	case status == record.OK:
 		return d.reviser.CanReopen()

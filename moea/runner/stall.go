@@ -84,7 +84,7 @@ func (w *stallWatch) catchUp() {
 		switch {
 		case w.gained >= stallTolerance:
 			w.quiet, w.gained = 0, 0
-		case s.Operator != record.InitialOperator && s.Operator != record.StartOperator && s.Operator != record.ImportedOperator:
+		case s.Origin != record.Initial && s.Origin != record.Start && s.Origin != record.Imported:
 			w.quiet++ // until the search begins, it cannot stall
 		}
 	}

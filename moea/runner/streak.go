@@ -85,7 +85,7 @@ func (h State) suspect(s streak, first int) bool {
 // trailing returns the failures since the last call that succeeded.
 func (h State) trailing() (s streak) {
 	for _, solution := range slices.Backward(h.Solutions) {
-		if solution.Operator == record.ImportedOperator {
+		if solution.Origin == record.Imported {
 			continue
 		}
 		if !solution.Status.Failure() {
@@ -100,7 +100,7 @@ func (h State) trailing() (s streak) {
 // streakAround returns the streak that holds a failed evaluation.
 func (h State) streakAround(id int) streak {
 	failed := func(at int) bool {
-		return at >= 0 && at < len(h.Solutions) && h.Solutions[at].Status.Failure() && h.Solutions[at].Operator != record.ImportedOperator
+		return at >= 0 && at < len(h.Solutions) && h.Solutions[at].Status.Failure() && h.Solutions[at].Origin != record.Imported
 	}
 	from, _ := h.position(id)
 	to := from + 1

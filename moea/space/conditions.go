@@ -29,7 +29,7 @@ func (d Domain) Conditions() (columns []int) {
 	return columns
 }
 
-// Conditions is that of the problem. Do not modify it.
+// Conditions is that of the domain. Do not modify it.
 func (s *Space) Conditions() []int { return s.conditions }
 
 func (d Domain) validateConditions() error {
@@ -56,7 +56,7 @@ type Given struct {
 	X, U []float64
 }
 
-// Given checks values of some of the problem's conditions, by name. A choice's value is its index.
+// Given checks values of some of the domain's conditions, by name. A choice's value is its index.
 func (d Domain) Given(values map[string]float64) (Given, error) {
 	if len(values) == 0 {
 		return Given{}, nil

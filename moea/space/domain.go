@@ -21,7 +21,7 @@ func namesOf(variables []Variable) []string {
 	return lists.Map(variables, func(v Variable) string { return v.Name })
 }
 
-// Check returns an error, naming the variable, mixture or rule, unless x is a design of the problem.
+// Check returns an error, naming the variable, mixture or rule, unless x is a design of the domain.
 func (d Domain) Check(x []float64) error {
 	if len(x) != len(d.Variables) {
 		return fmt.Errorf("the design has %d values for %d variables", len(x), len(d.Variables))

@@ -35,7 +35,7 @@ func (m Mixture) check(variables []Variable, x []float64) error {
 	size := math.Abs(m.Total)
 	for _, name := range m.Of {
 		share := x[indexOf(variables, name)]
-		sum = sum + share
+		sum += share
 		size = max(size, math.Abs(share))
 	}
 	if math.Abs(sum-m.Total) > givenSlack*size {

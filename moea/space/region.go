@@ -10,7 +10,7 @@ import (
 )
 
 // A region is what has been found out about the designs that rules and mixtures
-// allow. It depends on the problem alone, not on a run's seed.
+// allow. It depends on the domain alone, not on a run's seed.
 type region struct {
 	// places holds allowed designs: every one, if complete is set.
 	places   [][]float64

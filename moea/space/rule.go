@@ -83,7 +83,7 @@ func (r LostRule) Holds(x []float64) bool {
 
 func (r LostRule) String() string { return r.Name }
 
-// Lost returns the first of the problem's rules that is a LostRule, or nil.
+// Lost returns the first of the domain's rules that is a LostRule, or nil.
 func (d Domain) Lost() Rule {
 	for _, rule := range d.Rules {
 		if _, lost := rule.(LostRule); lost {

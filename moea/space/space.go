@@ -10,7 +10,7 @@ import (
 	"github.com/paretogen/paretogen/moea/internal/hashing"
 )
 
-// A Space maps a problem's designs to and from the unit box, where operators
+// A Space maps a domain's designs to and from the unit box, where operators
 // work. It is safe for concurrent use.
 type Space struct {
 	variables []Variable

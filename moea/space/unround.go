@@ -13,7 +13,7 @@ const (
 )
 
 // Unround returns a design from a table with its shares scaled to add up, if rounding is all that
-// keeps the problem from allowing it. Shares stay on their steps and within their bounds, and
+// keeps the domain from allowing it. Shares stay on their steps and within their bounds, and
 // one of 0 stays 0. Any other design is returned as it is.
 func (d Domain) Unround(x []float64) (design []float64, scaled bool) {
 	if len(d.Mixtures) == 0 || len(x) != len(d.Variables) || d.Check(x) == nil {
@@ -41,7 +41,7 @@ func (m Mixture) scaleFree(variables []Variable, x []float64) bool {
 			want -= x[j]
 		} else {
 			free = append(free, j)
-			have = have + x[j]
+			have += x[j]
 		}
 	}
 	factor := want / have

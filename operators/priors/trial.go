@@ -9,6 +9,7 @@ import (
 
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/moea/record"
 )
 
 // Trial gives priors a part in the first sample of a search that learns.
@@ -96,7 +97,7 @@ func (o Trial) merits(g *moea.Generation) (merits []float64, judged bool) {
 	var ids []int
 	made := map[string][]int{}
 	for _, s := range g.Archive.Records() {
-		if s.Operator != moea.ImportedOperator {
+		if s.Origin != record.Imported {
 			ids, made[s.Operator] = append(ids, s.ID), append(made[s.Operator], s.ID)
 		}
 	}

@@ -22,8 +22,8 @@ func KeyOf(u []float64) Key {
 	for _, v := range u {
 		variable += 0x9e3779b97f4a7c15
 		term := fold(variable + uint64(int64(v*UnitGrid)))
-		first = first + term
-		second = second + fold(term)
+		first += term
+		second += fold(term)
 	}
 	return Key{first, second}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/study"
 	"github.com/paretogen/paretogen/integration/lab"
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/moea/record"
 )
 
 // applyCorrections sets aside the results that start_from has corrected since they were imported.
@@ -48,7 +49,7 @@ func corrected(start []moea.KnownDesign, solutions []moea.Solution) (ids []int) 
 	}
 	later := map[string]bool{}
 	for _, s := range slices.Backward(solutions) {
-		if s.Operator != moea.ImportedOperator || s.Status != moea.OK {
+		if s.Origin != record.Imported || s.Status != moea.OK {
 			continue
 		}
 		switch design, results := fmt.Sprint(s.X), fmt.Sprint(s.F, s.G); {

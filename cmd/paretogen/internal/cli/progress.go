@@ -13,6 +13,7 @@ import (
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/status"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/moea/record"
 )
 
 const (
@@ -68,7 +69,7 @@ func (p *progress) observe(event moea.Event) {
 	now := p.now
 	p.counting.Unlock()
 
-	if s := event.Solution; s.Status != moea.OK && s.Operator != moea.ImportedOperator && len(p.announced) < failuresAnnounced {
+	if s := event.Solution; s.Status != moea.OK && s.Origin != record.Imported && len(p.announced) < failuresAnnounced {
 		if failure := describeFailure(s); !slices.Contains(p.announced, failure) {
 			p.announced = append(p.announced, failure)
 			p.note("Evaluation %d %s", s.ID, failure)

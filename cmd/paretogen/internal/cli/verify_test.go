@@ -32,7 +32,7 @@ func TestSubmitPaysForNoDesignTwice(t *testing.T) {
 		answers = append(answers, inverse.Answer{X: []float64{x}, Source: inverse.Predicted})
 	}
 	trials, err := submit(engine, answers, true)
-	if got := fmt.Sprint(trials, err); got != "[{4 [2] verify 0 map[]} {3 [3] sbx 0 map[]} {5 [4] verify 0 map[]}] <nil>" {
+	if got := fmt.Sprint(trials, err); got != "[{4 [2] verify search 1 0 map[]} {3 [3] sbx search 1 0 map[]} {5 [4] verify search 1 0 map[]}] <nil>" {
 		t.Errorf("got %s", got)
 	}
 }

@@ -138,7 +138,7 @@ func traceOf(archive *moea.Archive, budget int) trace {
 	t, calls := trace{Budget: budget}, 0
 	var front [][]float64
 	for _, s := range archive.Solutions() {
-		if s.Operator != moea.ImportedOperator {
+		if s.Cost > 0 {
 			calls++
 		}
 		if !archive.Feasible(s) {

@@ -12,6 +12,7 @@ import (
 	"github.com/paretogen/paretogen/integration/runfile"
 	"github.com/paretogen/paretogen/internal/suggest"
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/moea/record"
 )
 
 // A Decision is what the user says of the simulator.
@@ -72,7 +73,7 @@ func results(run runfile.Run) (count int, proven bool) {
 	note := func(s moea.Solution) {
 		if !s.Status.Failure() {
 			count++
-			proven = proven || s.Operator != moea.ImportedOperator
+			proven = proven || s.Origin != record.Imported
 		}
 	}
 	for _, s := range run.Solutions {
@@ -180,7 +181,7 @@ func supersede(run runfile.Run, present Fingerprint, shown bool) (change runfile
 func mend(run runfile.Run, present Fingerprint, decision Decision) (change runfile.Amendment) {
 	// The edit may well be the mend for the failures that the run ended in.
 	for _, s := range slices.Backward(run.Solutions) {
-		if !s.Status.Failure() || s.Operator == moea.ImportedOperator {
+		if !s.Status.Failure() || s.Origin == record.Imported {
 			break
 		}
 		change.Reopen = append(change.Reopen, s.Trial)
@@ -227,7 +228,7 @@ func Earlier(run runfile.Run, problem moea.Problem) (past []paretogen.PastRun) {
 // Spent counts the calls of earlier simulators among records that are set aside.
 func Spent(aside []moea.Aside) (calls int) {
 	for _, a := range aside {
-		if a.Reason == moea.Superseded && a.Operator != moea.ImportedOperator {
+		if a.Reason == moea.Superseded && a.Origin != record.Imported {
 			calls++
 		}
 	}

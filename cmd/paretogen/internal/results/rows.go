@@ -159,7 +159,7 @@ func newRowReader(l *Layout) *rowReader {
 }
 
 func (r *rowReader) solution(i int) (moea.Solution, error) {
-	s := moea.Solution{Trial: moea.Trial{Operator: moea.ImportedOperator}}
+	s := moea.Solution{Trial: moea.Trial{Operator: moea.ImportedOperator}.Classified()}
 	if r.predicted(i) {
 		return s, r.sheet.Fault(i, r.source, "a prediction is not a result; remove the row, or put in what was measured and ignore this column")
 	}

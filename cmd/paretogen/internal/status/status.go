@@ -35,9 +35,9 @@ func TallyOf(solutions []moea.Solution) Tally {
 	return t
 }
 
-// Add counts a solution, unless it was imported.
+// Add counts a solution, unless it cost nothing.
 func (t *Tally) Add(s moea.Solution) {
-	if s.Operator == moea.ImportedOperator {
+	if s.Cost == 0 {
 		return
 	}
 	if t.Calls++; s.Status.Failure() {

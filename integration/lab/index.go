@@ -20,8 +20,8 @@ type entry struct {
 	claimed bool
 }
 
-// A ledger holds every ID that a run has given out. It makes an entry only when that is asked for.
-type ledger struct {
+// A trialIndex holds every ID that a run has given out. It makes an entry only when that is asked for.
+type trialIndex struct {
 	run     runfile.Run
 	aside   map[int]int // the latest position in the run's Aside
 	entries map[int]*entry
@@ -30,8 +30,8 @@ type ledger struct {
 	nextID   int
 }
 
-func newLedger(run runfile.Run) *ledger {
-	l := &ledger{run: run, aside: map[int]int{}, entries: map[int]*entry{}, nextID: 1}
+func newTrialIndex(run runfile.Run) *trialIndex {
+	l := &trialIndex{run: run, aside: map[int]int{}, entries: map[int]*entry{}, nextID: 1}
 	for at, a := range run.Aside {
 		l.aside[a.ID] = at
 	}
@@ -42,7 +42,7 @@ func newLedger(run runfile.Run) *ledger {
 }
 
 // ids yields every ID, some of them twice.
-func (l *ledger) ids(yield func(int) bool) {
+func (l *trialIndex) ids(yield func(int) bool) {
 	more := true
 	for i := range l.run.Aside {
 		more = more && yield(l.run.Aside[i].ID)
@@ -56,7 +56,7 @@ func (l *ledger) ids(yield func(int) bool) {
 }
 
 // entry returns nil for an ID that the run has not given out.
-func (l *ledger) entry(id int) *entry {
+func (l *trialIndex) entry(id int) *entry {
 	if e := l.entries[id]; e != nil {
 		return e
 	}
@@ -75,7 +75,7 @@ func (l *ledger) entry(id int) *entry {
 }
 
 // like returns the entries whose designs may be x, as a spreadsheet keeps it.
-func (l *ledger) like(x []float64) []*entry {
+func (l *trialIndex) like(x []float64) []*entry {
 	if l.byDesign == nil {
 		l.byDesign = map[string][]*entry{}
 		for _, id := range slices.Compact(slices.Sorted(l.ids)) {
@@ -121,7 +121,7 @@ func agrees(problem moea.Problem, held, told moea.Solution, whole bool) bool {
 }
 
 // claim returns the first unclaimed entry with the design x that passes a test, or nil.
-func (l *ledger) claim(x []float64, passes func(*entry) bool) *entry {
+func (l *trialIndex) claim(x []float64, passes func(*entry) bool) *entry {
 	for _, e := range l.like(x) {
 		if !e.claimed && sameValues(e.X, x) && passes(e) {
 			e.claimed = true
