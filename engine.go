@@ -76,7 +76,7 @@ func NewEngine(problem moea.Problem, options Options) (*moea.Engine, error) {
 	if config.Operator = mix; !a.NoScreen {
 		config.Operator = screen.Screen{
 			Genetic: k.offer(genetic), Learned: learned, Model: a.Surrogate, Acquisition: a.Acquisition, Preference: a.Preference,
-			Exact: a.NoRepeat, Light: a.Effort == LowEffort,
+			NoRepeat: a.NoRepeat, Light: a.Effort == LowEffort,
 		}
 	}
 	config.Settings = fmt.Sprintf("%T %q %t %T %q", config.Selection, names, a.NoScreen, a.Surrogate, a.Effort)

@@ -4,8 +4,8 @@ package acquisition
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
-	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/moea"
 	"github.com/paretogen/paretogen/preference"
 	"github.com/paretogen/paretogen/surrogate"
@@ -37,46 +37,54 @@ type State struct {
 	RNG *rand.Rand
 }
 
+// LeastLead is how far, on the front's scale, a design must be expected to lead one that is being evaluated. A near-copy is not worth a call.
+const LeastLead = 1e-3
+
 // aversion is the power of the chance of success that discounts a design. The first power
 // would keep spending half the calls on the edge of a failing region, where failures teach little.
 const aversion = 3
 
 // Chance returns how likely a candidate is to give a result that keeps the goal's limits, with failures weighed heavily.
-func (s State) Chance(c Candidate) float64 { return c.Meets(s.Goal.Limits) * safety(c) }
-
-func safety(c Candidate) float64 { return math.Pow(c.Success, aversion) }
+func (s State) Chance(c Candidate) float64 {
+	return c.Meets(s.Goal.Limits) * math.Pow(c.Success, aversion)
+}
 
 // Score makes an acquisition of a function that scores one candidate. It takes the
 // highest, counting on each to do as predicted, and so to join the front, before it takes the next.
 type Score func(state State, candidate Candidate) float64
 
 // Choose implements Acquisition.
-func (score Score) Choose(state State, candidates []Candidate, n int) (chosen []int) {
-	state.Front = append([][]float64(nil), state.Front...)
-	scores := lists.Map(candidates, func(Candidate) float64 { return math.Inf(1) })
-	for len(chosen) < min(n, len(candidates)) {
-		best := greatest(scores, math.Inf(-1), func(k int) float64 {
-			if s := score(state, candidates[k]); s > -math.MaxFloat64 {
-				return s
-			}
-			return -math.MaxFloat64
-		})
-		chosen, scores[best] = append(chosen, best), math.Inf(-1)
-		state.Front = append(state.Front, state.Scale.All(surrogate.At(candidates[best].F, 0)))
-	}
-	return chosen
+func (score Score) Choose(state State, candidates []Candidate, n int) []int {
+	known := len(state.Front)
+	state.Front = slices.Clip(state.Front)
+	return greedy(len(candidates), n, func(k int, chosen []int) float64 {
+		for _, c := range chosen[len(state.Front)-known:] {
+			state.Front = append(state.Front, state.Scale.All(surrogate.At(candidates[c].F, 0)))
+		}
+		return score(state, candidates[k])
+	})
 }
 
-// greatest returns the first index whose value is the greatest and above least, or -1.
-// The values are taken only ever to fall, so it brings up to date only those that might win.
-func greatest(values []float64, least float64, current func(i int) float64) int {
-	best := -1
-	for i, stale := range values {
-		if stale > least {
-			if values[i] = current(i); values[i] > least {
-				best, least = i, values[i]
+// greedy takes up to n of the positions below count, one by one, each with the greatest score given those taken
+// before. Scores are taken only ever to fall, so it brings up to date only those that might win.
+func greedy(count, n int, score func(k int, chosen []int) float64) (chosen []int) {
+	scores := slices.Repeat([]float64{math.Inf(1)}, count)
+	for len(chosen) < min(n, count) {
+		best, greatest := -1, math.Inf(-1)
+		for k, stale := range scores {
+			if stale <= greatest {
+				continue
+			}
+			scores[k] = score(k, chosen)
+			if !(scores[k] > -math.MaxFloat64) {
+				scores[k] = -math.MaxFloat64
+			}
+			if scores[k] > greatest {
+				best, greatest = k, scores[k]
 			}
 		}
+		chosen = append(chosen, best)
+		scores[best] = math.Inf(-1)
 	}
-	return best
+	return chosen
 }

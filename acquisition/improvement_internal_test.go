@@ -6,8 +6,11 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/integrate/quad"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/moea"
-	"github.com/paretogen/paretogen/moea/pareto"
 )
 
 // nearSimplex draws points on a coarse grid, so that some tie.
@@ -58,40 +61,31 @@ func TestPicksMatchPlainGreedyOnes(t *testing.T) {
 	rng := moea.NewRNG(2, 0)
 	for m := 2; m <= 4; m++ {
 		reached := nearSimplex(rng, 6, m)
-		frontier := newFrontier(reached)
-		var pool []option
-		for k, z := range nearSimplex(rng, 150, m) {
-			pool = append(pool, option{position: k, chance: 1 - float64(rng.IntN(3))/4, safety: 1, z: z, lead: frontier.lead(z)})
+		pool := nearSimplex(rng, 150, m)
+		lead := func(k int, chosen []int) float64 {
+			return plainLead(pool[k], slices.Concat(reached, lists.Pick(pool, chosen)))
 		}
-		// check follows the picks, and makes sure that none of the rest would have gained more.
-		check := func(name string, picks, among []option, gain func(c option, front [][]float64) float64) {
-			front, rest := slices.Clone(reached), slices.Clone(among)
-			for k, pick := range picks {
-				at := slices.IndexFunc(rest, func(c option) bool { return c.position == pick.position })
-				if at < 0 || slices.ContainsFunc(rest, func(c option) bool { return gain(c, front) > gain(pick, front)+1e-12 }) {
-					t.Fatalf("%s, %d objectives: pick %d is not the best that is left", name, m, k)
+		picks := greedy(len(pool), 200, lead)
+		if distinct := slices.Compact(slices.Sorted(slices.Values(picks))); len(picks) != len(pool) || len(distinct) != len(pool) {
+			t.Fatalf("%d picks among %d, and %d distinct", len(picks), len(pool), len(distinct))
+		}
+		for n, pick := range picks[:60] {
+			for _, other := range picks[n:] {
+				if lead(other, picks[:n]) > lead(pick, picks[:n]) {
+					t.Fatalf("%d objectives: pick %d is not the best that is left", m, n)
 				}
-				front, rest = append(front, pick.z), slices.Delete(rest, at, at+1)
 			}
 		}
-		all := leaders(pool, 200)
-		if len(all) != len(pool) {
-			t.Fatalf("%d leaders among %d", len(all), len(pool))
+	}
+}
+
+func TestLogImprovementMatchesItsIntegral(t *testing.T) {
+	for _, mean := range []float64{3, 0.5, 0, -1, -5, -11, -13, -40} {
+		const sd = 2
+		normal := distuv.Normal{Mu: mean, Sigma: sd}
+		want := math.Log(quad.Fixed(func(lead float64) float64 { return lead * normal.Prob(lead) }, 0, 20, 400, nil, 0))
+		if got := logImprovement(mean, sd); math.Abs(got-want) > 0.01 {
+			t.Errorf("a lead of %v ± %v: got %v, want %v", mean, sd, got, want)
 		}
-		check("leaders", all[:60], pool, func(c option, front [][]float64) float64 {
-			c.lead = plainLead(c.z, front)
-			return c.score()
-		})
-		targets := targetsIn(&frontier, pool)
-		check("choose", nearing(&frontier, pool, 10), targets, func(c option, front [][]float64) (gain float64) {
-			for _, target := range targets {
-				gap := math.Inf(1)
-				for _, z := range front {
-					gap = min(gap, pareto.Shortfall(z, target.z))
-				}
-				gain += max(gap-pareto.Shortfall(c.z, target.z), 0)
-			}
-			return gain * c.chance
-		})
 	}
 }

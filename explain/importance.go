@@ -41,10 +41,7 @@ func importances(ctx context.Context, archive *moea.Archive, options surrogate.O
 	if err != nil {
 		return nil, err
 	}
-	skill, err := model.Skill(ctx)
-	if err != nil {
-		return nil, err
-	}
+	skill := model.Skill()
 	problem, space, rng := archive.Problem(), archive.Space(), moea.NewRNG(options.Seed, 0)
 	n := min(max(predictions/(len(space.Free())+2), 500), 4000)
 	a, b := space.LatinHypercube(n, rng), space.LatinHypercube(n, rng)

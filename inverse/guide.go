@@ -20,9 +20,10 @@ func NewGuide(forward *surrogate.Surrogate, projection Projection, points []*moe
 	return func(x []float64, row int, grad []float64) float64 {
 		clear(grad)
 		loss := 0.0
+		gradients := forward.Around(x, false).Gradients(x, nil)
 		for i, target := range targets[row] {
 			slope := projection.Slope(i, target)
-			weight, g := slope*slope/float64(len(targets[row])), forward.Gradient(i, x)
+			weight, g := slope*slope/float64(len(targets[row])), gradients[i]
 			miss, sd := g.Unbounded(0)-target, g.SD()
 			loss += weight * (miss*miss + sd*sd)
 			g.Add(grad, 0, 2*weight*miss)

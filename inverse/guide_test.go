@@ -26,7 +26,7 @@ func guidedTask(t *testing.T, n int, seed uint64, quick bool) (*netTask, inverse
 			t.Fatal(err)
 		}
 	}
-	forward, err := surrogate.Fit(t.Context(), archive, surrogate.Options{})
+	forward, err := surrogate.Fit(t.Context(), archive, surrogate.Options{Light: quick})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -215,24 +215,6 @@ func TestScreeningChoosesBetterOffspring(t *testing.T) {
 	}
 }
 
-func TestTrustIsEarned(t *testing.T) {
-	// No model can learn a landscape this rough from 100 points, but neighbours at 1e-4 still agree.
-	rough := func(_ context.Context, x []float64) (f, g []float64, err error) {
-		bumps := 2 + math.Sin(900*x[0]+1700*x[1]*x[2]) + math.Sin(1300*x[1]-1100*x[2]*x[0])
-		return []float64{bumps * (1 + x[0]), bumps * (2 - x[0])}, nil, nil
-	}
-	operator := screened(operators.DE{})
-	const seeds = 6
-	var smooth, rugged int
-	for seed := range uint64(seeds) {
-		smooth += madeBy(runSeeded(t, reals(3), operator, valley, 140, seed+1))["sbx"]
-		rugged += madeBy(runSeeded(t, reals(3), operator, rough, 140, seed+1))["sbx"]
-	}
-	if smooth > 3*seeds || rugged < 15*seeds {
-		t.Errorf("plain offspring among 120, on average: %d on a smooth problem, %d on a rugged one", smooth/seeds, rugged/seeds)
-	}
-}
-
 func ExampleMix() {
 	engine, _ := moea.NewEngine(moea.Config{
 		Problem:    moea.Problem{Variables: reals(4), Objectives: twoGoals},

@@ -71,7 +71,7 @@ func (l Limited) On(name string) moea.Constraint {
 // boundsOf returns the places of a variable's lowest and highest value within a limit.
 func boundsOf(v moea.Variable, limit moea.Constraint) (bounds [2]float64, _ error) {
 	switch {
-	case v.Kind == moea.Categorical:
+	case !v.Ordered():
 		return bounds, fmt.Errorf("%s has choices, which have no order to limit; remove the limit", v.Name)
 	case v.When != nil:
 		return bounds, fmt.Errorf("%s is absent from some designs, so a limit on it is unclear; narrow its range in the study instead", v.Name)

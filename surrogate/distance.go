@@ -2,7 +2,11 @@ package surrogate
 
 import (
 	"context"
+	"fmt"
 	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/paretogen/paretogen/internal/linalg"
 	"github.com/paretogen/paretogen/internal/lists"
@@ -15,101 +19,128 @@ import (
 // err on the bright side. Where the objectives rise and fall together, their distance is simpler than
 // any of them, and corrects that. Elsewhere it adds nothing, so it must earn its place on held-out rows.
 type distance struct {
-	scale moea.Scale
-	*output
+	front moea.Scale
+	*expert
 }
 
 // distanceSlack is how much larger its held-out error may be than the one that the objectives' models
 // make in the distance. An estimate that is about as good still helps, since its errors are its own.
 const distanceSlack = 1.2
 
-func (s *Surrogate) fitDistance(ctx context.Context, model Model, data Data) (d *distance, err error) {
-	d = &distance{scale: moea.NewScale(s.problem, moea.Best(s.training), s.training)}
-	data.Y = lists.Map(s.training, func(p *moea.Point) float64 { return d.of(p.F, make([]float64, len(p.F))) })
-	d.output, err = output{model: model, high: math.Inf(1), pad: s.layout.pad(nil)}.fit(ctx, data)
-	return d, err
+// retestAfter is the growth in evaluations after which the distance's model is put to the test again.
+const retestAfter = 1.4
+
+// A DistanceState passes what is known of the distance's model on to the next fit.
+type DistanceState struct {
+	Settings []byte `json:"settings"`
+	// Tested is the number of evaluations when it was last put to the test, and Earned says that it passed.
+	Tested int  `json:"tested"`
+	Earned bool `json:"earned"`
+}
+
+// fitDistance gives the surrogate a model of the distance, if one expert has learned every objective from the same exact rows and it earns its place.
+func (s *Surrogate) fitDistance(ctx context.Context, options Options, evaluations int, settled bool) (err error) {
+	state, m := &s.state.Distance, len(s.problem.Objectives)
+	if m < 2 || len(s.readings.formulas) > 0 || s.cells != nil {
+		return nil
+	}
+	objectives := s.experts[:m]
+	testing := float64(evaluations) >= retestAfter*float64(state.Tested)
+	if !testing && !state.Earned || slices.ContainsFunc(objectives, func(e *expert) bool { return e.noisy || len(e.rows) != len(s.training) }) {
+		return nil
+	}
+	d := &distance{front: moea.NewScale(s.problem, moea.Best(s.training), s.training)}
+	o := &output{model: options.Model, seed: options.Seed, scale: unbounded()}
+	rows := lists.Map(s.training, func(p *moea.Point) row {
+		return row{x: s.layout.row(p), values: []float64{d.of(p.F, make([]float64, m))}}
+	})
+	if d.expert, err = o.fit(ctx, rows, state.Settings, settled && state.Earned); err != nil {
+		return fmt.Errorf("the model of the distance from the ideal point: %w", err)
+	}
+	state.Settings = d.settings
+	if testing {
+		state.Tested = evaluations
+		state.Earned = d.earned(objectives)
+	}
+	if state.Earned {
+		s.distance = d
+	}
+	return nil
 }
 
 // earned reports whether the model predicts held-out distances about as well as the objectives' models do.
-func (d *distance) earned(ctx context.Context, objectives []*output) (bool, error) {
-	own, err := d.heldOut(ctx)
-	held := make([][]Estimate, len(objectives))
-	for i := 0; i < len(held) && err == nil; i++ {
-		held[i], err = objectives[i].heldOut(ctx)
-	}
-	if err != nil {
-		return false, err
-	}
+func (d *distance) earned(objectives []*expert) bool {
 	var direct, implied float64
-	for h, want := range d.data.Y {
-		f := lists.Map(held, func(estimates []Estimate) float64 { return estimates[h].At(0) })
-		direct, implied = direct+math.Abs(own[h].At(0)-want), implied+math.Abs(d.of(f, make([]float64, len(f)))-want)
+	for h, r := range d.rows {
+		f := lists.Map(objectives, func(e *expert) float64 { return e.held[h].At(0) })
+		direct += math.Abs(d.held[h].At(0) - r.values[0])
+		implied += math.Abs(d.of(f, make([]float64, len(f))) - r.values[0])
 	}
-	return direct < distanceSlack*implied, nil
+	return direct < distanceSlack*implied
 }
 
 // of returns the distance of some objectives, and fills in its gradient.
 func (d *distance) of(f, slope []float64) float64 {
 	for i, v := range f {
-		slope[i] = max(d.scale.Of(i, v), 0)
+		slope[i] = max(d.front.Of(i, v), 0)
 	}
 	length := math.Sqrt(linalg.Dot(slope, slope))
 	for i, v := range f {
-		slope[i] *= d.scale.Slope(i, v) / max(length, 1e-12)
+		slope[i] *= d.front.Slope(i, v) / max(length, 1e-12)
 	}
 	return length
 }
 
 // correct makes the objectives agree with an estimate of their distance, by an iterated Kalman update in which the
 // least sure moves most. It returns how far each latent mean moves for a unit of disagreement, and the gradient of the distance.
-func (d *distance) correct(objectives []Estimate, want Estimate, noisy bool) (gains, slope []float64) {
+func (d *distance) correct(objectives []Estimate, want Estimate) (gains, slope []float64) {
 	m := len(objectives)
-	room := make([]float64, 5*m)
-	f, sds, shift := room[:m], room[m:2*m], room[2*m:3*m]
-	gains, slope = room[3*m:4*m], room[4*m:]
-	doubtOf := func(e Estimate) float64 {
-		if noisy {
-			return e.noiseless().sd
-		}
-		return e.sd
-	}
-	doubt, variance := doubtOf(want)*want.output.slope(want.mean), 0.0
+	room := make([]float64, 4*m)
+	f, shift := room[:m], room[m:2*m]
+	gains, slope = room[2*m:3*m], room[3*m:]
+	doubt := want.sd * want.scale.slope(want.mean)
 	if !(doubt > 0) || !want.valid() {
 		return gains, slope
 	}
-	for range 3 {
+	const iterations, farthest = 3, 5
+	for range iterations {
 		for i, e := range objectives {
-			f[i] = e.output.value(e.mean + shift[i])
+			f[i] = e.scale.value(e.mean + shift[i])
 		}
-		miss := want.At(0) - d.of(f, slope)
-		variance = doubt * doubt
+		miss := max(want.At(0), 0) - d.of(f, slope)
+		variance := doubt * doubt
 		for i, e := range objectives {
-			sds[i], slope[i] = doubtOf(e), slope[i]*e.output.slope(e.mean+shift[i])
-			miss, variance = miss+slope[i]*shift[i], variance+slope[i]*slope[i]*sds[i]*sds[i]
+			slope[i] *= e.scale.slope(e.mean + shift[i])
+			miss += slope[i] * shift[i]
+			variance += slope[i] * slope[i] * e.sd * e.sd
 		}
-		for i, sd := range sds {
-			gains[i] = slope[i] * sd * sd / variance
-			shift[i] = min(max(gains[i]*miss, -5*sd), 5*sd)
+		for i, e := range objectives {
+			gains[i] = slope[i] * e.sd * e.sd / variance
+			shift[i] = min(max(gains[i]*miss, -farthest*e.sd), farthest*e.sd)
 		}
 	}
 	for i := range objectives {
-		e := &objectives[i]
-		e.mean, e.sd = e.mean+shift[i], math.Sqrt(max(e.sd*e.sd-gains[i]*slope[i]*sds[i]*sds[i], 0))
+		objectives[i].mean += shift[i]
+		objectives[i].sd *= math.Sqrt(max(1-gains[i]*slope[i], 0))
 	}
 	return gains, slope
 }
 
 // correctGradients is correct for estimates with gradients. It takes the gains as constant.
-func (d *distance) correctGradients(objectives []Gradient, want Gradient, noisy bool) {
+func (d *distance) correctGradients(objectives []Gradient, want Gradient) {
 	estimates := lists.Map(objectives, func(g Gradient) Estimate { return g.Estimate })
-	gains, slope := d.correct(estimates, want.Estimate, noisy)
+	gains, slope := d.correct(estimates, want.Estimate)
 	byMiss := make([]float64, len(want.byMean))
 	want.Add(byMiss, 0, 1)
 	for i, g := range objectives {
 		linalg.Axpy(-slope[i], g.byMean, byMiss)
 	}
 	for i, e := range estimates {
-		objectives[i].Estimate = e
-		linalg.Axpy(gains[i], byMiss, objectives[i].byMean)
+		g := &objectives[i]
+		if g.sd > 0 {
+			floats.Scale(e.sd/g.sd, g.bySD)
+		}
+		g.Estimate = e
+		linalg.Axpy(gains[i], byMiss, g.byMean)
 	}
 }

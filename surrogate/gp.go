@@ -3,9 +3,11 @@ package surrogate
 import (
 	"context"
 	"encoding/json"
+	"slices"
 
 	"github.com/paretogen/paretogen/internal/gp"
 	"github.com/paretogen/paretogen/internal/linalg"
+	"github.com/paretogen/paretogen/internal/lists"
 )
 
 // GP is the default model: a Gaussian process that learns its kernel, its noise and a warp of its values.
@@ -13,19 +15,24 @@ import (
 type GP struct{}
 
 // The steps on the hyperparameters. A cold search has ended by then, and a warm one goes on in the next fit.
-const coldSteps, warmSteps = 50, 12
+const coldSteps, warmSteps = 50, 25
 
 // Fit implements Model.
 func (GP) Fit(ctx context.Context, data Data) (Posterior, error) {
 	var start gp.Hyper
 	x, steps := linalg.FromRows(data.X), warmSteps
 	err := json.Unmarshal(data.Warm, &start)
-	if start.Straighten(x.Cols); err != nil || !start.Suits(x.Cols) {
+	if err != nil || !start.Suits(x.Cols) {
 		start, steps = gp.Hyper{}, coldSteps
 	} else if data.Settled {
 		steps = 0
 	}
-	regressor, err := gp.Fit(ctx, gp.Data{X: x, Values: data.Y, Noisy: data.Noisy}, start, steps)
+	measured := gp.Data{X: x, Values: data.Y, Noisy: data.Noisy}
+	if data.Repeats != nil {
+		measured.Values = slices.Concat(data.Repeats...)
+		measured.Counts = lists.Map(data.Repeats, func(values []float64) int { return len(values) })
+	}
+	regressor, err := gp.Fit(ctx, measured, start, steps)
 	if err != nil {
 		return nil, err
 	}

@@ -1,8 +1,8 @@
 // Package surrogate says what is expected of a design before it is evaluated.
 //
-// A [Model] learns one output. [Fit] makes a [Surrogate] of one for each, and
-// gives any model what real outputs call for: a scale by ratios, the removal of
-// penalties, noise, the chance of failure, and error bars that have been checked.
+// A [Model] learns one output. [Fit] makes a [Surrogate] of one for each measured output, and gives any
+// model what real outputs call for: a scale by ratios, merged repeats, the removal of penalties and outliers,
+// the chance of failure, draws that pass through formulas, and error bars that have been checked.
 // The search, queries and the estimates of a noisy run all use it.
 package surrogate
 
@@ -13,6 +13,8 @@ type Data struct {
 	// X holds one design per row, as moea.Space.Features gives it. Values are in [0, 1], except for imported results from beyond the bounds.
 	X [][]float64
 	Y []float64
+	// Repeats is nil, or holds all measurements of each row. Y is then their mean.
+	Repeats [][]float64
 	// Noisy says that the same row may give another value.
 	Noisy bool
 	// Seed is the only source of chance that a model may use.

@@ -8,9 +8,9 @@ import (
 	"github.com/paretogen/paretogen/moea"
 )
 
-// A shield keeps outliers, which would drown all other values, from the models. It is
+// fenced keeps outliers, which would drown all other values, from the models. It is
 // a guess, so it bears only on what they learn, and never on what was measured.
-type shield struct {
+type fenced struct {
 	// Screened counts among its penalties the bad outliers that the front has no use for.
 	Screened
 	// usual holds the range that each output is clipped to.
@@ -20,10 +20,10 @@ type shield struct {
 // outlierGap is the width of the gap below values that vary.
 const outlierGap = 100
 
-func newShield(archive *moea.Archive) shield {
+func newFences(archive *moea.Archive) fenced {
 	problem := archive.Problem()
 	unbounded := [][2]float64{{math.Inf(-1), math.Inf(1)}}
-	s := shield{Screen(archive), slices.Repeat(unbounded, len(problem.Objectives)+len(problem.Limits()))}
+	s := fenced{Screen(archive), slices.Repeat(unbounded, len(problem.Objectives)+len(problem.Limits()))}
 	for _, t := range tailsOf(problem) {
 		fence := t.outlierFence(archive.Space(), s.Sound)
 		bad := lists.Keep(t.beyond(s.Sound, fence), t.bad)
@@ -58,7 +58,16 @@ func (t tail) outlierFence(space *moea.Space, points []*moea.Point) float64 {
 	return math.Inf(1)
 }
 
-// clip brings an outlier, such as the safety factor of a part without load, to the usual range.
-func (s shield) clip(output int, value float64) float64 {
-	return min(max(value, s.usual[output][0]), s.usual[output][1])
+// partial returns the evaluations that gave only some outputs. A solver that breaks
+// down in one output may print nonsense for the next, so those with an outlier are left out.
+func (s fenced) partial(archive *moea.Archive) []*moea.Point {
+	partial := archive.Partial()
+	for _, t := range tailsOf(archive.Problem()) {
+		having := lists.Keep(partial, func(p *moea.Point) bool { return !math.IsNaN(t.value(p)) })
+		if len(having) > 0 {
+			fence := t.outlierFence(archive.Space(), slices.Concat(s.Sound, having))
+			partial = lists.Keep(partial, func(p *moea.Point) bool { return !(t.value(p) > fence) })
+		}
+	}
+	return partial
 }

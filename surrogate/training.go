@@ -9,7 +9,36 @@ import (
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/moea"
 	"github.com/paretogen/paretogen/moea/pareto"
+	"github.com/paretogen/paretogen/moea/record"
 )
+
+// chooseSample returns the designs that the settings are tuned on, and sets the training points. Those that lack some output come on top.
+func (s *Surrogate) chooseSample(options Options) (sample []*design) {
+	var complete []*moea.Point
+	var partial []*design
+	for _, d := range s.designs {
+		if p := d.first(); slices.ContainsFunc(p.F, math.IsNaN) || slices.ContainsFunc(p.G, math.IsNaN) {
+			partial = append(partial, d)
+		} else {
+			complete = append(complete, p)
+		}
+	}
+	var focus []*moea.Point
+	for _, p := range options.Focus {
+		if d := s.byKey[keyOf(p)]; d != nil && !s.screened.Penalized(p.ID) {
+			focus = append(focus, d.first())
+		}
+	}
+	if len(focus) == 0 && len(complete) > options.Rows {
+		focus = spreadFront(s.problem, complete, options.Rows/2)
+	}
+	s.training = trainingSet(complete, focus, options.Rows, moea.NewRNG(options.Seed, 0))
+	sample = slices.Clone(lists.Evenly(partial, max(options.Rows-len(s.training), options.Rows/4)))
+	for _, p := range s.training {
+		sample = append(sample, s.byKey[keyOf(p)])
+	}
+	return sample
+}
 
 // spreadFront returns up to n well-spaced points of the front.
 func spreadFront(problem moea.Problem, points []*moea.Point, n int) []*moea.Point {
@@ -43,7 +72,7 @@ func trainingSet(points, focus []*moea.Point, limit int, rng *rand.Rand) []*moea
 	}
 	take(focus, limit/10)
 	// A search's latest calls lie around where it stands, so they show the slopes there. Imported rows are in no such order.
-	latest := lists.Keep(points[len(points)-limit:], func(p *moea.Point) bool { return p.Operator != moea.ImportedOperator })
+	latest := lists.Keep(points[len(points)-limit:], func(p *moea.Point) bool { return p.Origin != record.Imported })
 	slices.Reverse(latest)
 	take(latest, limit*9/10)
 	take(focus, (limit+len(chosen))/2)

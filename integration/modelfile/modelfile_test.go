@@ -130,7 +130,7 @@ func TestASavedModelAnswersAsItsRun(t *testing.T) {
 
 // The samples are never rewritten: every later release must open them.
 func TestPinnedFilesStillAnswer(t *testing.T) {
-	for _, name := range []string{"format2.model", "format2-plain.model"} {
+	for _, name := range []string{"format2.model", "format2-plain.model", "format3.model"} {
 		for _, a := range answers(t.Context(), must(modelfile.Load(t.Context(), filepath.Join("testdata", name)))) {
 			if f, _, _ := bend(t.Context(), a.X); math.Abs(f[0]-a.F[0]) > 0.01 || math.Abs(f[1]-a.F[1]) > 0.01 || a.X[1] != 0.123 && math.Abs(a.X[1]-0.5) > 0.05 {
 				t.Errorf("%s: %+v, but the truth is %v", name, a, f)

@@ -8,12 +8,15 @@ import (
 
 	"github.com/paretogen/paretogen/internal/lbfgs"
 	"github.com/paretogen/paretogen/internal/linalg"
+	"github.com/paretogen/paretogen/internal/lists"
 )
 
-// Data holds the value of one output at each row of X. The rows lie in the unit box.
+// Data holds the measurements of one output at each row of X. The rows lie in the unit box.
 type Data struct {
 	X      linalg.Matrix
 	Values []float64
+	// Counts is nil for one value at each row. Otherwise it says how many of the Values each has, in turn.
+	Counts []int
 	// Noisy says that the same row may give another value.
 	Noisy bool
 }
@@ -22,33 +25,43 @@ type Data struct {
 // hyperparameters, from start if that suits the inputs.
 func Fit(ctx context.Context, data Data, start Hyper, steps int) (*Regressor, error) {
 	r := &Regressor{}
-	r.hyper.Low, r.hyper.Span = bulk(data.Values)
+	tuning := data.apart()
+	r.hyper.Low, r.hyper.Span = bulk(tuning.Values)
 	if r.hyper.Span == 0 || data.X.Cols == 0 {
 		return r, nil
 	}
-	f := fitting{hyper: &r.hyper, expert: &expert{process: newProcess(data.X)}, noisy: data.Noisy, workspace: workspaces.Get().(*workspace)}
+	f := fitting{hyper: &r.hyper, noisy: data.Noisy, workspace: workspaces.Get().(*workspace)}
 	defer workspaces.Put(f.workspace)
-	for _, v := range data.Values {
-		f.values = append(f.values, (v-r.hyper.Low)/r.hyper.Span)
-	}
+	f.use(tuning)
 	f.beliefs = beliefs(data.X.Cols, f.values)
-
 	f.search(ctx, start, steps)
+
+	f.use(data)
 	if err := cmp.Or(ctx.Err(), f.settle(r.hyper.Chosen)); err != nil {
 		return nil, err
 	}
-	if r.expert = f.expert; !r.hyper.Chosen.smooth() && f.showsTrend() {
-		if f.expert = (&expert{process: newProcess(data.X)}); f.settle(r.hyper.Smooth) == nil {
+	r.expert = f.expert
+	if !r.hyper.Chosen.smooth() && f.showsTrend() {
+		f.use(data)
+		if f.settle(r.hyper.Smooth) == nil {
 			r.stack(f.expert)
 		}
 	}
 	return r, nil
 }
 
+// use starts a new expert of some data.
+func (f *fitting) use(data Data) {
+	f.expert = &expert{process: newProcess(data.X)}
+	f.process.repeats = newRepeats(data.Counts)
+	f.values = lists.Map(data.Values, func(v float64) float64 { return (v - f.hyper.Low) / f.hyper.Span })
+}
+
 // settle readies the expert for predictions with a form, and adds noise if rounding calls for it.
 func (f *fitting) settle(form Form) error {
 	for theta := form.unpack(f.hyper.Forms[form], f.process.x.Cols); f.condition(theta) != nil; {
-		if theta[atNoise] += 2; !(theta[atNoise] < 2) {
+		theta[atNoise] += 2
+		if !(theta[atNoise] < 2) {
 			return ErrSingular
 		}
 	}
@@ -57,13 +70,14 @@ func (f *fitting) settle(form Form) error {
 }
 
 // showsTrend reports whether there are enough points for a smooth form: as many as a plane needs.
-func (f *fitting) showsTrend() bool { return len(f.values) > f.process.x.Cols }
+func (f *fitting) showsTrend() bool { return f.process.x.Rows > f.process.x.Cols }
 
 // A fitting is an expert whose hyperparameters are being searched.
 type fitting struct {
 	*expert
 	hyper     *Hyper
 	values    []float64 // on the scale of their bulk
+	warped    []float64
 	noisy     bool
 	beliefs   []belief
 	workspace *workspace
@@ -88,10 +102,11 @@ const (
 // The free, detailed form's posterior has separate peaks, above all one that takes fine detail for
 // noise and one that resolves it, and a warm start never leaves its own. So now and then a fresh start competes.
 func (f *fitting) search(ctx context.Context, start Hyper, steps int) {
-	h, n, d := f.hyper, len(f.values), f.process.x.Cols
+	h, n, d := f.hyper, f.process.x.Rows, f.process.x.Cols
 	typical, lower, upper := spread(f.beliefs)
 	for form := range formCount {
-		if h.Forms[form] = form.pack(typical, d); form.smooth() {
+		h.Forms[form] = form.pack(typical, d)
+		if form.smooth() {
 			h.Forms[form][atNoise] = math.Log(smoothNoise)
 		}
 	}
@@ -130,7 +145,8 @@ func (f *fitting) search(ctx context.Context, start Hyper, steps int) {
 			race(form, h.Forms[form], steps)
 		}
 	}
-	if h.Searches++; h.Searches%restartEvery == 1 {
+	h.Searches++
+	if h.Searches%restartEvery == 1 {
 		if h.Searches/restartEvery%2 == 0 {
 			copy(typical[scalars+3*d:], slices.Repeat([]float64{math.Log(fineDetail)}, d))
 		}
@@ -157,9 +173,13 @@ func (f *fitting) problem(ctx context.Context, form Form, lower, upper []float64
 }
 
 func (f *fitting) condition(theta []float64) error {
-	var y []float64
-	f.warp, y = newWarp(theta[atCentre]/centreUnit, math.Exp(theta[atWidth]), f.values)
-	if err := f.process.condition(kernelOf(theta, f.process.x.Cols), y, f.workspace); err != nil {
+	f.warp, f.warped = newWarp(theta[atCentre]/centreUnit, math.Exp(theta[atWidth]), f.values)
+	p := f.process
+	k := kernelOf(theta, p.x.Cols)
+	if p.repeats.extra == 0 {
+		k.Scatter = 0
+	}
+	if err := p.condition(k, p.repeats.merge(f.warped), f.workspace); err != nil {
 		return err
 	}
 	// With the scale always at its best, a poor start is no cliff, and a search takes a third of the steps.
@@ -173,11 +193,13 @@ func (f *fitting) cost(theta, grad []float64) float64 {
 		return math.Inf(1)
 	}
 	p := f.process
-	solved := make([]float64, len(p.y))
-	linalg.Axpy(1/p.scale, p.alpha, solved)
-	logDet, byCentre, byWidth := f.warp.jacobian(f.values, p.y, solved)
+	logDet, byCentre, byWidth := f.warp.jacobian(f.values, f.warped, p.pulls(f.warped))
 	g := p.gradient(f.workspace)
-	grad[atSignal], grad[atNoise], grad[atCentre], grad[atWidth] = g.Signal, g.Noise, byCentre/centreUnit, byWidth
+	grad[atSignal] = g.Signal
+	grad[atNoise] = g.Noise
+	grad[atScatter] = g.Scatter
+	grad[atCentre] = byCentre / centreUnit
+	grad[atWidth] = byWidth
 	copy(grad[scalars:], slices.Concat(g.Bend, g.Length, g.Weight, g.Detail, g.Reach))
 	posterior := p.logLikelihood() + logDet + logPrior(f.beliefs, theta, grad)
 	for i := range grad {

@@ -17,6 +17,7 @@ func (p *process) gradient(w *workspace) Kernel {
 		t, weights := w.parts(j), p.weights(w, j)
 		for v := range min(panel, n-j) {
 			g.Noise += k.Noise * weights[v*panel+v]
+			g.Scatter += k.Scatter * p.repeats.share(j+v) * weights[v*panel+v]
 		}
 		g.Signal += k.Signal * linalg.Dot(weights, t.joint)
 		if k.detailed() {
@@ -31,6 +32,9 @@ func (p *process) gradient(w *workspace) Kernel {
 		}
 		linalg.Scale(t.jointSlope, weights)
 		p.addSquares(g.Length, byLength, t.jointSlope, j, w)
+	}
+	if p.repeats.extra > 0 {
+		g.Scatter += (p.repeats.squares/(k.Scatter*p.scale) - float64(p.repeats.extra)) / 2
 	}
 	for j, length := range k.Length {
 		g.Length[j] *= k.Signal / (length * length)

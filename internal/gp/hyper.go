@@ -81,25 +81,12 @@ func (h *Hyper) Suits(d int) bool {
 	return true
 }
 
-// Straighten completes hyperparameters for d inputs that have no bends, as in a model file of format 1.
-func (h *Hyper) Straighten(d int) {
-	whole := make([]float64, scalars+detailedLists*d)
-	for form := range formCount {
-		bends := d
-		if form.tied() {
-			bends = 1
-		}
-		if d > 0 && len(h.Forms[form])+bends == len(form.pack(whole, d)) {
-			h.Forms[form] = slices.Insert(h.Forms[form], scalars, make([]float64, bends)...)
-		}
-	}
-}
-
 // resume takes over an earlier fit's hyperparameters.
 func (h *Hyper) resume(start Hyper, lower, upper []float64) {
 	h.Chosen, h.Smooth, h.Searches = start.Chosen, start.Smooth, start.Searches
 	for form, theta := range h.Forms {
-		if copy(theta, start.Forms[form]); start.Low == h.Low && start.Span == h.Span {
+		copy(theta, start.Forms[form])
+		if start.Low == h.Low && start.Span == h.Span {
 			continue // not even rounding may change a model that is restored
 		}
 		theta[atCentre] = (theta[atCentre]/centreUnit*start.Span + start.Low - h.Low) / h.Span * centreUnit
@@ -110,12 +97,13 @@ func (h *Hyper) resume(start Hyper, lower, upper []float64) {
 	}
 }
 
-// A form's hyperparameters are one vector: four scalars, then Bend, Length, Weight, Detail
+// A form's hyperparameters are one vector: five scalars, then Bend, Length, Weight, Detail
 // and Reach with one value per input. That of a smooth kernel ends after Length.
 // All are logarithms but the warp's centre. They suit values whose bulk is [0, 1].
 const (
 	atSignal = iota
 	atNoise
+	atScatter
 	atCentre
 	atWidth
 	scalars
@@ -148,6 +136,7 @@ func beliefs(d int, values []float64) []belief {
 	return []belief{
 		logs(1, 1, 3, 1e-4, 1e3, 0),                                          // signal
 		logs(1, 1e-4, 4, 1e-7, 1, 0),                                         // noise
+		logs(1, 1e-2, 4, 1e-9, 1e3, 0),                                       // scatter
 		{1, median * centreUnit, centreUnit, -centreUnit, 2 * centreUnit, 0}, // the warp's centre
 		logs(1, 1, 1, 1e-3, 10*whole, 0),                                     // the warp's width
 		{d, 0, 1, -6, 6, 0.5},                                                // bend
@@ -176,7 +165,8 @@ func logPrior(beliefs []belief, theta, grad []float64) (density float64) {
 		z := (average - b.mean) / b.sd
 		density -= z * z / 2
 		for j, v := range theta[:b.count] {
-			if grad[j] -= z / b.sd / float64(b.count); b.count > 1 {
+			grad[j] -= z / b.sd / float64(b.count)
+			if b.count > 1 {
 				stray := (v - average) / b.scatter
 				density -= stray * stray / 2
 				grad[j] -= stray / b.scatter
@@ -195,7 +185,7 @@ func kernelOf(theta []float64, d int) Kernel {
 	values := make([]float64, len(theta))
 	linalg.Exp(values, theta)
 	lists := slices.Collect(slices.Chunk(values[scalars:], d))
-	k := Kernel{Bias: smoothBias, Signal: values[atSignal], Noise: values[atNoise], Bend: slices.Clone(theta[scalars : scalars+d]), Length: lists[1]}
+	k := Kernel{Bias: smoothBias, Signal: values[atSignal], Noise: values[atNoise], Scatter: values[atScatter], Bend: slices.Clone(theta[scalars : scalars+d]), Length: lists[1]}
 	if len(lists) > smoothLists {
 		k.Bias, k.Weight, k.Detail, k.Reach = detailedBias, lists[2], lists[3], lists[4]
 	}

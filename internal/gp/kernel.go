@@ -21,8 +21,11 @@ import (
 //
 // The smooth form has no Weight, Detail or Reach, and a squared exponential in
 // place of M. It is more accurate where it applies, and several times cheaper.
+//
+// Where rows have been measured more than once, Scatter is the variance of one measurement
+// around its row's mean. Noise is then only the detail that the kernel does not resolve.
 type Kernel struct {
-	Bias, Signal, Noise                 float64
+	Bias, Signal, Noise, Scatter        float64
 	Bend, Length, Weight, Detail, Reach []float64
 }
 

@@ -21,8 +21,8 @@ func (p *process) finish(w *workspace) {
 	p.whitener = linalg.PackLower(w.scratch, whitened)
 }
 
-// noise is the variance of an observation around the function.
-func (p *process) noise() float64 { return p.scale * p.kernel.Noise }
+// white is the variance of one measurement around what the kernel resolves.
+func (p *process) white() float64 { return p.scale * (p.kernel.Noise + p.kernel.Scatter) }
 
 // predict fills in the latent mean and variance at each row of q.
 func (p *process) predict(mean, variance []float64, q linalg.Matrix) {
@@ -78,7 +78,8 @@ func (p *process) tangent(given, meanSlope, varianceSlope []float64) (mean, vari
 		scale(&scaled, at, lengths)
 		linalg.SqDists(linalg.Matrix{Rows: to.Rows, Cols: 1, Stride: 1, Data: dst}, to, rows(scaled, 0, 1))
 	}
-	if distances(t.joint, k.Length, p.byLength); k.detailed() {
+	distances(t.joint, k.Length, p.byLength)
+	if k.detailed() {
 		distances(t.reach, k.Reach, p.byReach)
 		p.shapes.Probes(&probe, at)
 		p.shapes.Sum(t.sum, probe, p.tables)
@@ -107,7 +108,8 @@ func (p *process) tangent(given, meanSlope, varianceSlope []float64) (mean, vari
 			}
 		}
 		clear(grad)
-		if add(t.jointSlope, k.Length, factor*k.Signal); k.detailed() {
+		add(t.jointSlope, k.Length, factor*k.Signal)
+		if k.detailed() {
 			add(t.reachSlope, k.Reach, factor)
 			weigh(t.reach, factor)
 			p.shapes.AddGradient(grad, weighted, probe, p.tables)
@@ -115,7 +117,8 @@ func (p *process) tangent(given, meanSlope, varianceSlope []float64) (mean, vari
 		linalg.Scale(grad, chain)
 	}
 	gradient(meanSlope, p.alpha, 1)
-	if mean = p.level + linalg.Dot(covariance, p.alpha); varianceSlope == nil {
+	mean = p.level + linalg.Dot(covariance, p.alpha)
+	if varianceSlope == nil {
 		return mean, 0
 	}
 	solved := slices.Clone(covariance)
@@ -125,12 +128,13 @@ func (p *process) tangent(given, meanSlope, varianceSlope []float64) (mean, vari
 }
 
 // leaveOneOut returns, for each training point, the mean and the variance
-// (noise included) that the process would predict there without it.
+// of one measurement that the process would predict there without it.
 func (p *process) leaveOneOut() (mean, variance []float64) {
 	n := p.x.Rows
 	mean, variance = make([]float64, n), make([]float64, n)
 	for a := range n {
-		mean[a], variance[a] = p.y[a]-p.alpha[a]/p.precision[a], p.scale/p.precision[a]
+		mean[a] = p.y[a] - p.alpha[a]/p.precision[a]
+		variance[a] = p.scale * (1/p.precision[a] + p.kernel.Scatter*(1-p.repeats.share(a)))
 	}
 	return mean, variance
 }

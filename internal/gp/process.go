@@ -31,6 +31,7 @@ type process struct {
 	powers linalg.Matrix
 	points
 	probes    linalg.Matrix
+	repeats   repeats
 	y, alpha  []float64     // alpha = K⁻¹ (y - level), with room for zeros up to a whole panel
 	factor    linalg.Matrix // L, with L L' = K
 	whitener  linalg.Lower  // L⁻¹ and L' alpha, set by finish
@@ -89,7 +90,8 @@ func (p *process) condition(k Kernel, y []float64, w *workspace) error {
 	n := p.x.Rows
 	p.kernel, p.shapes, p.level, p.scale, p.y = k, k.shapes(), 0, 1, y
 	p.bend(k.Bend)
-	if p.set(p.x, &k, p.shapes); k.detailed() {
+	p.set(p.x, &k, p.shapes)
+	if k.detailed() {
 		p.shapes.Probes(&p.probes, p.x)
 	}
 	for _, s := range []*linalg.Strips{&w.joint, &w.jointSlope, &w.reach, &w.reachSlope, &w.sum} {
@@ -102,7 +104,7 @@ func (p *process) condition(k Kernel, y []float64, w *workspace) error {
 		p.factor.SetStrip(j, w.scratch.Data)
 	}
 	for h := range n {
-		p.factor.Row(h)[h] += k.Noise
+		p.factor.Row(h)[h] += k.Noise + k.Scatter*p.repeats.share(h)
 	}
 	if !linalg.Cholesky(p.factor) {
 		return ErrSingular
@@ -118,12 +120,24 @@ func (p *process) calibrate() {
 	linalg.SolveCholesky(p.factor, solved)
 	p.level = floats.Sum(p.alpha) / floats.Sum(solved)
 	linalg.Axpy(-p.level, solved, p.alpha)
-	p.scale = linalg.Dot(p.y, p.alpha) / float64(len(p.y))
+	p.scale = p.squares() / float64(len(p.y)+p.repeats.extra)
 }
 
-// logLikelihood returns the log marginal likelihood of y.
+// squares returns the quadratic form of all measurements.
+func (p *process) squares() float64 {
+	squares := linalg.Dot(p.y, p.alpha)
+	if p.repeats.extra > 0 {
+		squares += p.repeats.squares / p.kernel.Scatter
+	}
+	return squares
+}
+
+// logLikelihood returns the log marginal likelihood of the measurements, less a constant if there are repeats.
 func (p *process) logLikelihood() float64 {
-	l := -0.5*linalg.Dot(p.y, p.alpha)/p.scale - 0.5*float64(len(p.y))*math.Log(2*math.Pi*p.scale)
+	l := -0.5*p.squares()/p.scale - 0.5*float64(len(p.y)+p.repeats.extra)*math.Log(2*math.Pi*p.scale)
+	if p.repeats.extra > 0 {
+		l -= 0.5 * float64(p.repeats.extra) * math.Log(p.kernel.Scatter)
+	}
 	for a := range p.y {
 		l -= math.Log(p.factor.At(a, a))
 	}

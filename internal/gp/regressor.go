@@ -35,7 +35,7 @@ func (r *Regressor) Predict(q linalg.Matrix) (mean, sd []float64) {
 	}
 	r.process.predict(mean, sd, q)
 	for i := range sd {
-		sd[i] += r.process.noise()
+		sd[i] += r.process.white()
 	}
 	if r.trend != nil {
 		r.blendAll(mean, r.trend.process.means(q))
@@ -50,7 +50,7 @@ func (r *Regressor) Tangent(x []float64) (mean, sd float64, meanSlope, sdSlope [
 		return 0, 0, meanSlope, sdSlope
 	}
 	mean, variance := r.tangent(x, meanSlope, sdSlope)
-	sd = math.Sqrt(variance + r.process.noise())
+	sd = math.Sqrt(variance + r.process.white())
 	for j := range sdSlope {
 		sdSlope[j] /= 2 * sd
 	}
@@ -59,7 +59,8 @@ func (r *Regressor) Tangent(x []float64) (mean, sd float64, meanSlope, sdSlope [
 
 // MeanGradient is the mean's part of Tangent, in O(n d) and not O(n² + n d).
 func (r *Regressor) MeanGradient(x []float64) (mean float64, slope []float64) {
-	if slope = make([]float64, len(x)); r.expert != nil {
+	slope = make([]float64, len(x))
+	if r.expert != nil {
 		mean, _ = r.tangent(x, slope, nil)
 	}
 	return mean, slope
@@ -84,12 +85,19 @@ func roots(variances []float64) []float64 {
 	return variances
 }
 
-// Noise returns the variance, on the latent scale, of an observation around the function.
+// tellingRepeats is the number of repeats from which their scatter is known to within a third.
+const tellingRepeats = 20
+
+// Noise returns the variance, on the latent scale, of a measurement around its mean.
+// Without many repeats, that cannot be told from detail that the model does not resolve.
 func (r *Regressor) Noise() float64 {
 	if r.expert == nil {
 		return 0
 	}
-	return r.process.noise()
+	if r.process.repeats.extra >= tellingRepeats {
+		return r.process.scale * r.process.kernel.Scatter
+	}
+	return r.process.white()
 }
 
 // LogLikelihood returns the log marginal likelihood of the values that were

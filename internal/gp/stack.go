@@ -22,7 +22,8 @@ func (r *Regressor) stack(trend *expert) {
 		apart := r.translate(others[h]) - own[h]
 		agreed, whole = agreed+apart*(y-own[h])/variances[h], whole+apart*apart/variances[h]
 	}
-	if r.share = min(agreed/whole, 1); !(r.share > 0) {
+	r.share = min(agreed/whole, 1)
+	if !(r.share > 0) {
 		r.trend, r.share = nil, 0
 	}
 }

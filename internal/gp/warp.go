@@ -31,7 +31,8 @@ func bulk(values []float64) (low, span float64) {
 	if whole <= 1e-12*math.Abs(low) {
 		return low, 0
 	}
-	if span = quartiles * (sorted[n-1-n/4] - sorted[n/4]); span == 0 || span >= whole {
+	span = quartiles * (sorted[n-1-n/4] - sorted[n/4])
+	if span == 0 || span >= whole {
 		return low, whole
 	}
 	span = max(span, least*whole)

@@ -30,3 +30,12 @@ func For(n int, do func(i int) error) error {
 	}
 	return nil
 }
+
+// Chunks is For for n small jobs, which it hands out in runs.
+func Chunks(n int, work func(from, to int)) {
+	const chunk = 48
+	_ = For((n+chunk-1)/chunk, func(k int) error {
+		work(k*chunk, min((k+1)*chunk, n))
+		return nil
+	})
+}

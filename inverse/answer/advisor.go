@@ -85,9 +85,8 @@ func NewAdvisor(ctx context.Context, archive *moea.Archive, options inverse.Advi
 	if err != nil && archive.Problem().Noisy {
 		return nil, fmt.Errorf("estimating the designs' means: %w", err)
 	}
-	if a.survey(fitted); err == nil {
-		a.surrogate, err = fitted.Calibrated(ctx, !a.frontOnly)
-	}
+	a.surrogate = fitted
+	a.survey(fitted)
 	if lost := archive.Problem().Lost(); lost != nil {
 		a.surrogate, a.trouble = nil, fmt.Sprintf("the rule %q is a Go function that the run file could not keep, so only evaluated designs are offered", lost)
 	} else if err != nil {
@@ -134,7 +133,8 @@ func (a *Advisor) lesson(s *surrogate.Surrogate, rng *rand.Rand) paretoset.Lesso
 // survey takes the evaluations as a surrogate sees them, which may be nil.
 func (a *Advisor) survey(fitted *surrogate.Surrogate) {
 	a.screened = surrogate.Screen(a.archive)
-	if a.points = a.screened.Sound; fitted != nil && a.archive.Problem().Noisy {
+	a.points = a.screened.Sound
+	if fitted != nil && a.archive.Problem().Noisy {
 		a.means = map[moea.DesignKey]surrogate.Mean{}
 		a.points = lists.Map(fitted.Means(a.points), func(mean surrogate.Mean) *moea.Point {
 			if !mean.Point.Outside {
@@ -168,7 +168,8 @@ func (a *Advisor) measureFront() {
 			steps = append(steps, (linalg.Dist(z[h], z[near[1]])+linalg.Dist(z[h], z[near[2]]))/2)
 		}
 	}
-	if slices.Sort(steps); len(steps) > 0 {
+	slices.Sort(steps)
+	if len(steps) > 0 {
 		a.spacing = steps[len(steps)/2]
 	}
 }

@@ -25,7 +25,10 @@ type goal struct {
 
 func (a *Advisor) goalOf(q inverse.Query) (g goal, err error) {
 	wanted, err := q.Goal(a.archive.Problem(), a.scale)
-	return a.newGoal(wanted, cmp.Or(q.Confidence, inverse.DefaultConfidence)), err
+	if err != nil {
+		return goal{}, err
+	}
+	return a.newGoal(wanted, cmp.Or(q.Confidence, inverse.DefaultConfidence)), nil
 }
 
 func (a *Advisor) newGoal(wanted preference.Goal, confidence float64) goal {
@@ -78,6 +81,9 @@ func (a *Advisor) Answer(ctx context.Context, q inverse.Query) (inverse.Answer, 
 	return answer, nil
 }
 
+// slimChance is a probability too small to give anyone hope.
+const slimChance = 0.01
+
 func (a *Advisor) solve(ctx context.Context, asked goal) inverse.Answer {
 	s := a.newInquiry(asked, a.rivals(asked), thoroughEffort)
 	s.run(ctx)
@@ -85,11 +91,19 @@ func (a *Advisor) solve(ctx context.Context, asked goal) inverse.Answer {
 	if s.named && !best.own && s.acceptable(best) && a.options.Model == a.Model() {
 		s.notes = append(s.notes, fmt.Sprintf("the model %s has no design that is sure enough to meet the limits and constraints, so this is an evaluated one", a.Model()))
 	}
+	if !s.acceptable(best) && best.F != nil {
+		best = s.likeliest() // no measurement is exact here, so none is sure to fall short
+	}
 	answer := a.report(best)
-	if !s.acceptable(best) {
+	switch {
+	case best.probability < slimChance && !s.acceptable(best):
 		answer.Note = "no design meets the limits and constraints; this one comes closest"
-	} else if asked.Wish != nil {
+	case !s.acceptable(best):
+		answer.Note = "no design is sure enough to meet the limits and constraints; this one is the likeliest, so verify it"
+	case asked.Wish != nil:
 		answer.Note = a.shortfall(asked, best)
+	default:
+		answer.Note = s.ignorance(best)
 	}
 	answer.Note = joinNotes(slices.Concat([]string{answer.Note, a.trouble}, s.notes)...)
 	return answer

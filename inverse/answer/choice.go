@@ -130,7 +130,8 @@ func (a *Advisor) adoptBest(ctx context.Context, names []string) (err error) {
 	})
 	best := -1
 	for k, t := range trials {
-		if a.set.trials[names[k]] = t; t.err != nil {
+		a.set.trials[names[k]] = t
+		if t.err != nil {
 			err = fmt.Errorf("the model %s failed (%w)", names[k], t.err)
 		} else if best < 0 || t.unscored == nil && (trials[best].unscored != nil || t.score < trials[best].score) {
 			best = k
@@ -150,7 +151,8 @@ func (a *Advisor) try(ctx context.Context, name string, forUse bool) (t modelTri
 	t.model = a.options.Models[name]()
 	own, knowsError := inverse.As[inverse.HeldOutModel](t.model)
 	if forUse || knowsError {
-		if t.err = a.fit(ctx, t.model, a.sample, !forUse); t.err != nil {
+		t.err = a.fit(ctx, t.model, a.sample, !forUse)
+		if t.err != nil {
 			return t
 		}
 	}

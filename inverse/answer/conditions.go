@@ -65,13 +65,15 @@ func (a *Advisor) under(ctx context.Context, given moea.Given) (*Advisor, error)
 	}
 	for _, p := range whole.points {
 		if !p.Outside && given.Holds(p.U) {
-			if local.points = append(local.points, p); whole.means != nil {
+			local.points = append(local.points, p)
+			if whole.means != nil {
 				local.means[moea.KeyOf(p.U)] = whole.means[moea.KeyOf(p.U)]
 			}
 		}
 	}
 	places := moea.Places(a.surrogate.Training())
-	if local.expectAt(places); len(local.points) < 2 {
+	local.expectAt(places)
+	if len(local.points) < 2 {
 		local.expectAt(a.archive.Space().LatinHypercube(len(places), moea.NewRNG(a.options.Seed, seedAnchors)))
 	}
 	if len(local.points) == 0 {
@@ -85,7 +87,8 @@ func (a *Advisor) under(ctx context.Context, given moea.Given) (*Advisor, error)
 		local.expectAt(set.Anchors)
 		local.measureFront()
 	}
-	if local.set = local.newSet(); a.asksForModel() {
+	local.set = local.newSet()
+	if a.asksForModel() {
 		return local, local.learnSet(ctx)
 	}
 	return local, ctx.Err()
@@ -99,7 +102,7 @@ func (a *Advisor) asksForModel() bool {
 
 // expectAt adds to the points what is expected of the designs at some places, if they are new and likely to give a result.
 func (a *Advisor) expectAt(places [][]float64) {
-	for _, mean := range lists.Keep(a.surrogate.Under(a.given, places), func(m surrogate.Mean) bool { return m.Success >= inverse.DefaultConfidence }) {
+	for _, mean := range lists.Keep(a.surrogate.Under(a.given, places), func(m surrogate.Mean) bool { return a.surrogate.Safe(m.Success) }) {
 		if _, known := a.known(mean.Point.U); !known {
 			a.points, a.means[moea.KeyOf(mean.Point.U)] = append(a.points, mean.Point), mean
 		}

@@ -129,7 +129,8 @@ func (f *filling) gather(ctx context.Context, n int) (pool []*contender) {
 		pool = slices.DeleteFunc(pool, func(c *contender) bool {
 			return !c.own && slices.ContainsFunc(front, func(other *contender) bool { return f.outclasses(other, c) })
 		})
-		if idle++; len(pool) > before {
+		idle++
+		if len(pool) > before {
 			idle = 0
 		}
 	}
@@ -196,7 +197,8 @@ func (f *filling) reach(ctx context.Context, wishes [][]float64) []*contender {
 		c := s.best(func(c *contender) bool {
 			return c.point == nil && !f.seen[moea.KeyOf(c.u)] && s.acceptable(c) && (c.own || !f.behind(c, f.front))
 		})
-		if notes[k] = joinNotes(s.notes...); c.point == nil {
+		notes[k] = joinNotes(s.notes...)
+		if c.point == nil {
 			found[k] = c
 		}
 		return nil

@@ -2,12 +2,13 @@ package answer
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/paretogen/paretogen/internal/linalg"
 	"github.com/paretogen/paretogen/internal/lists"
+	"github.com/paretogen/paretogen/inverse/internal/descent"
 	"github.com/paretogen/paretogen/moea"
 	"github.com/paretogen/paretogen/moea/pareto"
 	"github.com/paretogen/paretogen/surrogate"
@@ -33,6 +34,8 @@ type inquiry struct {
 	*Advisor
 	goal   goal
 	effort searchEffort
+	// flattery is that of its descents.
+	flattery float64
 	// rivals are the evaluated designs that no prediction may be dominated by.
 	rivals []*moea.Point
 	// leaders are the most promising evaluated designs, best first. They are contenders too.
@@ -59,17 +62,22 @@ var (
 )
 
 func (a *Advisor) newInquiry(g goal, rivals []*moea.Point, effort searchEffort) *inquiry {
-	s := &inquiry{Advisor: a, goal: g, effort: effort, rivals: rivals, named: a.named && a.surrogate != nil}
+	s := &inquiry{Advisor: a, goal: g, effort: effort, flattery: limitFlattery, rivals: rivals, named: a.named && a.surrogate != nil}
 	pool, count := rivals, effort.starts+1
 	if len(pool) == 0 {
 		pool, count = leastExcess(g, a.points), 1
 	}
-	sure := contender{z: make([]float64, len(a.scale.Ideal)), sd: make([]float64, len(a.scale.Ideal))}
-	for _, h := range lists.Lowest(len(pool), count, func(h int) float64 { return s.loss(a.place(&sure, pool[h])) }) {
+	sure := a.blank()
+	for _, h := range lists.Lowest(len(pool), count, func(h int) float64 { return s.loss(a.place(sure, pool[h])) }) {
 		s.leaders = append(s.leaders, s.evaluated(pool[h]))
 	}
 	s.contenders = slices.Clone(s.leaders)
 	return s
+}
+
+// blank returns a contender without doubt, for place to fill in.
+func (a *Advisor) blank() *contender {
+	return &contender{z: make([]float64, len(a.scale.Ideal)), sd: make([]float64, len(a.scale.Ideal))}
 }
 
 // place gives a contender a point's scaled objectives, without allocating, since a front may have very many.
@@ -98,7 +106,8 @@ func leastExcess(g goal, points []*moea.Point) (least []*moea.Point) {
 func (s *inquiry) evaluated(p *moea.Point) *contender {
 	if mean, estimated := s.means[moea.KeyOf(p.U)]; estimated {
 		c := s.predicted(p.U, mean.Prediction)
-		if c.point = p; !s.goal.within(p.U) {
+		c.point = p
+		if !s.goal.within(p.U) {
 			c.probability = 0
 		}
 		return c
@@ -111,22 +120,12 @@ func (s *inquiry) evaluated(p *moea.Point) *contender {
 }
 
 func (s *inquiry) predicted(u []float64, p surrogate.Prediction) *contender {
-	c := &contender{u: u, Prediction: p, f: surrogate.At(p.F, 0), probability: p.Meets(s.goal.Limits)}
+	c := &contender{u: u, Prediction: p, f: surrogate.At(p.F, 0), probability: p.Success * p.Meets(s.goal.Limits)}
 	c.z = s.scale.All(c.f)
 	for i, e := range p.F {
-		c.sd = append(c.sd, s.scaledSD(i, e))
+		c.sd = append(c.sd, descent.ScaledSD(s.scale, i, e))
 	}
 	return c
-}
-
-// scaledSD is an objective's SD on the front's scale.
-func (a *Advisor) scaledSD(i int, e surrogate.Estimate) float64 {
-	low, high := e.Unbounded(-2), e.Unbounded(2)
-	sd := (a.scale.Of(i, high) - a.scale.Of(i, low)) / 4
-	if beyond := e.SD() - (high-low)/4; beyond > 0 { // the chance of a jump
-		sd += beyond * a.scale.Slope(i, e.At(0))
-	}
-	return sd
 }
 
 func (s *inquiry) run(ctx context.Context) {
@@ -137,8 +136,8 @@ func (s *inquiry) run(ctx context.Context) {
 	s.sweep(ctx)
 	if !s.named && !s.frontOnly {
 		// Where the learned set is ahead of the evaluations, refinement starts from it.
-		sure := contender{z: make([]float64, len(s.scale.Ideal)), sd: make([]float64, len(s.scale.Ideal))}
-		nearest := lists.Lowest(len(s.ahead), s.effort.starts, func(h int) float64 { return s.loss(s.place(&sure, s.ahead[h])) })
+		sure := s.blank()
+		nearest := lists.Lowest(len(s.ahead), s.effort.starts, func(h int) float64 { return s.loss(s.place(sure, s.ahead[h])) })
 		s.enter(lists.Map(lists.Pick(s.ahead, nearest), func(p *moea.Point) []float64 { return slices.Clone(p.U) }), nil)
 		s.refineBest(ctx)
 	}
@@ -150,7 +149,8 @@ func (s *inquiry) enter(places [][]float64, strays []float64) []*contender {
 	entered := make([]*contender, len(places))
 	var fresh []int
 	for k, u := range places {
-		if s.goal.Confine(u); !s.archive.Space().Snap(u) || !s.goal.within(u) {
+		s.goal.Confine(u)
+		if !s.archive.Space().Snap(u) || !s.goal.within(u) {
 			continue
 		}
 		if p, evaluated := s.known(u); !evaluated {
@@ -169,8 +169,7 @@ func (s *inquiry) enter(places [][]float64, strays []float64) []*contender {
 				p.G[i] = e.Widened(strays[k] * s.span(len(p.F)+i))
 			}
 		}
-		// A failure keeps no limit, so it must be as unlikely as breaking one.
-		if p.Success >= s.goal.confidence {
+		if s.surrogate.Safe(p.Success) {
 			entered[k] = s.predicted(places[k], p)
 		}
 	}
@@ -186,72 +185,31 @@ func (s *inquiry) enter(places [][]float64, strays []float64) []*contender {
 // span returns the range of an output's values.
 func (a *Advisor) span(output int) float64 { return a.seen.Nadir[output] - a.seen.Ideal[output] }
 
-// acceptable reports whether a contender may be offered as meeting the query.
-// A named model's design need not be on the front.
+// acceptable reports whether a contender may be offered as meeting the query. A named model's design need not be on the front.
 func (s *inquiry) acceptable(c *contender) bool {
-	if !(c.probability >= s.goal.confidence) || c.own || c.point != nil {
-		return c.probability >= s.goal.confidence
-	}
-	return !s.farPast(c) && !s.behind(c, s.rivals) && !slices.ContainsFunc(s.contenders, func(other *contender) bool {
-		return other.probability >= s.goal.confidence && s.outclasses(other, c) && !s.farPast(other)
-	})
+	return c.probability >= s.goal.confidence && (c.own || c.point != nil || !dominated(c, s.rivals))
 }
 
-// farthestPast is how far, on the front's scale, an objective may be predicted beyond its best value so far.
-// No held-out error says how the surrogate does out there.
-const farthestPast = 0.15
-
-func (a *Advisor) farPast(c *contender) bool {
-	for i, z := range c.z {
-		if z < min(a.scale.Of(i, a.seen.Ideal[i]), 0)-farthestPast {
-			return true
-		}
-	}
-	return false
+func dominated(c *contender, points []*moea.Point) bool {
+	return slices.ContainsFunc(points, func(p *moea.Point) bool { return pareto.Dominates(p.F, c.f) })
 }
 
-// worthwhile reports whether a contender is sure not to be behind the best evaluated design, and gains enough on it to be worth what it may give up in any objective.
+// A descent finds the direction in which the surrogate errs most on the good side, and the worst of d directions is about √d times a typical one.
+// So it keeps limitFlattery √d further deviations from each limit, and must keep up with the evaluated designs if its loss is lossFlattery √d deviations worse.
+const limitFlattery, lossFlattery = 0.5, 0.8
+
+// worthwhile reports whether a contender is sure not to be behind the best evaluated design.
 func (s *inquiry) worthwhile(c *contender) bool {
 	rival := s.leaders[0]
 	if c.point != nil || c.own || s.goal.Wish != nil || rival.probability < s.goal.confidence {
 		return true
 	}
 	// The contender was chosen where the surrogate flatters it, so its bad case lies far out. Under noise, the rival has one too.
-	const badCase = 3
+	deviations := max(2, lossFlattery*math.Sqrt(float64(len(s.archive.Space().Free()))))
 	bad := func(c *contender) float64 {
-		return s.goal.Loss(c.z, lists.Map(c.sd, func(sd float64) float64 { return badCase * sd }))
+		return s.goal.Loss(c.z, lists.Map(c.sd, func(sd float64) float64 { return deviations * sd }))
 	}
-	if bad(c) > bad(rival)+negligible {
-		return false
-	}
-	// A gain must be more than a trifle, and a fiftieth of what another objective may lose.
-	const trifle, price = 0.002, 0.02
-	worst := slices.Clone(c.z)
-	linalg.Axpy(2, c.sd, worst)
-	return s.goal.Loss(rival.z, rival.sd)-s.goal.Loss(c.z, c.sd) > trifle+price*max(slices.Max(linalg.Sub(worst, rival.z)), 0)
-}
-
-// behind reports whether one of the points dominates or outclasses c.
-func (a *Advisor) behind(c *contender, points []*moea.Point) bool {
-	rival := contender{z: make([]float64, len(c.z)), sd: make([]float64, len(c.z))}
-	return slices.ContainsFunc(points, func(p *moea.Point) bool {
-		return pareto.Dominates(p.F, c.f) || a.outclasses(a.place(&rival, p), c)
-	})
-}
-
-// outclasses reports whether c dominates another beyond doubt.
-// Discrete designs often tie in an objective, and equal values are never predicted
-// as equal, so among them a trifle that the errors explain does not count as worse.
-func (a *Advisor) outclasses(c, other *contender) bool {
-	gain, cost := 0.0, 0.0
-	for i, z := range c.z {
-		doubt := 2 * (c.sd[i] + other.sd[i])
-		if z > other.z[i]+doubt || z > other.z[i]-doubt && !a.discrete {
-			return false
-		}
-		gain, cost = max(gain, other.z[i]-z-doubt), max(cost, z-other.z[i])
-	}
-	return gain > max(negligible, cost/steepest)
+	return bad(c) <= bad(rival)+negligible
 }
 
 // tieBreak is the weight of the objectives' sum beside what the query asks for.
@@ -273,4 +231,15 @@ func (s *inquiry) best(passes func(*contender) bool) *contender {
 		}
 	}
 	return s.leaders[0]
+}
+
+// likeliest returns the contender that is most likely to keep the limits, or the first leader if none has much of a chance.
+func (s *inquiry) likeliest() *contender {
+	best := s.leaders[0]
+	for _, c := range s.contenders {
+		if c.probability > max(best.probability, slimChance) {
+			best = c
+		}
+	}
+	return best
 }

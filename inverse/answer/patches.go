@@ -135,7 +135,8 @@ func (s *learnedSet) drifts(misses []float64) []float64 {
 
 func (s *learnedSet) adopt(name string, t modelTrial) {
 	misses := t.misses
-	if s.misses = misses; misses == nil {
+	s.misses = misses
+	if misses == nil {
 		// An untested model is taken to be as wrong as the next design is far.
 		for _, p := range s.patches {
 			misses = append(misses, p.stride)

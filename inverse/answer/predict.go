@@ -44,7 +44,7 @@ func (a *Advisor) expect(g goal, x []float64) inverse.Answer {
 	case evaluated && result.Status != moea.Incomplete:
 		c.probability, note = 0, fmt.Sprintf("evaluation %d of this design gave no usable result", result.ID)
 	case c.Success < g.confidence:
-		c.probability, note = c.probability*c.Success, "designs like this one have failed to give a result, or given one too far out to predict"
+		note = "designs like this one have failed to give a result, or given one too far out to predict"
 	case a.frontOnly:
 		note = "the run holds little but its front, so a prediction away from that is a guess"
 	}

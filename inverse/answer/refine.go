@@ -9,6 +9,7 @@ import (
 
 	"github.com/paretogen/paretogen/internal/linalg"
 	"github.com/paretogen/paretogen/internal/lists"
+	"github.com/paretogen/paretogen/inverse/internal/descent"
 	"github.com/paretogen/paretogen/moea"
 )
 
@@ -24,6 +25,9 @@ func (s *inquiry) refineBest(ctx context.Context) {
 			starts = append(starts, c)
 		}
 	}
+	if bestInfeasible := s.bestInfeasible(); bestInfeasible != nil {
+		starts = append(starts, bestInfeasible)
+	}
 	var onFront *contender
 	for k, start := range starts {
 		if ctx.Err() != nil {
@@ -38,42 +42,73 @@ func (s *inquiry) refineBest(ctx context.Context) {
 	s.stepDiscrete(ctx)
 }
 
+// bestInfeasible returns the design of the front that comes closest to the query's limits, among those that break them and would otherwise
+// be a better answer. The designs that keep the limits may be of another kind, from which no descent leads to the best.
+func (s *inquiry) bestInfeasible() *contender {
+	if !s.goal.limited || s.goal.Wish != nil || s.effort.eager {
+		return nil
+	}
+	sure, known := s.blank(), s.loss(s.leaders[0])
+	better := lists.Keep(s.front, func(p *moea.Point) bool { return s.loss(s.place(sure, p)) < known })
+	if len(better) == 0 {
+		return nil
+	}
+	return s.evaluated(leastExcess(s.goal, better)[0])
+}
+
 // refine descends from a design in rounds, aiming anew after each, and enters
 // what it finds. It returns the last design, or nil if that is not a valid one.
 func (s *inquiry) refine(start *contender) (end *contender) {
-	d := s.newDescent(start)
+	d := s.descend(start)
 	var aimAgain func(pressed bool) (settled bool)
 	if s.goal.Wish != nil {
-		aimAgain = d.aimAtWish(start.z)
+		aimAgain = s.aimAtWish(d, start.z)
 	} else {
-		aimAgain = d.aimAtLoss()
+		aimAgain = s.aimAtLoss(d)
 	}
 	for round := 1; ; round++ {
-		d.minimize(s.effort.calls)
-		pressed := d.updateMultipliers()
+		d.Minimize(s.effort.calls)
+		pressed := d.Tighten()
 		settled := aimAgain(pressed)
-		end = d.land()
+		end = s.land(d)
 		// The multipliers of bounds need more rounds to settle.
-		if round >= s.effort.rounds+min(len(d.bounds), 2) || settled && !pressed {
+		if round >= s.effort.rounds+min(d.Bounds(), 2) || settled && !pressed {
 			break
 		}
 	}
 	if end == nil || !s.acceptable(end) || !s.worthwhile(end) {
 		// The way may have led into a gap of the front, out of the valid designs, or further than the surrogate has been checked.
-		there := s.archive.Space().FromFeatures(d.x)
+		there := d.Place()
 		s.enter(lists.Map([]float64{0.95, 0.8, 0.6, 0.4, 0.2, 0.1}, func(share float64) []float64 { return linalg.Between(start.u, there, share) }), nil)
 	}
 	return end
 }
 
+func (s *inquiry) descend(start *contender) *descent.Descent {
+	problem := descent.Problem{Surrogate: s.surrogate, Space: s.archive.Space(), Scale: s.scale, Goal: s.goal.Goal, Flattery: s.flattery}
+	// A failure keeps no limit, so its chance is part of the risk.
+	problem.Confidence = min(s.goal.confidence/s.surrogate.Success(start.u), max(s.goal.confidence, 0.999))
+	return problem.From(start.u)
+}
+
+// land enters the valid design nearest to where a descent stands, or one that is inside the limits if that is not. It returns nil if there is none.
+func (s *inquiry) land(d *descent.Descent) *contender {
+	c := s.enter([][]float64{d.Place()}, nil)[0]
+	if c == nil {
+		return nil
+	}
+	d.Land(c.u)
+	if c.probability >= s.goal.confidence {
+		return c
+	}
+	return s.enter([][]float64{d.Retreat()}, nil)[0]
+}
+
 // aimAtLoss has the descent minimise the goal's loss. A pull on every objective brings the design to
 // the front where the loss is indifferent. It also biases the answer, so it fades from round to round.
-func (d *descent) aimAtLoss() (aimAgain func(bool) bool) {
+func (s *inquiry) aimAtLoss(d *descent.Descent) (aimAgain func(bool) bool) {
 	pull := 0.03
-	d.aim = func(z, sd []float64) float64 {
-		// The factor gives the slopes of a squared distance at a wish's usual reach, which the bounds' stiffness suits.
-		return 4 * reach * (d.goal.Loss(z, sd) + pull*(floats.Sum(z)+floats.Sum(sd)))
-	}
+	d.Aim = func(z, sd []float64) float64 { return s.goal.Loss(z, sd) + pull*(floats.Sum(z)+floats.Sum(sd)) }
 	return func(bool) bool {
 		pull /= 5
 		return false
@@ -97,7 +132,8 @@ func (s *inquiry) stepDiscrete(ctx context.Context) {
 			}
 			for steps := -reach; steps <= reach; steps++ {
 				u := slices.Clone(from.u)
-				if u[j] = space.Shift(j, u[j], steps); u[j] != from.u[j] && (len(places) == 0 || !slices.Equal(u, places[len(places)-1])) {
+				u[j] = space.Shift(j, u[j], steps)
+				if u[j] != from.u[j] && (len(places) == 0 || !slices.Equal(u, places[len(places)-1])) {
 					places = append(places, u)
 				}
 			}
@@ -106,7 +142,8 @@ func (s *inquiry) stepDiscrete(ctx context.Context) {
 			rng := moea.NewRNG(s.options.Seed+uint64(round), seedAnswer)
 			places = lists.Some(places, mostMoves, rng)
 		}
-		if s.enter(places, nil); s.best(s.acceptable) == from {
+		s.enter(places, nil)
+		if s.best(s.acceptable) == from {
 			return
 		}
 	}

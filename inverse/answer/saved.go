@@ -31,13 +31,16 @@ type savedAnchor struct {
 	F []float64 `json:"objectives"`
 }
 
+var errMisfit = errors.New("the learned set does not fit the evaluations")
+
 // Archive returns the evaluations that the Advisor answers from.
 func (a *Advisor) Archive() *moea.Archive { return a.archive }
 
 // Save returns, as JSON, what Restore needs besides the evaluations. The package integration/modelfile keeps both in a file.
 // Every model in use must be built in, and an inverse.SavedModel.
 func (a *Advisor) Save() (_ json.RawMessage, err error) {
-	if a = a.whole(); a.surrogate == nil {
+	a = a.whole()
+	if a.surrogate == nil {
 		return nil, errors.New(a.trouble)
 	}
 	out := saved{Seed: a.options.Seed, Model: a.Model(), Named: a.named, Misses: a.set.misses, Trouble: a.trouble}
@@ -62,8 +65,8 @@ func (a *Advisor) Save() (_ json.RawMessage, err error) {
 	return json.Marshal(out)
 }
 
-// Restore returns an Advisor that answers as the one that was saved, given the same evaluations. It searches for no setting, so it takes a moment.
-// The evaluations are the truth: if the saved models learned from another choice of them, they are fitted anew.
+// Restore returns an Advisor that answers as the one that was saved, given the same evaluations. With the saved settings, that takes a moment.
+// The evaluations are the truth: models whose settings are missing, or whose size does not fit them, are fitted anew.
 func Restore(ctx context.Context, archive *moea.Archive, data json.RawMessage) (*Advisor, error) {
 	var in saved
 	if err := json.Unmarshal(data, &in); err != nil {
@@ -74,7 +77,7 @@ func Restore(ctx context.Context, archive *moea.Archive, data json.RawMessage) (
 		options.Model = in.Model
 	}
 	a, err := in.restore(ctx, archive, options)
-	if errors.Is(err, surrogate.ErrMisfit) {
+	if errors.Is(err, errMisfit) {
 		return NewAdvisor(ctx, archive, options)
 	}
 	return a, err
@@ -94,7 +97,7 @@ func (in saved) restore(ctx context.Context, archive *moea.Archive, options inve
 	}
 	misfit := func(p *moea.Point) bool { return len(p.U) != archive.Space().Dim() || len(p.F) != len(a.scale.Ideal) }
 	if slices.ContainsFunc(a.ahead, misfit) || in.Misses != nil && len(in.Misses) != len(a.sample) {
-		return nil, surrogate.ErrMisfit
+		return nil, errMisfit
 	}
 	if in.Model == "" {
 		return a, nil

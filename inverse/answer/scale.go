@@ -29,7 +29,8 @@ func withoutStragglers(scale moea.Scale, front []*moea.Point) moea.Scale {
 	bulk := make([]float64, len(scale.Ideal))
 	for i := range bulk {
 		values := lists.Map(z, func(row []float64) float64 { return row[i] })
-		if slices.Sort(values); values[len(values)*9/10] > 1e-6 {
+		slices.Sort(values)
+		if values[len(values)*9/10] > 1e-6 {
 			bulk[i] = values[len(values)*9/10]
 		} else {
 			bulk[i] = 1

@@ -128,7 +128,8 @@ func (s *inquiry) propose(ctx context.Context, w [][]float64) []*contender {
 	var places [][]float64
 	var strays []float64
 	for _, p := range proposals {
-		if places = append(places, s.archive.Space().FromFeatures(p.features)); s.frontOnly {
+		places = append(places, s.archive.Space().FromFeatures(p.features))
+		if s.frontOnly {
 			strays = append(strays, p.stray)
 		}
 	}

@@ -72,7 +72,8 @@ func (a *Advisor) tolerate(ctx context.Context, q inverse.Query, asked goal, nom
 			short = margin
 		}
 	}
-	if best.Note = a.trouble; best.PWithin < asked.confidence {
+	best.Note = a.trouble
+	if best.PWithin < asked.confidence {
 		best.Note = joinNotes(fmt.Sprintf("no design was found of which %.3g%% of the parts meet the limits and constraints; this one comes closest", 100*asked.confidence), a.trouble)
 	}
 	return best

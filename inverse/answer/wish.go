@@ -6,6 +6,7 @@ import (
 
 	"github.com/paretogen/paretogen/internal/linalg"
 	"github.com/paretogen/paretogen/internal/lists"
+	"github.com/paretogen/paretogen/inverse/internal/descent"
 )
 
 // The distance from a wish is least at any design that matches it, on the front or not. So
@@ -44,11 +45,12 @@ func (t *target) cost(z, sd []float64) (cost float64) {
 		if math.IsNaN(at) {
 			continue
 		}
-		if cost += varianceWeight * sd[i] * sd[i]; expected > at || t.exact {
+		cost += varianceWeight * sd[i] * sd[i]
+		if expected > at || t.exact {
 			cost += (expected - at) * (expected - at)
 		}
 	}
-	return cost
+	return cost / (4 * reach) // which gives it the slope of a loss at its usual distance
 }
 
 // beyond moves the target past the front, which passes through z with the given
@@ -63,15 +65,17 @@ func (t *target) beyond(wish, z, normal []float64, always bool) {
 
 // aimAtWish sets the first target for a descent from the objectives z. It returns
 // the function that moves the target after a round, and reports whether it was right already.
-func (d *descent) aimAtWish(z []float64) (aimAgain func(pressed bool) (settled bool)) {
-	wish, even := d.goal.Wish, func() []float64 { return slices.Repeat([]float64{1}, len(z)) }
-	t := newTarget(wish, d.goal.partial())
-	if d.aim = t.cost; !t.exact && (d.effort.eager || slices.Max(linalg.Sub(z, wish)) < 0) {
-		t.beyond(wish, z, even(), d.effort.eager)
+func (s *inquiry) aimAtWish(d *descent.Descent, z []float64) (aimAgain func(pressed bool) (settled bool)) {
+	wish, even := s.goal.Wish, func() []float64 { return slices.Repeat([]float64{1}, len(z)) }
+	t := newTarget(wish, s.goal.partial())
+	d.Aim = t.cost
+	if !t.exact && (s.effort.eager || slices.Max(linalg.Sub(z, wish)) < 0) {
+		t.beyond(wish, z, even(), s.effort.eager)
 	}
 	return func(pressed bool) bool {
-		_, z, sd := d.objectives(d.x)
-		if linalg.Axpy(flattery, sd, z); t.exact {
+		z, sd := d.Objectives()
+		linalg.Axpy(flattery, sd, z)
+		if t.exact {
 			// The other objectives pull the named ones off the wish; the target leans against that.
 			for i := range wish {
 				t.at[i] = wish[i] + min(max(t.at[i]-z[i], -5*reach), 5*reach)
@@ -80,21 +84,23 @@ func (d *descent) aimAtWish(z []float64) (aimAgain func(pressed bool) (settled b
 		}
 		// At the closest attainable point, what is still missing is at right angles to the front.
 		before, normal, settled, spare := slices.Clone(t.at), make([]float64, len(z)), true, 3*reach
-		if d.goal.limited && pressed {
+		if s.goal.limited && pressed {
 			spare = -negligible // a limit holds the design back, so what has met its target may improve for free
 		}
 		for i := range z {
-			if normal[i] = max(z[i]-t.at[i], 0); z[i] < t.at[i]-spare && !t.free[i] {
+			normal[i] = max(z[i]-t.at[i], 0)
+			if z[i] < t.at[i]-spare && !t.free[i] {
 				t.free[i], settled = true, false
 			}
 		}
 		if slices.Max(normal) < reach/100 {
-			if normal = even(); !slices.Equal(t.at, wish) {
+			normal = even()
+			if !slices.Equal(t.at, wish) {
 				// Even a target meant to be out of reach was reached, so the front is further on.
 				linalg.Axpy(-2*reach, normal, z)
 			}
 		}
-		t.beyond(wish, z, normal, d.effort.eager)
+		t.beyond(wish, z, normal, s.effort.eager)
 		return settled && slices.Equal(before, t.at)
 	}
 }
@@ -133,11 +139,11 @@ func (s *inquiry) closeIn(refined *contender) {
 	if !slices.ContainsFunc(front, func(c *contender) bool { return slices.Min(linalg.Sub(c.z, wish)) < -negligible }) {
 		return
 	}
-	d := s.newDescent(front[0])
-	d.aim = newTarget(wish, true).cost
-	d.minimize(2 * s.effort.calls)
+	d := s.descend(front[0])
+	d.Aim = newTarget(wish, true).cost
+	d.Minimize(2 * s.effort.calls)
 	known := len(s.contenders)
-	d.land()
+	s.land(d)
 	// A design that came closer by only getting worse has left the front.
 	kept := slices.DeleteFunc(s.contenders[known:], func(c *contender) bool {
 		return slices.ContainsFunc(front, func(other *contender) bool {

@@ -12,6 +12,7 @@ import (
 	"github.com/paretogen/paretogen/internal/linalg"
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/internal/parallel"
+	"github.com/paretogen/paretogen/inverse/internal/descent"
 	"github.com/paretogen/paretogen/moea"
 	"github.com/paretogen/paretogen/moea/pareto"
 	"github.com/paretogen/paretogen/preference"
@@ -44,6 +45,10 @@ const (
 	// leads on and shrinks as they settle. That is at most mostReach, and at least earlyReach over the
 	// number of evaluations, since the next of a few may overturn the surrogate.
 	growth, mostReach, earlyReach = 1.5, 0.35, 4
+	// confidence keeps an anchor half a deviation within its limits, and calls bounds its descent.
+	confidence, calls = 0.69, 20
+	// steepness weighs the excess over the limits against the loss, in the choice of a start.
+	steepness = 10
 )
 
 // Train spreads the anchors over the front, and moves each towards it. It returns them with their predicted outputs.
@@ -52,10 +57,11 @@ func (s *Set) Train(l Lesson) []*moea.Point {
 	if len(s.Anchors) > 0 {
 		reach = min(max(growth*s.Move, earlyReach/float64(l.Archive.Len())), mostReach)
 	}
-	descents := l.plan(pool)
-	places, moves := make([][]float64, len(descents)), make([]float64, len(descents))
-	_ = parallel.For(len(descents), func(k int) error {
-		places[k], moves[k] = descents[k].run(reach)
+	problem := descent.Problem{Surrogate: l.Surrogate, Space: l.Archive.Space(), Scale: l.Scale, Goal: l.Goal, Confidence: confidence, Reach: reach}
+	subproblems := l.plan(pool)
+	places, moves := make([][]float64, len(subproblems)), make([]float64, len(subproblems))
+	_ = parallel.For(len(subproblems), func(k int) error {
+		places[k], moves[k] = subproblems[k].follow(problem)
 		return nil
 	})
 	slices.Sort(moves)
@@ -71,16 +77,14 @@ func (s *Set) Train(l Lesson) []*moea.Point {
 
 func (l Lesson) predict(places [][]float64) (points []*moea.Point) {
 	for k, p := range l.Surrogate.Predict(places) {
-		point := &moea.Point{U: places[k], F: surrogate.At(p.F, 0), G: surrogate.At(p.G, 0)}
-		point.Violation = l.Archive.Problem().Violation(point.G)
-		points = append(points, point)
+		points = append(points, p.Point(l.Archive.Problem(), places[k]))
 	}
 	return points
 }
 
 // plan gives each anchor a loss and a start. One aims at the best in each objective. The others aim at places that are spread
 // over where the front is, and not over its range, which one far end would stretch.
-func (l Lesson) plan(pool []*moea.Point) (descents []*descent) {
+func (l Lesson) plan(pool []*moea.Point) (descents []subproblem) {
 	units := l.units()
 	excess := func(p *moea.Point) (total float64) {
 		for i, limit := range l.Goal.Limits {
@@ -91,7 +95,7 @@ func (l Lesson) plan(pool []*moea.Point) (descents []*descent) {
 	z, excesses := lists.Map(moea.Objectives(pool), l.Scale.All), lists.Map(pool, excess)
 	add := func(loss func(z []float64) float64, starts int) {
 		for _, h := range lists.Lowest(len(pool), starts, func(h int) float64 { return loss(z[h]) + steepness*excesses[h] }) {
-			descents = append(descents, &descent{Lesson: &l, loss: loss, units: units, start: pool[h].U})
+			descents = append(descents, subproblem{pool[h].U, loss})
 		}
 	}
 	m := len(l.Scale.Ideal)
@@ -178,4 +182,29 @@ func extreme(objective int) func(z []float64) float64 {
 		}
 		return loss + z[objective]
 	}
+}
+
+// A subproblem leads an anchor from a start towards the least of a loss.
+type subproblem struct {
+	start []float64
+	loss  func(z []float64) float64
+}
+
+// follow returns the valid design where the descent ends, and the root mean square of its move. It turns back from where the simulator fails.
+func (c subproblem) follow(g descent.Problem) (place []float64, move float64) {
+	d := g.From(c.start)
+	start := d.Place()
+	d.Aim = func(z, _ []float64) float64 { return c.loss(z) }
+	d.Minimize(calls)
+	if d.Tighten() {
+		d.Minimize(calls / 2)
+	}
+	end := d.Retreat()
+	for share := 1.0; share > 0.1; share /= 2 {
+		place = linalg.Between(start, end, share)
+		if g.Space.Snap(place) && g.Surrogate.Safe(g.Surrogate.Predict([][]float64{place})[0].Success) {
+			return place, linalg.Dist(place, start) / math.Sqrt(max(d.Movable(), 1))
+		}
+	}
+	return c.start, 0
 }

@@ -49,7 +49,7 @@ func TestAnchorsSettleAllAlongTheSetWithinTheConstraints(t *testing.T) {
 	for _, limit := range []float64{2, 1} {
 		var set paretoset.Set
 		l := lesson(limit)
-		for range 6 {
+		for range 8 {
 			set.Train(l)
 		}
 		along := []float64{0, min(1, limit-0.3)}

@@ -26,29 +26,26 @@ const (
 )
 
 // batchAcross returns up to n designs, under conditions that it chooses unless they are given.
-func (o Screen) batchAcross(ctx context.Context, whole *search, m *memory, n int) (chosen []acquisition.Candidate, _ error) {
-	settings, busy := min(n, mostSettings), whole.Pending()
-	if !slices.ContainsFunc(whole.Space.Conditions(), func(j int) bool { return !whole.Given.Has(j) }) {
+func (s *search) batchAcross(ctx context.Context, m *memory, n int) (chosen []acquisition.Candidate, _ error) {
+	settings := min(n, mostSettings)
+	if !slices.ContainsFunc(s.Space.Conditions(), func(j int) bool { return !s.Given.Has(j) }) {
 		settings = min(n, 1)
 	}
 	for k := range settings {
-		given := whole.leastKnown(busy)
-		v, found := whole.under(given)
+		v, found := s.under(s.leastKnown(slices.Concat(s.Pending(), placesOf(chosen))))
 		if !found {
 			continue // the engine fills the batch at random
 		}
-		s, err := o.newSearch(v)
+		local, err := s.screen.newSearch(v)
 		if err != nil {
 			return nil, err
 		}
 		m.Set, m.Elite = paretoset.Set{}, nil // those of other conditions are no better a start than the evaluations
-		more, err := o.batch(ctx, s, m, (n-len(chosen))/(settings-k))
+		more, err := local.batch(ctx, m, (n-len(chosen))/(settings-k))
 		if err != nil {
 			return nil, err
 		}
-		for _, c := range more {
-			chosen, busy = append(chosen, c), append(busy, c.U)
-		}
+		chosen = append(chosen, more...)
 	}
 	return chosen, nil
 }
@@ -59,7 +56,8 @@ func (s *search) leastKnown(busy [][]float64) moea.Given {
 	best, most := s.Space.GivenAt(s.Given.Place(s.front[0].U)), -1.0
 	for _, u := range s.Space.LatinHypercube(settingDraws, s.RNG) {
 		s.state.Goal.Confine(u)
-		if u = s.Given.Place(u); !s.Space.Snap(u) || !s.Given.Holds(u) {
+		u = s.Given.Place(u)
+		if !s.Space.Snap(u) || !s.Given.Holds(u) {
 			continue
 		}
 		given, setting, doubt := s.Space.GivenAt(u), s.Space.Setting(u), 0.0
@@ -82,7 +80,7 @@ func (s *search) leastKnown(busy [][]float64) moea.Given {
 // under returns the view of the problem under some conditions. It reports false if the rules allow hardly any evaluated design there.
 func (v view) under(given moea.Given) (view, bool) {
 	means := v.surrogate.Under(given, moea.Places(v.surrogate.Training()))
-	if safe := lists.Keep(means, func(m surrogate.Mean) bool { return m.Success >= leastSuccess }); len(safe) >= 2 {
+	if safe := lists.Keep(means, func(m surrogate.Mean) bool { return v.surrogate.Safe(m.Success) }); len(safe) >= 2 {
 		means = safe
 	}
 	if len(means) < 2 {

@@ -26,27 +26,37 @@ func (s *search) train(set *paretoset.Set, n int) *moea.Generation {
 	return &g
 }
 
-// generate fits a model to the learned set, whose anchors have lately moved so far. It returns the model's best designs, and probes around the set.
-func (s *search) generate(ctx context.Context, model operators.Source, set *moea.Generation, best, probes int, move float64) (on, off []acquisition.Candidate, _ error) {
-	if best+probes == 0 {
+// designsPerModel is the size of a batch for each inverse model that is fitted. The models take turns in smaller ones.
+const designsPerModel = 4
+
+// generate moves the learned set for a batch of n, and fits inverse models to it. It returns their designs for the pool, and the probes that are due.
+func (s *search) generate(ctx context.Context, set *paretoset.Set, n int) (pool, probes []acquisition.Candidate, _ error) {
+	models := s.screen.Learned
+	if len(models) == 0 || n == 0 {
 		return nil, nil, nil
 	}
-	breed, err := operators.Mix{model}.Prepare(ctx, set)
-	if err != nil {
-		return nil, nil, err
+	probing := s.part(s.probeShare(), n)
+	probes = s.pastTheEnds(s.part(endShare, probing))
+	probing -= len(probes)
+	anchors := s.train(set, n)
+	turns := min(len(models), (n+designsPerModel-1)/designsPerModel)
+	for turn := range turns {
+		breed, err := operators.Mix{models[(s.Index+turn)%len(models)]}.Prepare(ctx, anchors)
+		if err != nil {
+			return nil, nil, err
+		}
+		wanted := (probing + turn) / turns
+		tries := 2 * wanted // some are invalid, or likely to fail
+		bred, err := breed(ctx, anchors.Population, tries+(offspring/2+10*(n-probing))/turns)
+		if err != nil {
+			return nil, nil, err
+		}
+		for _, c := range bred[:tries] {
+			s.scatter(c.U, probeReach*set.Move)
+		}
+		off := lists.Keep(s.assess(bred[:tries]), s.safe)
+		probes = append(probes, off[:min(wanted, len(off))]...)
+		pool = append(pool, s.assess(bred[tries:])...)
 	}
-	// Some of a probe's tries are invalid or likely to fail.
-	wanted := 2 * probes
-	if best > 0 {
-		wanted += draws/3 + 10*best
-	}
-	bred, err := breed(ctx, set.Population, wanted)
-	if err != nil {
-		return nil, nil, err
-	}
-	for _, c := range bred[:2*probes] {
-		s.scatter(c.U, probeReach*move)
-	}
-	off = lists.Keep(s.assess(bred[:2*probes]), safe)
-	return s.take(s.assess(bred[2*probes:]), best), off[:min(probes, len(off))], nil
+	return pool, probes, nil
 }

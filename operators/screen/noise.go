@@ -11,35 +11,8 @@ import (
 	"github.com/paretogen/paretogen/surrogate"
 )
 
-// suspectNoise is the share of an output's range from which what the surrogate cannot explain is worth a call to tell noise from detail.
-const suspectNoise = 0.01
-
-// suspectFrom is the number of calls before which a surrogate leaves much unexplained anyway.
-const suspectFrom = 36
-
-// repeat returns a second call of a good design, once in a run, if the surrogate suspects noise that nobody has declared.
-func (s *search) repeat() []moea.Candidate {
-	if s.repeated || s.Given.X != nil || s.Archive.Calls() < suspectFrom || s.Archive.Problem().Noisy || s.Archive.Repeated() {
-		return nil
-	}
-	called := lists.Keep(moea.PointsIn(s.Population), func(p *moea.Point) bool { return p.Operator != moea.ImportedOperator })
-	if len(called) == 0 {
-		return nil
-	}
-	// The last member is seldom on the front, which would otherwise hold it twice.
-	p := called[len(called)-1]
-	for i, e := range s.surrogate.Predict([][]float64{p.U})[0].Outputs() {
-		values := lists.Map(moea.PointsIn(s.Population), func(p *moea.Point) float64 { return p.Output(i) })
-		if span := slices.Max(values) - slices.Min(values); span > 0 && e.Noise() > suspectNoise*span {
-			s.repeated = true
-			return []moea.Candidate{{U: slices.Clone(p.U), Operator: moea.RepeatOperator}}
-		}
-	}
-	return nil
-}
-
 const (
-	// noiseShare of the chosen designs become probes, the exploring ones first, in all but every exploreEvery-th batch.
+	// noiseShare of the chosen designs become probes, the last ones first, in all but every exploreEvery-th batch.
 	noiseShare, exploreEvery = 0.4, 4
 	// probeCost is how much worse than its centre a probe may be expected to be, in deviations of the noise.
 	probeCost = 2
@@ -65,7 +38,7 @@ func (s *search) throughNoise(chosen []acquisition.Candidate) []acquisition.Cand
 		var probes []acquisition.Candidate
 		excess := 0.0
 		for _, centre := range centres {
-			for _, probe := range lists.Keep(s.assess([]moea.Candidate{s.probe(centre.U, reach)}), safe) {
+			for _, probe := range lists.Keep(s.assess([]moea.Candidate{s.probe(centre.U, reach)}), s.safe) {
 				noise := 0.0
 				for i, e := range probe.F {
 					noise = max(noise, e.Noise()*s.Scale.Slope(i, e.At(0)))

@@ -22,20 +22,19 @@ const (
 	probeReach = 0.5
 	// Their share rises to mostProbes with the number of variables, and is half of that at manyVariables. With fewer, any design shows the slopes.
 	mostProbes, manyVariables = 0.85, 25
-	// endShare of the calls look past the front's ends.
-	endShare = 0.1
-	// No probe is made before settling evaluations, when every call teaches anyway. By three times as many, they have their full shares.
-	settling = 50
 )
 
-func (s *search) readiness() float64 {
-	return min(max(float64(s.Archive.Len()-settling)/(2*settling), 0), 1)
-}
+// endShare of the probes look past the front's ends.
+const endShare = 0.15
 
-// probeShare returns the share of the calls that go to the models' probes.
+// No probe is made before settling evaluations, when every call teaches anyway. By three times as many, they have their full share.
+const settling = 30
+
+// probeShare returns the share of the calls that go to probes.
 func (s *search) probeShare() float64 {
+	readiness := min(max((float64(s.Archive.Len())-settling)/(2*settling), 0), 1)
 	square := math.Pow(float64(len(s.Space.Free())), 2)
-	return s.readiness() * mostProbes * square / (square + manyVariables*manyVariables)
+	return readiness * mostProbes * square / (square + manyVariables*manyVariables)
 }
 
 // scatter adds normal noise to every number of a place.
@@ -47,10 +46,10 @@ func (s *search) scatter(u []float64, sd float64) {
 	}
 }
 
-// pastTheEnds returns its share of n designs. Half lie around an end of the front, and half go on in the direction
+// pastTheEnds returns up to n designs. Half lie around an end of the front, and half go on in the direction
 // that its designs take on the way there. The surrogate has no say: it knows nothing out there, and expects the average.
-func (s *search) pastTheEnds(n int, factor float64) []acquisition.Candidate {
-	if s.focused {
+func (s *search) pastTheEnds(n int) []acquisition.Candidate {
+	if s.screen.Preference != nil {
 		return nil
 	}
 	centre := func(points []*moea.Point) []float64 {
@@ -61,7 +60,7 @@ func (s *search) pastTheEnds(n int, factor float64) []acquisition.Candidate {
 		return sum
 	}
 	var bred []moea.Candidate
-	for range s.part(s.readiness()*endShare*factor, n) {
+	for range n {
 		i := s.RNG.IntN(len(s.Scale.Ideal))
 		front := slices.SortedFunc(slices.Values(s.front), func(p, q *moea.Point) int { return cmp.Compare(p.F[i], q.F[i]) })
 		u, near := slices.Clone(front[0].U), int(float64(len(front))*(0.1+0.4*s.RNG.Float64()))
@@ -82,5 +81,5 @@ func (s *search) pastTheEnds(n int, factor float64) []acquisition.Candidate {
 		}
 		bred = append(bred, moea.Candidate{U: u, Operator: probeOperator})
 	}
-	return lists.Keep(s.assess(bred), safe)
+	return lists.Keep(s.assess(bred), s.safe)
 }

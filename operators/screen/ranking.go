@@ -16,8 +16,7 @@ import (
 type view struct {
 	*moea.Generation
 	surrogate *surrogate.Surrogate
-	// before is the front of the previous generation.
-	front, before []*moea.Point
+	front     []*moea.Point
 }
 
 // A ranking is what is kept of one view for the next. Only so many IDs are kept, so that it costs the same however long the run is.
@@ -43,19 +42,20 @@ func (r *ranking) view(ctx context.Context, g *moea.Generation, model surrogate.
 	if len(focus) == 0 {
 		focus = moea.PointsIn(g.Population)
 	}
-	s, err := surrogate.Fit(ctx, g.Archive, surrogate.Options{Model: model, Seed: g.RNG.Uint64(), Rows: e.rows, Focus: focus, Warm: r.Surrogate, Sharpen: e.sharpen})
+	s, err := surrogate.Fit(ctx, g.Archive, surrogate.Options{Model: model, Seed: g.RNG.Uint64(), Rows: e.rows, Focus: focus, Warm: r.Surrogate, Light: e.light})
 	if err != nil {
 		r.Surrogate = surrogate.State{}
 		return view{}, err
 	}
-	v, screened := view{Generation: &own, surrogate: s, before: g.Archive.PointsOf(r.Front)}, s.Screened()
+	v, screened := view{Generation: &own, surrogate: s}, s.Screened()
 	rivals := slices.Concat(focus, g.Archive.PointsOf(r.Front), all[min(r.Seen, len(all)):], g.Fresh, moea.PointsIn(g.Population))
 	if problem.Noisy || len(screened.Penalties) > 0 {
 		rivals = append(rivals, s.Training()...) // luck, or a penalty, may have pushed good ones out
 	}
 	rivals = slices.DeleteFunc(rivals, func(p *moea.Point) bool { return p.Outside || screened.Penalized(p.ID) })
 	slices.SortFunc(rivals, func(p, q *moea.Point) int { return p.ID - q.ID })
-	if rivals = slices.Compact(rivals); problem.Noisy {
+	rivals = slices.Compact(rivals)
+	if problem.Noisy {
 		rivals = lists.Map(s.Means(rivals), func(mean surrogate.Mean) *moea.Point { return mean.Point })
 	}
 	if len(rivals) == 0 {
@@ -119,8 +119,9 @@ func (o Denoised) Prepare(ctx context.Context, g *moea.Generation) (moea.Breeder
 	const key = "denoised"
 	var r ranking
 	g.Memory.Load(key, &r)
-	v, err := r.view(ctx, g, o.Model, effort{rows: Screen{}.effort().rows})
-	if g.Memory.Save(key, r); err != nil {
+	v, err := r.view(ctx, g, o.Model, effort{rows: Screen{}.effort().rows, light: true})
+	g.Memory.Save(key, r)
+	if err != nil {
 		g.Note(fmt.Sprintf("the designs' means could not be estimated: %v", err))
 		return o.Then.Prepare(ctx, g)
 	}

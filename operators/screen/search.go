@@ -2,8 +2,12 @@ package screen
 
 import (
 	"fmt"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/paretogen/paretogen/acquisition"
+	"github.com/paretogen/paretogen/internal/linalg"
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/moea"
 	"github.com/paretogen/paretogen/preference"
@@ -14,15 +18,16 @@ import (
 type search struct {
 	view
 	effort
+	screen      Screen
 	acquisition acquisition.Acquisition
 	state       acquisition.State
 	seen        map[moea.DesignKey]bool
-	focused     bool // whether only a part of the front is wanted
-	repeated    bool // whether a repeat has been proposed, or is not needed
+	awaited     []acquisition.Candidate // being evaluated, or taken
+	repeated    bool                    // whether a repeat has been proposed, or is not wanted
 }
 
 func (o Screen) newSearch(v view) (_ *search, err error) {
-	s := &search{view: v, effort: o.effort(), acquisition: o.Acquisition, focused: o.Preference != nil, repeated: o.Exact, seen: map[moea.DesignKey]bool{}}
+	s := &search{view: v, effort: o.effort(), screen: o, acquisition: o.Acquisition, repeated: o.NoRepeat, seen: map[moea.DesignKey]bool{}}
 	if s.acquisition == nil {
 		s.acquisition = acquisition.Improvement{}
 	}
@@ -39,17 +44,34 @@ func (o Screen) newSearch(v view) (_ *search, err error) {
 		}
 	}
 	// The designs that are still being evaluated are counted on too.
-	for _, p := range v.surrogate.Predict(lists.Keep(v.Pending(), v.Given.Holds)) {
-		s.countOn(acquisition.Candidate{Prediction: p})
+	pending := lists.Keep(v.Pending(), v.Given.Holds)
+	for k, p := range v.surrogate.Predict(pending) {
+		s.countOn(acquisition.Candidate{Candidate: moea.Candidate{U: pending[k]}, Prediction: p})
 	}
 	return s, nil
 }
 
 // countOn expects a design to do as predicted, so that nothing else is aimed at the same place.
 func (s *search) countOn(c acquisition.Candidate) {
-	if len(s.state.Front) > 0 && s.state.Chance(c) > 0.5 {
-		s.state.Front = append(s.state.Front, s.Scale.All(surrogate.At(c.F, 0)))
+	s.awaited = append(s.awaited, c)
+	if len(s.state.Front) > 0 && c.Meets(s.state.Goal.Limits) > 0.5 && s.safe(c) {
+		z := s.Scale.All(surrogate.At(c.F, 0))
+		floats.AddConst(-acquisition.LeastLead, z)
+		s.state.Front = append(s.state.Front, z)
 	}
+}
+
+// twinDistance is the distance in the unit box within which one call tells what another would, unless the objectives are expected to differ.
+const twinDistance = 0.01
+
+// unlikeAwaited drops the twins of the awaited designs. Once a search has converged, they would score best for the model's last doubts.
+func (s *search) unlikeAwaited(candidates []acquisition.Candidate) []acquisition.Candidate {
+	expected := func(c acquisition.Candidate) []float64 { return s.Scale.All(surrogate.At(c.F, 0)) }
+	return lists.Keep(candidates, func(c acquisition.Candidate) bool {
+		return !slices.ContainsFunc(s.awaited, func(other acquisition.Candidate) bool {
+			return linalg.Dist(c.U, other.U) < twinDistance && slices.Max(linalg.Sub(expected(other), expected(c))) < acquisition.LeastLead
+		})
+	})
 }
 
 // take chooses up to n candidates for evaluation.
@@ -64,7 +86,7 @@ func (s *search) take(candidates []acquisition.Candidate, n int) []acquisition.C
 	return chosen
 }
 
-// choose asks the acquisition. One that panics or answers wrongly gives way to the default, with a note.
+// choose asks the acquisition. One that panics, or names a candidate that is not there, gives way to the default, with a note.
 func (s *search) choose(candidates []acquisition.Candidate, n int, breeding bool) (chosen []acquisition.Candidate) {
 	state := s.state
 	state.Breeding = breeding
@@ -84,14 +106,10 @@ func (s *search) choose(candidates []acquisition.Candidate, n int, breeding bool
 // part rounds a share at random, which keeps it right for small batches too.
 func (s *search) part(share float64, of int) int { return int(share*float64(of) + s.RNG.Float64()) }
 
-// leastSuccess is the chance of a result from which a design is safe to evaluate.
-const leastSuccess = 0.8
-
-func safe(c acquisition.Candidate) bool { return c.Success >= leastSuccess }
+func (s *search) safe(c acquisition.Candidate) bool { return s.surrogate.Safe(c.Success) }
 
 // assess predicts the candidates that are valid and new.
 func (s *search) assess(bred []moea.Candidate) (candidates []acquisition.Candidate) {
-	var places [][]float64
 	for _, c := range bred {
 		if len(c.U) == s.Space.Dim() {
 			s.state.Goal.Confine(c.U)
@@ -101,11 +119,15 @@ func (s *search) assess(bred []moea.Candidate) (candidates []acquisition.Candida
 		}
 		if key := moea.KeyOf(c.U); !s.seen[key] && !s.Known(c.U) {
 			s.seen[key] = true
-			candidates, places = append(candidates, acquisition.Candidate{Candidate: c}), append(places, c.U)
+			candidates = append(candidates, acquisition.Candidate{Candidate: c})
 		}
 	}
-	for k, prediction := range s.surrogate.Predict(places) {
+	s.predict(candidates)
+	return s.unlikeAwaited(candidates)
+}
+
+func (s *search) predict(candidates []acquisition.Candidate) {
+	for k, prediction := range s.surrogate.Predict(placesOf(candidates)) {
 		candidates[k].Prediction = prediction
 	}
-	return candidates
 }

@@ -41,7 +41,8 @@ func Estimates(ctx context.Context, archive *moea.Archive, options Options) (*mo
 		s.F, s.G = problem.Reported(mean.Point.F, mean.Point.G)
 		s.Uncertainty = &moea.Uncertainty{Repeats: mean.Repeats}
 		s.Uncertainty.FSD, s.Uncertainty.GSD = problem.ReportedSD(lists.Map(mean.F, Estimate.SD), lists.Map(mean.G, Estimate.SD))
-		if estimated = append(estimated, s); !mean.Point.Outside {
+		estimated = append(estimated, s)
+		if !mean.Point.Outside {
 			measured[moea.KeyOf(mean.Point.U)] = true
 		}
 	}

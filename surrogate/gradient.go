@@ -1,0 +1,78 @@
+package surrogate
+
+import (
+	"slices"
+
+	"github.com/paretogen/paretogen/internal/linalg"
+)
+
+// A Neighbourhood is the surrogate around one design, where it is smooth.
+type Neighbourhood struct {
+	surrogate *Surrogate
+	experts   []*expert
+	// centre holds the measurements that are expected there if the deviations are held fixed, and is otherwise nil.
+	centre []Estimate
+	// distance is that of the centre, if the surrogate models it.
+	distance Estimate
+}
+
+// Around returns the neighbourhood of some features. With fixedDoubt, every design in it has
+// the deviations that the model gives there, which spares the default model most of the work.
+func (s *Surrogate) Around(features []float64, fixedDoubt bool) *Neighbourhood {
+	x := s.layout.padded(features, nil)
+	n := &Neighbourhood{surrogate: s, experts: s.expertsAt(x)}
+	for _, e := range n.experts {
+		if fixedDoubt {
+			n.centre = append(n.centre, e.measurements([][]float64{x})[0])
+		}
+	}
+	if s.distance != nil {
+		n.distance = s.distance.predict([][]float64{x})[0]
+	}
+	return n
+}
+
+// Gradients returns the estimates of the objectives and then the constraints, at features that need not
+// be those of a valid design. It may leave out those that wanted does not mark, unless that is nil.
+func (n *Neighbourhood) Gradients(features []float64, wanted []bool) []Gradient {
+	s, r := n.surrogate, n.surrogate.readings
+	gradients := make([]Gradient, len(r.origin))
+	needed := slices.Clone(r.linked)
+	for i, origin := range r.origin {
+		needed[origin] = needed[origin] || wanted == nil || wanted[i]
+	}
+	x := s.layout.padded(features, nil)
+	for k, e := range n.experts {
+		if needed[e.position] {
+			gradients[e.position] = n.measured(k, x, len(features))
+		}
+	}
+	if s.distance != nil {
+		want := s.distance.meanGradient(x, len(features), n.distance)
+		s.distance.correctGradients(gradients[:len(s.problem.Objectives)], want)
+	}
+	if len(r.formulas) > 0 {
+		s.deriveGradients(gradients, features)
+	}
+	for i, origin := range r.origin {
+		gradients[i] = gradients[origin]
+		gradients[i].negated = r.negated[i]
+	}
+	return gradients
+}
+
+func (n *Neighbourhood) measured(k int, x []float64, columns int) (g Gradient) {
+	e := n.experts[k]
+	if n.centre != nil {
+		g = e.meanGradient(x, columns, n.centre[k])
+		g.Estimate = e.calibrated(g.Estimate)
+		return g
+	}
+	g = e.gradient(x, columns)
+	whole := g.sd
+	g.Estimate = e.calibrated(g.Estimate)
+	if g.sd > 0 { // the variance changes as before, whatever part of it is noise
+		linalg.Blend(g.bySD, 0, e.stretch*e.stretch*whole/g.sd, g.bySD, nil, nil)
+	}
+	return g
+}

@@ -1,0 +1,129 @@
+package surrogate
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/paretogen/paretogen/internal/lists"
+	"github.com/paretogen/paretogen/internal/parallel"
+	"github.com/paretogen/paretogen/moea"
+)
+
+// Predict returns a prediction for each valid design, given by its place in the unit box.
+func (s *Surrogate) Predict(places [][]float64) []Prediction {
+	predictions := s.blank(len(places))
+	parallel.Chunks(len(places), func(from, to int) {
+		x := lists.Map(places[from:to], s.layout.rowAt)
+		if s.cells == nil {
+			s.predictMeasured(predictions[from:to], x, s.expertsAt(nil))
+		}
+		for q := range x {
+			p := &predictions[from+q]
+			if s.cells != nil {
+				s.predictMeasured(predictions[from+q:][:1], x[q:][:1], s.expertsAt(x[q]))
+			}
+			p.Success *= s.success.chance(x[q])
+			s.complete(p, places[from+q])
+		}
+	})
+	return predictions
+}
+
+// predictMeasured fills in the measured outputs. A design of which a model can say nothing has no chance of success.
+func (s *Surrogate) predictMeasured(predictions []Prediction, x [][]float64, experts []*expert) {
+	for _, e := range experts {
+		for q, estimate := range e.predict(x) {
+			if !estimate.valid() {
+				estimate = Normal(e.rows[0].values[0], 0)
+				predictions[q].Success = 0
+			}
+			*predictions[q].output(e.position) = estimate
+		}
+	}
+	if s.distance != nil {
+		for q, want := range s.distance.predict(x) {
+			s.distance.correct(predictions[q].F, want)
+		}
+	}
+}
+
+func (s *Surrogate) complete(p *Prediction, place []float64) {
+	var x []float64
+	if len(s.problem.Formulas) > 0 {
+		x = s.space.Relax(s.space.Features(place))
+	}
+	s.readings.complete(p, x, s.draws)
+}
+
+// blank returns predictions that are sure to succeed, and whose outputs are still to be filled in.
+func (s *Surrogate) blank(n int) []Prediction {
+	width, m := len(s.readings.origin), len(s.problem.Objectives)
+	predictions, estimates := make([]Prediction, n), make([]Estimate, n*width)
+	for q := range predictions {
+		own := estimates[q*width:][:width:width]
+		predictions[q] = Prediction{F: own[:m:m], G: own[m:], Success: 1}
+	}
+	return predictions
+}
+
+// Pending returns the surrogate of a search as it will be once the designs at some places are
+// evaluated, if they turn out as predicted. So it has little doubt around them.
+func (s *Surrogate) Pending(ctx context.Context, places [][]float64) (*Surrogate, error) {
+	if len(places) == 0 {
+		return s, nil
+	}
+	if s.cells != nil {
+		return nil, errors.New("a surrogate of a long table takes pending designs only if it has a focus")
+	}
+	places = lists.Evenly(places, defaultRows/2) // which bounds the cost
+	after, x := *s, lists.Map(places, s.layout.rowAt)
+	after.expecting = make([]*expert, len(s.experts))
+	err := parallel.For(len(s.experts), func(i int) (err error) {
+		e := s.expertsAt(nil)[i]
+		rows := slices.Clip(e.rows)
+		for q, expected := range e.measurements(x) {
+			if expected.valid() {
+				rows = append(rows, row{x: x[q], values: []float64{expected.Unbounded(0)}})
+			}
+		}
+		if after.expecting[i], err = e.relearn(ctx, rows); err == nil {
+			after.expecting[i].stretch = e.stretch
+		}
+		return err
+	})
+	return &after, err
+}
+
+// Beside is Predict for places close to a centre, such as the parts made of one design. Whatever a model
+// misses at the centre, it misses at them too. So each is the centre, as it was measured if
+// that is not nil, plus the model's change from there, with only the doubt that the step adds.
+func (s *Surrogate) Beside(centre []float64, measured *moea.Point, places [][]float64) []Prediction {
+	origin, x := s.layout.rowAt(centre), lists.Map(places, s.layout.rowAt)
+	predictions := s.blank(len(places))
+	expected := s.Predict([][]float64{centre})[0]
+	for _, e := range s.expertsAt(origin) {
+		from := e.predict([][]float64{origin})[0]
+		base := *expected.output(e.position)
+		if measured != nil && !e.noisy {
+			base = from
+			base.mean = e.scale.latent(e.clip(measured.Output(e.position)))
+			base.sd = 0
+		}
+		for q, to := range e.predict(x) {
+			estimate := base.stepped(from, to)
+			if !estimate.valid() {
+				estimate = *expected.output(e.position)
+				predictions[q].Success = 0
+			}
+			*predictions[q].output(e.position) = estimate
+		}
+	}
+	few := *s
+	few.draws = s.fewDraws
+	for q := range predictions {
+		predictions[q].Success *= s.success.chance(x[q])
+		few.complete(&predictions[q], places[q])
+	}
+	return predictions
+}
