@@ -75,7 +75,7 @@ func TestLowEffortStillLearns(t *testing.T) {
 // BenchmarkHundredVariables gives the cost of an evaluation in a long run. Give -cpu 1 for processor time.
 func BenchmarkHundredVariables(b *testing.B) {
 	const budget = 10_000
-	c := coupledBowls(100, budget, 0, 0)
+	c := coupledBowls(100, budget, figures{})
 	for b.Loop() {
 		if _, err := paretogen.Optimize(b.Context(), c.problem, evaluatorOf(c.values), paretogen.Options{Budget: budget, Seed: 1}); err != nil {
 			b.Fatal(err)

@@ -125,7 +125,7 @@ func TestTheBestInOneObjectiveIsPossibleAndNotDominated(t *testing.T) {
 
 func TestTheBestWithinALimitIsNotBehindAnotherAnswer(t *testing.T) {
 	t.Parallel()
-	for _, c := range []guardCase{coupledBowls(8, 50, 0, 0), cutArc(30, 0, 0)} {
+	for _, c := range []guardCase{coupledBowls(8, 50, figures{}), cutArc(30, figures{})} {
 		result := optimize(t, c.problem, evaluatorOf(c.values), paretogen.Options{Budget: c.budget, Seed: 2})
 		advisor, err := result.Advisor(t.Context(), inverse.AdvisorOptions{})
 		if err != nil {
