@@ -136,6 +136,24 @@ func TestEveryRepeatOfALongTableCounts(t *testing.T) {
 	}
 }
 
+func TestRepeatsThatAgreeOutweighTheNeighbours(t *testing.T) {
+	t.Parallel()
+	problem := unitProblem(2)
+	problem.Objectives = []moea.Objective{moea.Maximize("toughness")}
+	problem.Noisy = true
+	designs, rng := sampleOf(problem, 200, 1), moea.NewRNG(2, 0)
+	peak := designs[7]
+	result := tabled(t, problem, slices.Repeat(designs, 3), func(x []float64) (f, g []float64) {
+		if slices.Equal(x, peak) {
+			return []float64{30 + 2*rng.NormFloat64()}, nil
+		}
+		return []float64{20*x[0]*x[1] + 2*rng.NormFloat64()}, nil
+	})
+	if answer := query(t, result, inverse.Query{}); !slices.Equal(answer.X, peak) || math.Abs(answer.F[0]-30) > 4 {
+		t.Errorf("got %+v, want 30 at %v", answer, peak)
+	}
+}
+
 func TestEveryRowOfAHundredThousandCounts(t *testing.T) {
 	t.Parallel()
 	// The ripples are too fine for some hundreds of rows.

@@ -111,13 +111,20 @@ func (e *expert) meanOf(d *design, expected Estimate) Estimate {
 	values := e.valuesOf(d)
 	if h := slices.IndexFunc(e.rows, func(r row) bool { return r.design == d }); h >= 0 {
 		expected = e.held[h]
+		values = e.rows[h].values
 	} else if slices.Contains(e.rejected, d.first().ID) {
 		return e.calibrated(expected)
 	}
 	mean := expected.noiseless()
+	latents := lists.Map(values, mean.scale.latent)
+	if len(latents) > 1 {
+		// Repeats that all lie far to one side show that the model has missed this design, by at least as much as the nearest.
+		gap := max(slices.Min(latents)-mean.mean, mean.mean-slices.Max(latents), 0)
+		mean.sd = math.Sqrt(max(mean.sd*mean.sd, gap*gap-mean.scale.noise))
+	}
 	if mean.sd > 0 {
 		gain := mean.sd * mean.sd / (mean.sd*mean.sd + mean.scale.noise/float64(len(values)))
-		mean.mean += gain * (stat.Mean(lists.Map(values, mean.scale.latent), nil) - mean.mean)
+		mean.mean += gain * (stat.Mean(latents, nil) - mean.mean)
 		mean.sd *= math.Sqrt(1 - gain)
 	}
 	return mean.averaged()

@@ -83,6 +83,10 @@ func (o *output) rowsOf(designs []*design, l layout) (rows []row) {
 			rows = append(rows, row{d, l.row(d.first()), values})
 		}
 	}
+	// Where most designs have repeats, their scatter is well known, and the model's noise allows for it.
+	if repeated := lists.Keep(rows, func(r row) bool { return len(r.values) > 1 }); len(repeated) > 0 && 2*len(repeated) < len(rows) {
+		dropWildRepeats(rows)
+	}
 	return rows
 }
 

@@ -14,26 +14,44 @@ const (
 	wildDeviations = 4
 )
 
-// standingOut returns the rows whose single measurement is unlike those of their neighbours.
-func standingOut(rows []row) (suspects []row) {
+// likeNeighbours returns, for each row, those of its measurements that do not stand out from the neighbours'.
+func likeNeighbours(rows []row) [][]float64 {
+	alike := lists.Map(rows, func(r row) []float64 { return r.values })
 	if len(rows) <= neighbours {
-		return nil
+		return alike
 	}
 	places := lists.Map(rows, func(r row) []float64 { return r.x })
-	gaps, spreads := make([]float64, len(rows)), make([]float64, len(rows))
+	centres, spreads := make([]float64, len(rows)), make([]float64, len(rows))
 	for h, r := range rows {
 		around := lists.Map(lists.Nearest(places, r.x, neighbours), func(near int) float64 { return median(rows[near].values) })
-		centre := median(around)
-		gaps[h] = math.Abs(r.values[0] - centre)
-		spreads[h] = median(lists.Map(around, func(v float64) float64 { return math.Abs(v - centre) }))
+		centres[h] = median(around)
+		spreads[h] = median(lists.Map(around, func(v float64) float64 { return math.Abs(v - centres[h]) }))
 	}
-	typical := median(spreads)
-	for h, r := range rows {
-		if len(r.values) == 1 && typical > 0 && gaps[h] > suspectSpreads*max(spreads[h], typical) {
-			suspects = append(suspects, r)
+	if typical := median(spreads); typical > 0 {
+		for h, r := range rows {
+			alike[h] = lists.Keep(r.values, func(v float64) bool { return math.Abs(v-centres[h]) <= suspectSpreads*max(spreads[h], typical) })
+		}
+	}
+	return alike
+}
+
+// standingOut returns the rows whose single measurement is unlike those of their neighbours.
+func standingOut(rows []row) (suspects []row) {
+	for h, alike := range likeNeighbours(rows) {
+		if len(alike) == 0 && len(rows[h].values) == 1 {
+			suspects = append(suspects, rows[h])
 		}
 	}
 	return suspects
+}
+
+// dropWildRepeats drops each measurement that stands out from the neighbours while a repeat of its design does not.
+func dropWildRepeats(rows []row) {
+	for h, alike := range likeNeighbours(rows) {
+		if len(alike) > 0 {
+			rows[h].values = alike
+		}
+	}
 }
 
 // wild returns the IDs of the rows, among some suspects that it has not seen and its own rows, whose single measurement lies far from what the others predict.
