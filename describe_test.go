@@ -52,8 +52,7 @@ func TestTargetsFormulasCataloguesAndConditions(t *testing.T) {
 	truth := func(x []float64) (f, g []float64) {
 		return []float64{4 + 4*x[1] + x[0]/40, math.NaN()}, []float64{x[1] * x[1]}
 	}
-	// The sample is large enough to hold each pipe a few times.
-	result := optimize(t, problem, evaluatorOf(truth), paretogen.Options{Budget: 40, Seed: 1, Initial: 14})
+	result := optimized(t, problem, 40, truth)
 	nearest := math.Inf(1)
 	for _, s := range result.Archive.Solutions() {
 		if s.Status != moea.OK || variables[0].Check(s.X[0]) != nil || s.X[2] == 0 && s.X[3] != 0.5 || s.F[1] != cost(s.X, s.G) {

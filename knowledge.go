@@ -81,7 +81,7 @@ func (k knowledge) initial(d int) int {
 	if len(k.priors) > 0 {
 		return min(2*d+10, 100)
 	}
-	return min(max(8+d/2, d*d/50), 100)
+	return min(max(12+d/2, d*d/50), 100)
 }
 
 // operatorNames adds invtgp to the default operators if it has something to transfer from.
