@@ -158,7 +158,7 @@ func TestProbabilitiesHoldAtAJump(t *testing.T) {
 		return f, []float64{0.2 * x[2]}
 	}
 	var answers, infeasible int
-	for seed := range uint64(3) {
+	for seed := range uint64(4) {
 		advisor, err := optimize(t, problem, evaluatorOf(values), paretogen.Options{Budget: 120, Seed: seed}).Advisor(t.Context(), inverse.AdvisorOptions{})
 		if err != nil {
 			t.Fatal(err)

@@ -30,6 +30,8 @@ const (
 	mostEvaluations = 300
 	// neighbourhood is the number of evaluations that give a rate.
 	neighbourhood = 30
+	// Fewer than tellingFailures cannot show that they are scattered, since each is missed when it is left out. They are taken for a region.
+	tellingFailures = 5
 	// relevanceSteps is enough to tell which variables matter.
 	relevanceSteps = 12
 )
@@ -80,6 +82,9 @@ func (s *success) calibrate() {
 		}
 		return loss
 	})[0]
+	if len(s.x)-s.successes < tellingFailures {
+		best = steps
+	}
 	s.sharpness = float64(best) / steps
 	s.usual = median(linalg.Between(rates, sharp, s.sharpness)[:s.successes])
 }
