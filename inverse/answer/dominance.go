@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/paretogen/paretogen/moea"
-	"github.com/paretogen/paretogen/moea/pareto"
 )
 
 // These checks keep a densified front clean, although its values are only predicted.
@@ -12,9 +11,7 @@ import (
 // behind reports whether one of the points dominates or outclasses c.
 func (a *Advisor) behind(c *contender, points []*moea.Point) bool {
 	rival := a.blank()
-	return slices.ContainsFunc(points, func(p *moea.Point) bool {
-		return pareto.Dominates(p.F, c.f) || a.outclasses(a.place(rival, p), c)
-	})
+	return dominated(c, points) || slices.ContainsFunc(points, func(p *moea.Point) bool { return a.outclasses(a.place(rival, p), c) })
 }
 
 // outclasses reports whether c dominates another beyond doubt.
