@@ -15,8 +15,6 @@ type (
 	Solution = record.Solution
 	// Status says how an evaluation ended.
 	Status = record.Status
-	// An Uncertainty goes with values that are estimated means.
-	Uncertainty = record.Uncertainty
 )
 
 // The ways an evaluation ends.

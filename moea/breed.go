@@ -15,8 +15,8 @@ const (
 	InitialOperator = string(record.Initial)
 	// RandomOperator marks designs that fill a batch when the operators only repeat known ones.
 	RandomOperator = string(record.Random)
-	// BranchOperator marks good designs that were moved to another branch of the rules.
-	BranchOperator = "branch"
+	// branchOperator marks good designs that were moved to another branch of the rules.
+	branchOperator = "branch"
 	// StartOperator marks known designs that the run evaluated.
 	StartOperator = string(record.Start)
 	// ImportedOperator marks results from elsewhere, which cost none of the budget.
@@ -242,6 +242,6 @@ func (b *batch) addVisits(g *Generation) {
 	calls := g.Archive.Calls() + b.engine.pending.open
 	best := Places(Best(PointsIn(g.Population)))
 	for _, u := range g.Space.Visit(best, due(calls), due(calls+b.size), g.RNG) {
-		b.add(Candidate{U: u, Operator: BranchOperator})
+		b.add(Candidate{U: u, Operator: branchOperator})
 	}
 }

@@ -12,8 +12,8 @@ import (
 // Near prefers the design closest to these objective values, in the user's units. An objective that is left out does not count.
 type Near map[string]float64
 
-// flattery is the number of deviations by which a prediction is expected to flatter a design that was chosen for it.
-const flattery = 0.2
+// selectionBias is the number of deviations by which a prediction is expected to flatter a design that was chosen for it.
+const selectionBias = 0.2
 
 // Goal implements Preference.
 func (n Near) Goal(problem moea.Problem, scale moea.Scale) (Goal, error) {
@@ -33,7 +33,7 @@ func (g Goal) Towards(wish []float64) Goal {
 		squares := 0.0
 		for i, v := range wish {
 			if !math.IsNaN(v) {
-				miss := math.Abs(z[i]-v) + flattery*sd[i]
+				miss := math.Abs(z[i]-v) + selectionBias*sd[i]
 				squares += miss*miss + sd[i]*sd[i]
 			}
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/moea/record"
 )
 
 // PenaltyError is the Error of an evaluation that Estimates has taken for a penalty.
@@ -15,7 +16,8 @@ const PenaltyError = "an output is a code such as 1e30 or a cap that repeats exa
 // design appears once, under the ID of its first success, with its estimated means and their Uncertainty.
 // An archive that needs neither, or holds estimates already, is returned as it is. Only noise calls for a fit.
 func Estimates(ctx context.Context, archive *moea.Archive, options Options) (*moea.Archive, error) {
-	problem, points := archive.Problem(), archive.Points()
+	problem := archive.Problem()
+	points := archive.Points()
 	if len(points) == 0 {
 		return archive, nil
 	}
@@ -39,7 +41,7 @@ func Estimates(ctx context.Context, archive *moea.Archive, options Options) (*mo
 	for _, mean := range fitted.Means(screened.Sound) {
 		s, _ := archive.Solution(mean.Point.ID)
 		s.F, s.G = problem.Reported(mean.Point.F, mean.Point.G)
-		s.Uncertainty = &moea.Uncertainty{Repeats: mean.Repeats}
+		s.Uncertainty = &record.Uncertainty{Repeats: mean.Repeats}
 		s.Uncertainty.FSD, s.Uncertainty.GSD = problem.ReportedSD(lists.Map(mean.F, Estimate.SD), lists.Map(mean.G, Estimate.SD))
 		estimated = append(estimated, s)
 		if !mean.Point.Outside {

@@ -7,8 +7,8 @@ import (
 	"github.com/paretogen/paretogen/internal/lists"
 )
 
-// Shortfall is the distance from a point to the region that is no worse than a target: what is lost by taking it for that.
-func Shortfall(point, target []float64) float64 {
+// shortfall is the distance from a point to the region that is no worse than a target: what is lost by taking it for that.
+func shortfall(point, target []float64) float64 {
 	sum := 0.0
 	for i, v := range target {
 		gap := max(point[i]-v, 0)
@@ -21,13 +21,13 @@ func Shortfall(point, target []float64) float64 {
 const coverLimit = 800
 
 // Cover returns the indices of n points that can stand for a scaled, non-dominated set: the best in each objective, and others such that
-// any point's least Shortfall from a chosen one is small. They lie closer at a knee than Spread's do, and further apart where the front is flat.
+// any point's least shortfall from a chosen one is small. They lie closer at a knee than Spread's do, and further apart where the front is flat.
 func Cover(points [][]float64, n int) []int {
 	if len(points) < 2*n || len(points) > coverLimit || n <= len(points[0]) {
 		return Spread(points, n) // there is little to choose, or too much
 	}
 	behind := lists.Map(points, func(p []float64) []float64 {
-		return lists.Map(points, func(target []float64) float64 { return Shortfall(p, target) })
+		return lists.Map(points, func(target []float64) float64 { return shortfall(p, target) })
 	})
 	if len(points[0]) == 2 {
 		return coverChain(lists.Lowest(len(points), len(points), func(h int) float64 { return points[h][0] }), behind, n)

@@ -34,7 +34,7 @@ func TestCoverAgainstEveryChoice(t *testing.T) {
 				gaps := []float64{}
 				for h, p := range points {
 					if mask>>h&1 == 1 {
-						gaps = append(gaps, Shortfall(p, target))
+						gaps = append(gaps, shortfall(p, target))
 					}
 				}
 				sum += slices.Min(gaps)

@@ -5,17 +5,6 @@ import (
 	"sort"
 )
 
-// Ranks returns the number of each point's front, from 0. Equal points share a rank.
-//
-// For n points it makes O(n log n) comparisons in two objectives and
-// O(n log n log r) in three, with r fronts. In m objectives it takes about
-// m n²/128 operations on words, and O(m n) memory.
-func Ranks(points [][]float64) []int {
-	ranks := make([]int, len(points))
-	cappedRanks(ranks, points, len(points))
-	return ranks
-}
-
 // NonDominated returns the indices of the first front, ascending. It spends no
 // time on telling the later fronts apart.
 func NonDominated(points [][]float64) []int {
@@ -30,7 +19,11 @@ func NonDominated(points [][]float64) []int {
 	return append([]int(nil), front...) // lets go of the long array
 }
 
-// cappedRanks sets each point's rank, or limit if that is less.
+// cappedRanks sets the number of each point's front, from 0, or limit if that is less. Equal points share a rank.
+//
+// For n points it makes O(n log n) comparisons in two objectives and
+// O(n log n log r) in three, with r fronts. In m objectives it takes about
+// m n²/128 operations on words, and O(m n) memory.
 func cappedRanks(ranks []int, points [][]float64, limit int) {
 	if len(points) == 0 {
 		return

@@ -80,8 +80,8 @@ func ranksByDefinition(points [][]float64) []int {
 func checkSorting(t *testing.T, points [][]float64, want []int) {
 	t.Helper()
 	before := slices.Concat(points...)
-	if got := Ranks(points); !slices.Equal(got, want) {
-		t.Fatalf("Ranks = %v, want %v", got, want)
+	if got := ranksOf(points); !slices.Equal(got, want) {
+		t.Fatalf("ranksOf = %v, want %v", got, want)
 	}
 	fronts := make([][]int, slices.Max(want)+1)
 	for i, rank := range want {
@@ -143,7 +143,7 @@ func TestDuplicatesShareARank(t *testing.T) {
 }
 
 func TestNoPoints(t *testing.T) {
-	if len(Ranks(nil))+len(Fronts(nil))+len(NonDominated(nil))+len(Crowding(nil))+len(Spread(nil, 3)) != 0 {
+	if len(ranksOf(nil))+len(Fronts(nil))+len(NonDominated(nil))+len(Crowding(nil))+len(Spread(nil, 3)) != 0 {
 		t.Error("an empty set gave a result")
 	}
 }
@@ -187,7 +187,7 @@ func BenchmarkRanks(b *testing.B) {
 			b.Run(fmt.Sprintf("m=%d/n=%d", m, n), func(b *testing.B) {
 				b.ReportAllocs()
 				for b.Loop() {
-					Ranks(points)
+					ranksOf(points)
 				}
 			})
 		}
@@ -205,4 +205,10 @@ func BenchmarkNonDominatedMillion(b *testing.B) {
 			})
 		}
 	}
+}
+
+func ranksOf(points [][]float64) []int {
+	ranks := make([]int, len(points))
+	cappedRanks(ranks, points, len(points))
+	return ranks
 }

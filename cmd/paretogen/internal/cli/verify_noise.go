@@ -10,6 +10,7 @@ import (
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/moea/record"
 	"github.com/paretogen/paretogen/surrogate"
 )
 
@@ -40,7 +41,7 @@ func (v *verification) averageRepeats(checks []table.Check, screened surrogate.S
 		good := slices.DeleteFunc(slices.Clone(all), func(s moea.Solution) bool { return s.Status != moea.OK })
 		if checks[i].Actual = (moea.Solution{}); len(good) > 0 {
 			mean := good[0]
-			mean.Uncertainty = &moea.Uncertainty{Repeats: len(good)}
+			mean.Uncertainty = &record.Uncertainty{Repeats: len(good)}
 			mean.F, mean.Uncertainty.FSD = average(good, func(s moea.Solution) []float64 { return s.F })
 			mean.G, mean.Uncertainty.GSD = average(good, func(s moea.Solution) []float64 { return s.G })
 			checks[i].Actual = mean
