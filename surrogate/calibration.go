@@ -15,7 +15,7 @@ import (
 const folds = 4
 
 // holdOut estimates each row by a model that has not seen it.
-func (e *expert) holdOut(ctx context.Context) ([]Estimate, error) {
+func (e *fittedModel) holdOut(ctx context.Context) ([]Estimate, error) {
 	n := len(e.rows)
 	estimates := make([]Estimate, n)
 	if posterior, can := e.posterior.(HeldOut); can {
@@ -39,7 +39,7 @@ func (e *expert) holdOut(ctx context.Context) ([]Estimate, error) {
 				kept = append(kept, r)
 			}
 		}
-		others, err := e.relearn(ctx, kept)
+		others, err := e.refit(ctx, kept)
 		if err != nil {
 			return nil, err
 		}
@@ -50,17 +50,18 @@ func (e *expert) holdOut(ctx context.Context) ([]Estimate, error) {
 	return estimates, nil
 }
 
-// miss returns by how many deviations the mean of some measurements lies above the estimate of one, or 0 if that has none.
-func (e Estimate) miss(values []float64) float64 {
-	if e.sd == 0 || !e.valid() {
+// residual returns by how many deviations the mean of some measurements lies above the estimate of one, or 0 if that has none.
+func (e Estimate) residual(values []float64) float64 {
+	measured := stat.Mean(lists.Map(values, e.scale.latent), nil)
+	if e.sd == 0 || !e.valid() || math.IsNaN(measured) {
 		return 0
 	}
 	variance := e.sd*e.sd - e.scale.noise*(1-1/float64(len(values)))
-	return (stat.Mean(lists.Map(values, e.scale.latent), nil) - e.mean) / math.Sqrt(max(variance, 1e-6*e.sd*e.sd))
+	return (measured - e.mean) / math.Sqrt(max(variance, 1e-6*e.sd*e.sd))
 }
 
-// calibrate checks the expert's deviations against its errors on held-out rows.
-func (e *expert) calibrate(ctx context.Context) (err error) {
+// calibrate checks the model's deviations against its errors on held-out rows.
+func (e *fittedModel) calibrate(ctx context.Context) (err error) {
 	defer catch(&err)
 	if e.held, err = e.holdOut(ctx); err != nil {
 		return err
@@ -69,22 +70,22 @@ func (e *expert) calibrate(ctx context.Context) (err error) {
 		// With nothing to tell the noise from the model's own doubt, they share the variance.
 		e.scale.noise = median(lists.Map(e.held, func(held Estimate) float64 { return held.sd * held.sd })) / 2
 	}
-	e.misses = make([]float64, len(e.rows))
+	e.residuals = make([]float64, len(e.rows))
 	for h, r := range e.rows {
-		e.misses[h] = e.held[h].miss(r.values)
+		e.residuals[h] = e.held[h].residual(r.values)
 	}
-	misses := e.misses
+	residuals := e.residuals
 	if !e.noisy {
-		misses = lists.Pick(misses, gp.Apart(lists.Map(e.rows, func(r row) []float64 { return r.x })))
+		residuals = lists.Pick(residuals, gp.Apart(lists.Map(e.rows, func(r row) []float64 { return r.x })))
 	}
 	// Held-out rows flatter a model whose settings were tuned on them, by about the number of those for each row.
 	const otherSettings = 8
-	e.stretch = likeliestStretch(misses) * (1 + float64(len(e.rows[0].x)+otherSettings)/float64(len(misses)))
+	e.sdFactor = likeliestSDFactor(residuals) * (1 + float64(len(e.rows[0].x)+otherSettings)/float64(len(residuals)))
 	return nil
 }
 
 // heldOutError returns the median size of the errors on held-out rows.
-func (e *expert) heldOutError() float64 {
+func (e *fittedModel) heldOutError() float64 {
 	sizes := make([]float64, len(e.rows))
 	for h, r := range e.rows {
 		sizes[h] = math.Abs(e.held[h].At(0) - stat.Mean(r.values, nil))
@@ -92,27 +93,27 @@ func (e *expert) heldOutError() float64 {
 	return median(sizes)
 }
 
-// likeliestStretch returns the factor on the deviations, above or below 1, that gives some errors the best logarithmic score.
+// likeliestSDFactor returns the factor on the deviations, above or below 1, that gives some errors the best logarithmic score.
 // It is found by expectation-maximisation for Student's t, and a few errors of one deviation keep it near 1 while there are few others.
-func likeliestStretch(misses []float64) float64 {
+func likeliestSDFactor(residuals []float64) float64 {
 	const freedom, priorErrors = 4, 4.0
 	variance := 1.0
 	for range 20 {
 		sum := priorErrors
-		for _, z := range misses {
+		for _, z := range residuals {
 			sum += z * z * (freedom + 1) / (freedom + z*z/variance)
 		}
-		variance = sum / (float64(len(misses)) + priorErrors)
+		variance = sum / (float64(len(residuals)) + priorErrors)
 	}
 	return math.Sqrt(variance)
 }
 
 // calibrated turns the model's estimate of a measurement into the one to believe.
-func (e *expert) calibrated(measurement Estimate) Estimate {
+func (e *fittedModel) calibrated(measurement Estimate) Estimate {
 	if e.noisy {
 		measurement = measurement.noiseless().averaged()
 	}
-	measurement.sd *= e.stretch
+	measurement.sd *= e.sdFactor
 	measurement.heavy = true
 	// A smooth model runs through the values between two levels, which the output does not take. So it errs by at least the way to the nearer.
 	if e.jump[0] < e.jump[1] {
@@ -143,16 +144,16 @@ func (e Estimate) averaged() Estimate {
 // Skill returns, for each output of a point, the share of its variance that the model explains in evaluations
 // which it has not seen, on the scale that it is modelled on. A formula has the least of its inputs'.
 func (s *Surrogate) Skill() []float64 {
-	skill := slices.Repeat([]float64{1}, len(s.readings.origin))
-	for _, e := range s.experts {
+	skill := slices.Repeat([]float64{1}, len(s.derivation.origin))
+	for _, e := range s.models {
 		values := lists.Map(e.rows, func(r row) float64 { return stat.Mean(lists.Map(r.values, e.scale.latent), nil) })
 		if slices.Min(values) < slices.Max(values) {
 			held := lists.Map(e.held, func(held Estimate) float64 { return e.scale.latent(held.Unbounded(0)) })
 			skill[e.position] = max(stat.RSquaredFrom(held, values, nil), 0)
 		}
 	}
-	for _, f := range s.readings.formulas {
+	for _, f := range s.derivation.formulas {
 		skill[f.output] = slices.Min(append(lists.Pick(skill, f.inputs), 1))
 	}
-	return lists.Pick(skill, s.readings.origin)
+	return lists.Pick(skill, s.derivation.origin)
 }

@@ -20,7 +20,7 @@ import (
 // any of them, and corrects that. Elsewhere it adds nothing, so it must earn its place on held-out rows.
 type distance struct {
 	front moea.Scale
-	*expert
+	*fittedModel
 }
 
 // distanceSlack is how much larger its held-out error may be than the one that the objectives' models
@@ -30,23 +30,24 @@ const distanceSlack = 1.2
 // retestAfter is the growth in evaluations after which the distance's model is put to the test again.
 const retestAfter = 1.4
 
-// A DistanceState passes what is known of the distance's model on to the next fit.
-type DistanceState struct {
+// A distanceState passes what is known of the distance's model on to the next fit.
+type distanceState struct {
 	Settings []byte `json:"settings"`
-	// Tested is the number of evaluations when it was last put to the test, and Earned says that it passed.
+	// Tested is the number of evaluations when it was last put to the test, and Earned says that it was useful then.
 	Tested int  `json:"tested"`
 	Earned bool `json:"earned"`
 }
 
-// fitDistance gives the surrogate a model of the distance, if one expert has learned every objective from the same exact rows and it earns its place.
+// fitDistance gives the surrogate a model of the distance, if every objective was learned from the same exact rows and the model is useful.
 func (s *Surrogate) fitDistance(ctx context.Context, options Options, evaluations int, settled bool) (err error) {
-	state, m := &s.state.Distance, len(s.problem.Objectives)
-	if m < 2 || len(s.readings.formulas) > 0 || s.cells != nil {
+	state := &s.state.Distance
+	m := len(s.problem.Objectives)
+	if m < 2 || len(s.derivation.formulas) > 0 || s.cells != nil {
 		return nil
 	}
-	objectives := s.experts[:m]
+	objectives := s.models[:m]
 	testing := float64(evaluations) >= retestAfter*float64(state.Tested)
-	if !testing && !state.Earned || slices.ContainsFunc(objectives, func(e *expert) bool { return e.noisy || len(e.rows) != len(s.training) }) {
+	if !testing && !state.Earned || slices.ContainsFunc(objectives, func(e *fittedModel) bool { return e.noisy || len(e.rows) != len(s.training) }) {
 		return nil
 	}
 	d := &distance{front: moea.NewScale(s.problem, moea.Best(s.training), s.training)}
@@ -54,13 +55,13 @@ func (s *Surrogate) fitDistance(ctx context.Context, options Options, evaluation
 	rows := lists.Map(s.training, func(p *moea.Point) row {
 		return row{x: s.layout.row(p), values: []float64{d.of(p.F, make([]float64, m))}}
 	})
-	if d.expert, err = o.fit(ctx, rows, state.Settings, settled && state.Earned); err != nil {
+	if d.fittedModel, err = o.fit(ctx, rows, state.Settings, settled && state.Earned); err != nil {
 		return fmt.Errorf("the model of the distance from the ideal point: %w", err)
 	}
 	state.Settings = d.settings
 	if testing {
 		state.Tested = evaluations
-		state.Earned = d.earned(objectives)
+		state.Earned = d.useful(objectives)
 	}
 	if state.Earned {
 		s.distance = d
@@ -68,11 +69,11 @@ func (s *Surrogate) fitDistance(ctx context.Context, options Options, evaluation
 	return nil
 }
 
-// earned reports whether the model predicts held-out distances about as well as the objectives' models do.
-func (d *distance) earned(objectives []*expert) bool {
+// useful reports whether the model predicts held-out distances about as well as the objectives' models do.
+func (d *distance) useful(objectives []*fittedModel) bool {
 	var direct, implied float64
 	for h, r := range d.rows {
-		f := lists.Map(objectives, func(e *expert) float64 { return e.held[h].At(0) })
+		f := lists.Map(objectives, func(e *fittedModel) float64 { return e.held[h].At(0) })
 		direct += math.Abs(d.held[h].At(0) - r.values[0])
 		implied += math.Abs(d.of(f, make([]float64, len(f))) - r.values[0])
 	}
@@ -98,8 +99,8 @@ func (d *distance) correct(objectives []Estimate, want Estimate) (gains, slope [
 	room := make([]float64, 4*m)
 	f, shift := room[:m], room[m:2*m]
 	gains, slope = room[2*m:3*m], room[3*m:]
-	doubt := want.sd * want.scale.slope(want.mean)
-	if !(doubt > 0) || !want.valid() {
+	sd := want.sd * want.scale.slope(want.mean)
+	if !(sd > 0) || !want.valid() {
 		return gains, slope
 	}
 	const iterations, farthest = 3, 5
@@ -108,7 +109,7 @@ func (d *distance) correct(objectives []Estimate, want Estimate) (gains, slope [
 			f[i] = e.scale.value(e.mean + shift[i])
 		}
 		miss := max(want.At(0), 0) - d.of(f, slope)
-		variance := doubt * doubt
+		variance := sd * sd
 		for i, e := range objectives {
 			slope[i] *= e.scale.slope(e.mean + shift[i])
 			miss += slope[i] * shift[i]

@@ -33,6 +33,13 @@ func NewDraws(n, outputs int, rng *rand.Rand) *Draws {
 // Len returns the number of draws.
 func (d *Draws) Len() int { return len(d.levels) }
 
+// fill writes each draw of an estimate into a row, in the column of its output.
+func (d *Draws) fill(rows [][]float64, output int, e Estimate) {
+	for k, row := range rows {
+		row[output] = e.At(d.scores[k][output])
+	}
+}
+
 // quantiles is the Warped of an output that is known by its draws. It leads from a normal score to the
 // value of that rank, between the draws in straight lines, and beyond them as over the outer half.
 type quantiles struct{ levels, values []float64 }

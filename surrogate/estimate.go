@@ -15,12 +15,21 @@ type Estimate struct {
 	heavy bool
 	// negated says that the output is the scale's value with the other sign.
 	negated bool
+	// unknown marks a stand-in for an output that has no estimate.
+	unknown bool
 }
 
 // Normal returns an estimate with a normal distribution.
 func Normal(mean, sd float64) Estimate { return Estimate{mean: mean, sd: sd} }
 
 func (e Estimate) valid() bool { return e.sd >= 0 && math.Abs(e.mean)+e.sd <= math.MaxFloat64 }
+
+// usable reports whether the estimate is valid, and its scale leads to values.
+func (e Estimate) usable() bool { return e.valid() && !math.IsNaN(e.At(0)+e.SD()) }
+
+// Known reports whether there is an estimate. If a formula has no value for a design, or a model fails at it,
+// the design has no chance of success, and the numbers are only stand-ins.
+func (e Estimate) Known() bool { return !e.unknown }
 
 func (e Estimate) sign() float64 {
 	if e.negated {
@@ -103,6 +112,9 @@ func (e Estimate) Within(lower, upper float64) float64 {
 	}
 	a := e.score(e.scale.latent(lower))
 	b := e.score(e.scale.latent(upper))
+	if math.IsNaN(a) || math.IsNaN(b) {
+		return 0
+	}
 	if a > 0 {
 		a, b = -b, -a // erfc is accurate in the lower tail only
 	}

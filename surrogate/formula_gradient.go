@@ -13,34 +13,18 @@ import (
 // deriveGradients gives each formula the mean and the deviation of a few draws, whose slopes are found by differences.
 func (s *Surrogate) deriveGradients(gradients []Gradient, features []float64) {
 	const step = 1e-6
-	r, draws := s.readings, s.fewDraws
-	room := make([]float64, len(gradients))
-	// moments works the formulas out in every draw, for the design x and the estimates of the inputs.
-	moments := func(x []float64, inputs [][]float64) (estimates []Estimate) {
-		values := linalg.New(len(r.formulas), draws.Len())
-		for k, outputs := range inputs {
-			r.evaluate(x, outputs, room)
-			for f := range r.formulas {
-				values.Set(f, k, outputs[r.formulas[f].output])
-			}
-		}
-		for f := range r.formulas {
-			sound := lists.Keep(values.Row(f), func(v float64) bool { return math.Abs(v) <= math.MaxFloat64 })
-			estimates = append(estimates, Normal(stat.PopMeanStdDev(sound, nil)))
-		}
-		return estimates
-	}
+	r, draws := s.derivation, s.fewDraws
 	drawn := linalg.New(draws.Len(), len(gradients)).ToRows()
-	set := func(i int, e Estimate) {
-		for k := range drawn {
-			drawn[k][i] = e.At(draws.scores[k][i])
-		}
+	// moments summarises the formulas at the design x. Unlike quantiles, they change smoothly with the draws.
+	moments := func(x []float64) []Estimate {
+		r.evaluate(x, drawn)
+		return lists.Map(r.formulas, func(f formula) Estimate { return Normal(stat.PopMeanStdDev(f.values(drawn), nil)) })
 	}
 	for _, i := range r.inputs {
-		set(i, gradients[i].Estimate)
+		draws.fill(drawn, i, gradients[i].Estimate)
 	}
 	x := s.space.Relax(features)
-	here := moments(x, drawn)
+	here := moments(x)
 	for f, e := range here {
 		gradients[r.formulas[f].output] = Gradient{e, make([]float64, len(features)), make([]float64, len(features))}
 	}
@@ -58,15 +42,15 @@ func (s *Surrogate) deriveGradients(gradients []Gradient, features []float64) {
 		by := step * (math.Abs(g.mean) + g.sd + step)
 		moved := g.Estimate
 		moved.mean += by
-		set(i, moved)
-		chain(moments(x, drawn), by, g.byMean)
+		draws.fill(drawn, i, moved)
+		chain(moments(x), by, g.byMean)
 		if g.bySD != nil {
 			moved = g.Estimate
 			moved.sd += by
-			set(i, moved)
-			chain(moments(x, drawn), by, g.bySD)
+			draws.fill(drawn, i, moved)
+			chain(moments(x), by, g.bySD)
 		}
-		set(i, g.Estimate)
+		draws.fill(drawn, i, g.Estimate)
 	}
 	for _, j := range s.space.Free() {
 		if len(s.problem.Formulas) > 0 && s.space.Ordered(j) {
@@ -76,7 +60,7 @@ func (s *Surrogate) deriveGradients(gradients []Gradient, features []float64) {
 			by := math.Copysign(step, 0.5-features[column])
 			moved := slices.Clone(features)
 			moved[column] += by
-			chain(moments(s.space.Relax(moved), drawn), by, direction)
+			chain(moments(s.space.Relax(moved)), by, direction)
 		}
 	}
 }

@@ -20,10 +20,12 @@ const coldSteps, warmSteps = 50, 25
 // Fit implements Model.
 func (GP) Fit(ctx context.Context, data Data) (Posterior, error) {
 	var start gp.Hyper
-	x, steps := linalg.FromRows(data.X), warmSteps
+	x := linalg.FromRows(data.X)
+	steps := warmSteps
 	err := json.Unmarshal(data.Warm, &start)
 	if err != nil || !start.Suits(x.Cols) {
-		start, steps = gp.Hyper{}, coldSteps
+		start = gp.Hyper{}
+		steps = coldSteps
 	} else if data.Settled {
 		steps = 0
 	}
@@ -48,13 +50,7 @@ func (p process) Predict(x [][]float64) (mean, sd []float64) {
 	return p.Regressor.Predict(linalg.FromRows(x))
 }
 
-func (p process) Gradient(x []float64) (mean, sd float64, meanGradient, sdGradient []float64) {
-	return p.Tangent(x)
-}
-
 func (p process) HeldOut() (mean, sd []float64) { return p.LeaveOneOut(p.rows) }
-
-func (p process) Slope(latent float64) float64 { return p.ValueSlope(latent) }
 
 func (p process) State() []byte {
 	state, _ := json.Marshal(p.Hyper()) // without one, the next fit starts cold

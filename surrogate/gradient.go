@@ -9,20 +9,20 @@ import (
 // A Neighbourhood is the surrogate around one design, where it is smooth.
 type Neighbourhood struct {
 	surrogate *Surrogate
-	experts   []*expert
+	models    []*fittedModel
 	// centre holds the measurements that are expected there if the deviations are held fixed, and is otherwise nil.
 	centre []Estimate
 	// distance is that of the centre, if the surrogate models it.
 	distance Estimate
 }
 
-// Around returns the neighbourhood of some features. With fixedDoubt, every design in it has
+// Around returns the neighbourhood of some features. With fixedSD, every design in it has
 // the deviations that the model gives there, which spares the default model most of the work.
-func (s *Surrogate) Around(features []float64, fixedDoubt bool) *Neighbourhood {
+func (s *Surrogate) Around(features []float64, fixedSD bool) *Neighbourhood {
 	x := s.layout.padded(features, nil)
-	n := &Neighbourhood{surrogate: s, experts: s.expertsAt(x)}
-	for _, e := range n.experts {
-		if fixedDoubt {
+	n := &Neighbourhood{surrogate: s, models: s.modelsAt(x)}
+	for _, e := range n.models {
+		if fixedSD {
 			n.centre = append(n.centre, e.measurements([][]float64{x})[0])
 		}
 	}
@@ -35,14 +35,14 @@ func (s *Surrogate) Around(features []float64, fixedDoubt bool) *Neighbourhood {
 // Gradients returns the estimates of the objectives and then the constraints, at features that need not
 // be those of a valid design. It may leave out those that wanted does not mark, unless that is nil.
 func (n *Neighbourhood) Gradients(features []float64, wanted []bool) []Gradient {
-	s, r := n.surrogate, n.surrogate.readings
+	s, r := n.surrogate, n.surrogate.derivation
 	gradients := make([]Gradient, len(r.origin))
 	needed := slices.Clone(r.linked)
 	for i, origin := range r.origin {
 		needed[origin] = needed[origin] || wanted == nil || wanted[i]
 	}
 	x := s.layout.padded(features, nil)
-	for k, e := range n.experts {
+	for k, e := range n.models {
 		if needed[e.position] {
 			gradients[e.position] = n.measured(k, x, len(features))
 		}
@@ -62,7 +62,7 @@ func (n *Neighbourhood) Gradients(features []float64, wanted []bool) []Gradient 
 }
 
 func (n *Neighbourhood) measured(k int, x []float64, columns int) (g Gradient) {
-	e := n.experts[k]
+	e := n.models[k]
 	if n.centre != nil {
 		g = e.meanGradient(x, columns, n.centre[k])
 		g.Estimate = e.calibrated(g.Estimate)
@@ -72,7 +72,7 @@ func (n *Neighbourhood) measured(k int, x []float64, columns int) (g Gradient) {
 	whole := g.sd
 	g.Estimate = e.calibrated(g.Estimate)
 	if g.sd > 0 { // the variance changes as before, whatever part of it is noise
-		linalg.Blend(g.bySD, 0, e.stretch*e.stretch*whole/g.sd, g.bySD, nil, nil)
+		linalg.Blend(g.bySD, 0, e.sdFactor*e.sdFactor*whole/g.sd, g.bySD, nil, nil)
 	}
 	return g
 }

@@ -12,13 +12,13 @@ import (
 )
 
 // One model cannot learn a long table, since its cost is the cube of the rows. So the designs are split
-// in two, again and again, into cells that overlap. A cell gets its own experts when it is first asked,
+// in two, again and again, into cells that overlap. A cell gets its own models when it is first asked,
 // with settings that were tuned on a sample or on one cell. Every row then counts where it lies, at a bounded cost.
 
 const (
 	// spill is the share of a cell that each half takes, so that a design near the cut has rows on both sides.
 	spill = 0.6
-	// mostFitted bounds the cells that keep their experts, which take some megabytes each.
+	// mostFitted bounds the cells that keep their models, which take some megabytes each.
 	mostFitted = 48
 )
 
@@ -34,13 +34,13 @@ type cell struct {
 	halves [2]*cell
 }
 
-// A partition holds the cells, and the experts of those that were last asked. It is safe for concurrent use.
+// A partition holds the cells, and the models of those that were last asked. It is safe for concurrent use.
 type partition struct {
 	root *cell
 	size int // the most designs in a leaf
 
 	mutex  sync.Mutex
-	fitted map[*cell]func() []*expert
+	fitted map[*cell]func() []*fittedModel
 	order  []*cell
 
 	// fine holds each output's settings for the detail that only shows within a cell.
@@ -50,7 +50,7 @@ type partition struct {
 
 func newPartition(designs []*design, l layout, size int) *partition {
 	rows := lists.Map(designs, func(d *design) []float64 { return l.row(d.first()) })
-	return &partition{root: &cell{designs: designs, rows: rows}, size: size, fitted: map[*cell]func() []*expert{}}
+	return &partition{root: &cell{designs: designs, rows: rows}, size: size, fitted: map[*cell]func() []*fittedModel{}}
 }
 
 // leaf returns the cell that a row belongs to.
@@ -100,13 +100,13 @@ func (c *cell) halve() {
 	}
 }
 
-// experts returns those of a leaf, which fit makes if they are not at hand.
-func (p *partition) experts(c *cell, fit func(*cell) []*expert) []*expert {
+// models returns those of a leaf, which fit makes if they are not at hand.
+func (p *partition) models(c *cell, fit func(*cell) []*fittedModel) []*fittedModel {
 	p.mutex.Lock()
-	experts := p.fitted[c]
-	if experts == nil {
-		experts = sync.OnceValue(func() []*expert { return fit(c) })
-		p.fitted[c] = experts
+	models := p.fitted[c]
+	if models == nil {
+		models = sync.OnceValue(func() []*fittedModel { return fit(c) })
+		p.fitted[c] = models
 		p.order = append(p.order, c)
 	}
 	if len(p.order) > mostFitted {
@@ -114,25 +114,25 @@ func (p *partition) experts(c *cell, fit func(*cell) []*expert) []*expert {
 		p.order = p.order[1:]
 	}
 	p.mutex.Unlock()
-	return experts()
+	return models()
 }
 
-// expertsAt returns the expert of each measured output for a row.
-func (s *Surrogate) expertsAt(x []float64) []*expert {
-	if s.expecting != nil {
-		return s.expecting
+// modelsAt returns the model of each measured output for a row.
+func (s *Surrogate) modelsAt(x []float64) []*fittedModel {
+	if s.withPending != nil {
+		return s.withPending
 	}
 	if s.cells == nil {
-		return s.experts
+		return s.models
 	}
-	return s.cells.experts(s.cells.leaf(x), s.fitCell)
+	return s.cells.models(s.cells.leaf(x), s.fitCell)
 }
 
-// fitCell keeps the sample's expert of an output for which the cell has too few rows, or none can be fitted.
-func (s *Surrogate) fitCell(c *cell) []*expert {
+// fitCell keeps the sample's model of an output for which the cell has too few rows, or none can be fitted.
+func (s *Surrogate) fitCell(c *cell) []*fittedModel {
 	s.cells.tune.Do(s.tuneFine)
-	experts := slices.Clone(s.experts)
-	for i, sample := range s.experts {
+	models := slices.Clone(s.models)
+	for i, sample := range s.models {
 		rows := sample.rowsOf(c.designs, s.layout)
 		least := math.Inf(1)
 		for _, settings := range [][]byte{sample.settings, s.cells.fine[i]} {
@@ -141,24 +141,24 @@ func (s *Surrogate) fitCell(c *cell) []*expert {
 			}
 			if local, err := sample.fit(context.Background(), rows, settings, true); err == nil && local.heldOutError() < least {
 				least = local.heldOutError()
-				experts[i] = local
+				models[i] = local
 			}
 		}
 	}
-	return experts
+	return models
 }
 
 // tuneFine tunes settings on the first design's cell, if that is much denser than the sample, which takes fine detail for noise.
 func (s *Surrogate) tuneFine() {
 	const denser = 8
-	s.cells.fine = make([][]byte, len(s.experts))
+	s.cells.fine = make([][]byte, len(s.models))
 	if len(s.designs) < denser*s.cells.size {
 		return
 	}
 	c := s.cells.leaf(s.cells.root.rows[0])
-	_ = parallel.For(len(s.experts), func(i int) error {
-		if rows := s.experts[i].rowsOf(c.designs, s.layout); len(rows) > 0 {
-			if e, err := s.experts[i].learn(context.Background(), rows, nil, false); err == nil {
+	_ = parallel.For(len(s.models), func(i int) error {
+		if rows := s.models[i].rowsOf(c.designs, s.layout); len(rows) > 0 {
+			if e, err := s.models[i].learn(context.Background(), rows, nil, false); err == nil {
 				s.cells.fine[i] = e.settings
 			}
 		}

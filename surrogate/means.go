@@ -25,7 +25,7 @@ type Mean struct {
 func (s *Surrogate) Means(points []*moea.Point) []Mean {
 	designs, _ := mergeRepeats(points)
 	means := make([]Mean, len(designs))
-	parallel.Chunks(len(designs), func(from, to int) { s.estimateMeans(means[from:to], designs[from:to], s.experts) })
+	parallel.Chunks(len(designs), func(from, to int) { s.estimateMeans(means[from:to], designs[from:to], s.models) })
 	if s.cells == nil {
 		return means
 	}
@@ -48,17 +48,17 @@ func (s *Surrogate) Means(points []*moea.Point) []Mean {
 		}
 		_ = parallel.For(len(due), func(n int) error {
 			k := due[n]
-			s.estimateMeans(means[k:k+1], designs[k:k+1], s.expertsAt(s.layout.row(designs[k].first())))
+			s.estimateMeans(means[k:k+1], designs[k:k+1], s.modelsAt(s.layout.row(designs[k].first())))
 			return nil
 		})
 	}
 	return means
 }
 
-func (s *Surrogate) estimateMeans(means []Mean, designs []*design, experts []*expert) {
+func (s *Surrogate) estimateMeans(means []Mean, designs []*design, models []*fittedModel) {
 	x := lists.Map(designs, func(d *design) []float64 { return s.layout.row(d.first()) })
 	predictions := s.blank(len(designs))
-	for _, e := range experts {
+	for _, e := range models {
 		var expected []Estimate
 		if e.noisy {
 			expected = e.measurements(x)
@@ -69,11 +69,14 @@ func (s *Surrogate) estimateMeans(means []Mean, designs []*design, experts []*ex
 				whole = d
 			}
 			values := whole.values(e.position)
-			if clipped := slices.ContainsFunc(values, func(v float64) bool { return e.clip(v) != v }); clipped || !e.noisy || !expected[k].valid() {
-				*predictions[k].output(e.position) = plainMean(values, e.noisy)
-			} else {
-				*predictions[k].output(e.position) = e.meanOf(whole, expected[k])
+			estimate := plainMean(values, e.noisy)
+			clipped := slices.ContainsFunc(values, func(v float64) bool { return e.clip(v) != v })
+			if e.noisy && !clipped && expected[k].valid() {
+				if modelled := e.meanOf(whole, expected[k]); modelled.usable() {
+					estimate = modelled
+				}
 			}
+			*predictions[k].output(e.position) = estimate
 		}
 	}
 	for k, d := range designs {
@@ -81,8 +84,8 @@ func (s *Surrogate) estimateMeans(means []Mean, designs []*design, experts []*ex
 		s.complete(&predictions[k], p.U)
 		// Where a formula has no value for the estimates, or the place does not tell the design, its measured value stands.
 		if predictions[k].Success == 0 || p.Outside && len(s.problem.Formulas) > 0 {
-			for i, origin := range s.readings.origin {
-				if slices.ContainsFunc(s.readings.formulas, func(f formula) bool { return f.output == origin }) {
+			for i, origin := range s.derivation.origin {
+				if slices.ContainsFunc(s.derivation.formulas, func(f formula) bool { return f.output == origin }) {
 					*predictions[k].output(i) = plainMean(d.values(i), s.problem.Noisy)
 				}
 			}
@@ -106,8 +109,8 @@ func plainMean(values []float64, noisy bool) Estimate {
 	return Normal(mean, stat.StdErr(sd, float64(len(values))))
 }
 
-// meanOf updates what the other designs say of one with its own measurements, by Bayes' rule. expected is the expert's estimate of a measurement there.
-func (e *expert) meanOf(d *design, expected Estimate) Estimate {
+// meanOf updates what the other designs say of one with its own measurements, by Bayes' rule. expected is the model's estimate of a measurement there.
+func (e *fittedModel) meanOf(d *design, expected Estimate) Estimate {
 	values := e.valuesOf(d)
 	if h := slices.IndexFunc(e.rows, func(r row) bool { return r.design == d }); h >= 0 {
 		expected = e.held[h]

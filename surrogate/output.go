@@ -33,7 +33,8 @@ func (s *Surrogate) newOutput(name string, options Options) *output {
 	points := s.screened.Sound
 	values := lists.Map(points, func(p *moea.Point) float64 { return o.clip(p.Output(position)) })
 	slices.Sort(values)
-	least, greatest := values[0], values[len(values)-1]
+	least := values[0]
+	greatest := values[len(values)-1]
 	o.jump = jumpIn(values)
 	if greatest > least {
 		o.scale.widest = greatest - least
@@ -80,24 +81,23 @@ func (o *output) valuesOf(d *design) []float64 {
 func (o *output) rowsOf(designs []*design, l layout) (rows []row) {
 	for _, d := range designs {
 		if values := o.valuesOf(d); len(values) > 0 {
-			rows = append(rows, row{d, l.row(d.first()), values})
+			rows = append(rows, row{design: d, x: l.row(d.first()), values: values})
 		}
 	}
-	// Where most designs have repeats, their scatter is well known, and the model's noise allows for it.
-	if repeated := lists.Keep(rows, func(r row) bool { return len(r.values) > 1 }); len(repeated) > 0 && 2*len(repeated) < len(rows) {
-		dropWildRepeats(rows)
+	if o.noisy {
+		screenByNeighbours(rows)
 	}
 	return rows
 }
 
-// fit returns a calibrated expert. If the output is noisy, it leaves out the measurements that the others contradict.
+// fit returns a calibrated model. If the output is noisy, it leaves out the measurements that the others contradict.
 //
 // A model that has learned a wild value explains it away. So the first has not seen those that stand out from their neighbours, and it judges all.
-func (o *output) fit(ctx context.Context, rows []row, warm []byte, settled bool) (*expert, error) {
+func (o *output) fit(ctx context.Context, rows []row, warm []byte, settled bool) (*fittedModel, error) {
 	if !o.noisy {
 		return o.fitWithout(ctx, rows, nil, warm, settled)
 	}
-	suspects := standingOut(rows)
+	suspects := lists.Keep(rows, func(r row) bool { return r.suspect })
 	e, err := o.fitWithout(ctx, rows, lists.Map(suspects, row.id), warm, settled)
 	if err != nil {
 		return nil, err
@@ -108,8 +108,8 @@ func (o *output) fit(ctx context.Context, rows []row, warm []byte, settled bool)
 	return e, nil
 }
 
-// fitWithout returns a calibrated expert of all rows but those with some IDs.
-func (o *output) fitWithout(ctx context.Context, rows []row, rejected []int, warm []byte, settled bool) (*expert, error) {
+// fitWithout returns a calibrated model of all rows but those with some IDs.
+func (o *output) fitWithout(ctx context.Context, rows []row, rejected []int, warm []byte, settled bool) (*fittedModel, error) {
 	kept := lists.Keep(rows, func(r row) bool { return len(rejected) == 0 || !slices.Contains(rejected, r.id()) })
 	e, err := o.learn(ctx, kept, warm, settled)
 	if err != nil {

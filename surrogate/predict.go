@@ -16,12 +16,12 @@ func (s *Surrogate) Predict(places [][]float64) []Prediction {
 	parallel.Chunks(len(places), func(from, to int) {
 		x := lists.Map(places[from:to], s.layout.rowAt)
 		if s.cells == nil {
-			s.predictMeasured(predictions[from:to], x, s.expertsAt(nil))
+			s.predictMeasured(predictions[from:to], x, s.modelsAt(nil))
 		}
 		for q := range x {
 			p := &predictions[from+q]
 			if s.cells != nil {
-				s.predictMeasured(predictions[from+q:][:1], x[q:][:1], s.expertsAt(x[q]))
+				s.predictMeasured(predictions[from+q:][:1], x[q:][:1], s.modelsAt(x[q]))
 			}
 			p.Success *= s.success.chance(x[q])
 			s.complete(p, places[from+q])
@@ -31,11 +31,11 @@ func (s *Surrogate) Predict(places [][]float64) []Prediction {
 }
 
 // predictMeasured fills in the measured outputs. A design of which a model can say nothing has no chance of success.
-func (s *Surrogate) predictMeasured(predictions []Prediction, x [][]float64, experts []*expert) {
-	for _, e := range experts {
+func (s *Surrogate) predictMeasured(predictions []Prediction, x [][]float64, models []*fittedModel) {
+	for _, e := range models {
 		for q, estimate := range e.predict(x) {
-			if !estimate.valid() {
-				estimate = Normal(e.rows[0].values[0], 0)
+			if !estimate.usable() {
+				estimate = Estimate{mean: e.rows[0].values[0], unknown: true}
 				predictions[q].Success = 0
 			}
 			*predictions[q].output(e.position) = estimate
@@ -53,12 +53,12 @@ func (s *Surrogate) complete(p *Prediction, place []float64) {
 	if len(s.problem.Formulas) > 0 {
 		x = s.space.Relax(s.space.Features(place))
 	}
-	s.readings.complete(p, x, s.draws)
+	s.derivation.complete(p, x, s.draws)
 }
 
 // blank returns predictions that are sure to succeed, and whose outputs are still to be filled in.
 func (s *Surrogate) blank(n int) []Prediction {
-	width, m := len(s.readings.origin), len(s.problem.Objectives)
+	width, m := len(s.derivation.origin), len(s.problem.Objectives)
 	predictions, estimates := make([]Prediction, n), make([]Estimate, n*width)
 	for q := range predictions {
 		own := estimates[q*width:][:width:width]
@@ -77,18 +77,19 @@ func (s *Surrogate) Pending(ctx context.Context, places [][]float64) (*Surrogate
 		return nil, errors.New("a surrogate of a long table takes pending designs only if it has a focus")
 	}
 	places = lists.Evenly(places, defaultRows/2) // which bounds the cost
-	after, x := *s, lists.Map(places, s.layout.rowAt)
-	after.expecting = make([]*expert, len(s.experts))
-	err := parallel.For(len(s.experts), func(i int) (err error) {
-		e := s.expertsAt(nil)[i]
+	x := lists.Map(places, s.layout.rowAt)
+	after := *s
+	after.withPending = make([]*fittedModel, len(s.models))
+	err := parallel.For(len(s.models), func(i int) (err error) {
+		e := s.modelsAt(nil)[i]
 		rows := slices.Clip(e.rows)
 		for q, expected := range e.measurements(x) {
-			if expected.valid() {
+			if expected.usable() {
 				rows = append(rows, row{x: x[q], values: []float64{expected.Unbounded(0)}})
 			}
 		}
-		if after.expecting[i], err = e.relearn(ctx, rows); err == nil {
-			after.expecting[i].stretch = e.stretch
+		if after.withPending[i], err = e.refit(ctx, rows); err == nil {
+			after.withPending[i].sdFactor = e.sdFactor
 		}
 		return err
 	})
@@ -99,10 +100,11 @@ func (s *Surrogate) Pending(ctx context.Context, places [][]float64) (*Surrogate
 // misses at the centre, it misses at them too. So each is the centre, as it was measured if
 // that is not nil, plus the model's change from there, with only the doubt that the step adds.
 func (s *Surrogate) Beside(centre []float64, measured *moea.Point, places [][]float64) []Prediction {
-	origin, x := s.layout.rowAt(centre), lists.Map(places, s.layout.rowAt)
+	origin := s.layout.rowAt(centre)
+	x := lists.Map(places, s.layout.rowAt)
 	predictions := s.blank(len(places))
 	expected := s.Predict([][]float64{centre})[0]
-	for _, e := range s.expertsAt(origin) {
+	for _, e := range s.modelsAt(origin) {
 		from := e.predict([][]float64{origin})[0]
 		base := *expected.output(e.position)
 		if measured != nil && !e.noisy {
@@ -112,7 +114,7 @@ func (s *Surrogate) Beside(centre []float64, measured *moea.Point, places [][]fl
 		}
 		for q, to := range e.predict(x) {
 			estimate := base.stepped(from, to)
-			if !estimate.valid() {
+			if !estimate.usable() {
 				estimate = *expected.output(e.position)
 				predictions[q].Success = 0
 			}

@@ -16,8 +16,8 @@ type Prediction struct {
 	// Success is the chance that the simulator gives a result.
 	Success float64
 
-	// readings says how the outputs follow from the measured ones. It is nil if each is independent of the others.
-	readings *readings
+	// derivation says how the outputs follow from the measured ones. It is nil if each is independent of the others.
+	derivation *derivation
 	// drawn holds a row of outputs for each draw, if the problem has formulas.
 	drawn [][]float64
 }
@@ -46,25 +46,23 @@ func (p Prediction) Outcomes(draws *Draws) [][]float64 {
 		return lists.Map(p.drawn, func(outputs []float64) []float64 { return slices.Clone(outputs[:len(p.F)]) })
 	}
 	outcomes := linalg.New(draws.Len(), len(p.F)).ToRows()
-	for k, f := range outcomes {
-		for i, e := range p.F {
-			f[i] = e.At(draws.scores[k][i])
-		}
+	for i, e := range p.F {
+		draws.fill(outcomes, i, e)
 	}
 	return outcomes
 }
 
 // Meets returns the probability that the outputs keep some limits, one for each.
 func (p Prediction) Meets(limits []moea.Constraint) float64 {
-	if p.readings != nil {
-		limits = p.readings.merged(limits)
+	if p.derivation != nil {
+		limits = p.derivation.merged(limits)
 	}
 	probability := 1.0
 	var linked []int
 	for i, limit := range limits {
 		switch {
 		case math.IsInf(limit.Min, -1) && math.IsInf(limit.Max, 1):
-		case len(p.drawn) > 1 && p.readings.linked[i]:
+		case len(p.drawn) > 1 && p.derivation.linked[i]:
 			linked = append(linked, i)
 		default:
 			probability *= p.output(i).Within(limit.Min, limit.Max)

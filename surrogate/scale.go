@@ -17,6 +17,19 @@ type scale struct {
 	noise float64
 }
 
+// A guardedWarp gives NaN where a user's warp panics. Estimates call it long after the fit has returned.
+type guardedWarp struct{ Warped }
+
+func (w guardedWarp) Value(latent float64) float64 { return orNaN(w.Warped.Value, latent) }
+func (w guardedWarp) Slope(latent float64) float64 { return orNaN(w.Warped.Slope, latent) }
+func (w guardedWarp) Latent(value float64) float64 { return orNaN(w.Warped.Latent, value) }
+
+func orNaN(f func(float64) float64, x float64) (y float64) {
+	y = math.NaN()
+	defer func() { _ = recover() }()
+	return f(x)
+}
+
 type end struct{ latent, value, slope float64 }
 
 func unbounded() scale {

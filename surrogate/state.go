@@ -13,7 +13,7 @@ type State struct {
 	// Tuned is the number of evaluations when the settings last moved.
 	Tuned int `json:"tuned"`
 	// Distance is that of the model of the objectives' distance from the ideal point.
-	Distance DistanceState `json:"distance"`
+	Distance distanceState `json:"distance"`
 }
 
 // settled reports whether so few evaluations are new that the settings are not worth moving. They matter most, and cost least, while there are few rows.

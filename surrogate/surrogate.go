@@ -44,14 +44,14 @@ type Surrogate struct {
 	byKey    map[moea.DesignKey]*design
 	training []*moea.Point
 
-	// experts holds one for each measured output. They serve every design, unless there are cells.
-	experts []*expert
-	cells   *partition
-	// expecting, if set, takes their place in predictions. They have also learned what is expected of the pending designs.
-	expecting []*expert
-	success   *success
+	// models holds one for each measured output. They serve every design, unless there are cells.
+	models []*fittedModel
+	cells  *partition
+	// withPending, if set, takes their place in predictions. They have also learned what is expected of the pending designs.
+	withPending []*fittedModel
+	success     *success
 
-	readings        *readings
+	derivation      *derivation
 	draws, fewDraws *Draws
 	distance        *distance
 	state           State
@@ -59,7 +59,12 @@ type Surrogate struct {
 
 // Fit learns from an archive that has a successful evaluation. Its cost is linear in the archive's size.
 func Fit(ctx context.Context, archive *moea.Archive, options Options) (*Surrogate, error) {
-	s := &Surrogate{problem: archive.Problem(), space: archive.Space(), screened: newFences(archive), readings: newReadings(archive.Problem())}
+	s := &Surrogate{
+		problem:    archive.Problem(),
+		space:      archive.Space(),
+		screened:   newFences(archive),
+		derivation: newDerivation(archive.Problem()),
+	}
 	if len(s.screened.Sound) == 0 {
 		return nil, errors.New("there is no successful evaluation to learn from")
 	}
@@ -76,8 +81,9 @@ func Fit(ctx context.Context, archive *moea.Archive, options Options) (*Surrogat
 		s.cells = newPartition(s.designs, s.layout, options.Rows)
 	}
 
-	names, warm := s.problem.MeasuredNames(), options.Warm
-	s.experts = make([]*expert, len(names))
+	names := s.problem.MeasuredNames()
+	warm := options.Warm
+	s.models = make([]*fittedModel, len(names))
 	s.state = State{Outputs: make([][]byte, len(names)), Ratios: make([]bool, len(names)), Rejected: make([][]int, len(names)), Tuned: archive.Len()}
 	settled := warm.settled(archive.Len(), options.Rows)
 	if settled {
@@ -98,15 +104,15 @@ func Fit(ctx context.Context, archive *moea.Archive, options Options) (*Surrogat
 		}
 		rows := o.rowsOf(sample, s.layout)
 		if start != nil && warm.Tuned == archive.Len() && len(warm.Rejected) == len(names) {
-			s.experts[i], err = o.fitWithout(ctx, rows, warm.Rejected[i], start, true) // the same fit again
+			s.models[i], err = o.fitWithout(ctx, rows, warm.Rejected[i], start, true) // the same fit again
 		} else {
-			s.experts[i], err = o.fit(ctx, rows, start, settled && start != nil)
+			s.models[i], err = o.fit(ctx, rows, start, settled && start != nil)
 		}
 		if err != nil {
 			return fmt.Errorf("the model of %s: %w", o.name, err)
 		}
-		s.state.Outputs[i] = s.experts[i].settings
-		s.state.Rejected[i] = s.experts[i].rejected
+		s.state.Outputs[i] = s.models[i].settings
+		s.state.Rejected[i] = s.models[i].rejected
 		return nil
 	})
 	s.state.Distance = warm.Distance
@@ -122,15 +128,16 @@ func Fit(ctx context.Context, archive *moea.Archive, options Options) (*Surrogat
 
 func (s *Surrogate) newDraws(options Options) {
 	count, few := 1, 1
-	if inputs := len(s.readings.inputs); inputs > 0 {
-		count, few = min(4*fewDraws<<min(inputs, 8), mostDraws), fewDraws
+	if inputs := len(s.derivation.inputs); inputs > 0 {
+		count = min(4*fewDraws<<min(inputs, 8), mostDraws)
+		few = fewDraws
 	}
-	if len(s.readings.formulas) > 0 && options.Focus != nil {
+	if len(s.derivation.formulas) > 0 && options.Focus != nil {
 		count = fewDraws
 	}
 	rng := moea.NewRNG(options.Seed, 1)
-	s.fewDraws = NewDraws(few, len(s.readings.origin), rng)
-	s.draws = NewDraws(count, len(s.readings.origin), rng)
+	s.fewDraws = NewDraws(few, len(s.derivation.origin), rng)
+	s.draws = NewDraws(count, len(s.derivation.origin), rng)
 }
 
 // State returns the settings, for the next fit to start from.

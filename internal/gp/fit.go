@@ -40,24 +40,24 @@ func Fit(ctx context.Context, data Data, start Hyper, steps int) (*Regressor, er
 	if err := cmp.Or(ctx.Err(), f.settle(r.hyper.Chosen)); err != nil {
 		return nil, err
 	}
-	r.expert = f.expert
+	r.warpedProcess = f.warpedProcess
 	if !r.hyper.Chosen.smooth() && f.showsTrend() {
 		f.use(data)
 		if f.settle(r.hyper.Smooth) == nil {
-			r.stack(f.expert)
+			r.stack(f.warpedProcess)
 		}
 	}
 	return r, nil
 }
 
-// use starts a new expert of some data.
+// use starts a new process of some data.
 func (f *fitting) use(data Data) {
-	f.expert = &expert{process: newProcess(data.X)}
+	f.warpedProcess = &warpedProcess{process: newProcess(data.X)}
 	f.process.repeats = newRepeats(data.Counts)
 	f.values = lists.Map(data.Values, func(v float64) float64 { return (v - f.hyper.Low) / f.hyper.Span })
 }
 
-// settle readies the expert for predictions with a form, and adds noise if rounding calls for it.
+// settle readies the process for predictions with a form, and adds noise if rounding calls for it.
 func (f *fitting) settle(form Form) error {
 	for theta := form.unpack(f.hyper.Forms[form], f.process.x.Cols); f.condition(theta) != nil; {
 		theta[atNoise] += 2
@@ -72,9 +72,9 @@ func (f *fitting) settle(form Form) error {
 // showsTrend reports whether there are enough points for a smooth form: as many as a plane needs.
 func (f *fitting) showsTrend() bool { return f.process.x.Rows > f.process.x.Cols }
 
-// A fitting is an expert whose hyperparameters are being searched.
+// A fitting is a warped process whose hyperparameters are being searched.
 type fitting struct {
-	*expert
+	*warpedProcess
 	hyper     *Hyper
 	values    []float64 // on the scale of their bulk
 	warped    []float64
@@ -117,7 +117,9 @@ func (f *fitting) search(ctx context.Context, start Hyper, steps int) {
 	if steps == 0 {
 		return
 	}
-	least, leastSmooth, previous := math.Inf(1), math.Inf(1), h.Chosen
+	least := math.Inf(1)
+	leastSmooth := math.Inf(1)
+	previous := h.Chosen
 	race := func(form Form, theta []float64, steps int) {
 		price := 0.0
 		if !form.smooth() {

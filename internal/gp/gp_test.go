@@ -114,15 +114,15 @@ func checkGradients(t *testing.T, x linalg.Matrix, y []float64, hyper Hyper) {
 	}
 	at := []float64{0.2, 0.9, 0.4, 0.55}
 	predict := func(x []float64) (mean, sd []float64) { return r.Predict(linalg.FromRows([][]float64{x})) }
-	mean, sd, meanSlope, sdSlope := r.Tangent(at)
+	mean, sd, meanSlope, sdSlope := r.Gradient(at)
 	if m, s := predict(at); !oracle.Close(mean, m[0], 1e-9) || !oracle.Close(sd, s[0], 1e-9) {
-		t.Errorf("Tangent gives %v ± %v, Predict %v ± %v", mean, sd, m, s)
+		t.Errorf("Gradient gives %v ± %v, Predict %v ± %v", mean, sd, m, s)
 	}
 	checkSlopes(t, "mean", at, meanSlope, func(x []float64) float64 { m, _ := predict(x); return m[0] })
 	checkSlopes(t, "deviation", at, sdSlope, func(x []float64) float64 { _, s := predict(x); return s[0] })
-	checkSlopes(t, "value", []float64{mean}, []float64{r.ValueSlope(mean)}, func(z []float64) float64 { return r.Value(z[0]) })
+	checkSlopes(t, "value", []float64{mean}, []float64{r.Slope(mean)}, func(z []float64) float64 { return r.Value(z[0]) })
 
-	f := fitting{hyper: &r.hyper, expert: r.expert, workspace: new(workspace)}
+	f := fitting{hyper: &r.hyper, warpedProcess: r.warpedProcess, workspace: new(workspace)}
 	for _, v := range y {
 		f.values = append(f.values, (v-r.hyper.Low)/r.hyper.Span)
 	}
@@ -144,7 +144,7 @@ func TestLeaveOneOutMatchesRefitting(t *testing.T) {
 	}
 	rest.finish(new(workspace))
 	rest.level, rest.scale = r.process.level, r.process.scale
-	wantMean, wantSD := (&Regressor{expert: &expert{process: rest}}).Predict(x.Slice(0, 1, 0, 4))
+	wantMean, wantSD := (&Regressor{warpedProcess: &warpedProcess{process: rest}}).Predict(x.Slice(0, 1, 0, 4))
 	if !oracle.Close(mean[0], wantMean[0], 1e-7) || !oracle.Close(sd[0], wantSD[0], 1e-7) {
 		t.Errorf("got %v ± %v, want %v ± %v", mean[0], sd[0], wantMean, wantSD)
 	}
@@ -248,7 +248,7 @@ func TestChoosesTheFormAndFindsTheNoise(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		found := math.Sqrt(r.Noise()) * r.ValueSlope(0)
+		found := math.Sqrt(r.Noise()) * r.Slope(0)
 		if r.process.kernel.detailed() != c.detailed || found > 1.5*noise || found < noise/3 {
 			t.Errorf("%s: detailed is %v, and the noise %.3f", name, r.process.kernel.detailed(), found)
 		}

@@ -6,7 +6,8 @@ import "github.com/paretogen/paretogen/internal/linalg"
 // parameter but Bias: trace((alpha alpha' / scale - K⁻¹) dK) / 2. It uses up the workspace.
 func (p *process) gradient(w *workspace) Kernel {
 	n, k := p.x.Rows, &p.kernel
-	g, slopes := Kernel{Bend: make([]float64, len(k.Bend)), Length: make([]float64, len(k.Length)), Reach: make([]float64, len(k.Reach))}, p.shapes.Slopes()
+	g := Kernel{Bend: make([]float64, len(k.Bend)), Length: make([]float64, len(k.Length)), Reach: make([]float64, len(k.Reach))}
+	slopes := p.shapes.Slopes()
 	byLength, byReach := make([]float64, len(k.Length)), make([]float64, len(k.Reach))
 	if k.detailed() {
 		w.pairs.Resize(n, linalg.WholePanels(n))
@@ -14,7 +15,8 @@ func (p *process) gradient(w *workspace) Kernel {
 	}
 	linalg.InverseFromCholesky(&w.inverse, p.factor)
 	for j := 0; j < n; j += panel {
-		t, weights := w.parts(j), p.weights(w, j)
+		t := w.parts(j)
+		weights := p.weights(w, j)
 		for v := range min(panel, n-j) {
 			g.Noise += k.Noise * weights[v*panel+v]
 			g.Scatter += k.Scatter * p.repeats.share(j+v) * weights[v*panel+v]

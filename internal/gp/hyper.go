@@ -151,7 +151,9 @@ func beliefs(d int, values []float64) []belief {
 func spread(beliefs []belief) (mean, lower, upper []float64) {
 	for _, b := range beliefs {
 		for range b.count {
-			mean, lower, upper = append(mean, b.mean), append(lower, b.lower), append(upper, b.upper)
+			mean = append(mean, b.mean)
+			lower = append(lower, b.lower)
+			upper = append(upper, b.upper)
 		}
 	}
 	return mean, lower, upper

@@ -33,7 +33,8 @@ func (p *process) predict(mean, variance []float64, q linalg.Matrix) {
 	})
 	prior := p.kernel.variance()
 	for i, explained := range variance {
-		mean[i], variance[i] = p.level+mean[i], p.scale*max(prior-explained, 0)
+		mean[i] = p.level + mean[i]
+		variance[i] = p.scale * max(prior-explained, 0)
 	}
 }
 
@@ -66,9 +67,12 @@ func (p *process) eachPanel(q linalg.Matrix, use func(from int, covariances []fl
 func (p *process) tangent(given, meanSlope, varianceSlope []float64) (mean, variance float64) {
 	x, chain := make([]float64, len(given)), make([]float64, len(given))
 	for j, u := range given {
-		x[j], chain[j] = p.bends[j].at(u), p.bends[j].slope(u)
+		x[j] = p.bends[j].at(u)
+		chain[j] = p.bends[j].slope(u)
 	}
-	k, n, d := &p.kernel, p.x.Rows, len(x)
+	k := &p.kernel
+	n := p.x.Rows
+	d := len(x)
 	vectors := linalg.New(7, linalg.WholePanels(n))
 	t := parts{vectors.Row(0), vectors.Row(1), vectors.Row(2), vectors.Row(3), vectors.Row(4)}
 	covariance, weighted := vectors.Row(5), vectors.Row(6)

@@ -44,12 +44,14 @@ func newProcess(x linalg.Matrix) *process {
 
 // bend sets all that follows from the inputs' bends.
 func (p *process) bend(amounts []float64) {
-	bends, d := lists.Map(amounts, newBend), p.x.Cols
+	bends := lists.Map(amounts, newBend)
+	d := p.x.Cols
 	if slices.Equal(bends, p.bends) {
 		return
 	}
 	bendAll(&p.x, p.given, bends)
-	p.bends, p.columns = bends, p.x.T()
+	p.bends = bends
+	p.columns = p.x.T()
 	for h := range p.x.Rows {
 		row := p.powers.Row(h)
 		for j, v := range p.x.Row(h) {
@@ -88,7 +90,11 @@ func (p *process) covariances(dst []float64, t parts, first int, other *points, 
 // condition fits the process to y under a kernel, in O(n³ + n² d).
 func (p *process) condition(k Kernel, y []float64, w *workspace) error {
 	n := p.x.Rows
-	p.kernel, p.shapes, p.level, p.scale, p.y = k, k.shapes(), 0, 1, y
+	p.kernel = k
+	p.shapes = k.shapes()
+	p.level = 0
+	p.scale = 1
+	p.y = y
 	p.bend(k.Bend)
 	p.set(p.x, &k, p.shapes)
 	if k.detailed() {

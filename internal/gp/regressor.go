@@ -10,15 +10,15 @@ import (
 // which Value and Latent convert. It is safe for concurrent use.
 type Regressor struct {
 	hyper Hyper
-	// expert is that of the likeliest form, and sets the latent scale. It is nil if the output is constant.
-	*expert
-	// trend is nil, or a smooth expert that has a share in the predictions.
-	trend *expert
+	// warpedProcess is that of the likeliest form, and sets the latent scale. It is nil if the output is constant.
+	*warpedProcess
+	// trend is nil, or a smooth process that has a share in the predictions.
+	trend *warpedProcess
 	share float64
 }
 
-// An expert is a process on a latent scale of its own.
-type expert struct {
+// A warpedProcess is a process on a latent scale of its own.
+type warpedProcess struct {
 	warp    warp
 	process *process
 }
@@ -30,7 +30,7 @@ func (r *Regressor) Hyper() Hyper { return r.hyper }
 // deviation includes the noise, which stands for whatever the model cannot resolve.
 func (r *Regressor) Predict(q linalg.Matrix) (mean, sd []float64) {
 	mean, sd = make([]float64, q.Rows), make([]float64, q.Rows)
-	if r.expert == nil {
+	if r.warpedProcess == nil {
 		return mean, sd
 	}
 	r.process.predict(mean, sd, q)
@@ -43,10 +43,10 @@ func (r *Regressor) Predict(q linalg.Matrix) (mean, sd []float64) {
 	return mean, roots(sd)
 }
 
-// Tangent is Predict at one point, with the gradients of both results.
-func (r *Regressor) Tangent(x []float64) (mean, sd float64, meanSlope, sdSlope []float64) {
+// Gradient is Predict at one point, with the gradients of both results.
+func (r *Regressor) Gradient(x []float64) (mean, sd float64, meanSlope, sdSlope []float64) {
 	meanSlope, sdSlope = make([]float64, len(x)), make([]float64, len(x))
-	if r.expert == nil {
+	if r.warpedProcess == nil {
 		return 0, 0, meanSlope, sdSlope
 	}
 	mean, variance := r.tangent(x, meanSlope, sdSlope)
@@ -57,10 +57,10 @@ func (r *Regressor) Tangent(x []float64) (mean, sd float64, meanSlope, sdSlope [
 	return mean, sd, meanSlope, sdSlope
 }
 
-// MeanGradient is the mean's part of Tangent, in O(n d) and not O(n² + n d).
+// MeanGradient is the mean's part of Gradient, in O(n d) and not O(n² + n d).
 func (r *Regressor) MeanGradient(x []float64) (mean float64, slope []float64) {
 	slope = make([]float64, len(x))
-	if r.expert != nil {
+	if r.warpedProcess != nil {
 		mean, _ = r.tangent(x, slope, nil)
 	}
 	return mean, slope
@@ -68,10 +68,11 @@ func (r *Regressor) MeanGradient(x []float64) (mean float64, slope []float64) {
 
 // LeaveOneOut is Predict at each of the n training points, as if that point were unknown.
 func (r *Regressor) LeaveOneOut(n int) (mean, sd []float64) {
-	if r.expert == nil {
+	if r.warpedProcess == nil {
 		return make([]float64, n), make([]float64, n)
 	}
-	if mean, sd = r.process.leaveOneOut(); r.trend != nil {
+	mean, sd = r.process.leaveOneOut()
+	if r.trend != nil {
 		trend, _ := r.trend.process.leaveOneOut()
 		r.blendAll(mean, trend)
 	}
@@ -91,7 +92,7 @@ const tellingRepeats = 20
 // Noise returns the variance, on the latent scale, of a measurement around its mean.
 // Without many repeats, that cannot be told from detail that the model does not resolve.
 func (r *Regressor) Noise() float64 {
-	if r.expert == nil {
+	if r.warpedProcess == nil {
 		return 0
 	}
 	if r.process.repeats.extra >= tellingRepeats {
@@ -103,27 +104,27 @@ func (r *Regressor) Noise() float64 {
 // LogLikelihood returns the log marginal likelihood of the values that were
 // fitted, in their own units. It is +Inf for a constant output.
 func (r *Regressor) LogLikelihood(values []float64) float64 {
-	if r.expert == nil {
+	if r.warpedProcess == nil {
 		return math.Inf(1)
 	}
 	density := r.process.logLikelihood()
 	for _, v := range values {
-		density -= math.Log(r.ValueSlope(r.Latent(v)))
+		density -= math.Log(r.Slope(r.Latent(v)))
 	}
 	return density
 }
 
 // Value returns the output at a latent value. It rises with it.
 func (r *Regressor) Value(latent float64) float64 {
-	if r.expert == nil {
+	if r.warpedProcess == nil {
 		return r.hyper.Low
 	}
 	return r.hyper.Low + r.hyper.Span*r.warp.value(latent)
 }
 
-// ValueSlope returns the derivative of Value.
-func (r *Regressor) ValueSlope(latent float64) float64 {
-	if r.expert == nil {
+// Slope returns the derivative of Value.
+func (r *Regressor) Slope(latent float64) float64 {
+	if r.warpedProcess == nil {
 		return 0
 	}
 	return r.hyper.Span * r.warp.slope(latent)
@@ -131,7 +132,7 @@ func (r *Regressor) ValueSlope(latent float64) float64 {
 
 // Latent reverses Value. For a constant output, only its sign has a meaning.
 func (r *Regressor) Latent(value float64) float64 {
-	if r.expert == nil {
+	if r.warpedProcess == nil {
 		return value - r.hyper.Low
 	}
 	return r.warp.latent((value - r.hyper.Low) / r.hyper.Span)

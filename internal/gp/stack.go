@@ -12,12 +12,13 @@ import (
 // evenOdds is the weight of the belief that both deserve the same share, in squared deviations of their disagreement.
 const evenOdds = 6
 
-// stack gives a smooth expert the share that makes the held-out errors least.
-func (r *Regressor) stack(trend *expert) {
+// stack gives a smooth process the share that makes the held-out errors least.
+func (r *Regressor) stack(trend *warpedProcess) {
 	r.trend = trend
 	own, variances := r.process.leaveOneOut()
 	others, _ := r.trend.process.leaveOneOut()
-	agreed, whole := evenOdds/2.0, float64(evenOdds)
+	agreed := evenOdds / 2.0
+	whole := float64(evenOdds)
 	for h, y := range r.process.y {
 		apart := r.translate(others[h]) - own[h]
 		agreed, whole = agreed+apart*(y-own[h])/variances[h], whole+apart*apart/variances[h]
@@ -42,7 +43,8 @@ func (r *Regressor) blendAll(means, trend []float64) {
 
 // tangent is that of the process, with the trend's share.
 func (r *Regressor) tangent(x, meanSlope, varianceSlope []float64) (mean, variance float64) {
-	if mean, variance = r.process.tangent(x, meanSlope, varianceSlope); r.trend == nil {
+	mean, variance = r.process.tangent(x, meanSlope, varianceSlope)
+	if r.trend == nil {
 		return mean, variance
 	}
 	slope := make([]float64, len(x))

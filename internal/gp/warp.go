@@ -26,7 +26,8 @@ type warp struct {
 func bulk(values []float64) (low, span float64) {
 	// quartiles is the span in distances between the quartiles. It is never less than least of the whole.
 	const quartiles, least = 4, 1e-4
-	sorted, n := slices.Sorted(slices.Values(values)), len(values)
+	sorted := slices.Sorted(slices.Values(values))
+	n := len(values)
 	low, whole := sorted[0], sorted[n-1]-sorted[0]
 	if whole <= 1e-12*math.Abs(low) {
 		return low, 0
@@ -41,7 +42,8 @@ func bulk(values []float64) (low, span float64) {
 
 // newWarp returns the warp that standardises the values, and the values on its scale.
 func newWarp(centre, width float64, values []float64) (warp, []float64) {
-	w, y := warp{centre: centre, width: width, floor: slices.Min(values)}, make([]float64, len(values))
+	w := warp{centre: centre, width: width, floor: slices.Min(values)}
+	y := make([]float64, len(values))
 	for i, v := range values {
 		y[i] = math.Asinh((v - centre) / width)
 	}
@@ -84,7 +86,8 @@ func (w warp) slope(latent float64) float64 {
 // logarithm. y holds the warped values, and alpha K⁻¹ y.
 func (w warp) jacobian(values, y, alpha []float64) (logDet, byCentre, byWidth float64) {
 	n := float64(len(values))
-	meanAlpha, fit := stat.Mean(alpha, nil), linalg.Dot(alpha, y)/n
+	meanAlpha := stat.Mean(alpha, nil)
+	fit := linalg.Dot(alpha, y) / n
 	logDet = -n * math.Log(w.sd)
 	for i, v := range values {
 		off := v - w.centre

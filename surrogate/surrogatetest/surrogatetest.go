@@ -45,7 +45,8 @@ type checker struct {
 }
 
 func smooth(n int, seed uint64) surrogate.Data {
-	data, rng := surrogate.Data{Seed: seed}, moea.NewRNG(seed, 0)
+	data := surrogate.Data{Seed: seed}
+	rng := moea.NewRNG(seed, 0)
 	for range n {
 		x := []float64{rng.Float64(), rng.Float64()}
 		data.X, data.Y = append(data.X, x), append(data.Y, 40+10*math.Sin(2*x[0])-5*x[1]*x[1])
@@ -95,7 +96,8 @@ func (c checker) learns() error {
 }
 
 func (c checker) repeats() error {
-	data, at := smooth(30, 1), smooth(5, 2).X
+	data := smooth(30, 1)
+	at := smooth(5, 2).X
 	var got [4][]float64
 	p, want, _, err := c.fit(data, at)
 	if err != nil {
@@ -120,11 +122,17 @@ func (c checker) repeats() error {
 }
 
 func (c checker) survives() error {
-	flat, twice, foreign, warm := smooth(10, 1), smooth(10, 1), smooth(10, 1), smooth(20, 1)
-	flat.Y, twice.X[1], foreign.Warm = slices.Repeat([]float64{7}, 10), twice.X[0], []byte("not a state")
+	flat := smooth(10, 1)
+	twice := smooth(10, 1)
+	foreign := smooth(10, 1)
+	warm := smooth(20, 1)
+	flat.Y = slices.Repeat([]float64{7}, 10)
+	twice.X[1] = twice.X[0]
+	foreign.Warm = []byte("not a state")
 	if p, err := c.model.Fit(c.ctx, smooth(15, 1)); err == nil {
 		if state, can := p.(surrogate.Warm); can {
-			warm.Warm, warm.Settled = state.State(), true
+			warm.Warm = state.State()
+			warm.Settled = true
 		}
 	}
 	var errs []error
@@ -196,7 +204,8 @@ func (c checker) warp() error {
 }
 
 func (c checker) noise() error {
-	data, rng := smooth(80, 1), moea.NewRNG(3, 0)
+	data := smooth(80, 1)
+	rng := moea.NewRNG(3, 0)
 	for h := range data.Y {
 		data.Y[h] += rng.NormFloat64()
 	}

@@ -17,21 +17,23 @@ type row struct {
 	design *design // nil for one that is only pending
 	x      []float64
 	values []float64
+	// suspect says that its one noisy measurement stands out from the neighbours'.
+	suspect bool
 }
 
-// An expert is a model that has learned some rows of one output, with stand-ins for the abilities that it lacks.
-type expert struct {
+// A fittedModel has learned some rows of one output, with stand-ins for the abilities that it lacks.
+type fittedModel struct {
 	*output
 	rows      []row
 	posterior Posterior
 	scale     *scale
 	// settings is the state for another fit to start from, if the model has one.
 	settings []byte
-	// held has an estimate of a measurement at each row by a model that has not seen it, and misses the errors of those in deviations.
-	held   []Estimate
-	misses []float64
-	// stretch is the factor that calibrates the deviations.
-	stretch float64
+	// held has an estimate of a measurement at each row by a model that has not seen it, and residuals the errors of those in deviations.
+	held      []Estimate
+	residuals []float64
+	// sdFactor calibrates the deviations.
+	sdFactor float64
 	// rejected holds the IDs of the wild measurements that were left out.
 	rejected []int
 }
@@ -47,9 +49,9 @@ func catch(err *error) {
 }
 
 // learn fits the output's model to some rows, from an earlier state. With settled, it is not tuned again.
-func (o *output) learn(ctx context.Context, rows []row, warm []byte, settled bool) (_ *expert, err error) {
+func (o *output) learn(ctx context.Context, rows []row, warm []byte, settled bool) (_ *fittedModel, err error) {
 	defer catch(&err)
-	e := &expert{output: o, rows: rows, scale: new(o.scale), stretch: 1}
+	e := &fittedModel{output: o, rows: rows, scale: new(o.scale), sdFactor: 1}
 	data := Data{Noisy: o.noisy, Seed: o.seed, Warm: warm, Settled: settled}
 	least, greatest := math.Inf(1), math.Inf(-1)
 	for _, r := range rows {
@@ -66,27 +68,31 @@ func (o *output) learn(ctx context.Context, rows []row, warm []byte, settled boo
 	if e.posterior, err = o.model.Fit(ctx, data); err != nil {
 		return nil, err
 	}
-	if mean, sd := e.posterior.Predict(data.X[:1]); len(mean) != 1 || len(sd) != 1 || !Normal(mean[0], sd[0]).valid() {
+	e.scale.warp, _ = e.posterior.(Warped)
+	e.scale.straighten(least, greatest)
+	mean, sd := e.posterior.Predict(data.X[:1])
+	if len(mean) != 1 || len(sd) != 1 || !(Estimate{mean: mean[0], sd: sd[0], scale: e.scale}).usable() {
 		return nil, errors.New("it does not predict a finite mean and deviation for each row")
+	}
+	if e.scale.warp != nil {
+		e.scale.warp = guardedWarp{e.scale.warp} // until here, a panic is the fit's error
 	}
 	if warm, can := e.posterior.(Warm); can {
 		e.settings = warm.State()
 	}
-	e.scale.warp, _ = e.posterior.(Warped)
-	e.scale.straighten(least, greatest)
 	if noisy, can := e.posterior.(Noisy); can {
 		e.scale.noise = noisy.Noise()
 	}
 	return e, nil
 }
 
-// relearn returns the expert as it would be with other rows.
-func (e *expert) relearn(ctx context.Context, rows []row) (*expert, error) {
+// refit returns the model as it would be with other rows.
+func (e *fittedModel) refit(ctx context.Context, rows []row) (*fittedModel, error) {
 	return e.learn(ctx, rows, e.settings, true)
 }
 
 // measurements returns the model's own estimates of a measurement. They are not valid where it panics.
-func (e *expert) measurements(x [][]float64) (estimates []Estimate) {
+func (e *fittedModel) measurements(x [][]float64) (estimates []Estimate) {
 	estimates = slices.Repeat([]Estimate{{mean: math.NaN()}}, len(x))
 	defer func() { _ = recover() }()
 	mean, sd := e.posterior.Predict(x)
@@ -97,7 +103,7 @@ func (e *expert) measurements(x [][]float64) (estimates []Estimate) {
 }
 
 // predict returns calibrated estimates.
-func (e *expert) predict(x [][]float64) []Estimate {
+func (e *fittedModel) predict(x [][]float64) []Estimate {
 	estimates := e.measurements(x)
 	for q, measurement := range estimates {
 		estimates[q] = e.calibrated(measurement)
@@ -109,7 +115,7 @@ func (e *expert) predict(x [][]float64) []Estimate {
 const differenceStep = 1e-4
 
 // gradient is measurements at one row, with the slopes in its first n columns.
-func (e *expert) gradient(x []float64, n int) (g Gradient) {
+func (e *fittedModel) gradient(x []float64, n int) (g Gradient) {
 	g.Estimate = Estimate{mean: math.NaN(), scale: e.scale}
 	defer func() {
 		if recover() != nil || len(g.byMean) < n || len(g.bySD) < n {
@@ -138,7 +144,7 @@ func (e *expert) gradient(x []float64, n int) (g Gradient) {
 }
 
 // meanGradient is gradient with the deviation of another estimate, which spares the default model most of the work.
-func (e *expert) meanGradient(x []float64, n int, like Estimate) Gradient {
+func (e *fittedModel) meanGradient(x []float64, n int, like Estimate) Gradient {
 	g := Gradient{Estimate: like}
 	if own, is := e.posterior.(process); is {
 		g.mean, g.byMean = own.MeanGradient(x)

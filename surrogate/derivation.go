@@ -5,11 +5,12 @@ import (
 	"slices"
 
 	"github.com/paretogen/paretogen/internal/linalg"
+	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/moea"
 )
 
-// readings says how each output of a point follows from the measured ones: it is one of them, repeats an earlier output, or has a formula.
-type readings struct {
+// A derivation says how each output of a point follows from the measured ones: it is one of them, repeats an earlier output, or has a formula.
+type derivation struct {
 	// origin holds for each output the first that has its name, and negated says that it has the other sign.
 	origin  []int
 	negated []bool
@@ -30,10 +31,10 @@ type formula struct {
 	value func(x, inputs []float64) float64
 }
 
-func newReadings(problem moea.Problem) *readings {
+func newDerivation(problem moea.Problem) *derivation {
 	m := len(problem.Objectives)
 	names := slices.Concat(problem.ObjectiveNames(), moea.Problem{Constraints: problem.Limits()}.ConstraintNames())
-	r := &readings{origin: make([]int, len(names)), negated: make([]bool, len(names)), linked: make([]bool, len(names))}
+	r := &derivation{origin: make([]int, len(names)), negated: make([]bool, len(names)), linked: make([]bool, len(names))}
 	for i, name := range names {
 		r.origin[i] = i
 		if i >= m {
@@ -54,7 +55,7 @@ func newReadings(problem moea.Problem) *readings {
 	return r
 }
 
-func (r *readings) add(problem moea.Problem, output int, reads []string, value func(x, inputs []float64) float64) {
+func (r *derivation) add(problem moea.Problem, output int, reads []string, value func(x, inputs []float64) float64) {
 	f := formula{output: output, value: value}
 	for _, name := range reads {
 		input, sign := problem.Locate(name)
@@ -69,54 +70,63 @@ func (r *readings) add(problem moea.Problem, output int, reads []string, value f
 	r.formulas = append(r.formulas, f)
 }
 
-// evaluate works out the formulas in a row of outputs. room has a place for each output.
-func (r *readings) evaluate(x, outputs, room []float64) {
-	for _, f := range r.formulas {
-		inputs := room[:len(f.inputs)]
-		for k, input := range f.inputs {
-			inputs[k] = f.signs[k] * outputs[input]
-		}
-		outputs[f.output] = f.value(x, inputs)
-	}
-}
-
-// draw returns a row of outputs for each draw of the measured ones in p, with the formulas worked out for the design x.
-func (r *readings) draw(p Prediction, x []float64, draws *Draws) [][]float64 {
-	drawn := linalg.New(draws.Len(), len(r.origin)).ToRows()
+// evaluate works out the formulas in each draw of the outputs, for the design x.
+func (r *derivation) evaluate(x []float64, drawn [][]float64) {
 	room := make([]float64, len(r.origin))
-	for k, outputs := range drawn {
-		for i := range outputs {
-			if i < len(p.F) || r.linked[i] {
-				outputs[i] = p.output(i).At(draws.scores[k][i])
+	for _, outputs := range drawn {
+		for _, f := range r.formulas {
+			inputs := room[:len(f.inputs)]
+			for k, input := range f.inputs {
+				inputs[k] = f.signs[k] * outputs[input]
 			}
+			outputs[f.output] = f.value(x, inputs)
 		}
-		r.evaluate(x, outputs, room)
 	}
-	return drawn
 }
 
-// complete fills in the outputs of a prediction that are not measured. A draw in which a formula has no value is a failure.
-func (r *readings) complete(p *Prediction, x []float64, draws *Draws) {
-	p.readings = r
-	if len(r.formulas) > 0 {
-		p.drawn = r.draw(*p, x, draws)
-		sound := slices.DeleteFunc(slices.Clone(p.drawn), func(outputs []float64) bool {
-			return slices.ContainsFunc(outputs, func(v float64) bool { return !(math.Abs(v) <= math.MaxFloat64) })
-		})
-		p.Success *= float64(len(sound)) / float64(len(p.drawn))
-		if len(sound) == 0 {
-			sound = [][]float64{make([]float64, len(r.origin))}
+// values returns the formula's value in each draw that has one.
+func (f formula) values(drawn [][]float64) []float64 {
+	values := lists.Map(drawn, func(outputs []float64) float64 { return outputs[f.output] })
+	return slices.DeleteFunc(values, notFinite)
+}
+
+func notFinite(v float64) bool { return !(math.Abs(v) <= math.MaxFloat64) }
+
+// estimateFormulas passes draws of the measured outputs through the formulas. A draw in which one has no value is a failure.
+func (r *derivation) estimateFormulas(p *Prediction, x []float64, draws *Draws) {
+	p.drawn = linalg.New(draws.Len(), len(r.origin)).ToRows()
+	for i := range r.origin {
+		if i < len(p.F) || r.linked[i] {
+			draws.fill(p.drawn, i, *p.output(i))
 		}
+	}
+	r.evaluate(x, p.drawn)
+
+	sound := lists.Keep(p.drawn, func(outputs []float64) bool { return !slices.ContainsFunc(outputs, notFinite) })
+	p.Success *= float64(len(sound)) / float64(len(p.drawn))
+	if len(sound) > 0 {
 		for k := range p.drawn {
 			p.drawn[k] = sound[k%len(sound)]
 		}
 	}
+
 	for _, f := range r.formulas {
-		values := make([]float64, len(p.drawn))
-		for k, outputs := range p.drawn {
-			values[k] = outputs[f.output]
+		values := f.values(p.drawn)
+		unknown := slices.ContainsFunc(f.inputs, func(i int) bool { return p.output(i).unknown })
+		if unknown || len(values) < draws.Len() {
+			*p.output(f.output) = Estimate{unknown: true}
+			draws.fill(p.drawn, f.output, Estimate{})
+		} else {
+			*p.output(f.output) = draws.estimateOf(values)
 		}
-		*p.output(f.output) = draws.estimateOf(values)
+	}
+}
+
+// complete fills in the outputs of a prediction that are not measured.
+func (r *derivation) complete(p *Prediction, x []float64, draws *Draws) {
+	p.derivation = r
+	if len(r.formulas) > 0 {
+		r.estimateFormulas(p, x, draws)
 	}
 	for i, origin := range r.origin {
 		if origin != i {
@@ -127,7 +137,7 @@ func (r *readings) complete(p *Prediction, x []float64, draws *Draws) {
 }
 
 // merged moves the limits on an output that repeats another onto that one, or its risk would count twice.
-func (r *readings) merged(limits []moea.Constraint) []moea.Constraint {
+func (r *derivation) merged(limits []moea.Constraint) []moea.Constraint {
 	merged := limits
 	for i, limit := range limits {
 		origin := r.origin[i]
