@@ -87,6 +87,7 @@ type Answer struct {
 	// F and G are the objective and constraint values; FSD and GSD their
 	// standard deviations, which are 0 for an evaluated design. For a noisy
 	// problem they are estimated means and their deviations, evaluated or not.
+	// Both are NaN for a formula that has no value at a design of your own.
 	F, FSD, G, GSD []float64
 	// PFeasible is the probability that the design meets the constraints and the query's limits.
 	PFeasible float64

@@ -27,8 +27,8 @@ import (
 // inverseRows keeps the cost of the inverse models from growing with the archive.
 const inverseRows = 200
 
-// anchors is the size of the learned set, as in a search.
-const anchors = 32
+// anchorCount is the size of the learned set, as in a search.
+const anchorCount = 32
 
 // The uses of an Advisor's seed.
 const (
@@ -59,8 +59,8 @@ type Advisor struct {
 	projection inverse.Projection
 	set        *learnedSet
 	surrogate  *surrogate.Surrogate // calibrated; nil if there is none
-	// ahead holds the anchors of the Pareto set that is learned through the surrogate.
-	ahead []*moea.Point
+	// anchors holds the designs of the Pareto set that is learned through the surrogate.
+	anchors []*moea.Point
 	// named says that answers are the model's own designs, as when the caller chose it.
 	named bool
 	// frontOnly says that the data shows nothing of what happens off the Pareto set.
@@ -88,13 +88,15 @@ func NewAdvisor(ctx context.Context, archive *moea.Archive, options inverse.Advi
 	a.surrogate = fitted
 	a.survey(fitted)
 	if lost := archive.Problem().Lost(); lost != nil {
-		a.surrogate, a.trouble = nil, fmt.Sprintf("the rule %q is a Go function that the run file could not keep, so only evaluated designs are offered", lost)
+		a.surrogate = nil
+		a.trouble = fmt.Sprintf("the rule %q is a Go function that the run file could not keep, so only evaluated designs are offered", lost)
 	} else if err != nil {
-		a.surrogate, a.trouble = nil, fmt.Sprintf("the surrogate failed (%v), so only evaluated designs are offered", err)
+		a.surrogate = nil
+		a.trouble = fmt.Sprintf("the surrogate failed (%v), so only evaluated designs are offered", err)
 	}
 	if a.latest == nil { // with conditions, the learned set waits for their values
 		if a.surrogate != nil && !a.frontOnly {
-			a.ahead = new(paretoset.Set).Train(a.lesson(fitted, moea.NewRNG(options.Seed, seedAnchors)))
+			a.anchors = new(paretoset.Set).Train(a.training(fitted, moea.NewRNG(options.Seed, seedAnchors)))
 		}
 		if err := a.learnSet(ctx); err != nil {
 			return nil, err
@@ -125,9 +127,9 @@ func newAdvisor(archive *moea.Archive, options inverse.AdvisorOptions) (*Advisor
 	return a, nil
 }
 
-func (a *Advisor) lesson(s *surrogate.Surrogate, rng *rand.Rand) paretoset.Lesson {
+func (a *Advisor) training(s *surrogate.Surrogate, rng *rand.Rand) paretoset.Lesson {
 	goal := preference.Whole(a.archive.Problem()).Under(a.given)
-	return paretoset.Lesson{Archive: a.archive, Surrogate: s, Scale: a.scale, Goal: goal, Leaders: a.sample, Size: anchors, RNG: rng}
+	return paretoset.Lesson{Archive: a.archive, Surrogate: s, Scale: a.scale, Goal: goal, Leaders: a.sample, Size: anchorCount, RNG: rng}
 }
 
 // survey takes the evaluations as a surrogate sees them, which may be nil.
@@ -148,7 +150,8 @@ func (a *Advisor) survey(fitted *surrogate.Surrogate) {
 }
 
 func (a *Advisor) measureFront() {
-	a.front, a.sample = moea.Best(a.points), nil
+	a.front = moea.Best(a.points)
+	a.sample = nil
 	scale := moea.NewScale(a.archive.Problem(), a.front, a.whole().points) // only evaluations say what goes by ratios
 	a.scale, a.projection = withoutStragglers(scale, a.front), inverse.Projection{Scale: scale.Over(moea.Objectives(a.front))}
 	a.seen = moea.Scale{}.Over(lists.Map(lists.Evenly(a.points, 10*inverseRows), func(p *moea.Point) []float64 { return slices.Concat(p.F, p.G) }))
@@ -159,7 +162,9 @@ func (a *Advisor) measureFront() {
 	var z [][]float64
 	for _, p := range a.spread(inverseRows) {
 		if key := moea.KeyOf(p.U); !seen[key] {
-			seen[key], a.sample, z = true, append(a.sample, p), append(z, a.scale.All(p.F))
+			seen[key] = true
+			a.sample = append(a.sample, p)
+			z = append(z, a.scale.All(p.F))
 		}
 	}
 	var steps []float64

@@ -32,7 +32,8 @@ func (a *Advisor) goalOf(q inverse.Query) (g goal, err error) {
 }
 
 func (a *Advisor) newGoal(wanted preference.Goal, confidence float64) goal {
-	g, problem := goal{Goal: wanted.Under(a.given), confidence: confidence}, a.archive.Problem()
+	g := goal{Goal: wanted.Under(a.given), confidence: confidence}
+	problem := a.archive.Problem()
 	g.limited, g.forcesWorse = wanted.Bounds != nil, wanted.Bounds != nil
 	for i, own := range preference.Whole(problem).Limits[:len(g.Limits)] {
 		g.limited = g.limited || g.Limits[i] != own
@@ -84,16 +85,23 @@ func (a *Advisor) Answer(ctx context.Context, q inverse.Query) (inverse.Answer, 
 // slimChance is a probability too small to give anyone hope.
 const slimChance = 0.01
 
-func (a *Advisor) solve(ctx context.Context, asked goal) inverse.Answer {
-	s := a.newInquiry(asked, a.rivals(asked), thoroughEffort)
+// choose returns the search for a goal, and the candidate that it offers.
+func (a *Advisor) choose(ctx context.Context, asked goal) (*search, *candidate) {
+	s := a.newSearch(asked, a.incumbents(asked), thoroughEffort)
 	s.run(ctx)
-	best := s.best(func(c *contender) bool { return c.own == s.named && s.acceptable(c) && s.worthwhile(c) })
+	best := s.best(func(c *candidate) bool { return c.own == s.named && s.acceptable(c) })
 	if s.named && !best.own && s.acceptable(best) && a.options.Model == a.Model() {
 		s.notes = append(s.notes, fmt.Sprintf("the model %s has no design that is sure enough to meet the limits and constraints, so this is an evaluated one", a.Model()))
 	}
 	if !s.acceptable(best) && best.F != nil {
 		best = s.likeliest() // no measurement is exact here, so none is sure to fall short
 	}
+	return s, best
+}
+
+// solve returns the answer for a goal, with a note on how it falls short.
+func (a *Advisor) solve(ctx context.Context, asked goal) inverse.Answer {
+	s, best := a.choose(ctx, asked)
 	answer := a.report(best)
 	switch {
 	case best.probability < slimChance && !s.acceptable(best):
@@ -103,14 +111,14 @@ func (a *Advisor) solve(ctx context.Context, asked goal) inverse.Answer {
 	case asked.Wish != nil:
 		answer.Note = a.shortfall(asked, best)
 	default:
-		answer.Note = s.ignorance(best)
+		answer.Note = s.potential(best)
 	}
 	answer.Note = joinNotes(slices.Concat([]string{answer.Note, a.trouble}, s.notes)...)
 	return answer
 }
 
-// rivals returns the front of the evaluated designs that meet a goal's limits: under noise, with its confidence if any do.
-func (a *Advisor) rivals(g goal) []*moea.Point {
+// incumbents returns the front of the evaluated designs that meet a goal's limits: under noise, with its confidence if any do.
+func (a *Advisor) incumbents(g goal) []*moea.Point {
 	if a.front[0].Violation > 0 {
 		return nil
 	}
@@ -122,8 +130,8 @@ func (a *Advisor) rivals(g goal) []*moea.Point {
 			}
 			return p.Violation == 0 && g.within(p.U) && mean.Meets(g.Limits) >= g.confidence
 		}
-		if rivals := moea.Best(lists.Keep(a.points, sure)); len(rivals) > 0 {
-			return rivals
+		if incumbents := moea.Best(lists.Keep(a.points, sure)); len(incumbents) > 0 {
+			return incumbents
 		}
 	}
 	within := func(p *moea.Point) bool { return g.Excess(p) == 0 }
@@ -136,19 +144,35 @@ func (a *Advisor) rivals(g goal) []*moea.Point {
 	return a.front
 }
 
-func (a *Advisor) report(c *contender) inverse.Answer {
-	problem, answer := a.archive.Problem(), inverse.Answer{PFeasible: c.probability}
+func (a *Advisor) report(c *candidate) inverse.Answer {
+	problem := a.archive.Problem()
+	answer := inverse.Answer{PFeasible: c.probability}
 	g := surrogate.At(c.G, 0)
 	if c.point != nil && c.point.ID > 0 {
 		s, _ := a.archive.Solution(c.point.ID)
-		answer.X, g, answer.Source, answer.ID = s.X, c.point.G, inverse.Evaluated, s.ID
+		answer.X = s.X
+		g = slices.Clone(c.point.G)
+		answer.Source = inverse.Evaluated
+		answer.ID = s.ID
 	} else {
-		answer.X, answer.Source = a.given.Design(a.archive.Space().Decode(c.u)), inverse.Predicted
+		answer.X = a.given.Design(a.archive.Space().Decode(c.u))
+		answer.Source = inverse.Predicted
 	}
 	fsd, gsd := make([]float64, len(c.f)), make([]float64, len(g))
-	copy(fsd, lists.Map(c.F, surrogate.Estimate.SD))
-	copy(gsd, lists.Map(c.G, surrogate.Estimate.SD))
-	answer.F, answer.G = problem.Reported(c.f, g)
+	f := slices.Clone(c.f)
+	describe(c.F, f, fsd)
+	describe(c.G, g, gsd)
+	answer.F, answer.G = problem.Reported(f, g)
 	answer.FSD, answer.GSD = problem.ReportedSD(fsd, gsd)
 	return answer
+}
+
+// describe sets the deviation of each output that has an estimate. One that is unknown gets NaN, as does its value.
+func describe(estimates []surrogate.Estimate, values, sd []float64) {
+	for i, e := range estimates {
+		sd[i] = e.SD()
+		if !e.Known() {
+			values[i], sd[i] = math.NaN(), math.NaN()
+		}
+	}
 }

@@ -77,9 +77,11 @@ func (a *Advisor) learnSet(ctx context.Context) error {
 			a.named = a.named || a.frontOnly && a.sourcesHelp(ctx)
 			return nil
 		}
-		a.named, a.trouble = false, joinNotes(a.trouble, fmt.Sprintf("%v, so the answer is made without it", err))
+		a.named = false
+		a.trouble = joinNotes(a.trouble, fmt.Sprintf("%v, so the answer is made without it", err))
 	}
-	names, builtin := quickModels(), inverse.Builtin()
+	names := quickModels()
+	builtin := inverse.Builtin()
 	for _, name := range a.options.Models.Names() {
 		if builtin[name] == nil && name != a.options.Model {
 			names = append(names, name)
@@ -161,7 +163,8 @@ func (a *Advisor) try(ctx context.Context, name string, forUse bool) (t modelTri
 	case len(data.W) < 3:
 		t.unscored = errors.New("the front has too few designs to hold any out")
 	case knowsError:
-		if residuals, t.unscored = own.Residuals(ctx); t.unscored == nil {
+		residuals, t.unscored = own.Residuals(ctx)
+		if t.unscored == nil {
 			t.unscored = inverse.CheckRows(residuals, len(data.X), len(data.X[0]))
 		}
 	default:
@@ -175,7 +178,8 @@ func (a *Advisor) try(ctx context.Context, name string, forUse bool) (t modelTri
 	}
 	for _, r := range residuals {
 		square := linalg.Dot(r, r)
-		t.misses, t.score = append(t.misses, math.Sqrt(square)), t.score+square
+		t.misses = append(t.misses, math.Sqrt(square))
+		t.score += square
 	}
 	t.score = math.Sqrt(t.score / float64(len(residuals)*max(len(residuals[0]), 1)))
 	return t
@@ -185,10 +189,13 @@ func (a *Advisor) try(ctx context.Context, name string, forUse bool) (t modelTri
 func (a *Advisor) crossValidate(ctx context.Context, name string) ([][]float64, error) {
 	data := a.set.data
 	order := moea.NewRNG(a.options.Seed, seedFolds).Perm(len(data.W))
-	residuals, folds := make([][]float64, len(order)), min(4, len(order))
+	residuals := make([][]float64, len(order))
+	folds := min(4, len(order))
 	for fold := range folds {
-		from, to := fold*len(order)/folds, (fold+1)*len(order)/folds
-		held, kept := order[from:to], slices.Concat(order[:from], order[to:])
+		from := fold * len(order) / folds
+		to := (fold + 1) * len(order) / folds
+		held := order[from:to]
+		kept := slices.Concat(order[:from], order[to:])
 		model := a.options.Models[name]()
 		if err := a.fit(ctx, model, lists.Pick(a.sample, kept), true); err != nil {
 			return nil, err

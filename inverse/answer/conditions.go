@@ -83,7 +83,7 @@ func (a *Advisor) under(ctx context.Context, given moea.Given) (*Advisor, error)
 	var set paretoset.Set
 	rng := moea.NewRNG(a.options.Seed, seedAnchors)
 	for range trainings {
-		set.Train(local.lesson(a.surrogate, rng))
+		set.Train(local.training(a.surrogate, rng))
 		local.expectAt(set.Anchors)
 		local.measureFront()
 	}
@@ -104,7 +104,8 @@ func (a *Advisor) asksForModel() bool {
 func (a *Advisor) expectAt(places [][]float64) {
 	for _, mean := range lists.Keep(a.surrogate.Under(a.given, places), func(m surrogate.Mean) bool { return a.surrogate.Safe(m.Success) }) {
 		if _, known := a.known(mean.Point.U); !known {
-			a.points, a.means[moea.KeyOf(mean.Point.U)] = append(a.points, mean.Point), mean
+			a.points = append(a.points, mean.Point)
+			a.means[moea.KeyOf(mean.Point.U)] = mean
 		}
 	}
 }

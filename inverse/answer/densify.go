@@ -41,7 +41,7 @@ func (a *Advisor) Densify(ctx context.Context, n int, confidence float64) ([]inv
 	if err != nil {
 		return nil, err
 	}
-	f := &filling{Advisor: a, goal: g, seen: map[moea.DesignKey]bool{}}
+	f := &densifier{Advisor: a, goal: g, seen: map[moea.DesignKey]bool{}}
 	if a.surrogate == nil {
 		return nil, fmt.Errorf("cannot predict designs: %s", a.trouble)
 	}
@@ -53,7 +53,7 @@ func (a *Advisor) Densify(ctx context.Context, n int, confidence float64) ([]inv
 		f.known = append(f.known, a.scale.All(p.F))
 	}
 	f.findSpans(ctx)
-	var chosen []*contender
+	var chosen []*candidate
 	if a.given.X != nil {
 		chosen = f.cover(f.gather(ctx, n), n)
 	} else {
@@ -63,7 +63,7 @@ func (a *Advisor) Densify(ctx context.Context, n int, confidence float64) ([]inv
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	slices.SortStableFunc(chosen, func(c, d *contender) int { return slices.Compare(c.z, d.z) })
+	slices.SortStableFunc(chosen, func(c, d *candidate) int { return slices.Compare(c.z, d.z) })
 	answers := make([]inverse.Answer, len(chosen))
 	for k, c := range chosen {
 		answers[k] = a.report(c)
@@ -72,8 +72,8 @@ func (a *Advisor) Densify(ctx context.Context, n int, confidence float64) ([]inv
 	return answers, nil
 }
 
-// A filling is the work of one call of Densify.
-type filling struct {
+// A densifier does the work of one call of Densify.
+type densifier struct {
 	*Advisor
 	goal goal
 	// known holds scaled points of the front, the best spread first, and neighbours
@@ -86,7 +86,7 @@ type filling struct {
 
 // findSpans joins the points that have no other between them (their Gabriel graph),
 // except those far apart whose middle the models cannot reach.
-func (f *filling) findSpans(ctx context.Context) {
+func (f *densifier) findSpans(ctx context.Context) {
 	z := f.known[:min(len(f.known), inverseRows)]
 	f.neighbours = make([][]int, len(z))
 	join := func(h, k int) {
@@ -96,7 +96,8 @@ func (f *filling) findSpans(ctx context.Context) {
 	var middles [][]float64
 	for h := range z {
 		for k := range h {
-			width, middle := linalg.Dist(z[h], z[k]), linalg.Between(z[h], z[k], 0.5)
+			width := linalg.Dist(z[h], z[k])
+			middle := linalg.Between(z[h], z[k], 0.5)
 			switch {
 			case width == 0 || math.Sqrt(linalg.LeastSqDist(z, middle)) < 0.499*width:
 			case width > wideGap*f.spacing:
@@ -115,19 +116,21 @@ func (f *filling) findSpans(ctx context.Context) {
 }
 
 // gather returns distinct designs all over the front: more than n, if there are that many.
-func (f *filling) gather(ctx context.Context, n int) (pool []*contender) {
+func (f *densifier) gather(ctx context.Context, n int) (pool []*candidate) {
 	rng := moea.NewRNG(f.options.Seed, seedDensify)
 	wanted := n + n/2 + 10
 	for round, idle := 0, 0; round < 20 && idle < 2 && len(pool) < n+n/4 && ctx.Err() == nil; round++ {
-		wishes, before := f.wishes(4*wanted, rng), len(pool)
+		wishes := f.wishes(4*wanted, rng)
+		before := len(pool)
 		for _, c := range f.reach(ctx, lists.Pick(wishes, farthestFirst(ctx, wishes, f.known, wanted))) {
 			if c != nil && !f.seen[moea.KeyOf(c.u)] {
-				pool, f.seen[moea.KeyOf(c.u)] = append(pool, c), true
+				pool = append(pool, c)
+				f.seen[moea.KeyOf(c.u)] = true
 			}
 		}
 		front := lists.Pick(pool, pareto.NonDominated(scaledOf(pool)))
-		pool = slices.DeleteFunc(pool, func(c *contender) bool {
-			return !c.own && slices.ContainsFunc(front, func(other *contender) bool { return f.outclasses(other, c) })
+		pool = slices.DeleteFunc(pool, func(c *candidate) bool {
+			return !c.own && slices.ContainsFunc(front, func(other *candidate) bool { return f.outclasses(other, c) })
 		})
 		idle++
 		if len(pool) > before {
@@ -138,16 +141,17 @@ func (f *filling) gather(ctx context.Context, n int) (pool []*contender) {
 }
 
 // cover returns n designs that stand for the whole front. They come from a pool, the front's own predicted designs, and a learned set of several times their number.
-func (f *filling) cover(pool []*contender, n int) []*contender {
-	if s := (&inquiry{Advisor: f.Advisor, goal: f.goal, rivals: f.sample}); !f.named {
-		lesson := f.lesson(f.surrogate, moea.NewRNG(f.options.Seed, seedDensify))
-		lesson.Size = min(10*n, 400)
-		places := lists.Map(slices.Concat(f.front, new(paretoset.Set).Train(lesson)), func(p *moea.Point) []float64 { return slices.Clone(p.U) })
+func (f *densifier) cover(pool []*candidate, n int) []*candidate {
+	if s := (&search{Advisor: f.Advisor, goal: f.goal, incumbents: f.sample}); !f.named {
+		training := f.training(f.surrogate, moea.NewRNG(f.options.Seed, seedDensify))
+		training.Size = min(10*n, 400)
+		places := lists.Map(slices.Concat(f.front, new(paretoset.Set).Train(training)), func(p *moea.Point) []float64 { return slices.Clone(p.U) })
 		entered := s.enter(places, nil)
-		s.contenders = nil
+		s.candidates = nil
 		for _, c := range entered {
 			if c != nil && (c.point == nil || c.point.ID == 0) && !f.seen[moea.KeyOf(c.u)] && s.acceptable(c) {
-				pool, f.seen[moea.KeyOf(c.u)] = append(pool, c), true
+				pool = append(pool, c)
+				f.seen[moea.KeyOf(c.u)] = true
 			}
 		}
 	}
@@ -158,7 +162,7 @@ func (f *filling) cover(pool []*contender, n int) []*contender {
 }
 
 // wishes draws points between neighbours, more where these are far apart.
-func (f *filling) wishes(n int, rng *rand.Rand) [][]float64 {
+func (f *densifier) wishes(n int, rng *rand.Rand) [][]float64 {
 	dimensions := len(f.goal.Wish) - 1
 	var spans [][2]int
 	var upTo []float64
@@ -184,17 +188,17 @@ func (f *filling) wishes(n int, rng *rand.Rand) [][]float64 {
 }
 
 // reach returns the best new design for each wish, or nil where there is none.
-func (f *filling) reach(ctx context.Context, wishes [][]float64) []*contender {
-	found, notes := make([]*contender, len(wishes)), make([]string, len(wishes))
+func (f *densifier) reach(ctx context.Context, wishes [][]float64) []*candidate {
+	found, notes := make([]*candidate, len(wishes)), make([]string, len(wishes))
 	_ = parallel.For(len(wishes), func(k int) error {
 		if err := ctx.Err(); err != nil {
 			return err // Densify reports it
 		}
 		g := f.goal
 		g.Goal = g.Towards(wishes[k])
-		s := f.newInquiry(g, f.sample, lightEffort)
+		s := f.newSearch(g, f.sample, lightEffort)
 		s.run(ctx)
-		c := s.best(func(c *contender) bool {
+		c := s.best(func(c *candidate) bool {
 			return c.point == nil && !f.seen[moea.KeyOf(c.u)] && s.acceptable(c) && (c.own || !f.behind(c, f.front))
 		})
 		notes[k] = joinNotes(s.notes...)
@@ -209,8 +213,8 @@ func (f *filling) reach(ctx context.Context, wishes [][]float64) []*contender {
 	return found
 }
 
-func scaledOf(contenders []*contender) [][]float64 {
-	return lists.Map(contenders, func(c *contender) []float64 { return c.z })
+func scaledOf(candidates []*candidate) [][]float64 {
+	return lists.Map(candidates, func(c *candidate) []float64 { return c.z })
 }
 
 // farthestFirst chooses up to n points, each time the one farthest from those known and those chosen.

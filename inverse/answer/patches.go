@@ -60,7 +60,9 @@ func newLearnedSet(data inverse.Dataset) *learnedSet {
 	for h := range s.patches {
 		near := slices.DeleteFunc(lists.Nearest(data.X, data.X[h], 3*m), func(k int) bool { return k == h })
 		p := &s.patches[h]
-		if p.slope, p.step = s.planeAt(h, near), 1; len(near) == 0 {
+		p.slope = s.planeAt(h, near)
+		p.step = 1
+		if len(near) == 0 {
 			continue
 		}
 		p.step, p.stride = 1e-9, 1e-9
@@ -70,7 +72,8 @@ func newLearnedSet(data inverse.Dataset) *learnedSet {
 		}
 		slope := s.planeAt(near[0], near[1:])
 		miss := linalg.Sub(data.X[h], s.onPlane(near[0], slope, data.W[h]))
-		misses[h], across[h] = floats.Norm(miss, 2), offPlane(miss, slope)
+		misses[h] = floats.Norm(miss, 2)
+		across[h] = offPlane(miss, slope)
 	}
 	s.patchError = floats.Norm(misses, 2)
 	off := s.drifts(across)
@@ -87,7 +90,9 @@ func newLearnedSet(data inverse.Dataset) *learnedSet {
 // planeAt fits a plane through row h to some other rows, the nearer ones counting for more.
 func (s *learnedSet) planeAt(h int, rows []int) [][]float64 {
 	m, d := len(s.data.W[h]), len(s.data.X[h])
-	normal, moments, trace := linalg.New(m, m), linalg.New(d, m), 0.0
+	normal := linalg.New(m, m)
+	moments := linalg.New(d, m)
+	trace := 0.0
 	for _, k := range rows {
 		dw, dx := linalg.Sub(s.data.W[k], s.data.W[h]), linalg.Sub(s.data.X[k], s.data.X[h])
 		weight := math.Pow(linalg.Dot(dx, dx)+1e-12, -1.5)
@@ -144,7 +149,9 @@ func (s *learnedSet) adopt(name string, t modelTrial) {
 	}
 	s.relativeError = floats.Norm(misses, 2) / floats.Norm(lists.Map(s.patches, func(p setPatch) float64 { return p.stride }), 2)
 	s.reliable = t.misses != nil && s.relativeError < 1 && floats.Norm(misses, 2) <= 2*s.patchError
-	s.name, s.model, s.modelDrift = name, t.model, s.drifts(misses)
+	s.name = name
+	s.model = t.model
+	s.modelDrift = s.drifts(misses)
 }
 
 func (s *learnedSet) predict(ctx context.Context, w [][]float64) ([][]float64, error) {
@@ -175,7 +182,8 @@ func (s *learnedSet) anchored(ctx context.Context, w [][]float64, useModel bool)
 	var askers []int
 	for q := range w {
 		h := lists.Nearest(s.data.W, w[q], 1)[0]
-		p, away := s.patches[h], linalg.Dist(w[q], s.data.W[h])
+		p := s.patches[h]
+		away := linalg.Dist(w[q], s.data.W[h])
 		if useModel && s.model != nil && s.modelDrift[h] <= p.drift {
 			proposals[q] = s.proposal(slices.Clone(s.data.X[h]), w[q], h, s.modelDrift[h]*away)
 			asked, askers = append(asked, w[q], s.data.W[h]), append(askers, q)

@@ -3,9 +3,11 @@ package answer
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/surrogate"
 )
 
 // Predict returns what to expect of any design that the problem allows. It reads only the limits,
@@ -34,15 +36,20 @@ func (a *Advisor) Predict(x []float64, q inverse.Query) (inverse.Answer, error) 
 
 // expect sets a valid design against a goal's limits.
 func (a *Advisor) expect(g goal, x []float64) inverse.Answer {
-	s, u := &inquiry{Advisor: a, goal: g}, a.archive.Space().Encode(x)
+	s := &search{Advisor: a, goal: g}
+	u := a.archive.Space().Encode(x)
 	p, evaluated := a.known(u)
 	if p != nil {
 		return a.report(s.evaluated(p))
 	}
-	c, note := s.predicted(u, a.surrogate.Predict([][]float64{u})[0]), ""
+	c := s.predicted(u, a.surrogate.Predict([][]float64{u})[0])
+	note := ""
 	switch result, _ := a.archive.Find(x); {
 	case evaluated && result.Status != moea.Incomplete:
-		c.probability, note = 0, fmt.Sprintf("evaluation %d of this design gave no usable result", result.ID)
+		c.probability = 0
+		note = fmt.Sprintf("evaluation %d of this design gave no usable result", result.ID)
+	case slices.ContainsFunc(c.Outputs(), func(e surrogate.Estimate) bool { return !e.Known() }):
+		note = "a formula or a model has no value for this design"
 	case c.Success < g.confidence:
 		note = "designs like this one have failed to give a result, or given one too far out to predict"
 	case a.frontOnly:

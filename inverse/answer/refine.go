@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/paretogen/paretogen/internal/linalg"
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/inverse/internal/descent"
@@ -16,19 +14,20 @@ import (
 // negligible is a difference that is not worth pursuing, on the front's scale.
 const negligible = 0.003
 
-// refineBest improves the most promising contenders on the surrogate.
-func (s *inquiry) refineBest(ctx context.Context) {
+// refineBest improves the most promising candidates on the surrogate.
+func (s *search) refineBest(ctx context.Context) {
 	first := s.best(s.acceptable)
-	starts := []*contender{first}
+	starts := []*candidate{first}
 	for _, c := range s.leaders {
 		if c != first && len(starts) < s.effort.starts {
 			starts = append(starts, c)
 		}
 	}
-	if bestInfeasible := s.bestInfeasible(); bestInfeasible != nil {
-		starts = append(starts, bestInfeasible)
+	s.beyondLimits = s.bestInfeasible()
+	if s.beyondLimits != nil {
+		starts = append(starts, s.beyondLimits)
 	}
-	var onFront *contender
+	var onFront *candidate
 	for k, start := range starts {
 		if ctx.Err() != nil {
 			return
@@ -44,11 +43,12 @@ func (s *inquiry) refineBest(ctx context.Context) {
 
 // bestInfeasible returns the design of the front that comes closest to the query's limits, among those that break them and would otherwise
 // be a better answer. The designs that keep the limits may be of another kind, from which no descent leads to the best.
-func (s *inquiry) bestInfeasible() *contender {
+func (s *search) bestInfeasible() *candidate {
 	if !s.goal.limited || s.goal.Wish != nil || s.effort.eager {
 		return nil
 	}
-	sure, known := s.blank(), s.loss(s.leaders[0])
+	sure := s.blank()
+	known := s.loss(s.leaders[0])
 	better := lists.Keep(s.front, func(p *moea.Point) bool { return s.loss(s.place(sure, p)) < known })
 	if len(better) == 0 {
 		return nil
@@ -58,7 +58,7 @@ func (s *inquiry) bestInfeasible() *contender {
 
 // refine descends from a design in rounds, aiming anew after each, and enters
 // what it finds. It returns the last design, or nil if that is not a valid one.
-func (s *inquiry) refine(start *contender) (end *contender) {
+func (s *search) refine(start *candidate) (end *candidate) {
 	d := s.descend(start)
 	var aimAgain func(pressed bool) (settled bool)
 	if s.goal.Wish != nil {
@@ -76,7 +76,7 @@ func (s *inquiry) refine(start *contender) (end *contender) {
 			break
 		}
 	}
-	if end == nil || !s.acceptable(end) || !s.worthwhile(end) {
+	if end == nil || !s.acceptable(end) || s.goal.Wish == nil && s.loss(end) > s.loss(s.leaders[0]) {
 		// The way may have led into a gap of the front, out of the valid designs, or further than the surrogate has been checked.
 		there := d.Place()
 		s.enter(lists.Map([]float64{0.95, 0.8, 0.6, 0.4, 0.2, 0.1}, func(share float64) []float64 { return linalg.Between(start.u, there, share) }), nil)
@@ -84,15 +84,15 @@ func (s *inquiry) refine(start *contender) (end *contender) {
 	return end
 }
 
-func (s *inquiry) descend(start *contender) *descent.Descent {
-	problem := descent.Problem{Surrogate: s.surrogate, Space: s.archive.Space(), Scale: s.scale, Goal: s.goal.Goal, Flattery: s.flattery}
+func (s *search) descend(start *candidate) *descent.Descent {
+	problem := descent.Problem{Surrogate: s.surrogate, Space: s.archive.Space(), Scale: s.scale, Goal: s.goal.Goal, ExtraMargin: s.extraMargin}
 	// A failure keeps no limit, so its chance is part of the risk.
 	problem.Confidence = min(s.goal.confidence/s.surrogate.Success(start.u), max(s.goal.confidence, 0.999))
 	return problem.From(start.u)
 }
 
 // land enters the valid design nearest to where a descent stands, or one that is inside the limits if that is not. It returns nil if there is none.
-func (s *inquiry) land(d *descent.Descent) *contender {
+func (s *search) land(d *descent.Descent) *candidate {
 	c := s.enter([][]float64{d.Place()}, nil)[0]
 	if c == nil {
 		return nil
@@ -106,18 +106,18 @@ func (s *inquiry) land(d *descent.Descent) *contender {
 
 // aimAtLoss has the descent minimise the goal's loss. A pull on every objective brings the design to
 // the front where the loss is indifferent. It also biases the answer, so it fades from round to round.
-func (s *inquiry) aimAtLoss(d *descent.Descent) (aimAgain func(bool) bool) {
+func (s *search) aimAtLoss(d *descent.Descent) (aimAgain func(bool) bool) {
 	pull := 0.03
-	d.Aim = func(z, sd []float64) float64 { return s.goal.Loss(z, sd) + pull*(floats.Sum(z)+floats.Sum(sd)) }
+	d.Aim = func(z, sd []float64) float64 { return s.lossWith(pull, z, sd) }
 	return func(bool) bool {
 		pull /= 5
 		return false
 	}
 }
 
-// stepDiscrete climbs from the best contender by changing one integer, stepped
+// stepDiscrete climbs from the best candidate by changing one integer, stepped
 // variable or choice at a time, which gradients cannot do.
-func (s *inquiry) stepDiscrete(ctx context.Context) {
+func (s *search) stepDiscrete(ctx context.Context) {
 	space := s.archive.Space()
 	const mostMoves = 64
 	for round := 0; s.discrete && round < s.effort.rounds && ctx.Err() == nil; round++ {

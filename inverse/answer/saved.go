@@ -59,7 +59,7 @@ func (a *Advisor) Save() (_ json.RawMessage, err error) {
 			return nil, err
 		}
 	}
-	for _, p := range a.ahead {
+	for _, p := range a.anchors {
 		out.Anchors = append(out.Anchors, savedAnchor{p.U, p.F})
 	}
 	return json.Marshal(out)
@@ -93,10 +93,10 @@ func (in saved) restore(ctx context.Context, archive *moea.Archive, options inve
 	a.survey(a.surrogate)
 	a.trouble = in.Trouble
 	for _, p := range in.Anchors {
-		a.ahead = append(a.ahead, &moea.Point{U: p.U, F: p.F})
+		a.anchors = append(a.anchors, &moea.Point{U: p.U, F: p.F})
 	}
 	misfit := func(p *moea.Point) bool { return len(p.U) != archive.Space().Dim() || len(p.F) != len(a.scale.Ideal) }
-	if slices.ContainsFunc(a.ahead, misfit) || in.Misses != nil && len(in.Misses) != len(a.sample) {
+	if slices.ContainsFunc(a.anchors, misfit) || in.Misses != nil && len(in.Misses) != len(a.sample) {
 		return nil, errMisfit
 	}
 	if in.Model == "" {

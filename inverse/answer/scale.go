@@ -37,7 +37,8 @@ func withoutStragglers(scale moea.Scale, front []*moea.Point) moea.Scale {
 		}
 	}
 	mixed := lists.Map(z, func(row []float64) []float64 {
-		shares, sum := make([]float64, len(row)), 0.0
+		shares := make([]float64, len(row))
+		sum := 0.0
 		for i, v := range row {
 			shares[i] = v / bulk[i]
 			sum += shares[i]

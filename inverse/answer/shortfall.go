@@ -15,7 +15,7 @@ const wideGap = 4
 
 // shortfall says why an answer is far from the wish. It says nothing if the miss is no
 // more than the spacing of the front or the error bars explain, or if the wish is beaten.
-func (a *Advisor) shortfall(g goal, c *contender) string {
+func (a *Advisor) shortfall(g goal, c *candidate) string {
 	miss, short := 0.0, 0.0
 	for i, off := range g.offset(c.z) {
 		miss += math.Pow(max(math.Abs(off)-2*c.sd[i], 0), 2)
@@ -42,7 +42,8 @@ func (a *Advisor) inGap(g goal) bool {
 		return false
 	}
 	far := opposite[lists.Nearest(opposite, wish, 1)[0]]
-	width, middle := linalg.Dist(near, far), linalg.Between(near, far, 0.5)
+	width := linalg.Dist(near, far)
+	middle := linalg.Between(near, far, 0.5)
 	return width > wideGap*a.spacing && math.Sqrt(linalg.LeastSqDist(offsets, middle)) > 0.4*width
 }
 

@@ -13,7 +13,7 @@ import (
 
 // sweep searches along the learned set: it asks for the designs of a batch of
 // preferences, and draws the next batch closer around the best.
-func (s *inquiry) sweep(ctx context.Context) {
+func (s *search) sweep(ctx context.Context) {
 	rng := moea.NewRNG(s.options.Seed, seedAnswer)
 	leader := s.leaders[0]
 	centre := s.projection.Preference(leader.f)
@@ -29,7 +29,8 @@ func (s *inquiry) sweep(ctx context.Context) {
 	for range sweeps {
 		w := [][]float64{s.corrected(centre, leader.z)}
 		for len(w) < s.effort.width {
-			step, mean := make([]float64, len(centre)), 0.0
+			step := make([]float64, len(centre))
+			mean := 0.0
 			for i := range step {
 				step[i] = rng.NormFloat64()
 				mean += step[i] / float64(len(step))
@@ -46,7 +47,8 @@ func (s *inquiry) sweep(ctx context.Context) {
 		moved := 0.0
 		for k, c := range s.propose(ctx, w) {
 			if c != nil && s.leads(c, leader) {
-				leader, moved = c, linalg.Dist(w[k], centre)
+				leader = c
+				moved = linalg.Dist(w[k], centre)
 			}
 		}
 		if leader.w != nil {
@@ -60,7 +62,7 @@ func (s *inquiry) sweep(ctx context.Context) {
 
 // interpolate reports whether a wish on the front gets the model's own design, which nothing corrects. That is what a named
 // model is for. On a bare front it is also right for a reliable one, since the surrogate knows no better.
-func (s *inquiry) interpolate(ctx context.Context) bool {
+func (s *search) interpolate(ctx context.Context) bool {
 	wish, named := s.goal.Wish, s.named
 	if wish == nil || s.goal.partial() {
 		return false
@@ -78,13 +80,14 @@ func (s *inquiry) interpolate(ctx context.Context) bool {
 		}
 	}
 	if !named {
-		s.named, s.contenders = false, slices.Clone(s.leaders)
+		s.named = false
+		s.candidates = slices.Clone(s.leaders)
 	}
 	return false
 }
 
 // leads reports whether c is a better centre for the search than the leader.
-func (s *inquiry) leads(c, leader *contender) bool {
+func (s *search) leads(c, leader *candidate) bool {
 	switch sure := s.goal.confidence; {
 	case s.named && !leader.own:
 		return true
@@ -99,7 +102,7 @@ func (a *Advisor) preference(z []float64) []float64 {
 }
 
 // corrected returns the preference that should meet the wish, given that w gave z.
-func (s *inquiry) corrected(w, z []float64) []float64 {
+func (s *search) corrected(w, z []float64) []float64 {
 	aim := slices.Clone(z)
 	for i, v := range s.goal.Wish {
 		if !math.IsNaN(v) {
@@ -112,7 +115,7 @@ func (s *inquiry) corrected(w, z []float64) []float64 {
 }
 
 // propose enters the set's design for each preference. If the model fails, the patches take over.
-func (s *inquiry) propose(ctx context.Context, w [][]float64) []*contender {
+func (s *search) propose(ctx context.Context, w [][]float64) []*candidate {
 	var proposals []proposal
 	var err error
 	if s.named {
@@ -121,7 +124,9 @@ func (s *inquiry) propose(ctx context.Context, w [][]float64) []*contender {
 		proposals, err = s.set.anchored(ctx, w, !s.modelFailed)
 	}
 	if err != nil {
-		s.named, s.modelFailed, s.contenders = false, true, slices.Clone(s.leaders)
+		s.named = false
+		s.modelFailed = true
+		s.candidates = slices.Clone(s.leaders)
 		s.notes = append(s.notes, fmt.Sprintf("the model %s failed (%v), so the answer is made without it", s.Model(), err))
 		return s.propose(ctx, w)
 	}

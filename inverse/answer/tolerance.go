@@ -20,13 +20,16 @@ const parts = 500
 
 // yield returns the share of the parts made of a design that are expected to meet a goal's limits, and how much each output varies among them.
 func (a *Advisor) yield(q inverse.Query, g goal, x []float64) (share float64, spreads []float64) {
-	centre, rng := a.archive.Space().Encode(x), moea.NewRNG(a.options.Seed, seedParts)
-	places, within := make([][]float64, parts), slices.Repeat([]float64{1}, parts)
+	centre := a.archive.Space().Encode(x)
+	rng := moea.NewRNG(a.options.Seed, seedParts)
+	places := make([][]float64, parts)
+	within := slices.Repeat([]float64{1}, parts)
 	for k := range places {
 		places[k] = slices.Clone(centre)
 	}
 	for j, v := range a.archive.Problem().Variables {
-		tolerance, limit := q.Tolerance[v.Name].Around(x[j]), q.Limits().On(v.Name)
+		tolerance := q.Tolerance[v.Name].Around(x[j])
+		limit := q.Limits().On(v.Name)
 		for k, slice := range rng.Perm(parts) {
 			value := x[j] + tolerance*(2*(float64(slice)+0.5)/parts-1)
 			if limit.Violation(value) > 0 || v.Log && value <= 0 {
@@ -54,13 +57,16 @@ func (a *Advisor) tolerate(ctx context.Context, q inverse.Query, asked goal, nom
 	const step, most, tries = 0.75, 5, 10
 	best, latest := nominal, nominal
 	var spreads []float64
-	if best.PWithin, spreads = a.yield(q, asked, nominal.X); best.PWithin >= asked.confidence || nominal.PFeasible < asked.confidence {
+	best.PWithin, spreads = a.yield(q, asked, nominal.X)
+	if best.PWithin >= asked.confidence || nominal.PFeasible < asked.confidence {
 		return best
 	}
-	short, enough := 0.0, math.Inf(1)
+	short := 0.0
+	enough := math.Inf(1)
 	for try := 0; try < tries && short < most && enough-short > 0.1 && ctx.Err() == nil; try++ {
 		margin := min(short+step, (short+enough)/2)
-		latest = a.expect(asked, a.solve(ctx, a.tightened(q, asked, latest.X, spreads, margin)).X)
+		_, chosen := a.choose(ctx, a.tightened(q, asked, latest.X, spreads, margin))
+		latest = a.expect(asked, a.report(chosen).X)
 		latest.PWithin, spreads = a.yield(q, asked, latest.X)
 		reached := latest.PWithin >= asked.confidence
 		if reached || latest.PWithin > best.PWithin {
@@ -81,7 +87,8 @@ func (a *Advisor) tolerate(ctx context.Context, q inverse.Query, asked goal, nom
 
 // tightened returns a goal whose limits leave a margin for the parts of designs like x.
 func (a *Advisor) tightened(q inverse.Query, g goal, x, spreads []float64, margin float64) goal {
-	problem, tight := a.archive.Problem(), g.Goal
+	problem := a.archive.Problem()
+	tight := g.Goal
 	inwards := func(limit moea.Constraint, by float64) moea.Constraint {
 		by = min(by, 0.45*(limit.Max-limit.Min))
 		limit.Min, limit.Max = limit.Min+by, limit.Max-by
@@ -95,7 +102,8 @@ func (a *Advisor) tightened(q inverse.Query, g goal, x, spreads []float64, margi
 	for j, v := range problem.Variables {
 		if limit := q.Limits().On(v.Name); limit != moea.Output(v.Name) {
 			limit = inwards(limit, q.Tolerance[v.Name].Around(x[j]))
-			bounds.AtLeast[v.Name], bounds.AtMost[v.Name] = max(limit.Min, v.Min), min(limit.Max, v.Max)
+			bounds.AtLeast[v.Name] = max(limit.Min, v.Min)
+			bounds.AtMost[v.Name] = min(limit.Max, v.Max)
 		}
 	}
 	if narrow, err := bounds.Goal(problem, a.scale); err == nil {

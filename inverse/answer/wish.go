@@ -19,8 +19,8 @@ const (
 	varianceWeight = 0.5
 	// sideWeight is the pull on an objective that the target leaves free.
 	sideWeight = 0.005
-	// flattery is the number of deviations by which a descent expects a prediction to flatter.
-	flattery = 0.2
+	// selectionBias is the number of deviations by which a descent expects a prediction to flatter.
+	selectionBias = 0.2
 )
 
 // A target is a point for a descent to come near.
@@ -38,7 +38,7 @@ func newTarget(wish []float64, exact bool) *target {
 
 func (t *target) cost(z, sd []float64) (cost float64) {
 	for i, at := range t.at {
-		expected := z[i] + flattery*sd[i]
+		expected := z[i] + selectionBias*sd[i]
 		if t.free[i] {
 			cost += sideWeight * expected
 		}
@@ -65,8 +65,9 @@ func (t *target) beyond(wish, z, normal []float64, always bool) {
 
 // aimAtWish sets the first target for a descent from the objectives z. It returns
 // the function that moves the target after a round, and reports whether it was right already.
-func (s *inquiry) aimAtWish(d *descent.Descent, z []float64) (aimAgain func(pressed bool) (settled bool)) {
-	wish, even := s.goal.Wish, func() []float64 { return slices.Repeat([]float64{1}, len(z)) }
+func (s *search) aimAtWish(d *descent.Descent, z []float64) (aimAgain func(pressed bool) (settled bool)) {
+	wish := s.goal.Wish
+	even := func() []float64 { return slices.Repeat([]float64{1}, len(z)) }
 	t := newTarget(wish, s.goal.partial())
 	d.Aim = t.cost
 	if !t.exact && (s.effort.eager || slices.Max(linalg.Sub(z, wish)) < 0) {
@@ -74,7 +75,7 @@ func (s *inquiry) aimAtWish(d *descent.Descent, z []float64) (aimAgain func(pres
 	}
 	return func(pressed bool) bool {
 		z, sd := d.Objectives()
-		linalg.Axpy(flattery, sd, z)
+		linalg.Axpy(selectionBias, sd, z)
 		if t.exact {
 			// The other objectives pull the named ones off the wish; the target leans against that.
 			for i := range wish {
@@ -83,7 +84,10 @@ func (s *inquiry) aimAtWish(d *descent.Descent, z []float64) (aimAgain func(pres
 			return false
 		}
 		// At the closest attainable point, what is still missing is at right angles to the front.
-		before, normal, settled, spare := slices.Clone(t.at), make([]float64, len(z)), true, 3*reach
+		before := slices.Clone(t.at)
+		normal := make([]float64, len(z))
+		settled := true
+		spare := 3 * reach
 		if s.goal.limited && pressed {
 			spare = -negligible // a limit holds the design back, so what has met its target may improve for free
 		}
@@ -108,7 +112,7 @@ func (s *inquiry) aimAtWish(d *descent.Descent, z []float64) (aimAgain func(pres
 // raiseWish moves a wish that is clearly beaten in every objective to c, the nearest point of the
 // front. Otherwise any design that lags behind the front would count as nearer.
 // Under limits, a wish may be easy in some objectives and out of reach in the others.
-func (s *inquiry) raiseWish(c *contender) {
+func (s *search) raiseWish(c *candidate) {
 	if s.goal.Wish == nil || s.goal.partial() {
 		return
 	}
@@ -125,31 +129,31 @@ func (s *inquiry) raiseWish(c *contender) {
 // closingPrice is the most that closing in may lose in one objective for each unit that it gains in another.
 const closingPrice = 100
 
-// closeIn moves the best contender along the front, if it or a refined one beats the wish in some
+// closeIn moves the best candidate along the front, if it or a refined one beats the wish in some
 // objective. Refinement is content with that, and where the front is steep it then stops far from the wish.
-func (s *inquiry) closeIn(refined *contender) {
+func (s *search) closeIn(refined *candidate) {
 	wish := s.goal.Wish
 	if wish == nil || s.goal.partial() || s.effort.eager {
 		return
 	}
-	front := []*contender{s.best(s.acceptable)}
+	front := []*candidate{s.best(s.acceptable)}
 	if refined != nil {
 		front = append(front, refined)
 	}
-	if !slices.ContainsFunc(front, func(c *contender) bool { return slices.Min(linalg.Sub(c.z, wish)) < -negligible }) {
+	if !slices.ContainsFunc(front, func(c *candidate) bool { return slices.Min(linalg.Sub(c.z, wish)) < -negligible }) {
 		return
 	}
 	d := s.descend(front[0])
 	d.Aim = newTarget(wish, true).cost
 	d.Minimize(2 * s.effort.calls)
-	known := len(s.contenders)
+	known := len(s.candidates)
 	s.land(d)
 	// A design that came closer by only getting worse has left the front.
-	kept := slices.DeleteFunc(s.contenders[known:], func(c *contender) bool {
-		return slices.ContainsFunc(front, func(other *contender) bool {
+	kept := slices.DeleteFunc(s.candidates[known:], func(c *candidate) bool {
+		return slices.ContainsFunc(front, func(other *candidate) bool {
 			change := linalg.Sub(c.z, other.z)
 			return slices.Max(change) > -closingPrice*slices.Min(change)
 		})
 	})
-	s.contenders = s.contenders[:known+len(kept)]
+	s.candidates = s.candidates[:known+len(kept)]
 }

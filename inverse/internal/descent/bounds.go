@@ -22,7 +22,7 @@ const firstStiffness, stiffening = 25, 3
 
 // shareRisk sets the margin at which so many bounds all hold with the confidence.
 func (d *Descent) shareRisk(bounds float64) {
-	d.margin = math.Sqrt2*math.Erfinv(2*min(math.Pow(d.Confidence, 1/bounds), 1-1e-15)-1) + d.Flattery*math.Sqrt(d.Movable())
+	d.margin = math.Sqrt2*math.Erfinv(2*min(math.Pow(d.Confidence, 1/bounds), 1-1e-15)-1) + d.ExtraMargin*math.Sqrt(d.Movable())
 }
 
 // addBounds adds those that the design is beyond, or within a long step of. The others would only cost time.
@@ -36,7 +36,8 @@ func (d *Descent) addBounds() {
 			if gradients == nil {
 				gradients = d.around.Gradients(d.x, nil)
 			}
-			g, grad := gradients[i], make([]float64, len(d.x))
+			g := gradients[i]
+			grad := make([]float64, len(d.x))
 			g.Add(grad, 0, 1)
 			// Where the output is flat, the way to the bound is still no longer than the box.
 			slope := max(math.Sqrt(linalg.Dot(grad, grad)), math.Abs(g.Unbounded(0)-b.at), g.SD())
@@ -75,7 +76,8 @@ func (d *Descent) Tighten() (pressed bool) {
 	if len(d.bounds) == 0 {
 		return false
 	}
-	holding, gradients := 0.0, d.around.Gradients(d.x, d.wanted)
+	holding := 0.0
+	gradients := d.around.Gradients(d.x, d.wanted)
 	for _, b := range d.bounds {
 		b.multiplier = max(b.multiplier+d.overshoot(b, gradients[b.output]), 0) / stiffening
 		if b.multiplier > 0 {

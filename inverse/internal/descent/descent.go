@@ -20,8 +20,8 @@ type Problem struct {
 	// Goal gives the limits on the outputs, which are to hold together with the probability Confidence, and those on the variables.
 	Goal       preference.Goal
 	Confidence float64
-	// Flattery widens the margin to each limit by so many deviations times the root of the number of variables.
-	Flattery float64
+	// ExtraMargin widens the margin to each limit by so many deviations times the root of the number of variables.
+	ExtraMargin float64
 	// Reach, if positive, is the root mean square of the move that the surrogate is trusted for. The deviations are then taken as constant.
 	Reach float64
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math"
 	"net/http"
 	"slices"
 
@@ -45,6 +46,9 @@ func (s *session) answer(ctx context.Context, q question) (design, error) {
 	}
 	if err != nil && !errors.Is(err, inverse.ErrUnmet) { // the page shows the closest design as such
 		return design{}, err
+	}
+	if slices.ContainsFunc(slices.Concat(answer.F, answer.G), math.IsNaN) {
+		return design{}, refusal{http.StatusBadRequest, errors.New(answer.Note)}
 	}
 	d := snap.view.answered(answer)
 	if len(q.Tolerance) > 0 {

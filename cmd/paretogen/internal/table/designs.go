@@ -2,6 +2,7 @@ package table
 
 import (
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -216,13 +217,13 @@ func outputsOf(problem moea.Problem) []problemOutput {
 	return outputs
 }
 
-// pick returns the output's cell, which is empty for a failed evaluation.
+// pick returns the output's cell, which is empty for a failed evaluation or a formula without a value.
 func (o problemOutput) pick(f, g []float64) any {
 	values := f
 	if o.constraint {
 		values = g
 	}
-	if o.index >= len(values) {
+	if o.index >= len(values) || math.IsNaN(values[o.index]) {
 		return nil
 	}
 	return values[o.index]

@@ -14,8 +14,8 @@ import (
 	"github.com/paretogen/paretogen/surrogate"
 )
 
-// A contender is a design that may become the answer.
-type contender struct {
+// A candidate is a design that may become the answer.
+type candidate struct {
 	u []float64
 	// point is set for an evaluated design. Its Prediction is empty unless the problem is noisy.
 	point *moea.Point
@@ -29,17 +29,21 @@ type contender struct {
 	w   []float64
 }
 
-// An inquiry is the search for one answer.
-type inquiry struct {
+// A search looks for one answer.
+type search struct {
 	*Advisor
 	goal   goal
 	effort searchEffort
-	// flattery is that of its descents.
-	flattery float64
-	// rivals are the evaluated designs that no prediction may be dominated by.
-	rivals []*moea.Point
-	// leaders are the most promising evaluated designs, best first. They are contenders too.
-	leaders, contenders []*contender
+	// extraMargin is that of its descents, and badCase the number of deviations at which it takes the loss.
+	extraMargin, badCase float64
+	// widened is room for the deviations of the bad case.
+	widened []float64
+	// incumbents are the evaluated designs that no prediction may be dominated by.
+	incumbents []*moea.Point
+	// leaders are the most promising evaluated designs, best first. They are candidates too.
+	leaders, candidates []*candidate
+	// beyondLimits is what bestInfeasible found, once refinement has begun.
+	beyondLimits *candidate
 	// named is the Advisor's until the model fails, which modelFailed records.
 	named, modelFailed bool
 	notes              []string
@@ -61,27 +65,34 @@ var (
 	lightEffort    = searchEffort{sweeps: 2, width: 1, starts: 1, rounds: 2, calls: 8, eager: true}
 )
 
-func (a *Advisor) newInquiry(g goal, rivals []*moea.Point, effort searchEffort) *inquiry {
-	s := &inquiry{Advisor: a, goal: g, effort: effort, flattery: limitFlattery, rivals: rivals, named: a.named && a.surrogate != nil}
-	pool, count := rivals, effort.starts+1
+func (a *Advisor) newSearch(g goal, incumbents []*moea.Point, effort searchEffort) *search {
+	s := &search{Advisor: a, goal: g, effort: effort, incumbents: incumbents, named: a.named && a.surrogate != nil}
+	s.extraMargin = optimism
+	s.badCase = 1 // the distance from a wish has its own allowance for doubt
+	if g.Wish == nil {
+		s.badCase = max(leastBadCase, optimism*math.Sqrt(float64(len(a.archive.Space().Free()))))
+	}
+
+	pool, count := incumbents, effort.starts+1
 	if len(pool) == 0 {
-		pool, count = leastExcess(g, a.points), 1
+		pool = leastExcess(g, a.points)
+		count = 1
 	}
 	sure := a.blank()
 	for _, h := range lists.Lowest(len(pool), count, func(h int) float64 { return s.loss(a.place(sure, pool[h])) }) {
 		s.leaders = append(s.leaders, s.evaluated(pool[h]))
 	}
-	s.contenders = slices.Clone(s.leaders)
+	s.candidates = slices.Clone(s.leaders)
 	return s
 }
 
-// blank returns a contender without doubt, for place to fill in.
-func (a *Advisor) blank() *contender {
-	return &contender{z: make([]float64, len(a.scale.Ideal)), sd: make([]float64, len(a.scale.Ideal))}
+// blank returns a candidate without doubt, for place to fill in.
+func (a *Advisor) blank() *candidate {
+	return &candidate{z: make([]float64, len(a.scale.Ideal)), sd: make([]float64, len(a.scale.Ideal))}
 }
 
-// place gives a contender a point's scaled objectives, without allocating, since a front may have very many.
-func (a *Advisor) place(c *contender, p *moea.Point) *contender {
+// place gives a candidate a point's scaled objectives, without allocating, since a front may have very many.
+func (a *Advisor) place(c *candidate, p *moea.Point) *candidate {
 	for i, f := range p.F {
 		c.z[i] = a.scale.Of(i, f)
 	}
@@ -95,7 +106,8 @@ func leastExcess(g goal, points []*moea.Point) (least []*moea.Point) {
 	for _, p := range points {
 		standing := []float64{p.Violation, g.Excess(p)}
 		if order := slices.Compare(standing, record); record == nil || order < 0 {
-			record, least = standing, append(least[:0], p)
+			record = standing
+			least = append(least[:0], p)
 		} else if order == 0 {
 			least = append(least, p)
 		}
@@ -103,7 +115,7 @@ func leastExcess(g goal, points []*moea.Point) (least []*moea.Point) {
 	return moea.Best(least)
 }
 
-func (s *inquiry) evaluated(p *moea.Point) *contender {
+func (s *search) evaluated(p *moea.Point) *candidate {
 	if mean, estimated := s.means[moea.KeyOf(p.U)]; estimated {
 		c := s.predicted(p.U, mean.Prediction)
 		c.point = p
@@ -112,15 +124,15 @@ func (s *inquiry) evaluated(p *moea.Point) *contender {
 		}
 		return c
 	}
-	c := &contender{u: p.U, point: p, f: p.F, z: s.scale.All(p.F), sd: make([]float64, len(p.F))}
+	c := &candidate{u: p.U, point: p, f: p.F, z: s.scale.All(p.F), sd: make([]float64, len(p.F))}
 	if s.goal.Excess(p) == 0 {
 		c.probability = 1
 	}
 	return c
 }
 
-func (s *inquiry) predicted(u []float64, p surrogate.Prediction) *contender {
-	c := &contender{u: u, Prediction: p, f: surrogate.At(p.F, 0), probability: p.Success * p.Meets(s.goal.Limits)}
+func (s *search) predicted(u []float64, p surrogate.Prediction) *candidate {
+	c := &candidate{u: u, Prediction: p, f: surrogate.At(p.F, 0), probability: p.Success * p.Meets(s.goal.Limits)}
 	c.z = s.scale.All(c.f)
 	for i, e := range p.F {
 		c.sd = append(c.sd, descent.ScaledSD(s.scale, i, e))
@@ -128,7 +140,7 @@ func (s *inquiry) predicted(u []float64, p surrogate.Prediction) *contender {
 	return c
 }
 
-func (s *inquiry) run(ctx context.Context) {
+func (s *search) run(ctx context.Context) {
 	if s.surrogate == nil || len(s.archive.Space().Free()) == 0 {
 		s.named = false
 		return
@@ -137,16 +149,16 @@ func (s *inquiry) run(ctx context.Context) {
 	if !s.named && !s.frontOnly {
 		// Where the learned set is ahead of the evaluations, refinement starts from it.
 		sure := s.blank()
-		nearest := lists.Lowest(len(s.ahead), s.effort.starts, func(h int) float64 { return s.loss(s.place(sure, s.ahead[h])) })
-		s.enter(lists.Map(lists.Pick(s.ahead, nearest), func(p *moea.Point) []float64 { return slices.Clone(p.U) }), nil)
+		nearest := lists.Lowest(len(s.anchors), s.effort.starts, func(h int) float64 { return s.loss(s.place(sure, s.anchors[h])) })
+		s.enter(lists.Map(lists.Pick(s.anchors, nearest), func(p *moea.Point) []float64 { return slices.Clone(p.U) }), nil)
 		s.refineBest(ctx)
 	}
 }
 
-// enter snaps each place and makes it a contender. The result has nil where there is no
+// enter snaps each place and makes it a candidate. The result has nil where there is no
 // such design, or it is likely to fail. strays, if not nil, adds to each one's deviations.
-func (s *inquiry) enter(places [][]float64, strays []float64) []*contender {
-	entered := make([]*contender, len(places))
+func (s *search) enter(places [][]float64, strays []float64) []*candidate {
+	entered := make([]*candidate, len(places))
 	var fresh []int
 	for k, u := range places {
 		s.goal.Confine(u)
@@ -176,7 +188,7 @@ func (s *inquiry) enter(places [][]float64, strays []float64) []*contender {
 	for _, c := range entered {
 		// An evaluated design that falls short must not displace the one that comes closest.
 		if c != nil && (c.point == nil || s.named && c.probability >= s.goal.confidence) {
-			s.contenders = append(s.contenders, c)
+			s.candidates = append(s.candidates, c)
 		}
 	}
 	return entered
@@ -185,58 +197,48 @@ func (s *inquiry) enter(places [][]float64, strays []float64) []*contender {
 // span returns the range of an output's values.
 func (a *Advisor) span(output int) float64 { return a.seen.Nadir[output] - a.seen.Ideal[output] }
 
-// acceptable reports whether a contender may be offered as meeting the query. A named model's design need not be on the front.
-func (s *inquiry) acceptable(c *contender) bool {
-	return c.probability >= s.goal.confidence && (c.own || c.point != nil || !dominated(c, s.rivals))
+// acceptable reports whether a candidate may be offered as meeting the query. A named model's design need not be on the front.
+func (s *search) acceptable(c *candidate) bool {
+	return c.probability >= s.goal.confidence && (c.own || c.point != nil || !dominated(c, s.incumbents))
 }
 
-func dominated(c *contender, points []*moea.Point) bool {
+func dominated(c *candidate, points []*moea.Point) bool {
 	return slices.ContainsFunc(points, func(p *moea.Point) bool { return pareto.Dominates(p.F, c.f) })
 }
 
 // A descent finds the direction in which the surrogate errs most on the good side, and the worst of d directions is about √d times a typical one.
-// So it keeps limitFlattery √d further deviations from each limit, and must keep up with the evaluated designs if its loss is lossFlattery √d deviations worse.
-const limitFlattery, lossFlattery = 0.5, 0.8
-
-// worthwhile reports whether a contender is sure not to be behind the best evaluated design.
-func (s *inquiry) worthwhile(c *contender) bool {
-	rival := s.leaders[0]
-	if c.point != nil || c.own || s.goal.Wish != nil || rival.probability < s.goal.confidence {
-		return true
-	}
-	// The contender was chosen where the surrogate flatters it, so its bad case lies far out. Under noise, the rival has one too.
-	deviations := max(2, lossFlattery*math.Sqrt(float64(len(s.archive.Space().Free()))))
-	bad := func(c *contender) float64 {
-		return s.goal.Loss(c.z, lists.Map(c.sd, func(sd float64) float64 { return deviations * sd }))
-	}
-	return bad(c) <= bad(rival)+negligible
-}
+// So it keeps optimism √d further deviations from each limit, and takes the loss at as many deviations, or leastBadCase if that is more.
+const optimism, leastBadCase = 0.5, 1.5
 
 // tieBreak is the weight of the objectives' sum beside what the query asks for.
 // It makes the better of two otherwise equal designs win.
 const tieBreak = 1e-4
 
-// loss is what an answer minimises. Doubt counts against a design, so an
-// evaluated one wins unless a prediction is better by more than its own error.
-func (s *inquiry) loss(c *contender) float64 {
-	return s.goal.Loss(c.z, c.sd) + tieBreak*(floats.Sum(c.z)+floats.Sum(c.sd))
+// loss is what an answer minimises. An evaluated design wins unless a prediction is better even in its bad case.
+func (s *search) loss(c *candidate) float64 { return s.lossWith(tieBreak, c.z, c.sd) }
+
+// lossWith returns the goal's loss in the bad case, plus the objectives' sum with some weight.
+func (s *search) lossWith(weight float64, z, sd []float64) float64 {
+	s.widened = append(s.widened[:0], sd...)
+	floats.Scale(s.badCase, s.widened)
+	return s.goal.Loss(z, s.widened) + weight*(floats.Sum(z)+floats.Sum(sd))
 }
 
-// best returns the contender of least loss that passes a test, or else the first leader.
-func (s *inquiry) best(passes func(*contender) bool) *contender {
-	losses := lists.Map(s.contenders, s.loss)
+// best returns the candidate of least loss that passes a test, or else the first leader.
+func (s *search) best(passes func(*candidate) bool) *candidate {
+	losses := lists.Map(s.candidates, s.loss)
 	for _, k := range lists.Lowest(len(losses), len(losses), func(k int) float64 { return losses[k] }) {
-		if passes(s.contenders[k]) {
-			return s.contenders[k]
+		if passes(s.candidates[k]) {
+			return s.candidates[k]
 		}
 	}
 	return s.leaders[0]
 }
 
-// likeliest returns the contender that is most likely to keep the limits, or the first leader if none has much of a chance.
-func (s *inquiry) likeliest() *contender {
+// likeliest returns the candidate that is most likely to keep the limits, or the first leader if none has much of a chance.
+func (s *search) likeliest() *candidate {
 	best := s.leaders[0]
-	for _, c := range s.contenders {
+	for _, c := range s.candidates {
 		if c.probability > max(best.probability, slimChance) {
 			best = c
 		}
