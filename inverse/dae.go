@@ -35,6 +35,8 @@ const (
 	daeNoise     = 0.05
 	daeHidden    = 10
 	daeCodeLayer = 2
+	// With noisy designs, a warm fit takes daeWarmSteps, and the last layer's penalty is daeRidge times their variance.
+	daeWarmSteps, daeRidge = 4, 10
 )
 
 // Fit implements Model.
@@ -53,6 +55,9 @@ func (m *DAE) Fit(ctx context.Context, data Dataset) error {
 		// A step costs about as much as 20 more variables would.
 		steps, batch, rate = max(30000/(x.Cols+20), 40), 16, 0.02
 	}
+	if data.Noise > 0 && state != nil {
+		steps = daeWarmSteps
+	}
 	if err := fitted.coder.train(ctx, steps, batch, rate); err != nil {
 		return err
 	}
@@ -63,6 +68,16 @@ func (m *DAE) Fit(ctx context.Context, data Dataset) error {
 	data.X = codes.ToRows()
 	if err := fitted.codes.Fit(ctx, data); err != nil {
 		return err
+	}
+	if data.Noise > 0 {
+		// A design's own code holds its noise, so the decoder is fitted to the code that its place should have.
+		expected, err := fitted.codes.unclipped(data.W)
+		if err != nil {
+			return err
+		}
+		floats.Scale(2, expected.Data)
+		floats.AddConst(-1, expected.Data)
+		fitted.coder.network.SolveLast(daeCodeLayer, expected, fitted.coder.origins, max(daeRidge*data.Noise*data.Noise, 1e-8))
 	}
 	fitted.lost = make([]float64, x.Cols)
 	for h, row := range fitted.decode(codes).ToRows() {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/paretogen/paretogen/internal/gp"
 	"github.com/paretogen/paretogen/internal/linalg"
+	"github.com/paretogen/paretogen/internal/lists"
 )
 
 // A kernelShape says how smooth a process is.
@@ -117,12 +118,12 @@ func (g *gpGroup) condition(correlations, targets linalg.Matrix) error {
 	if !factorize(factor, correlations, g.noise) {
 		return gp.ErrSingular
 	}
-	g.alpha, g.signal = targets.Clone(), make([]float64, targets.Rows)
-	for v := range g.signal {
-		linalg.SolveCholesky(factor, g.alpha.Row(v))
-		g.signal[v] = linalg.Dot(g.alpha.Row(v), targets.Row(v)) / float64(n)
-	}
 	linalg.InvertLower(factor, factor)
+	whitened := linalg.New(targets.Rows, n)
+	linalg.MulT(whitened, targets, factor)
+	g.alpha = linalg.New(targets.Rows, n)
+	linalg.Mul(g.alpha, whitened, factor)
+	g.signal = lists.Map(whitened.ToRows(), func(row []float64) float64 { return linalg.Dot(row, row) / float64(n) })
 	g.inverseFactor, g.precision = factor, linalg.InverseDiagonal(factor)
 	return nil
 }

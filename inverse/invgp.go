@@ -79,7 +79,26 @@ func profileLikelihoods(factor, correlations, targets linalg.Matrix, noise float
 
 // Fit implements Model.
 func (m *GP) Fit(ctx context.Context, data Dataset) error {
+	if data.Noise > 0 {
+		return m.fitGroups(ctx, data, func(_, _ linalg.Matrix, varying []int) ([]gpGroup, error) {
+			return stiffGroups(data.Noise, varying), nil
+		})
+	}
 	return m.fit(ctx, data, func(linalg.Matrix) gpGrid { return likelihoodGrid(data.Quick) })
+}
+
+// stiffGroups gives all variables one long kernel, for designs with some noise. Left to its likelihood, a
+// model would follow the bumps that its own offspring hand back to it, and keep them for good.
+func stiffGroups(noise float64, variables []int) []gpGroup {
+	// The length is about twice that of a front, and signal the deviation that a variable is expected to have over it.
+	const length, signal = 2, 0.5
+	// The noise's share of the variance has a bound, or the first, wide steps would flatten the model to a constant.
+	const leastShare, mostShare = 1e-8, 0.01
+	if len(variables) == 0 {
+		return nil
+	}
+	share := min(max(math.Pow(noise/signal, 2), leastShare), mostShare)
+	return []gpGroup{{gpSetting: gpSetting{gpKernel{matern52, length}, share}, variables: variables}}
 }
 
 // fit takes its settings from the grid that suits the squared distances between the rows.
@@ -98,10 +117,10 @@ func (m *GP) fitGroups(ctx context.Context, data Dataset, choose func(distances,
 	means := make([]float64, targets.Rows)
 	var varying []int
 	for j := range means {
-		var sd float64
-		means[j], sd = stat.PopMeanStdDev(targets.Row(j), nil)
-		floats.AddConst(-means[j], targets.Row(j))
-		if sd >= constantBelow {
+		row := targets.Row(j)
+		means[j] = stat.Mean(row, nil)
+		floats.AddConst(-means[j], row)
+		if math.Sqrt(linalg.Dot(row, row)/float64(len(row))) >= constantBelow {
 			varying = append(varying, j)
 		}
 	}

@@ -21,6 +21,9 @@ type Dataset struct {
 	Seed uint64
 	// Quick marks one of the many fits during a run, where speed matters more than the last digit.
 	Quick bool
+	// Noise, if positive, is the deviation by which each value of X is thought to stray from the Pareto set.
+	// A model should then pool many rows, and bend the less the greater it is.
+	Noise float64
 }
 
 // NewDataset returns the training data that the points make.

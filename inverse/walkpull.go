@@ -43,7 +43,11 @@ var (
 
 // Fit implements Model.
 func (m *walkPull) Fit(ctx context.Context, data Dataset) error {
-	return m.fit(ctx, data, func(x linalg.Matrix) (pullMap, error) { return optimalPull{x}, nil })
+	walk := walkNoise
+	if data.Noise > 0 {
+		walk = min(data.Noise, walkNoise) // a longer walk would blur the set more than the noise does
+	}
+	return m.fit(ctx, data, func(x linalg.Matrix) (pullMap, error) { return optimalPull{x, walk}, nil })
 }
 
 func (m *walkPull) fit(ctx context.Context, data Dataset, learn func(x linalg.Matrix) (pullMap, error)) (err error) {
@@ -53,6 +57,14 @@ func (m *walkPull) fit(ctx context.Context, data Dataset, learn func(x linalg.Ma
 		return err
 	}
 	x := linalg.FromRows(data.X)
+	if data.Noise > 0 {
+		// A pull towards the noisy designs would bring their noise back.
+		mean, err := fitted.base.unclipped(data.W)
+		if err != nil {
+			return err
+		}
+		x = linalg.FromRows(intoBox(mean))
+	}
 	if fitted.puller, err = learn(x); err != nil {
 		return err
 	}
@@ -138,7 +150,10 @@ func (m *walkPull) Variance(ctx context.Context, w [][]float64) ([][]float64, er
 
 // optimalPull returns the expected origin of a walk (Eq. 7.3): the mean of the
 // designs, weighted by how likely each is to have led there.
-type optimalPull struct{ designs linalg.Matrix }
+type optimalPull struct {
+	designs linalg.Matrix
+	walk    float64 // its deviation
+}
 
 // weights returns, for each row of x, the probability of each origin.
 func (p optimalPull) weights(x linalg.Matrix) linalg.Matrix {
@@ -147,7 +162,7 @@ func (p optimalPull) weights(x linalg.Matrix) linalg.Matrix {
 	for q := range x.Rows {
 		row := weights.Row(q)
 		floats.AddConst(-slices.Min(row), row)
-		floats.Scale(-0.5/(walkNoise*walkNoise), row)
+		floats.Scale(-0.5/(p.walk*p.walk), row)
 		linalg.Exp(row, row)
 		floats.Scale(1/floats.Sum(row), row)
 	}
@@ -172,7 +187,7 @@ func (p optimalPull) jacobian(x []float64) linalg.Matrix {
 	offsets, weighted := p.designs.Clone(), linalg.New(p.designs.Rows, len(x))
 	for h, weight := range weights.Data {
 		linalg.Axpy(-1, mean.Data, offsets.Row(h))
-		linalg.Axpy(weight/(walkNoise*walkNoise), offsets.Row(h), weighted.Row(h))
+		linalg.Axpy(weight/(p.walk*p.walk), offsets.Row(h), weighted.Row(h))
 	}
 	jacobian := linalg.New(len(x), len(x))
 	linalg.TMul(jacobian, offsets, weighted)

@@ -31,7 +31,7 @@ func TestOptimalPullMatchesItsFormula(t *testing.T) {
 		total += weight
 	}
 	// The second query is so far away that every weight of the plain formula is zero.
-	got := optimalPull{linalg.FromRows(designs)}.pull(linalg.FromRows([][]float64{x, {100, 0.3, 0.7}}))
+	got := optimalPull{linalg.FromRows(designs), walkNoise}.pull(linalg.FromRows([][]float64{x, {100, 0.3, 0.7}}))
 	for j := range want {
 		if !(math.Abs(got.At(0, j)-want[j]/total) < 1e-12 && math.Abs(got.At(1, j)-designs[19][j]) < 1e-12) {
 			t.Errorf("variable %d was pulled to %v and %v, want %v and %v", j, got.At(0, j), got.At(1, j), want[j]/total, designs[19][j])

@@ -162,3 +162,21 @@ func BenchmarkPullNetwork(b *testing.B) {
 		}
 	})
 }
+
+func TestSolveLastRecoversTheLayerThatMadeTheTargets(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	n, x := New([]int{3, 2, 4, 5}, Tanh(), rng), randomMatrix(60, 2, rng)
+	for i := range n.Params {
+		n.Params[i] = rng.NormFloat64()
+	}
+	targets := n.Through(1, n.Layers(), x).Clone()
+	clear(n.layer(n.Params, n.Layers()-1).Data)
+	if !n.SolveLast(1, x, targets, 1e-12) {
+		t.Fatal("no solution")
+	}
+	for i, got := range n.Through(1, n.Layers(), x).Clone().Data {
+		if math.Abs(got-targets.Data[i]) > 1e-6 {
+			t.Fatalf("value %d is %v, want %v", i, got, targets.Data[i])
+		}
+	}
+}

@@ -89,3 +89,27 @@ func (n *Network) LBFGS(ctx context.Context, calls int, penalty float64, x linal
 	n.Params = params
 	return ctx.Err()
 }
+
+// SolveLast sets the last layer by ridge regression, so that rows which enter at a level give the targets. Biases are not penalised.
+func (n *Network) SolveLast(level int, x, targets linalg.Matrix, penalty float64) bool {
+	last := n.Layers() - 1
+	n.Through(level, last, x)
+	hidden := n.values[last]
+	for h := range hidden.Rows {
+		hidden.Set(h, hidden.Cols-1, 1)
+	}
+	gram := linalg.New(hidden.Cols, hidden.Cols)
+	linalg.TMul(gram, hidden, hidden)
+	for k := range hidden.Cols - 1 {
+		gram.Set(k, k, gram.At(k, k)+penalty)
+	}
+	if !linalg.Cholesky(gram) {
+		return false
+	}
+	shares := hidden.Clone()
+	for h := range shares.Rows {
+		linalg.SolveCholesky(gram, shares.Row(h))
+	}
+	linalg.TMul(n.layer(n.Params, last), shares, targets)
+	return true
+}

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/paretogen/paretogen/inverse"
+	"github.com/paretogen/paretogen/moea"
 	"github.com/paretogen/paretogen/moea/indicator"
 )
 
@@ -17,6 +18,7 @@ func contractChecks() []check {
 	return []check{
 		{"use before Fit", beforeFit},
 		{"learns a simple set", learns},
+		{"learns from noisy designs", learnsThroughNoise},
 		{"same data, same answers", repeats},
 		{"a fit replaces the last", refits},
 		{"bad data", badData},
@@ -46,6 +48,18 @@ func beforeFit(s *subject, m inverse.Model) error {
 
 func learns(s *subject, m inverse.Model) error {
 	return s.beatsTheMean(m, arc(trainingRows), unseen())
+}
+
+// learnsThroughNoise gives a model what it gets in a search without a surrogate.
+func learnsThroughNoise(s *subject, m inverse.Model) error {
+	data, rng := arc(trainingRows), moea.NewRNG(1, 0)
+	data.Noise = 0.02
+	for _, x := range data.X {
+		for j := range x {
+			x[j] = min(max(x[j]+data.Noise*rng.NormFloat64(), 0), 1)
+		}
+	}
+	return s.beatsTheMean(m, data, unseen())
 }
 
 func (s *subject) beatsTheMean(m inverse.Model, data, truth inverse.Dataset) error {

@@ -126,7 +126,7 @@ type method struct {
 func predict(m inverse.Model) method { return method{"Predict", m.Predict, 1} }
 
 func (s *subject) fit(m inverse.Model, data inverse.Dataset) error {
-	given := inverse.Dataset{W: clone(data.W), X: clone(data.X), Seed: data.Seed, Quick: s.quick}
+	given := inverse.Dataset{W: clone(data.W), X: clone(data.X), Seed: data.Seed, Quick: s.quick, Noise: data.Noise}
 	if err := m.Fit(s.ctx, given); err != nil {
 		return fmt.Errorf("fitting %d rows: %w", len(data.W), err)
 	}

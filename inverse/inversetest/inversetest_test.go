@@ -190,5 +190,5 @@ func ExampleCheck() {
 	// Output:
 	// ok   use before Fit
 	// ok   learns a simple set
-	// ok   same data, same answers
+	// ok   learns from noisy designs
 }

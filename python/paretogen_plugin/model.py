@@ -21,6 +21,8 @@ class Dataset:
     """The only source of chance that a fit may use. It is below 2**64."""
     quick: bool
     """Marks one of the many fits during a run, where speed matters most."""
+    noise: float = 0.0
+    """If positive, the deviation by which each value of x is thought to stray from the Pareto set. A model should then smooth."""
 
 
 @dataclass(frozen=True)

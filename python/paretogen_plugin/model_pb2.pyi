@@ -52,7 +52,8 @@ class Table(_message.Message):
     def __init__(self, rows: _Optional[_Iterable[bytes]] = ...) -> None: ...
 
 class Training(_message.Message):
-    __slots__ = ["quick", "seed", "slot", "sources", "w", "warm_start", "x"]
+    __slots__ = ["noise", "quick", "seed", "slot", "sources", "w", "warm_start", "x"]
+    NOISE_FIELD_NUMBER: _ClassVar[int]
     QUICK_FIELD_NUMBER: _ClassVar[int]
     SEED_FIELD_NUMBER: _ClassVar[int]
     SLOT_FIELD_NUMBER: _ClassVar[int]
@@ -60,6 +61,7 @@ class Training(_message.Message):
     WARM_START_FIELD_NUMBER: _ClassVar[int]
     W_FIELD_NUMBER: _ClassVar[int]
     X_FIELD_NUMBER: _ClassVar[int]
+    noise: float
     quick: bool
     seed: int
     slot: int
@@ -67,7 +69,7 @@ class Training(_message.Message):
     w: Table
     warm_start: WarmState
     x: Table
-    def __init__(self, slot: _Optional[int] = ..., w: _Optional[_Union[Table, _Mapping]] = ..., x: _Optional[_Union[Table, _Mapping]] = ..., seed: _Optional[int] = ..., quick: bool = ..., sources: _Optional[_Iterable[_Union[Source, _Mapping]]] = ..., warm_start: _Optional[_Union[WarmState, _Mapping]] = ...) -> None: ...
+    def __init__(self, slot: _Optional[int] = ..., w: _Optional[_Union[Table, _Mapping]] = ..., x: _Optional[_Union[Table, _Mapping]] = ..., seed: _Optional[int] = ..., quick: bool = ..., sources: _Optional[_Iterable[_Union[Source, _Mapping]]] = ..., warm_start: _Optional[_Union[WarmState, _Mapping]] = ..., noise: _Optional[float] = ...) -> None: ...
 
 class WarmState(_message.Message):
     __slots__ = ["data"]
