@@ -32,6 +32,8 @@ const (
 	neighbourhood = 30
 	// Fewer than tellingFailures cannot show that they are scattered, since each is missed when it is left out. They are taken for a region.
 	tellingFailures = 5
+	// regionEvidence is the gain in the logarithmic score that shows a region. Scattered failures gain less, though the relevance is fitted to their clusters.
+	regionEvidence = 3
 	// relevanceSteps is enough to tell which variables matter.
 	relevanceSteps = 12
 )
@@ -79,6 +81,9 @@ func (s *success) calibrate() {
 				chance = 1 - chance
 			}
 			loss -= math.Log(chance + 1/float64(len(s.x)))
+		}
+		if step > 0 {
+			loss += regionEvidence
 		}
 		return loss
 	})[0]
