@@ -20,6 +20,9 @@ func (a Algorithm) catalogue(sbxIndex float64) map[string]moea.Operator {
 	}
 	for name, operator := range a.Custom {
 		known[name] = custom{operator}
+		if learns(operator) {
+			known[name] = operator // it changes no parent
+		}
 	}
 	return known
 }
@@ -44,9 +47,6 @@ func (a Algorithm) operatorNames() []string {
 
 // learns reports whether an operator fits a model.
 func learns(operator moea.Operator) bool {
-	if own, isCustom := operator.(custom); isCustom {
-		operator = own.Operator
-	}
 	_, isModel := operator.(operators.Inverse)
 	return isModel
 }

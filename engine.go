@@ -16,7 +16,7 @@ import (
 const (
 	defaultPopulation  = 50
 	textbookPopulation = 100
-	// plainBatch is the batch of a search that is not screened.
+	// plainBatch is the first batch of a search that is not screened, which grows to a whole generation.
 	plainBatch = 10
 	// mostBatch is where the batch of a long run stops growing. By then, a larger one would save little processor time.
 	mostBatch = 24
@@ -67,17 +67,20 @@ func NewEngine(problem moea.Problem, options Options) (*moea.Engine, error) {
 	var mix, genetic, learned operators.Mix
 	for _, name := range names {
 		source := operators.Source{Name: name, Operator: k.inform(known[name])}
-		if mix = append(mix, source); learns(source.Operator) {
-			learned = append(learned, source)
+		mix = append(mix, source)
+		if model, learns := source.Operator.(operators.Inverse); learns {
+			learned = append(learned, operators.Source{Name: name, Operator: operators.Interpolation(model)})
 		} else {
 			genetic = append(genetic, source)
 		}
 	}
-	if config.Operator = mix; !a.NoScreen {
+	if config.Operator = mix; a.Screened() {
 		config.Operator = screen.Screen{
 			Genetic: k.offer(genetic), Learned: learned, Model: a.Surrogate, Acquisition: a.Acquisition, Preference: a.Preference,
 			NoRepeat: a.NoRepeat, Light: a.Effort == LowEffort,
 		}
+	} else if !a.textbook() {
+		config.Operator = k.offer(mix)
 	}
 	config.Settings = fmt.Sprintf("%T %q %t %T %q", config.Selection, names, a.NoScreen, a.Surrogate, a.Effort)
 	if a.Preference != nil {
@@ -95,18 +98,21 @@ func NewEngine(problem moea.Problem, options Options) (*moea.Engine, error) {
 			workers = 1 // no worker waits for a batch, so sizes need not be multiples of their number
 		}
 		config.Population = cmp.Or(a.Population, defaultPopulation)
+		if a.NoScreen {
+			config.Population = cmp.Or(a.Population, textbookPopulation)
+		}
 		switch config.Batch = a.Batch; {
 		case a.Batch > 0:
 		case a.Effort == LowEffort:
 			config.Batch = roundUp(config.Population, workers) // one fit then serves a whole generation
 		case a.NoScreen:
-			config.Batch = roundUp(plainBatch, workers)
+			config.Batch, config.MostBatch = roundUp(plainBatch, workers), config.Population
 		default:
 			config.Batch, config.MostBatch = roundUp(min(max(d*d/(blindVariables*blindVariables), 1), mostBatch), workers), mostBatch
 		}
 		config.Initial = cmp.Or(options.Initial, roundUp(k.initial(d), workers))
 	}
-	return moea.NewEngine(k.advise(a.denoised(a.seedWithDVL(config)), a.Screened()))
+	return moea.NewEngine(k.advise(a.denoised(a.seedWithDVL(config)), !a.textbook()))
 }
 
 func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }

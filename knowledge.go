@@ -102,7 +102,7 @@ func (k knowledge) inform(operator moea.Operator) moea.Operator {
 	return operator
 }
 
-// offer adds the priors to the sources of a screen.
+// offer adds the priors to the sources of offspring.
 func (k knowledge) offer(mix operators.Mix) operators.Mix {
 	if len(k.priors) == 0 {
 		return mix
@@ -110,13 +110,13 @@ func (k knowledge) offer(mix operators.Mix) operators.Mix {
 	return append(mix, operators.Source{Name: priors.Operator, Operator: priors.Source(k.priors)})
 }
 
-// advise lets the priors into a complete configuration: into the first sample of
-// a screened search, and otherwise into every second generation.
-func (k knowledge) advise(config moea.Config, screened bool) moea.Config {
+// advise lets the priors into a complete configuration: as a trial in the first sample
+// of a search that has them as a source, and otherwise into every second generation.
+func (k knowledge) advise(config moea.Config, offered bool) moea.Config {
 	if len(k.priors) == 0 {
 		return config
 	}
-	if screened {
+	if offered {
 		config.Operator = priors.Trial{Priors: k.priors, Batch: config.Batch, Shorten: k.shorten, Then: config.Operator}
 	} else {
 		config.Operator = priors.Transfer{Priors: k.priors, Between: config.Operator}

@@ -62,10 +62,11 @@ type Algorithm struct {
 	// It may also be "immoea", "rfiea" or "dvl": complete algorithms, which have their
 	// papers' sizes, are never screened, and take neither Operators nor Custom ones.
 	Core string
-	// Population is the number of survivors. 0 means 50, or 100 for a textbook algorithm.
+	// Population is the number of survivors. 0 means 50, or 100 with NoScreen.
 	Population int
 	// Batch is the number of designs bred at a time; with Async, the least number.
 	// 0 starts with one for each worker, and lets the batch grow to 24 as the run does.
+	// With NoScreen it grows from 10 to the size of the population.
 	Batch int
 	// Operators names the sources of offspring: "sbx", "de", "mutation", "jump", an
 	// inverse model such as "invgp", or a key of Custom or Models. If empty, it

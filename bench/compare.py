@@ -177,6 +177,7 @@ ROWS = (
     Row("cholesky", "Cholesky, n = 512", lambda: square("cholesky"), "OpenBLAS", peer(SCIPY), 0.7, "last entry", accepts=math.isclose),
     Row("default", "The default search, ZDT1, 300 evaluations", lambda: search("default", 300, 50), "Optuna's TPE", peer(SCIPY), 3, "IGD", slow=True),
     Row("threads", "The same on two threads", lambda: search("default", 300, 50), "one thread", library(), 1.5, "IGD", ours=library(2), accepts=operator.eq),
+    Row("unscreened", "Inverse models without a surrogate, ZDT1, 10,000 evaluations", lambda: search("unscreened", 10_000, 100), "pymoo's NSGA-II", peer(SCIPY), 1, "IGD", accepts=operator.le),
     Row("long", "The search with low effort, ZDT1, 100,000 evaluations", lambda: search("low", 100_000, 50), "pymoo's NSGA-II", peer(SCIPY), None, "IGD", slow=True, accepts=operator.le),
 )
 

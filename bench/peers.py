@@ -58,6 +58,10 @@ def low(job: Job) -> Workload:
     return pymoo_nsga2(job)
 
 
+def unscreened(job: Job) -> Workload:
+    return pymoo_nsga2(job)
+
+
 def pymoo_nsga2(job: Job) -> Workload:
     from pymoo.algorithms.moo.nsga2 import NSGA2
     from pymoo.optimize import minimize
@@ -157,7 +161,7 @@ def cholesky(job: Job) -> Workload:
 
 
 def main() -> None:
-    workloads = (nsga2, nsga3, default, low, sort, hypervolume, fit, predict, network, product, cholesky)
+    workloads = (nsga2, nsga3, default, low, unscreened, sort, hypervolume, fit, predict, network, product, cholesky)
     job = json.loads(sys.stdin.readline())
     run, check = {w.__name__: w for w in workloads}[job["work"]](job)
     loops = job.get("loops", 1)

@@ -33,13 +33,13 @@ type Sampler interface {
 // breedAttempts is how often a source is asked before its repeats are taken as final.
 const breedAttempts = 10
 
-// callsPerDesign is the number of calls so far for each design of a growing batch. A batch is
+// grownAfter is the number of calls at which a growing batch reaches its full size. A batch is
 // chosen blind, so it should be small beside what is known; and each one costs a fit.
-const callsPerDesign = 32
+const grownAfter = 768
 
 func (e *Engine) batchSize() int {
 	c := e.config
-	wanted := min((e.archive.calls+e.pending.open)/callsPerDesign, c.MostBatch)
+	wanted := c.MostBatch * min(e.archive.calls+e.pending.open, grownAfter) / grownAfter
 	return c.Batch * max(wanted/c.Batch, 1)
 }
 

@@ -26,26 +26,22 @@ func (s Source) made(label string) bool {
 	return found && (rest == "" || rest[0] == ':')
 }
 
-// Mix shares the offspring among operators by how often their earlier offspring
-// reached the population's first front, for what they were asked to breed.
+// named returns the operator. A model must know its label, by which it follows its offspring.
+func (s Source) named() moea.Operator {
+	if model, learns := s.Operator.(Inverse); learns {
+		model.Name = s.Name
+		return model
+	}
+	return s.Operator
+}
+
+// Mix shares the offspring among operators by how far their earlier offspring
+// advanced the population's first front, for what they were asked to breed.
 //
 // An operator that fails, panics or breeds nonsense sits out the rest of the
 // generation, with a note, and SBX makes up any shortfall. So a model that
 // cannot be fitted never ends a run.
 type Mix []Source
-
-const (
-	// evenShare is the part of the offspring that is shared evenly, so that an idle operator can come back.
-	evenShare = 0.2
-	// recall is the weight that past offspring keep with each new result.
-	recall = 0.98
-)
-
-// A record is what one source has achieved lately.
-type record struct {
-	Share            float64 // of the latest generation
-	Chances, Arrived float64
-}
 
 // Prepare implements moea.Operator.
 func (mix Mix) Prepare(ctx context.Context, g *moea.Generation) (moea.Breeder, error) {
@@ -55,8 +51,8 @@ func (mix Mix) Prepare(ctx context.Context, g *moea.Generation) (moea.Breeder, e
 	}
 	shares, breeders := mix.shares(g), make([]moea.Breeder, len(mix))
 	for i, source := range mix {
-		if !attempt(g, source, func() (err error) {
-			breeders[i], err = source.Operator.Prepare(ctx, g)
+		if shares[i] > 0 && !attempt(g, source, func() (err error) {
+			breeders[i], err = source.named().Prepare(ctx, g)
 			return err
 		}) || breeders[i] == nil {
 			shares[i] = 0
@@ -127,48 +123,4 @@ func attempt(g *moea.Generation, source Source, work func() error) (succeeded bo
 
 func noteFallback(g *moea.Generation, err error) {
 	g.Note(fmt.Sprintf("fell back to genetic variation: %v", err))
-}
-
-// shares credits the fresh results to their sources, and returns each source's share of this generation.
-func (mix Mix) shares(g *moea.Generation) []float64 {
-	if len(mix) < 2 {
-		return slices.Repeat([]float64{1}, len(mix))
-	}
-	key := "mix"
-	for _, source := range mix {
-		key += " " + source.Name
-	}
-	var records []record
-	if !g.Memory.Load(key, &records) {
-		records = make([]record, len(mix))
-	}
-	leading := map[int]bool{}
-	for _, member := range g.Population {
-		leading[member.ID] = member.Rank == 0
-	}
-	for _, p := range g.Fresh {
-		maker := slices.IndexFunc(mix, func(s Source) bool { return s.made(p.Operator) })
-		if maker < 0 {
-			continue
-		}
-		for i := range records {
-			records[i].Chances = recall*records[i].Chances + records[i].Share
-			records[i].Arrived *= recall
-		}
-		if leading[p.ID] {
-			records[maker].Arrived++
-		}
-	}
-	shares, total := make([]float64, len(mix)), 0.0
-	for i, r := range records {
-		// One arrival in two chances is assumed before any evidence.
-		shares[i] = (r.Arrived + 1) / (r.Chances + 2)
-		total += shares[i]
-	}
-	for i := range shares {
-		shares[i] = evenShare/float64(len(mix)) + (1-evenShare)*shares[i]/total
-		records[i].Share = shares[i]
-	}
-	g.Memory.Save(key, records)
-	return shares
 }

@@ -30,6 +30,8 @@ func (j job) prepare(ctx context.Context) (workload, error) {
 		return j.search("zdt1", 2, paretogen.Algorithm{}, j.zdt1IGD)
 	case "low":
 		return j.search("zdt1", 2, paretogen.Algorithm{Effort: paretogen.LowEffort}, j.zdt1IGD)
+	case "unscreened":
+		return j.search("zdt1", 2, paretogen.Algorithm{NoScreen: true}, j.zdt1IGD)
 	case "sort":
 		return plain(func() float64 { return float64(len(pareto.Fronts(j.X))) }), nil
 	case "hypervolume":

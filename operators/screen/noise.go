@@ -1,13 +1,12 @@
 package screen
 
 import (
-	"math"
 	"slices"
 
 	"github.com/paretogen/paretogen/acquisition"
-	"github.com/paretogen/paretogen/internal/linalg"
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/moea/pareto"
 	"github.com/paretogen/paretogen/surrogate"
 )
 
@@ -66,9 +65,5 @@ func (s *search) probe(centre []float64, reach float64) moea.Candidate {
 
 // lag returns how much a candidate's objectives must all improve before no design of the front dominates it.
 func (s *search) lag(c acquisition.Candidate) float64 {
-	z, lag := s.Scale.All(surrogate.At(c.F, 0)), math.Inf(-1)
-	for _, other := range s.state.Front {
-		lag = max(lag, slices.Min(linalg.Sub(z, other)))
-	}
-	return max(lag, -1)
+	return max(pareto.Lag(s.Scale.All(surrogate.At(c.F, 0)), s.state.Front), -1)
 }
