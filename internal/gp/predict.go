@@ -1,8 +1,6 @@
 package gp
 
 import (
-	"slices"
-
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/paretogen/paretogen/internal/linalg"
@@ -73,20 +71,24 @@ func (p *process) tangent(given, meanSlope, varianceSlope []float64) (mean, vari
 	k := &p.kernel
 	n := p.x.Rows
 	d := len(x)
-	vectors := linalg.New(7, linalg.WholePanels(n))
+	w := workspaces.Get().(*workspace)
+	defer workspaces.Put(w)
+	w.scratch.Resize(8, linalg.WholePanels(n))
+	vectors := w.scratch
+	clear(vectors.Data)
 	t := parts{vectors.Row(0), vectors.Row(1), vectors.Row(2), vectors.Row(3), vectors.Row(4)}
 	covariance, weighted := vectors.Row(5), vectors.Row(6)
 	at := linalg.Matrix{Rows: 1, Cols: d, Stride: d, Data: x}
-	var scaled, probe linalg.Matrix
+	scaled, probe := &w.bent, &w.moments
 	distances := func(dst, lengths []float64, to linalg.Matrix) {
-		scale(&scaled, at, lengths)
-		linalg.SqDists(linalg.Matrix{Rows: to.Rows, Cols: 1, Stride: 1, Data: dst}, to, rows(scaled, 0, 1))
+		scale(scaled, at, lengths)
+		linalg.SqDists(linalg.Matrix{Rows: to.Rows, Cols: 1, Stride: 1, Data: dst}, to, rows(*scaled, 0, 1))
 	}
 	distances(t.joint, k.Length, p.byLength)
 	if k.detailed() {
 		distances(t.reach, k.Reach, p.byReach)
-		p.shapes.Probes(&probe, at)
-		p.shapes.Sum(t.sum, probe, p.tables)
+		p.shapes.Probes(probe, at)
+		p.shapes.Sum(t.sum, *probe, p.tables)
 	} else {
 		t.jointSlope = t.joint
 	}
@@ -94,11 +96,11 @@ func (p *process) tangent(given, meanSlope, varianceSlope []float64) (mean, vari
 	linalg.Scale(t.reachSlope, t.sum)
 	covariance = covariance[:n]
 
-	// gradient sets grad to that of the covariances, each taken factor times w.
+	// gradient sets grad to that of the covariances, each taken factor times its weight.
 	moments := make([]float64, d)
-	gradient := func(grad, w []float64, factor float64) {
+	gradient := func(grad, weights []float64, factor float64) {
 		weigh := func(values []float64, factor float64) (total float64) {
-			for h, v := range w {
+			for h, v := range weights {
 				weighted[h] = factor * v * values[h]
 				total += weighted[h]
 			}
@@ -116,7 +118,7 @@ func (p *process) tangent(given, meanSlope, varianceSlope []float64) (mean, vari
 		if k.detailed() {
 			add(t.reachSlope, k.Reach, factor)
 			weigh(t.reach, factor)
-			p.shapes.AddGradient(grad, weighted, probe, p.tables)
+			p.shapes.AddGradient(grad, weighted, *probe, p.tables)
 		}
 		linalg.Scale(grad, chain)
 	}
@@ -125,7 +127,8 @@ func (p *process) tangent(given, meanSlope, varianceSlope []float64) (mean, vari
 	if varianceSlope == nil {
 		return mean, 0
 	}
-	solved := slices.Clone(covariance)
+	solved := vectors.Row(7)[:n]
+	copy(solved, covariance)
 	linalg.SolveCholesky(p.factor, solved)
 	gradient(varianceSlope, solved, -2*p.scale)
 	return mean, p.scale * max(k.variance()-linalg.Dot(covariance, solved), 0)
