@@ -20,8 +20,10 @@ type DAE struct {
 	pendingState
 	coder *denoiser
 	codes GP
-	lost  []float64 // each variable's mean squared error of reconstruction
-	seed  uint64
+	// wide, if not nil, decodes in place of the network.
+	wide *GP
+	lost []float64 // each variable's mean squared error of reconstruction
+	seed uint64
 }
 
 var (
@@ -46,6 +48,9 @@ func (m *DAE) Fit(ctx context.Context, data Dataset) error {
 	if err := data.Validate(); err != nil {
 		return err
 	}
+	if data.Refined {
+		return m.fitRefined(ctx, data)
+	}
 	x := linalg.FromRows(data.X)
 	hidden := []int{daeHidden, max(len(data.W[0])-1, 1), daeHidden}
 	fitted := DAE{coder: newDenoiser(x, hidden, daeNoise, state, moea.NewRNG(data.Seed, streamTraining)), seed: data.Seed}
@@ -61,11 +66,7 @@ func (m *DAE) Fit(ctx context.Context, data Dataset) error {
 	if err := fitted.coder.train(ctx, steps, batch, rate); err != nil {
 		return err
 	}
-	// The GPs predict within [0, 1], and the network's code lies within [-1, 1].
-	codes := fitted.coder.network.Through(0, daeCodeLayer, fitted.coder.origins).Clone()
-	floats.AddConst(1, codes.Data)
-	floats.Scale(0.5, codes.Data)
-	data.X = codes.ToRows()
+	data.X = fitted.encode(x).ToRows()
 	if err := fitted.codes.Fit(ctx, data); err != nil {
 		return err
 	}
@@ -79,18 +80,34 @@ func (m *DAE) Fit(ctx context.Context, data Dataset) error {
 		floats.AddConst(-1, expected.Data)
 		fitted.coder.network.SolveLast(daeCodeLayer, expected, fitted.coder.origins, max(daeRidge*data.Noise*data.Noise, 1e-8))
 	}
-	fitted.lost = make([]float64, x.Cols)
-	for h, row := range fitted.decode(codes).ToRows() {
-		for j, v := range x.Row(h) {
-			fitted.lost[j] += (v - row[j]) * (v - row[j]) / float64(x.Rows)
-		}
-	}
+	fitted.measureLoss(x)
 	*m = fitted
 	return nil
 }
 
+func (m *DAE) measureLoss(x linalg.Matrix) {
+	m.lost = make([]float64, x.Cols)
+	for h, row := range m.decode(m.encode(x)).ToRows() {
+		for j, v := range x.Row(h) {
+			m.lost[j] += (v - row[j]) * (v - row[j]) / float64(x.Rows)
+		}
+	}
+}
+
+// encode returns the codes of designs in the GPs' units. Those predict within [0, 1], and the network's code lies within [-1, 1].
+func (m *DAE) encode(x linalg.Matrix) linalg.Matrix {
+	codes := m.coder.network.Through(0, daeCodeLayer, m.coder.scale.apply(x)).Clone()
+	floats.AddConst(1, codes.Data)
+	floats.Scale(0.5, codes.Data)
+	return codes
+}
+
 // decode returns the designs of codes in the GPs' units.
 func (m *DAE) decode(codes linalg.Matrix) linalg.Matrix {
+	if m.wide != nil {
+		x, _ := m.wide.unclipped(codes.ToRows()) // it is fitted, to such codes
+		return linalg.FromRows(intoBox(x))
+	}
 	codes = codes.Clone()
 	for i, v := range codes.Data {
 		codes.Data[i] = 2*min(max(v, 0), 1) - 1
@@ -146,6 +163,9 @@ func (m *DAE) Pull(_ context.Context, x [][]float64) ([][]float64, error) {
 	}
 	if err := CheckRows(x, len(x), len(m.lost)); err != nil {
 		return nil, err
+	}
+	if m.wide != nil && len(x) > 0 {
+		return m.decode(m.encode(linalg.FromRows(x))).ToRows(), nil
 	}
 	return m.coder.pull(linalg.FromRows(x)).ToRows(), nil
 }

@@ -43,11 +43,16 @@ func (d *denoiser) walk(copies linalg.Matrix, rows []int, noise float64) {
 }
 
 func (d *denoiser) train(ctx context.Context, steps, batch int, rate float64) error {
-	copies, targets, rows := linalg.New(batch, d.origins.Cols), linalg.New(batch, d.origins.Cols), make([]int, batch)
-	return d.network.Adam(ctx, steps, rate, func() (linalg.Matrix, nn.Loss) {
+	return d.teach(ctx, d.network, d.origins, steps, batch, rate)
+}
+
+// teach trains a network to give, for a noisy copy of each design, that design's row of a table.
+func (d *denoiser) teach(ctx context.Context, network *nn.Network, table linalg.Matrix, steps, batch int, rate float64) error {
+	copies, targets, rows := linalg.New(batch, d.origins.Cols), linalg.New(batch, table.Cols), make([]int, batch)
+	return network.Adam(ctx, steps, rate, func() (linalg.Matrix, nn.Loss) {
 		d.walk(copies, rows, d.noise)
 		for i, h := range rows {
-			copy(targets.Row(i), d.origins.Row(h))
+			copy(targets.Row(i), table.Row(h))
 		}
 		return copies, nn.SquaredError(targets)
 	})

@@ -64,6 +64,20 @@ func likelihoodGrid(quick bool) gpGrid {
 	return grid
 }
 
+// refinedGrid rates by the sizes of the held-out errors. The likelihood would take one kink, or a corner
+// at which a variable stops mattering, for noise everywhere.
+func refinedGrid() gpGrid {
+	return gpGrid{
+		kernels: []gpKernel{
+			{squaredExponential, 0.2}, {squaredExponential, 0.4}, {squaredExponential, 0.8},
+			{matern52, 0.1}, {matern52, 0.4}, {matern52, 1.6},
+			{matern32, 0.1}, {matern32, 0.4}, {matern32, 1.6},
+		},
+		noises: []float64{1e-9, 1e-6, 1e-4, 1e-2, 1},
+		rate:   heldOutScores(math.Abs),
+	}
+}
+
 // profileLikelihoods returns each target's log likelihood at its best signal variance, less a constant.
 func profileLikelihoods(factor, correlations, targets linalg.Matrix, noise float64) []float64 {
 	if !factorize(factor, correlations, noise) {
@@ -84,7 +98,11 @@ func (m *GP) Fit(ctx context.Context, data Dataset) error {
 			return stiffGroups(data.Noise, varying), nil
 		})
 	}
-	return m.fit(ctx, data, func(linalg.Matrix) gpGrid { return likelihoodGrid(data.Quick) })
+	grid := likelihoodGrid(data.Quick)
+	if data.Refined {
+		grid = refinedGrid()
+	}
+	return m.fit(ctx, data, func(linalg.Matrix) gpGrid { return grid })
 }
 
 // stiffGroups gives all variables one long kernel, for designs with some noise. Left to its likelihood, a
@@ -97,7 +115,7 @@ func stiffGroups(noise float64, variables []int) []gpGroup {
 	if len(variables) == 0 {
 		return nil
 	}
-	share := min(max(math.Pow(noise/signal, 2), leastShare), mostShare)
+	share := min(max(noise*noise/(signal*signal), leastShare), mostShare)
 	return []gpGroup{{gpSetting: gpSetting{gpKernel{matern52, length}, share}, variables: variables}}
 }
 

@@ -21,7 +21,7 @@ func (m *rbf) Fit(ctx context.Context, data Dataset) error {
 		ridges = []float64{1e-8, 1e-6, 1e-4, 1e-2, 1}
 	}
 	return m.network.fit(ctx, data, func(distances linalg.Matrix) gpGrid {
-		return gpGrid{kernels: []gpKernel{{squaredExponential, 5 * meanGap(distances)}}, noises: ridges, rate: heldOutScores}
+		return gpGrid{kernels: []gpKernel{{squaredExponential, 5 * meanGap(distances)}}, noises: ridges, rate: heldOutScores(func(r float64) float64 { return r * r })}
 	})
 }
 
@@ -46,15 +46,20 @@ func meanGap(distances linalg.Matrix) float64 {
 	return total / float64(distances.Rows)
 }
 
-// heldOutScores returns minus each target's leave-one-out error.
-func heldOutScores(scratch, correlations, targets linalg.Matrix, ridge float64) []float64 {
-	g := gpGroup{gpSetting: gpSetting{noise: ridge}}
-	if copy(scratch.Data, correlations.Data); g.condition(scratch, targets) != nil {
-		return nil
+// heldOutScores returns the rate of a gpGrid that is minus the total cost of each target's leave-one-out residuals.
+func heldOutScores(cost func(residual float64) float64) func(scratch, correlations, targets linalg.Matrix, ridge float64) []float64 {
+	return func(scratch, correlations, targets linalg.Matrix, ridge float64) []float64 {
+		g := gpGroup{gpSetting: gpSetting{noise: ridge}}
+		copy(scratch.Data, correlations.Data)
+		if g.condition(scratch, targets) != nil {
+			return nil
+		}
+		scores := make([]float64, targets.Rows)
+		for v := range scores {
+			for h := range targets.Cols {
+				scores[v] -= cost(g.residual(v, h))
+			}
+		}
+		return scores
 	}
-	scores := make([]float64, targets.Rows)
-	for v := range scores {
-		scores[v] = -g.heldOutError(v, targets.Cols)
-	}
-	return scores
 }

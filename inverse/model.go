@@ -24,6 +24,8 @@ type Dataset struct {
 	// Noise, if positive, is the deviation by which each value of X is thought to stray from the Pareto set.
 	// A model should then pool many rows, and bend the less the greater it is.
 	Noise float64
+	// Refined marks designs that were refined through a surrogate. They lie close together and hardly scatter, so a model should keep to them.
+	Refined bool
 }
 
 // NewDataset returns the training data that the points make.

@@ -37,7 +37,7 @@ func planPull(data Dataset) pullPlan {
 // Fit implements Model.
 func (m *networkPull) Fit(ctx context.Context, data Dataset) error {
 	state := m.take()
-	return m.fit(ctx, data, func(x linalg.Matrix) (pullMap, error) {
+	return m.fit(ctx, data, func(_ *GP, x linalg.Matrix) (pullMap, error) {
 		plan := planPull(data)
 		d := newDenoiser(x, plan.hidden, walkNoise, state, moea.NewRNG(data.Seed, streamTraining))
 		if err := d.train(ctx, plan.steps, plan.batch, plan.rate); err != nil || m.guide == nil {

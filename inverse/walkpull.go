@@ -43,14 +43,20 @@ var (
 
 // Fit implements Model.
 func (m *walkPull) Fit(ctx context.Context, data Dataset) error {
+	if data.Refined {
+		return m.fit(ctx, data, func(base *GP, _ linalg.Matrix) (pullMap, error) {
+			residuals, err := base.Residuals(ctx)
+			return newLocalPull(data, residuals), err
+		})
+	}
 	walk := walkNoise
 	if data.Noise > 0 {
 		walk = min(data.Noise, walkNoise) // a longer walk would blur the set more than the noise does
 	}
-	return m.fit(ctx, data, func(x linalg.Matrix) (pullMap, error) { return optimalPull{x, walk}, nil })
+	return m.fit(ctx, data, func(_ *GP, x linalg.Matrix) (pullMap, error) { return optimalPull{x, walk}, nil })
 }
 
-func (m *walkPull) fit(ctx context.Context, data Dataset, learn func(x linalg.Matrix) (pullMap, error)) (err error) {
+func (m *walkPull) fit(ctx context.Context, data Dataset, learn func(base *GP, x linalg.Matrix) (pullMap, error)) (err error) {
 	*m = walkPull{nearest: m.nearest}
 	fitted := *m
 	if err := fitted.base.Fit(ctx, data); err != nil {
@@ -65,7 +71,7 @@ func (m *walkPull) fit(ctx context.Context, data Dataset, learn func(x linalg.Ma
 		}
 		x = linalg.FromRows(intoBox(mean))
 	}
-	if fitted.puller, err = learn(x); err != nil {
+	if fitted.puller, err = learn(&fitted.base, x); err != nil {
 		return err
 	}
 	fitted.points, fitted.seed = x, data.Seed

@@ -25,6 +25,28 @@ func TestBuiltinModelsConform(t *testing.T) {
 	}
 }
 
+type pullingModel interface {
+	inverse.VarianceModel
+	inverse.PullingModel
+}
+
+// onRefined marks all data as refined.
+type onRefined struct{ pullingModel }
+
+func (m onRefined) Fit(ctx context.Context, data inverse.Dataset) error {
+	data.Refined = true
+	return m.pullingModel.Fit(ctx, data)
+}
+
+func TestFitsToRefinedDesignsConform(t *testing.T) {
+	for _, name := range []string{"dae", "walkpull"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			inversetest.Run(t, func() inverse.Model { return onRefined{inverse.Builtin()[name]().(pullingModel)} }, inversetest.Options{Quick: true})
+		})
+	}
+}
+
 type table = [][]float64
 
 // faulty is a model with every ability, which is sound but for the named fault.
