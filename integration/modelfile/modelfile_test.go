@@ -68,7 +68,8 @@ func answers(ctx context.Context, advisor *answer.Advisor) []inverse.Answer {
 	}
 	x := slices.Clone(all[0].X)
 	x[1] = 0.123
-	return append(all, must(advisor.Predict(x, inverse.Query{Tolerance: map[string]inverse.Tolerance{"size": {Size: 0.1}}})))
+	own := must(advisor.Design(ctx, map[string]float64{"mass": 5.1, "sag": 0.39}, nil))
+	return append(all, must(advisor.Predict(own, inverse.Query{})), must(advisor.Predict(x, inverse.Query{Tolerance: map[string]inverse.Tolerance{"size": {Size: 0.1}}})))
 }
 
 func Example() {
@@ -125,6 +126,17 @@ func TestASavedModelAnswersAsItsRun(t *testing.T) {
 				t.Error("the file changes when it is saved again, or holds the simulator's messages")
 			}
 		})
+	}
+}
+
+func TestANamedModelIsSaved(t *testing.T) {
+	archive := must(modelfile.Load(t.Context(), "testdata/format2-plain.model")).Archive()
+	for _, model := range []string{"dae", "walkpull"} {
+		advisor := must(answer.NewAdvisor(t.Context(), archive, inverse.AdvisorOptions{Seed: 3, Model: model}))
+		loaded := must(modelfile.Read(t.Context(), bytes.NewReader(written(advisor))))
+		if want, got := answers(t.Context(), advisor), answers(t.Context(), loaded); loaded.Model() != model || !reflect.DeepEqual(got, want) {
+			t.Errorf("%s gives %+v\nwant %+v", loaded.Model(), got, want)
+		}
 	}
 }
 
@@ -210,33 +222,65 @@ func TestSaveReplacesOnlyAModelFile(t *testing.T) {
 	}
 }
 
-// BenchmarkLoad reports the time of loading as a share of that of fitting, for 400 evaluations of 10 variables.
+// wideBeam is fitted to 400 evaluations of 10 variables.
+func wideBeam(conditions bool) *answer.Advisor {
+	problem := beam(conditions)
+	for j := range 7 {
+		problem.Variables = append(problem.Variables, moea.Real(fmt.Sprint("x", j), 0, 1))
+	}
+	return fitted(problem, func(ctx context.Context, x []float64) (f, g []float64, _ error) {
+		f, _, _ = bend(ctx, x)
+		for _, v := range x[3:] {
+			f[1] += math.Pow(v-0.3*math.Sin(x[0]), 2)
+		}
+		return f, nil, nil
+	}, 400)
+}
+
+// BenchmarkLoad reports the time of loading as a share of that of fitting and saving.
 func BenchmarkLoad(b *testing.B) {
 	for _, conditions := range []bool{false, true} {
 		b.Run(fmt.Sprint("conditions=", conditions), func(b *testing.B) {
-			problem := beam(conditions)
-			for j := range 7 {
-				problem.Variables = append(problem.Variables, moea.Real(fmt.Sprint("x", j), 0, 1))
-			}
-			advisor := fitted(problem, func(ctx context.Context, x []float64) (f, g []float64, _ error) {
-				f, _, _ = bend(ctx, x)
-				for _, v := range x[3:] {
-					f[1] += math.Pow(v-0.3*math.Sin(x[0]), 2)
-				}
-				return f, nil, nil
-			}, 400)
-			file := written(advisor)
+			advisor := wideBeam(conditions)
 			var fitting, loading time.Duration
 			var loaded *answer.Advisor
 			for b.Loop() {
 				start := time.Now()
-				must(answer.NewAdvisor(b.Context(), advisor.Archive(), inverse.AdvisorOptions{Seed: 3}))
+				file := written(must(answer.NewAdvisor(b.Context(), advisor.Archive(), inverse.AdvisorOptions{Seed: 3})))
 				fitting, start = fitting+time.Since(start), time.Now()
 				loaded = must(modelfile.Read(b.Context(), bytes.NewReader(file)))
 				loading += time.Since(start)
 			}
 			if b.ReportMetric(loading.Seconds()/fitting.Seconds(), "load/fit"); !reflect.DeepEqual(answers(b.Context(), loaded), answers(b.Context(), advisor)) {
 				b.Error("the answers differ")
+			}
+		})
+	}
+}
+
+// BenchmarkDesign times a saved model's own design, beside the refined answer. Each call has another wish and load.
+func BenchmarkDesign(b *testing.B) {
+	for _, conditions := range []bool{false, true} {
+		advisor := must(modelfile.Read(b.Context(), bytes.NewReader(written(wideBeam(conditions)))))
+		rng := rand.New(rand.NewPCG(1, 2))
+		query := func() (q inverse.Query) {
+			size, load := 1+3*rng.Float64(), 2.0
+			if conditions {
+				load = 1 + 2*rng.Float64()
+				q.Given = map[string]float64{"load": load}
+			}
+			q.Near = map[string]float64{"mass": size * load, "sag": 1 / size}
+			return q
+		}
+		b.Run(fmt.Sprint("own/conditions=", conditions), func(b *testing.B) {
+			for b.Loop() {
+				q := query()
+				must(advisor.Design(b.Context(), q.Near, q.Given))
+			}
+		})
+		b.Run(fmt.Sprint("refined/conditions=", conditions), func(b *testing.B) {
+			for b.Loop() {
+				must(advisor.Answer(b.Context(), query()))
 			}
 		})
 	}

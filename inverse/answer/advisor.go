@@ -1,7 +1,7 @@
 // Package answer gives the design with a wanted trade-off, from a run's evaluations and without another.
 //
-// An inverse model proposes designs along the learned Pareto set, the surrogate
-// refines them, and the best is offered only if it is sure to beat what was evaluated.
+// An inverse model learns designs that were refined through the surrogate, all over the front. Its design for
+// a query is refined once more, and is offered only if it is sure to beat what was evaluated.
 package answer
 
 import (
@@ -10,33 +10,28 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/paretogen/paretogen/internal/linalg"
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/internal/suggest"
 	"github.com/paretogen/paretogen/inverse"
-	"github.com/paretogen/paretogen/inverse/paretoset"
 	"github.com/paretogen/paretogen/moea"
 	"github.com/paretogen/paretogen/moea/pareto"
-	"github.com/paretogen/paretogen/preference"
 	"github.com/paretogen/paretogen/surrogate"
 )
 
 // inverseRows keeps the cost of the inverse models from growing with the archive.
 const inverseRows = 200
 
-// anchorCount is the size of the learned set, as in a search.
-const anchorCount = 32
-
 // The uses of an Advisor's seed.
 const (
 	seedAnswer = iota + 1
 	seedDensify
 	seedFolds
-	seedAnchors
+	seedRefined
 	seedParts
+	seedFamily
 )
 
 // An Advisor answers queries about an archive, which must not change meanwhile.
@@ -59,8 +54,10 @@ type Advisor struct {
 	projection inverse.Projection
 	set        *learnedSet
 	surrogate  *surrogate.Surrogate // calibrated; nil if there is none
-	// anchors holds the designs of the Pareto set that is learned through the surrogate.
-	anchors []*moea.Point
+	// refined holds designs all over the front that were refined through the surrogate, with their predicted outputs.
+	// guided says that the inverse models learn those, and not the sample.
+	refined []*moea.Point
+	guided  bool
 	// named says that answers are the model's own designs, as when the caller chose it.
 	named bool
 	// frontOnly says that the data shows nothing of what happens off the Pareto set.
@@ -95,8 +92,8 @@ func NewAdvisor(ctx context.Context, archive *moea.Archive, options inverse.Advi
 		a.trouble = fmt.Sprintf("the surrogate failed (%v), so only evaluated designs are offered", err)
 	}
 	if a.latest == nil { // with conditions, the learned set waits for their values
-		if a.surrogate != nil && !a.frontOnly {
-			a.anchors = new(paretoset.Set).Train(a.training(fitted, moea.NewRNG(options.Seed, seedAnchors)))
+		if a.refinable() {
+			a.adoptRefined(a.refineFront(ctx, denseStages()))
 		}
 		if err := a.learnSet(ctx); err != nil {
 			return nil, err
@@ -127,9 +124,9 @@ func newAdvisor(archive *moea.Archive, options inverse.AdvisorOptions) (*Advisor
 	return a, nil
 }
 
-func (a *Advisor) training(s *surrogate.Surrogate, rng *rand.Rand) paretoset.Lesson {
-	goal := preference.Whole(a.archive.Problem()).Under(a.given)
-	return paretoset.Lesson{Archive: a.archive, Surrogate: s, Scale: a.scale, Goal: goal, Leaders: a.sample, Size: anchorCount, RNG: rng}
+// refinable reports whether the surrogate can tell a better design from the evaluated ones.
+func (a *Advisor) refinable() bool {
+	return a.surrogate != nil && !a.frontOnly && len(a.archive.Space().Free()) > 0
 }
 
 // survey takes the evaluations as a surrogate sees them, which may be nil.
@@ -179,9 +176,7 @@ func (a *Advisor) measureFront() {
 	}
 }
 
-func (a *Advisor) newSet() *learnedSet {
-	return newLearnedSet(inverse.NewDataset(a.archive.Space(), a.projection, a.sample, a.options.Seed))
-}
+func (a *Advisor) newSet() *learnedSet { return newLearnedSet(a.dataset(a.taught())) }
 
 // spread returns up to n points of the front, the best spaced first.
 func (a *Advisor) spread(n int) []*moea.Point {

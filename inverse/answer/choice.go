@@ -20,7 +20,7 @@ const transferChoice = "invtgp"
 // quickModels lists what Auto chooses from, beside the caller's own: the built-in models that fit in a moment.
 func quickModels() []string { return []string{"invgp", "invrbf", "linear"} }
 
-// A Score is a model's error on designs of the front that it was not fitted to.
+// A Score is a model's error on designs of the front that it was not fitted to. Those are the refined designs, if the run has any.
 type Score struct {
 	Model string
 	// Error is the root mean square error of a variable, as a share of its range.
@@ -153,7 +153,7 @@ func (a *Advisor) try(ctx context.Context, name string, forUse bool) (t modelTri
 	t.model = a.options.Models[name]()
 	own, knowsError := inverse.As[inverse.HeldOutModel](t.model)
 	if forUse || knowsError {
-		t.err = a.fit(ctx, t.model, a.sample, !forUse)
+		t.err = a.fit(ctx, t.model, a.taught(), !forUse)
 		if t.err != nil {
 			return t
 		}
@@ -197,7 +197,7 @@ func (a *Advisor) crossValidate(ctx context.Context, name string) ([][]float64, 
 		held := order[from:to]
 		kept := slices.Concat(order[:from], order[to:])
 		model := a.options.Models[name]()
-		if err := a.fit(ctx, model, lists.Pick(a.sample, kept), true); err != nil {
+		if err := a.fit(ctx, model, lists.Pick(a.taught(), kept), true); err != nil {
 			return nil, err
 		}
 		x, err := predictChecked(ctx, model, lists.Pick(data.W, held), len(data.X[0]))
@@ -212,7 +212,7 @@ func (a *Advisor) crossValidate(ctx context.Context, name string) ([][]float64, 
 }
 
 func (a *Advisor) fit(ctx context.Context, model inverse.Model, points []*moea.Point, quick bool) error {
-	data := inverse.NewDataset(a.archive.Space(), a.projection, points, a.options.Seed)
+	data := a.dataset(points)
 	data.Quick = quick
 	if err := inverse.GiveSources(ctx, model, a.options.Sources, a.projection, points, data); err != nil {
 		return err

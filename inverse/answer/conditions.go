@@ -9,19 +9,18 @@ import (
 
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/inverse"
-	"github.com/paretogen/paretogen/inverse/paretoset"
 	"github.com/paretogen/paretogen/moea"
 	"github.com/paretogen/paretogen/surrogate"
 )
-
-// trainings is how often the learned set moves under new conditions. It has no earlier anchors there to go on from.
-const trainings = 2
 
 // latest keeps the Advisor of the conditions that were last asked about, since questions come in runs.
 type latest struct {
 	whole   *Advisor // the one that has no conditions
 	mutex   sync.Mutex
 	advisor *Advisor
+
+	training sync.Mutex // guards family, which is nil until it is needed
+	family   *family
 }
 
 func (a *Advisor) whole() *Advisor {
@@ -32,7 +31,7 @@ func (a *Advisor) whole() *Advisor {
 }
 
 // Given returns the Advisor for one value of each condition, by name. Under conditions that were never
-// evaluated, the surrogate's predictions for the evaluated designs and for the learned set stand in for the evaluations.
+// evaluated, the surrogate's predictions for the evaluated designs and for refined ones stand in for the evaluations.
 func (a *Advisor) Given(ctx context.Context, conditions map[string]float64) (*Advisor, error) {
 	if a.given.X != nil && len(conditions) == 0 {
 		return a, nil
@@ -74,20 +73,20 @@ func (a *Advisor) under(ctx context.Context, given moea.Given) (*Advisor, error)
 	places := moea.Places(a.surrogate.Training())
 	local.expectAt(places)
 	if len(local.points) < 2 {
-		local.expectAt(a.archive.Space().LatinHypercube(len(places), moea.NewRNG(a.options.Seed, seedAnchors)))
+		local.expectAt(a.archive.Space().LatinHypercube(len(places), moea.NewRNG(a.options.Seed, seedRefined)))
 	}
 	if len(local.points) == 0 {
 		return nil, errors.New("no design was found that the rules allow under these conditions, and that is likely to give a result")
 	}
 	local.measureFront()
-	var set paretoset.Set
-	rng := moea.NewRNG(a.options.Seed, seedAnchors)
-	for range trainings {
-		set.Train(local.training(a.surrogate, rng))
-		local.expectAt(set.Anchors)
-		local.measureFront()
+	stages := coarseStages()
+	if a.asksForModel() {
+		stages = denseStages()
 	}
-	local.set = local.newSet()
+	refined := local.refineFront(ctx, stages)
+	local.expectAt(refined)
+	local.measureFront()
+	local.adoptRefined(refined)
 	if a.asksForModel() {
 		return local, local.learnSet(ctx)
 	}
@@ -95,7 +94,7 @@ func (a *Advisor) under(ctx context.Context, given moea.Given) (*Advisor, error)
 }
 
 // asksForModel reports whether the options need an inverse model under each of the conditions.
-// Otherwise the patches serve, since the anchors lie close together and free of noise.
+// Otherwise the patches serve, since the refined designs lie close together and free of noise.
 func (a *Advisor) asksForModel() bool {
 	return a.whole().named || len(a.options.Sources) > 0 || len(a.options.Models) > len(inverse.Builtin())
 }

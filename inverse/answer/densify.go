@@ -11,7 +11,6 @@ import (
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/internal/parallel"
 	"github.com/paretogen/paretogen/inverse"
-	"github.com/paretogen/paretogen/inverse/paretoset"
 	"github.com/paretogen/paretogen/moea"
 	"github.com/paretogen/paretogen/moea/pareto"
 )
@@ -55,10 +54,10 @@ func (a *Advisor) Densify(ctx context.Context, n int, confidence float64) ([]inv
 	f.findSpans(ctx)
 	var chosen []*candidate
 	if a.given.X != nil {
-		chosen = f.cover(f.gather(ctx, n), n)
+		chosen = f.cover(ctx, f.gather(ctx, n), n)
 	} else {
 		pool := f.gather(ctx, n)
-		chosen = lists.Pick(pool, farthestFirst(ctx, scaledOf(pool), f.known, n))
+		chosen = lists.Pick(pool, farthestFirst(scaledOf(pool), f.known, n))
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
@@ -115,6 +114,9 @@ func (f *densifier) findSpans(ctx context.Context) {
 	}
 }
 
+// mostRivals bounds the designs that each new one is compared with, so that the work grows no faster than their number.
+const mostRivals = 500
+
 // gather returns distinct designs all over the front: more than n, if there are that many.
 func (f *densifier) gather(ctx context.Context, n int) (pool []*candidate) {
 	rng := moea.NewRNG(f.options.Seed, seedDensify)
@@ -122,13 +124,14 @@ func (f *densifier) gather(ctx context.Context, n int) (pool []*candidate) {
 	for round, idle := 0, 0; round < 20 && idle < 2 && len(pool) < n+n/4 && ctx.Err() == nil; round++ {
 		wishes := f.wishes(4*wanted, rng)
 		before := len(pool)
-		for _, c := range f.reach(ctx, lists.Pick(wishes, farthestFirst(ctx, wishes, f.known, wanted))) {
+		for _, c := range f.reach(ctx, lists.Pick(wishes, farthestFirst(wishes, f.known, wanted))) {
 			if c != nil && !f.seen[moea.KeyOf(c.u)] {
 				pool = append(pool, c)
 				f.seen[moea.KeyOf(c.u)] = true
 			}
 		}
 		front := lists.Pick(pool, pareto.NonDominated(scaledOf(pool)))
+		front = lists.Pick(front, pareto.Spread(scaledOf(front), mostRivals))
 		pool = slices.DeleteFunc(pool, func(c *candidate) bool {
 			return !c.own && slices.ContainsFunc(front, func(other *candidate) bool { return f.outclasses(other, c) })
 		})
@@ -140,12 +143,11 @@ func (f *densifier) gather(ctx context.Context, n int) (pool []*candidate) {
 	return pool
 }
 
-// cover returns n designs that stand for the whole front. They come from a pool, the front's own predicted designs, and a learned set of several times their number.
-func (f *densifier) cover(pool []*candidate, n int) []*candidate {
+// cover returns n designs that stand for the whole front. They come from a pool, the front's own predicted designs, and several times their number of refined ones.
+func (f *densifier) cover(ctx context.Context, pool []*candidate, n int) []*candidate {
 	if s := (&search{Advisor: f.Advisor, goal: f.goal, incumbents: f.sample}); !f.named {
-		training := f.training(f.surrogate, moea.NewRNG(f.options.Seed, seedDensify))
-		training.Size = min(10*n, 400)
-		places := lists.Map(slices.Concat(f.front, new(paretoset.Set).Train(training)), func(p *moea.Point) []float64 { return slices.Clone(p.U) })
+		stages := []stage{{designs: min(10*n, 400), calls: 10, aim: extend}}
+		places := lists.Map(slices.Concat(moea.Places(f.front), f.refineFront(ctx, stages)), slices.Clone)
 		entered := s.enter(places, nil)
 		s.candidates = nil
 		for _, c := range entered {
@@ -218,10 +220,10 @@ func scaledOf(candidates []*candidate) [][]float64 {
 }
 
 // farthestFirst chooses up to n points, each time the one farthest from those known and those chosen.
-func farthestFirst(ctx context.Context, points, known [][]float64, n int) (chosen []int) {
+func farthestFirst(points, known [][]float64, n int) (chosen []int) {
 	farthest := lists.NewFarthest(points)
 	farthest.Occupy(known...)
-	for len(chosen) < min(n, len(points)) && ctx.Err() == nil {
+	for len(chosen) < min(n, len(points)) {
 		chosen = append(chosen, farthest.Next())
 	}
 	return chosen

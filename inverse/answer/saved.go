@@ -17,7 +17,10 @@ import (
 type saved struct {
 	Seed      uint64          `json:"seed"`
 	Surrogate json.RawMessage `json:"surrogate"`
-	Anchors   []savedAnchor   `json:"anchors"`
+	// Refined holds the places of the refined designs.
+	Refined [][]float64 `json:"refined"`
+	// Family holds the places of those that one model of all conditions has learned. Inverse is then that model's.
+	Family [][]float64 `json:"family,omitempty"`
 	// Model names the inverse model, and Named says that the caller chose it.
 	Model   string          `json:"model"`
 	Named   bool            `json:"named"`
@@ -26,43 +29,47 @@ type saved struct {
 	Trouble string          `json:"trouble"`
 }
 
-type savedAnchor struct {
-	U []float64 `json:"place"`
-	F []float64 `json:"objectives"`
-}
-
 var errMisfit = errors.New("the learned set does not fit the evaluations")
 
 // Archive returns the evaluations that the Advisor answers from.
 func (a *Advisor) Archive() *moea.Archive { return a.archive }
 
 // Save returns, as JSON, what Restore needs besides the evaluations. The package integration/modelfile keeps both in a file.
-// Every model in use must be built in, and an inverse.SavedModel.
+// Every model in use must be built in. With conditions, it first trains the model that Design needs.
 func (a *Advisor) Save() (_ json.RawMessage, err error) {
 	a = a.whole()
 	if a.surrogate == nil {
 		return nil, errors.New(a.trouble)
 	}
-	out := saved{Seed: a.options.Seed, Model: a.Model(), Named: a.named, Misses: a.set.misses, Trouble: a.trouble}
+	out := saved{Seed: a.options.Seed, Model: a.Model(), Named: a.named, Refined: moea.Places(a.refined), Misses: a.set.misses, Trouble: a.trouble}
 	if out.Surrogate, err = a.surrogate.Save(); err != nil {
 		return nil, err
 	}
 	if a.latest != nil && a.asksForModel() {
 		return nil, errors.New("with conditions, a named or related model is fitted anew for each question, so it cannot be saved; use the default")
 	}
-	if a.set.model != nil {
-		model, can := a.set.model.(inverse.SavedModel)
-		if !can || !slices.Contains(quickModels(), out.Model) || !reflect.DeepEqual(a.options.Models[out.Model](), inverse.Builtin()[out.Model]()) {
-			return nil, fmt.Errorf("the model %s cannot be saved as data; use one of %v", out.Model, quickModels())
+	model := a.set.model
+	if a.latest != nil {
+		// Without a family there are still answers, and Design says what is wrong.
+		if family, err := a.learnFamily(context.Background()); err == nil {
+			out.Family = family.places
+			model = family.set.model
 		}
+	} else if model != nil && !a.restorable(out.Model) {
+		return nil, fmt.Errorf("the model %s cannot be saved as data; use a built-in one, without sources", out.Model)
+	}
+	if model, can := model.(inverse.SavedModel); can {
 		if out.Inverse, err = model.Save(); err != nil {
 			return nil, err
 		}
 	}
-	for _, p := range a.anchors {
-		out.Anchors = append(out.Anchors, savedAnchor{p.U, p.F})
-	}
 	return json.Marshal(out)
+}
+
+// restorable reports whether a model's name is all that Restore needs to make it again.
+func (a *Advisor) restorable(name string) bool {
+	builtin := inverse.Builtin()[name]
+	return builtin != nil && len(a.options.Sources) == 0 && reflect.DeepEqual(a.options.Models[name](), builtin())
 }
 
 // Restore returns an Advisor that answers as the one that was saved, given the same evaluations. With the saved settings, that takes a moment.
@@ -92,23 +99,44 @@ func (in saved) restore(ctx context.Context, archive *moea.Archive, options inve
 	}
 	a.survey(a.surrogate)
 	a.trouble = in.Trouble
-	for _, p := range in.Anchors {
-		a.anchors = append(a.anchors, &moea.Point{U: p.U, F: p.F})
+	if a.latest == nil && a.refinable() {
+		if !a.arePlaces(in.Refined) {
+			return nil, errMisfit
+		}
+		a.adoptRefined(in.Refined)
 	}
-	misfit := func(p *moea.Point) bool { return len(p.U) != archive.Space().Dim() || len(p.F) != len(a.scale.Ideal) }
-	if slices.ContainsFunc(a.anchors, misfit) || in.Misses != nil && len(in.Misses) != len(a.sample) {
+	if in.Misses != nil && len(in.Misses) != len(a.taught()) {
 		return nil, errMisfit
+	}
+	if a.latest != nil && a.arePlaces(in.Family) {
+		a.latest.family = a.newFamily(in.Family)
+		return a, in.restoreModel(ctx, a, a.latest.family.set, familyModel)
 	}
 	if in.Model == "" {
 		return a, nil
 	}
-	if !slices.Contains(quickModels(), in.Model) {
-		return nil, fmt.Errorf("the model %q is unknown", in.Model)
+	return a, in.restoreModel(ctx, a, a.set, in.Model)
+}
+
+func (a *Advisor) arePlaces(places [][]float64) bool {
+	space := a.archive.Space()
+	outside := func(u []float64) bool { return len(u) != space.Dim() || slices.Min(u) < 0 || slices.Max(u) > 1 }
+	return len(places) > 0 && !slices.ContainsFunc(places, outside)
+}
+
+// restoreModel gives a set its model. One that saves no settings is fitted again, to the same designs with the same seed.
+func (in saved) restoreModel(ctx context.Context, a *Advisor, set *learnedSet, name string) (err error) {
+	if a.options.Models[name] == nil {
+		return fmt.Errorf("the model %q is unknown", name)
 	}
-	model, _ := a.options.Models[in.Model]().(inverse.SavedModel) // every quick one is
-	if err := model.Restore(ctx, a.set.data, in.Inverse); err != nil {
-		return nil, err
+	model := a.options.Models[name]()
+	if saved, can := model.(inverse.SavedModel); can {
+		err = saved.Restore(ctx, set.data, in.Inverse)
+	} else {
+		err = a.fit(ctx, model, a.taught(), false)
 	}
-	a.set.adopt(in.Model, modelTrial{model: model, misses: in.Misses})
-	return a, nil
+	if err == nil {
+		set.adopt(name, modelTrial{model: model, misses: in.Misses})
+	}
+	return err
 }

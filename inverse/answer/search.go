@@ -145,13 +145,26 @@ func (s *search) run(ctx context.Context) {
 		s.named = false
 		return
 	}
-	s.sweep(ctx)
+	if s.named || !s.guided {
+		s.sweep(ctx)
+	}
 	if !s.named && !s.frontOnly {
-		// Where the learned set is ahead of the evaluations, refinement starts from it.
-		sure := s.blank()
-		nearest := lists.Lowest(len(s.anchors), s.effort.starts, func(h int) float64 { return s.loss(s.place(sure, s.anchors[h])) })
-		s.enter(lists.Map(lists.Pick(s.anchors, nearest), func(p *moea.Point) []float64 { return slices.Clone(p.U) }), nil)
+		s.enterRefined(ctx)
 		s.refineBest(ctx)
+	}
+}
+
+// enterRefined enters the best of the refined designs within the limits, and the set's design for a wish.
+func (s *search) enterRefined(ctx context.Context) {
+	within := s.refined
+	if s.goal.limited {
+		within = lists.Keep(within, func(p *moea.Point) bool { return s.goal.Excess(p) == 0 })
+	}
+	sure := s.blank()
+	best := lists.Pick(within, lists.Lowest(len(within), s.effort.starts, func(h int) float64 { return s.loss(s.place(sure, within[h])) }))
+	s.enter(lists.Map(moea.Places(best), slices.Clone), nil)
+	if len(best) > 0 && s.goal.Wish != nil {
+		s.propose(ctx, [][]float64{s.corrected(s.projection.Preference(best[0].F), s.scale.All(best[0].F))})
 	}
 }
 

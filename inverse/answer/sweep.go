@@ -21,6 +21,9 @@ func (s *search) sweep(ctx context.Context) {
 		return
 	}
 	radius := 2 * s.set.patches[lists.Nearest(s.set.data.W, centre, 1)[0]].step
+	if s.guided {
+		radius = max(radius, 2*s.spacing) // the leader is an evaluated design, and those lie further apart
+	}
 	radius = min(max(radius, 0.01), 0.5)
 	sweeps := s.effort.sweeps
 	if !s.named && !s.frontOnly {

@@ -52,7 +52,7 @@ func (d *Descent) addBounds() {
 
 // overshoot returns how far an estimate, with the margin, lies beyond a bound.
 func (d *Descent) overshoot(b *bound, g surrogate.Gradient) float64 {
-	return b.side * (g.Unbounded(b.side*d.margin) - b.at) * b.unit
+	return b.side*(g.Unbounded(b.side*d.margin)-b.at)*b.unit + d.Clearance
 }
 
 // penalty returns the bounds' part of the cost, and adds its gradient to grad.

@@ -22,6 +22,10 @@ type Problem struct {
 	Confidence float64
 	// ExtraMargin widens the margin to each limit by so many deviations times the root of the number of variables.
 	ExtraMargin float64
+	// Clearance is a further margin, as a distance in the unit box.
+	Clearance float64
+	// Precision ends a descent once its steps gain less than that share of what the deviations add to the aim.
+	Precision float64
 	// Reach, if positive, is the root mean square of the move that the surrogate is trusted for. The deviations are then taken as constant.
 	Reach float64
 }
@@ -43,6 +47,8 @@ type Descent struct {
 	margin float64
 	// stiffness weighs the square of the distance beyond a bound against the aim.
 	stiffness float64
+	// tolerance is the least gain that a step must make. It is 0 until the aim is known.
+	tolerance float64
 }
 
 // longestStep bounds a step in any feature.
@@ -103,10 +109,22 @@ func (d *Descent) Minimize(calls int) {
 	if d.Reach > 0 {
 		step = d.Reach
 	}
-	lbfgs.Problem{Func: d.cost, Lower: d.lower, Upper: d.upper, MaxStep: step, Tolerance: 1e-9}.Minimize(d.x, calls)
+	if d.tolerance == 0 {
+		d.tolerance = d.leastGain()
+	}
+	lbfgs.Problem{Func: d.cost, Lower: d.lower, Upper: d.upper, MaxStep: step, Tolerance: d.tolerance}.Minimize(d.x, calls)
 	if away := linalg.Dist(d.x, d.origin); d.radius > 0 && away > d.radius {
 		d.x = linalg.Between(d.origin, d.x, d.radius/away)
 	}
+}
+
+func (d *Descent) leastGain() float64 {
+	const rounding = 1e-9
+	if d.Precision == 0 {
+		return rounding
+	}
+	z, sd := d.Objectives()
+	return max(d.Precision*(d.Aim(z, sd)-d.Aim(z, make([]float64, len(sd)))), rounding)
 }
 
 // cost is the aim and the penalties.

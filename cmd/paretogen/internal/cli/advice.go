@@ -39,8 +39,7 @@ func (f *adviceFlags) addTo(cmd *cobra.Command) {
 		}
 		return nil
 	})
-	flags.StringVar(&f.model, "model", inverse.Auto, "the inverse model's `NAME`: "+strings.Join(modelNames(), ", "))
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("model", cobra.FixedCompletions(modelNames(), cobra.ShellCompDirectiveNoFileComp)))
+	addModelFlag(cmd, &f.model)
 	flags.StringArrayVar(&f.sources, "transfer-from", nil, "also learn from the `RUN` of a related problem; may be repeated")
 	flags.StringVar(&f.study, "study", "", "the `STUDY` whose simulator --verify calls, and whose plugins --model may name")
 	flags.BoolVar(&f.verify, "verify", false, "evaluate the answers, add them to the run, and show predicted against actual")
@@ -52,6 +51,11 @@ func (f *adviceFlags) addTo(cmd *cobra.Command) {
 	})
 	f.given.addTo(cmd)
 	f.format.addTo(cmd)
+}
+
+func addModelFlag(cmd *cobra.Command, model *string) {
+	cmd.Flags().StringVar(model, "model", inverse.Auto, "the inverse model's `NAME`: "+strings.Join(modelNames(), ", "))
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("model", cobra.FixedCompletions(modelNames(), cobra.ShellCompDirectiveNoFileComp)))
 }
 
 func modelNames() []string { return append([]string{inverse.Auto}, inverse.Builtin().Names()...) }

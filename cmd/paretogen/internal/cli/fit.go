@@ -16,7 +16,7 @@ import (
 )
 
 func fitCommand(c *console) *cobra.Command {
-	var out string
+	var out, model string
 	cmd := &cobra.Command{
 		Use:   "fit RUN",
 		Short: "Save a run's fitted models in a file that answers on its own",
@@ -30,7 +30,7 @@ the run, and give the same answers without fitting. So does the Go package model
 			if err != nil {
 				return err
 			}
-			advisor, err := answer.NewAdvisor(cmd.Context(), archive, inverse.AdvisorOptions{Seed: seed})
+			advisor, err := answer.NewAdvisor(cmd.Context(), archive, inverse.AdvisorOptions{Seed: seed, Model: model})
 			if err == nil {
 				err = modelfile.Save(path, advisor)
 			}
@@ -42,6 +42,7 @@ the run, and give the same answers without fitting. So does the Go package model
 		},
 	}
 	cmd.Flags().StringVarP(&out, "out", "o", "", "write the `FILE` (default: RUN with the extension .model)")
+	addModelFlag(cmd, &model)
 	return cmd
 }
 

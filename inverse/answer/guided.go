@@ -1,0 +1,196 @@
+package answer
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/paretogen/paretogen/internal/linalg"
+	"github.com/paretogen/paretogen/internal/lists"
+	"github.com/paretogen/paretogen/internal/parallel"
+	"github.com/paretogen/paretogen/inverse"
+	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/moea/pareto"
+	"github.com/paretogen/paretogen/preference"
+)
+
+// Guided training (Tan, 2024, section 8.1.1). The evaluated front is sparse, uneven and behind the true one, so the
+// inverse models learn from designs that were refined through the surrogate instead. Each stage starts from
+// a model of the one before. That keeps neighbouring designs on one branch of the set, so that they can be interpolated.
+
+// A stage refines so many designs, each with so many calls of the surrogate in its first round.
+type stage struct {
+	designs, calls int
+	aim            stageAim
+}
+
+// A stageAim says where on the front a stage's designs are to lie.
+type stageAim int
+
+const (
+	// fill spreads them over the front, in place of the earlier ones.
+	fill stageAim = iota
+	// extend also sends one past each end.
+	extend
+	// mend adds them to the earlier ones, where a model of those misses most.
+	mend
+)
+
+func denseStages() []stage {
+	return []stage{{32, 20, extend}, {64, 20, extend}, {150, 20, fill}, {32, 40, mend}, {32, 40, mend}}
+}
+
+// coarseStages must keep up with a slider that moves a condition.
+func coarseStages() []stage { return []stage{{12, 20, extend}, {32, 10, extend}} }
+
+const (
+	// A refined design keeps the constraints with refinedConfidence, and lies a further clearance inside them in the unit box.
+	// That leaves room for a model's error between two designs.
+	refinedConfidence, clearance = 0.95, 0.001
+	// smoothing rounds off the corner of the Tchebycheff loss, tradeOff weighs the objectives that it is indifferent to, and doubtWeight the deviations.
+	smoothing, tradeOff, doubtWeight = 0.005, 0.001, 0.5
+	// mostLag is how far a design may end behind a known one, on the front's scale. A little is a fair price for staying on one branch.
+	mostLag = 0.1
+	// crowded is the share of the step between reference points within which two designs have the same place on the front.
+	crowded = 0.3
+)
+
+// refineFront returns the places of designs that are refined all over the front. It goes on from the Advisor's own, if it has any.
+func (a *Advisor) refineFront(ctx context.Context, stages []stage) [][]float64 {
+	rng := moea.NewRNG(a.options.Seed, seedRefined)
+	s := &search{Advisor: a, goal: a.newGoal(preference.Whole(a.archive.Problem()), refinedConfidence)}
+	known := lists.Map(a.sample, s.evaluated)
+	refined := lists.Keep(s.enter(lists.Map(moea.Places(a.refined), slices.Clone), nil), func(c *candidate) bool { return c != nil })
+	step := 0.0
+	for _, stage := range stages {
+		known = slices.Concat(known, refined)
+		known = lists.Pick(known, pareto.NonDominated(lists.Map(known, (*candidate).cautious)))
+		var references, proposals [][]float64
+		if stage.aim == mend {
+			references, proposals = s.worstMisses(ctx, refined, stage.designs)
+			step /= 2
+		} else {
+			references, step = referencesOver(scaledOf(known), stage, rng)
+			proposals = a.interpolated(ctx, refined, references)
+			refined = nil
+		}
+
+		added := make([]*candidate, len(references))
+		err := parallel.For(len(references), func(k int) error {
+			own := search{Advisor: a, goal: s.goal}
+			added[k] = own.refineAt(references[k], proposals[k], known, stage.calls)
+			return ctx.Err()
+		})
+		if err != nil {
+			return nil // the caller reports it
+		}
+		refined = apart(append(refined, added...), crowded*step)
+	}
+	return lists.Map(refined, func(c *candidate) []float64 { return c.u })
+}
+
+// cautious returns the scaled objectives, one deviation on their bad side.
+func (c *candidate) cautious() []float64 {
+	return floats.AddTo(make([]float64, len(c.z)), c.z, c.sd)
+}
+
+// interpolated returns the place that a model of some designs gives for each reference point, or nil if there is no such model.
+func (a *Advisor) interpolated(ctx context.Context, designs []*candidate, references [][]float64) [][]float64 {
+	points := lists.Map(designs, func(c *candidate) *moea.Point { return &moea.Point{U: c.u, F: c.f} })
+	data := inverse.NewDataset(a.archive.Space(), a.projection, points, a.options.Seed)
+	data.Refined = true
+	var model inverse.GP
+	if model.Fit(ctx, data) == nil {
+		if features, err := model.Predict(ctx, lists.Map(references, a.preference)); err == nil {
+			return lists.Map(features, a.archive.Space().FromFeatures)
+		}
+	}
+	return make([][]float64, len(references))
+}
+
+// refineAt returns the design where the diagonal through a reference point meets the front. The descent starts at the proposed
+// place or, if that is nil or invalid, at the best of the known designs. That one also stands in if the descent ends badly.
+func (s *search) refineAt(reference, proposed []float64, known []*candidate, calls int) *candidate {
+	aim := tchebycheff(reference)
+	nearest := known[lists.Lowest(len(known), 1, func(h int) float64 { return aim(known[h].z, known[h].sd) })[0]]
+	if !s.archive.Space().Snap(proposed) {
+		proposed = nearest.u
+	}
+
+	problem := s.problem(proposed)
+	problem.Clearance = clearance
+	d := problem.From(proposed)
+	d.Aim = aim
+	d.Minimize(calls)
+	const mostRounds = 3 // for the multipliers of bounds to settle
+	for round := 0; round < mostRounds && d.Tighten(); round++ {
+		d.Minimize(calls / 2)
+	}
+	end := s.enter([][]float64{d.Retreat()}, nil)[0]
+	if end == nil || end.probability < 0.5 || aim(end.z, end.sd) > aim(nearest.z, nearest.sd)+mostLag {
+		return nearest
+	}
+	return end
+}
+
+// tchebycheff returns the loss that is least where the diagonal through a reference point meets the front. Doubt counts against a design.
+func tchebycheff(reference []float64) func(z, sd []float64) float64 {
+	return func(z, sd []float64) float64 {
+		largest := math.Inf(-1)
+		for i, v := range z {
+			largest = max(largest, v-reference[i])
+		}
+		sum := 0.0
+		for i, v := range z {
+			sum += math.Exp((v - reference[i] - largest) / smoothing)
+		}
+		return largest + smoothing*math.Log(sum) + tradeOff*floats.Sum(z) + doubtWeight*stat.Mean(sd, nil)
+	}
+}
+
+// apart keeps only the best of the designs whose places on the front lie within some distance.
+// Descents crowd at the edges of the front, where a model would take their differences for noise.
+func apart(designs []*candidate, distance float64) (kept []*candidate) {
+	var places [][]float64
+	for _, h := range lists.Lowest(len(designs), len(designs), func(h int) float64 { return floats.Sum(designs[h].cautious()) }) {
+		place := acrossDiagonal(designs[h].z)
+		if len(kept) == 0 || linalg.LeastSqDist(places, place) > distance*distance {
+			kept = append(kept, designs[h])
+			places = append(places, place)
+		}
+	}
+	return kept
+}
+
+// adoptRefined makes the designs at some places those that answers start from and, unless there are sources, that the models learn.
+// Sources are for a run that knows too little, and its surrogate's guesses would outweigh them.
+func (a *Advisor) adoptRefined(places [][]float64) {
+	a.refined = a.expected(places)
+	a.guided = len(a.refined) > 0 && len(a.options.Sources) == 0
+	a.set = a.newSet()
+}
+
+// expected returns the designs at some places, with their predicted outputs.
+func (a *Advisor) expected(places [][]float64) (points []*moea.Point) {
+	for k, p := range a.surrogate.Predict(places) {
+		points = append(points, p.Point(a.archive.Problem(), places[k]))
+	}
+	return points
+}
+
+// taught returns the points that the inverse models learn.
+func (a *Advisor) taught() []*moea.Point {
+	if a.guided {
+		return a.refined
+	}
+	return a.sample
+}
+
+func (a *Advisor) dataset(points []*moea.Point) inverse.Dataset {
+	data := inverse.NewDataset(a.archive.Space(), a.projection, points, a.options.Seed)
+	data.Refined = a.guided
+	return data
+}
