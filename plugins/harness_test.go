@@ -131,7 +131,7 @@ func start(t testing.TB, config plugins.Config) *plugins.Plugin {
 }
 
 func random(rows, width int) inverse.Dataset {
-	data, rng := inverse.Dataset{Seed: math.MaxUint64, Quick: true, Noise: 0.25}, moea.NewRNG(uint64(rows), 0)
+	data, rng := inverse.Dataset{Seed: math.MaxUint64, Quick: true, Noise: 0.25, Refined: true}, moea.NewRNG(uint64(rows), 0)
 	for range rows {
 		w, x := rng.Float64(), make([]float64, width)
 		for j := range x {

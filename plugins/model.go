@@ -61,7 +61,10 @@ func (m *model) Fit(ctx context.Context, data inverse.Dataset) error {
 	if err := data.Validate(); err != nil {
 		return err
 	}
-	training := &protocol.Training{W: encode(data.W), X: encode(data.X), Seed: data.Seed, Quick: data.Quick, Noise: data.Noise, Sources: m.sources, WarmStart: m.warmStart}
+	training := &protocol.Training{
+		W: encode(data.W), X: encode(data.X), Seed: data.Seed, Quick: data.Quick, Noise: data.Noise, Refined: data.Refined,
+		Sources: m.sources, WarmStart: m.warmStart,
+	}
 	m.warmStart = nil
 	if err := m.plugin.call(ctx, training, nil); err != nil {
 		return err

@@ -37,7 +37,7 @@ func TestPythonCarriesEveryAbility(t *testing.T) {
 	must(m.(inverse.WarmModel).WarmStart(ctx, []byte("warm")))
 	state, err := fit(t, m, data).(inverse.WarmModel).State(ctx)
 	must(err)
-	wantText(t, string(state), "[('last?year', (30, 2), (30, 3), [0, 1, -1]), b'warm', 18446744073709551615, True, 0.25]")
+	wantText(t, string(state), "[('last?year', (30, 2), (30, 3), [0, 1, -1]), b'warm', 18446744073709551615, True, 0.25, True]")
 
 	expect := func(want table) func(table, error) {
 		return func(got table, err error) {

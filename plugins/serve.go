@@ -137,7 +137,7 @@ func (s *server) Fit(ctx context.Context, training *protocol.Training) (*protoco
 	}
 	w, x, err := decodePair(training.W, training.X)
 	if err == nil {
-		err = model.Fit(ctx, inverse.Dataset{W: w, X: x, Seed: training.Seed, Quick: training.Quick, Noise: training.Noise})
+		err = model.Fit(ctx, inverse.Dataset{W: w, X: x, Seed: training.Seed, Quick: training.Quick, Noise: training.Noise, Refined: training.Refined})
 	}
 	if err != nil {
 		return nil, err

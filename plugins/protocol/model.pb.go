@@ -228,7 +228,9 @@ type Training struct {
 	Sources   []*Source  `protobuf:"bytes,6,rep,name=sources,proto3" json:"sources,omitempty"`
 	WarmStart *WarmState `protobuf:"bytes,7,opt,name=warm_start,json=warmStart,proto3" json:"warm_start,omitempty"`
 	// If positive, the deviation by which each value of x is thought to stray from the Pareto set.
-	Noise         float64 `protobuf:"fixed64,8,opt,name=noise,proto3" json:"noise,omitempty"`
+	Noise float64 `protobuf:"fixed64,8,opt,name=noise,proto3" json:"noise,omitempty"`
+	// Marks designs that were refined through a surrogate, which a model should keep to closely.
+	Refined       bool `protobuf:"varint,9,opt,name=refined,proto3" json:"refined,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -317,6 +319,13 @@ func (x *Training) GetNoise() float64 {
 		return x.Noise
 	}
 	return 0
+}
+
+func (x *Training) GetRefined() bool {
+	if x != nil {
+		return x.Refined
+	}
+	return false
 }
 
 // Source is the front of a related problem.
@@ -504,7 +513,7 @@ const file_paretogen_plugin_model_proto_rawDesc = "" +
 	"\vDescription\x12:\n" +
 	"\tabilities\x18\x01 \x03(\x0e2\x1c.paretogen.plugin.v1.AbilityR\tabilities\"\x1b\n" +
 	"\x05Table\x12\x12\n" +
-	"\x04rows\x18\x01 \x03(\fR\x04rows\"\xa8\x02\n" +
+	"\x04rows\x18\x01 \x03(\fR\x04rows\"\xc2\x02\n" +
 	"\bTraining\x12\x12\n" +
 	"\x04slot\x18\x01 \x01(\rR\x04slot\x12(\n" +
 	"\x01w\x18\x02 \x01(\v2\x1a.paretogen.plugin.v1.TableR\x01w\x12(\n" +
@@ -514,7 +523,8 @@ const file_paretogen_plugin_model_proto_rawDesc = "" +
 	"\asources\x18\x06 \x03(\v2\x1b.paretogen.plugin.v1.SourceR\asources\x12=\n" +
 	"\n" +
 	"warm_start\x18\a \x01(\v2\x1e.paretogen.plugin.v1.WarmStateR\twarmStart\x12\x14\n" +
-	"\x05noise\x18\b \x01(\x01R\x05noise\"\x8a\x01\n" +
+	"\x05noise\x18\b \x01(\x01R\x05noise\x12\x18\n" +
+	"\arefined\x18\t \x01(\bR\arefined\"\x8a\x01\n" +
 	"\x06Source\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12(\n" +
 	"\x01w\x18\x02 \x01(\v2\x1a.paretogen.plugin.v1.TableR\x01w\x12(\n" +

@@ -23,7 +23,7 @@ class Mirror:
             raise ValueError("too few rows")
         if len(data.w) == 2:
             sys.exit("giving up")
-        self.seen += [data.seed, data.quick, data.noise]
+        self.seen += [data.seed, data.quick, data.noise, data.refined]
         self.x = data.x
 
     def state(self) -> bytes:

@@ -23,6 +23,8 @@ class Dataset:
     """Marks one of the many fits during a run, where speed matters most."""
     noise: float = 0.0
     """If positive, the deviation by which each value of x is thought to stray from the Pareto set. A model should then smooth."""
+    refined: bool = False
+    """Marks designs that were refined through a surrogate after a run. A model should keep to them closely."""
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cparetogen_plugin/model.proto\x12\x13paretogen.plugin.v1\"\x07\n\x05\x45mpty\">\n\x0b\x44\x65scription\x12/\n\tabilities\x18\x01 \x03(\x0e\x32\x1c.paretogen.plugin.v1.Ability\"\x15\n\x05Table\x12\x0c\n\x04rows\x18\x01 \x03(\x0c\"\xf4\x01\n\x08Training\x12\x0c\n\x04slot\x18\x01 \x01(\r\x12%\n\x01w\x18\x02 \x01(\x0b\x32\x1a.paretogen.plugin.v1.Table\x12%\n\x01x\x18\x03 \x01(\x0b\x32\x1a.paretogen.plugin.v1.Table\x12\x0c\n\x04seed\x18\x04 \x01(\x04\x12\r\n\x05quick\x18\x05 \x01(\x08\x12,\n\x07sources\x18\x06 \x03(\x0b\x32\x1b.paretogen.plugin.v1.Source\x12\x32\n\nwarm_start\x18\x07 \x01(\x0b\x32\x1e.paretogen.plugin.v1.WarmState\x12\r\n\x05noise\x18\x08 \x01(\x01\"u\n\x06Source\x12\x0c\n\x04name\x18\x01 \x01(\t\x12%\n\x01w\x18\x02 \x01(\x0b\x32\x1a.paretogen.plugin.v1.Table\x12%\n\x01x\x18\x03 \x01(\x0b\x32\x1a.paretogen.plugin.v1.Table\x12\x0f\n\x07\x63olumns\x18\x04 \x03(\x11\"N\n\x05Query\x12\x0c\n\x04slot\x18\x01 \x01(\r\x12)\n\x05table\x18\x02 \x01(\x0b\x32\x1a.paretogen.plugin.v1.Table\x12\x0c\n\x04seed\x18\x03 \x01(\x04\"\x19\n\tWarmState\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c*\xa3\x01\n\x07\x41\x62ility\x12\x17\n\x13\x41\x42ILITY_UNSPECIFIED\x10\x00\x12\x14\n\x10\x41\x42ILITY_VARIANCE\x10\x01\x12\x15\n\x11\x41\x42ILITY_RESIDUALS\x10\x02\x12\x12\n\x0e\x41\x42ILITY_SAMPLE\x10\x03\x12\x10\n\x0c\x41\x42ILITY_PULL\x10\x04\x12\x14\n\x10\x41\x42ILITY_TRANSFER\x10\x05\x12\x16\n\x12\x41\x42ILITY_WARM_START\x10\x06\x32\xeb\x04\n\x05Model\x12H\n\x08\x44\x65scribe\x12\x1a.paretogen.plugin.v1.Empty\x1a .paretogen.plugin.v1.Description\x12@\n\x03\x46it\x12\x1d.paretogen.plugin.v1.Training\x1a\x1a.paretogen.plugin.v1.Empty\x12\x41\n\x07Predict\x12\x1a.paretogen.plugin.v1.Query\x1a\x1a.paretogen.plugin.v1.Table\x12\x42\n\x08Variance\x12\x1a.paretogen.plugin.v1.Query\x1a\x1a.paretogen.plugin.v1.Table\x12\x43\n\tResiduals\x12\x1a.paretogen.plugin.v1.Query\x1a\x1a.paretogen.plugin.v1.Table\x12@\n\x06Sample\x12\x1a.paretogen.plugin.v1.Query\x1a\x1a.paretogen.plugin.v1.Table\x12>\n\x04Pull\x12\x1a.paretogen.plugin.v1.Query\x1a\x1a.paretogen.plugin.v1.Table\x12\x43\n\x05State\x12\x1a.paretogen.plugin.v1.Query\x1a\x1e.paretogen.plugin.v1.WarmState\x12\x43\n\tInterrupt\x12\x1a.paretogen.plugin.v1.Empty\x1a\x1a.paretogen.plugin.v1.EmptyB5Z3github.com/paretogen/paretogen/plugins/protocolb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cparetogen_plugin/model.proto\x12\x13paretogen.plugin.v1\"\x07\n\x05\x45mpty\">\n\x0b\x44\x65scription\x12/\n\tabilities\x18\x01 \x03(\x0e\x32\x1c.paretogen.plugin.v1.Ability\"\x15\n\x05Table\x12\x0c\n\x04rows\x18\x01 \x03(\x0c\"\x85\x02\n\x08Training\x12\x0c\n\x04slot\x18\x01 \x01(\r\x12%\n\x01w\x18\x02 \x01(\x0b\x32\x1a.paretogen.plugin.v1.Table\x12%\n\x01x\x18\x03 \x01(\x0b\x32\x1a.paretogen.plugin.v1.Table\x12\x0c\n\x04seed\x18\x04 \x01(\x04\x12\r\n\x05quick\x18\x05 \x01(\x08\x12,\n\x07sources\x18\x06 \x03(\x0b\x32\x1b.paretogen.plugin.v1.Source\x12\x32\n\nwarm_start\x18\x07 \x01(\x0b\x32\x1e.paretogen.plugin.v1.WarmState\x12\r\n\x05noise\x18\x08 \x01(\x01\x12\x0f\n\x07refined\x18\t \x01(\x08\"u\n\x06Source\x12\x0c\n\x04name\x18\x01 \x01(\t\x12%\n\x01w\x18\x02 \x01(\x0b\x32\x1a.paretogen.plugin.v1.Table\x12%\n\x01x\x18\x03 \x01(\x0b\x32\x1a.paretogen.plugin.v1.Table\x12\x0f\n\x07\x63olumns\x18\x04 \x03(\x11\"N\n\x05Query\x12\x0c\n\x04slot\x18\x01 \x01(\r\x12)\n\x05table\x18\x02 \x01(\x0b\x32\x1a.paretogen.plugin.v1.Table\x12\x0c\n\x04seed\x18\x03 \x01(\x04\"\x19\n\tWarmState\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c*\xa3\x01\n\x07\x41\x62ility\x12\x17\n\x13\x41\x42ILITY_UNSPECIFIED\x10\x00\x12\x14\n\x10\x41\x42ILITY_VARIANCE\x10\x01\x12\x15\n\x11\x41\x42ILITY_RESIDUALS\x10\x02\x12\x12\n\x0e\x41\x42ILITY_SAMPLE\x10\x03\x12\x10\n\x0c\x41\x42ILITY_PULL\x10\x04\x12\x14\n\x10\x41\x42ILITY_TRANSFER\x10\x05\x12\x16\n\x12\x41\x42ILITY_WARM_START\x10\x06\x32\xeb\x04\n\x05Model\x12H\n\x08\x44\x65scribe\x12\x1a.paretogen.plugin.v1.Empty\x1a .paretogen.plugin.v1.Description\x12@\n\x03\x46it\x12\x1d.paretogen.plugin.v1.Training\x1a\x1a.paretogen.plugin.v1.Empty\x12\x41\n\x07Predict\x12\x1a.paretogen.plugin.v1.Query\x1a\x1a.paretogen.plugin.v1.Table\x12\x42\n\x08Variance\x12\x1a.paretogen.plugin.v1.Query\x1a\x1a.paretogen.plugin.v1.Table\x12\x43\n\tResiduals\x12\x1a.paretogen.plugin.v1.Query\x1a\x1a.paretogen.plugin.v1.Table\x12@\n\x06Sample\x12\x1a.paretogen.plugin.v1.Query\x1a\x1a.paretogen.plugin.v1.Table\x12>\n\x04Pull\x12\x1a.paretogen.plugin.v1.Query\x1a\x1a.paretogen.plugin.v1.Table\x12\x43\n\x05State\x12\x1a.paretogen.plugin.v1.Query\x1a\x1e.paretogen.plugin.v1.WarmState\x12\x43\n\tInterrupt\x12\x1a.paretogen.plugin.v1.Empty\x1a\x1a.paretogen.plugin.v1.EmptyB5Z3github.com/paretogen/paretogen/plugins/protocolb\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'paretogen_plugin.model_pb2', globals())
@@ -21,8 +21,8 @@ if _descriptor._USE_C_DESCRIPTORS == False:
 
   DESCRIPTOR._options = None
   DESCRIPTOR._serialized_options = b'Z3github.com/paretogen/paretogen/plugins/protocol'
-  _ABILITY._serialized_start=623
-  _ABILITY._serialized_end=786
+  _ABILITY._serialized_start=640
+  _ABILITY._serialized_end=803
   _EMPTY._serialized_start=53
   _EMPTY._serialized_end=60
   _DESCRIPTION._serialized_start=62
@@ -30,13 +30,13 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _TABLE._serialized_start=126
   _TABLE._serialized_end=147
   _TRAINING._serialized_start=150
-  _TRAINING._serialized_end=394
-  _SOURCE._serialized_start=396
-  _SOURCE._serialized_end=513
-  _QUERY._serialized_start=515
-  _QUERY._serialized_end=593
-  _WARMSTATE._serialized_start=595
-  _WARMSTATE._serialized_end=620
-  _MODEL._serialized_start=789
-  _MODEL._serialized_end=1408
+  _TRAINING._serialized_end=411
+  _SOURCE._serialized_start=413
+  _SOURCE._serialized_end=530
+  _QUERY._serialized_start=532
+  _QUERY._serialized_end=610
+  _WARMSTATE._serialized_start=612
+  _WARMSTATE._serialized_end=637
+  _MODEL._serialized_start=806
+  _MODEL._serialized_end=1425
 # @@protoc_insertion_point(module_scope)

@@ -52,9 +52,10 @@ class Table(_message.Message):
     def __init__(self, rows: _Optional[_Iterable[bytes]] = ...) -> None: ...
 
 class Training(_message.Message):
-    __slots__ = ["noise", "quick", "seed", "slot", "sources", "w", "warm_start", "x"]
+    __slots__ = ["noise", "quick", "refined", "seed", "slot", "sources", "w", "warm_start", "x"]
     NOISE_FIELD_NUMBER: _ClassVar[int]
     QUICK_FIELD_NUMBER: _ClassVar[int]
+    REFINED_FIELD_NUMBER: _ClassVar[int]
     SEED_FIELD_NUMBER: _ClassVar[int]
     SLOT_FIELD_NUMBER: _ClassVar[int]
     SOURCES_FIELD_NUMBER: _ClassVar[int]
@@ -63,13 +64,14 @@ class Training(_message.Message):
     X_FIELD_NUMBER: _ClassVar[int]
     noise: float
     quick: bool
+    refined: bool
     seed: int
     slot: int
     sources: _containers.RepeatedCompositeFieldContainer[Source]
     w: Table
     warm_start: WarmState
     x: Table
-    def __init__(self, slot: _Optional[int] = ..., w: _Optional[_Union[Table, _Mapping]] = ..., x: _Optional[_Union[Table, _Mapping]] = ..., seed: _Optional[int] = ..., quick: bool = ..., sources: _Optional[_Iterable[_Union[Source, _Mapping]]] = ..., warm_start: _Optional[_Union[WarmState, _Mapping]] = ..., noise: _Optional[float] = ...) -> None: ...
+    def __init__(self, slot: _Optional[int] = ..., w: _Optional[_Union[Table, _Mapping]] = ..., x: _Optional[_Union[Table, _Mapping]] = ..., seed: _Optional[int] = ..., quick: bool = ..., sources: _Optional[_Iterable[_Union[Source, _Mapping]]] = ..., warm_start: _Optional[_Union[WarmState, _Mapping]] = ..., noise: _Optional[float] = ..., refined: bool = ...) -> None: ...
 
 class WarmState(_message.Message):
     __slots__ = ["data"]

@@ -150,6 +150,6 @@ class _Service:
         if training.HasField("warm_start"):
             model.warm_start(training.warm_start.data)
         w, x = _decode(training.w), _decode(training.x)
-        model.fit(Dataset(w, x, training.seed, training.quick, training.noise))
+        model.fit(Dataset(w, x, training.seed, training.quick, training.noise, training.refined))
         self._slots[training.slot] = model
         return pb.Empty()
