@@ -55,7 +55,7 @@ func choiceStays(chromium context.Context, t *testing.T) {
 	p.press("#best-1", "\r")
 	chosen := p.choice()
 	best := zdtNear(13)
-	best.X, best.F = []float64{1, 0, 0, 0, 0}, []float64{1, 0}
+	best.X, best.F = []float64{1, 0, 0, 0, 0}, []float64{1, -0.2} // better than was predicted
 	must(writer.Record(best))
 	p.untilText("#offer", "Newer results")
 	f.equal("the design", p.choice(), chosen)
