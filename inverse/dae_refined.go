@@ -16,9 +16,9 @@ import (
 // The encoder learns to give noisy copies of the designs their places on the front. Left to itself, it gives two turns of a
 // winding set the same code, which no decoder can part. The decoder has a radial unit for each design, and weights by ridge regression.
 func (m *DAE) fitRefined(ctx context.Context, data Dataset) error {
-	const hidden, noise = 32, 0.02
+	const hidden, noise = 64, 0.005
 	const batch, rate = 64, 0.01
-	steps := 3000
+	steps := 8000
 	if data.Quick {
 		steps = 300
 	}

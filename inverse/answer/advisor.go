@@ -93,7 +93,7 @@ func NewAdvisor(ctx context.Context, archive *moea.Archive, options inverse.Advi
 	}
 	if a.latest == nil { // with conditions, the learned set waits for their values
 		if a.refinable() {
-			a.adoptRefined(a.refineFront(ctx, denseStages()))
+			a.adoptRefined(a.refineFront(ctx, a.stages()))
 		}
 		if err := a.learnSet(ctx); err != nil {
 			return nil, err

@@ -81,7 +81,7 @@ func (a *Advisor) under(ctx context.Context, given moea.Given) (*Advisor, error)
 	local.measureFront()
 	stages := coarseStages()
 	if a.asksForModel() {
-		stages = denseStages()
+		stages = local.stages()
 	}
 	refined := local.refineFront(ctx, stages)
 	local.expectAt(refined)

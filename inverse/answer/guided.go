@@ -39,8 +39,15 @@ const (
 	mend
 )
 
-func denseStages() []stage {
-	return []stage{{32, 20, extend}, {64, 20, extend}, {150, 20, fill}, {32, 40, mend}, {32, 40, mend}}
+// stages returns those that make the designs for the inverse models. A named model's designs are the answers as they are,
+// so it gets more of them, most of all where the front is a surface. Otherwise every first query would wait for those.
+func (a *Advisor) stages() []stage {
+	const perDimension = 150
+	if !a.named {
+		return []stage{{32, 20, extend}, {64, 20, extend}, {perDimension, 20, fill}}
+	}
+	designs := perDimension * min(len(a.scale.Ideal)-1, 2)
+	return []stage{{32, 40, extend}, {64, 40, extend}, {designs, 40, fill}, {50, 40, mend}, {50, 40, mend}}
 }
 
 // coarseStages must keep up with a slider that moves a condition.
@@ -68,6 +75,8 @@ func (a *Advisor) refineFront(ctx context.Context, stages []stage) [][]float64 {
 	for _, stage := range stages {
 		known = slices.Concat(known, refined)
 		known = lists.Pick(known, pareto.NonDominated(lists.Map(known, (*candidate).cautious)))
+		covered := lists.Map(scaledOf(refined), acrossDiagonal)
+		earlierStep := step
 		var references, proposals [][]float64
 		if stage.aim == mend {
 			references, proposals = s.worstMisses(ctx, refined, stage.designs)
@@ -81,7 +90,12 @@ func (a *Advisor) refineFront(ctx context.Context, stages []stage) [][]float64 {
 		added := make([]*candidate, len(references))
 		err := parallel.For(len(references), func(k int) error {
 			own := search{Advisor: a, goal: s.goal}
-			added[k] = own.refineAt(references[k], proposals[k], known, stage.calls)
+			// Beyond the stage before, a descent that falls back would lose a part of the front that the evaluations have.
+			leeway := math.Inf(1)
+			if len(covered) == 0 || linalg.LeastSqDist(covered, acrossDiagonal(references[k])) > earlierStep*earlierStep {
+				leeway = step
+			}
+			added[k] = own.refineAt(references[k], proposals[k], known, leeway, stage.calls)
 			return ctx.Err()
 		})
 		if err != nil {
@@ -111,29 +125,39 @@ func (a *Advisor) interpolated(ctx context.Context, designs []*candidate, refere
 	return make([][]float64, len(references))
 }
 
-// refineAt returns the design where the diagonal through a reference point meets the front. The descent starts at the proposed
-// place or, if that is nil or invalid, at the best of the known designs. That one also stands in if the descent ends badly.
-func (s *search) refineAt(reference, proposed []float64, known []*candidate, calls int) *candidate {
+// refineAt returns the design where the diagonal through a reference point meets the front. The descent starts at the proposed place,
+// which may be nil, and again at the best of the known designs if it ends far behind that one or further aside by over some leeway. If both fail, that one stands in.
+func (s *search) refineAt(reference, proposed []float64, known []*candidate, leeway float64, calls int) *candidate {
 	aim := tchebycheff(reference)
 	nearest := known[lists.Lowest(len(known), 1, func(h int) float64 { return aim(known[h].z, known[h].sd) })[0]]
-	if !s.archive.Space().Snap(proposed) {
-		proposed = nearest.u
+	aside := func(c *candidate) float64 { return linalg.Dist(acrossDiagonal(c.z), acrossDiagonal(reference)) }
+	for _, start := range [][]float64{proposed, slices.Clone(nearest.u)} {
+		if !s.archive.Space().Snap(start) {
+			continue
+		}
+		end := s.descendTo(aim, start, calls)
+		if end == nil || end.probability < 0.5 {
+			continue
+		}
+		lag := aim(end.z, end.sd) - aim(nearest.z, nearest.sd)
+		if lag < 0 || lag < mostLag && aside(end) < aside(nearest)+leeway {
+			return end
+		}
 	}
+	return nearest
+}
 
-	problem := s.problem(proposed)
+func (s *search) descendTo(aim func(z, sd []float64) float64, start []float64, calls int) *candidate {
+	problem := s.problem(start)
 	problem.Clearance = clearance
-	d := problem.From(proposed)
+	d := problem.From(start)
 	d.Aim = aim
 	d.Minimize(calls)
 	const mostRounds = 3 // for the multipliers of bounds to settle
 	for round := 0; round < mostRounds && d.Tighten(); round++ {
 		d.Minimize(calls / 2)
 	}
-	end := s.enter([][]float64{d.Retreat()}, nil)[0]
-	if end == nil || end.probability < 0.5 || aim(end.z, end.sd) > aim(nearest.z, nearest.sd)+mostLag {
-		return nearest
-	}
-	return end
+	return s.enter([][]float64{d.Retreat()}, nil)[0]
 }
 
 // tchebycheff returns the loss that is least where the diagonal through a reference point meets the front. Doubt counts against a design.

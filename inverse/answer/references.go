@@ -72,6 +72,9 @@ func (s *search) worstMisses(ctx context.Context, designs []*candidate, n int) (
 	}
 	middles = lists.Pick(middles, farthestFirst(middles, z, 2*len(z)))
 	places := s.interpolated(ctx, designs, middles)
+	if places[0] == nil {
+		return nil, nil
+	}
 	misses := make([]float64, len(middles))
 	for k, c := range s.enter(lists.Map(places, slices.Clone), nil) {
 		misses[k] = math.Sqrt(linalg.LeastSqDist(z, middles[k])) // what the nearest design misses by
