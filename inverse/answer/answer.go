@@ -87,7 +87,7 @@ const slimChance = 0.01
 
 // choose returns the search for a goal, and the candidate that it offers.
 func (a *Advisor) choose(ctx context.Context, asked goal) (*search, *candidate) {
-	s := a.newSearch(asked, a.incumbents(asked), thoroughEffort)
+	s := a.newSearch(asked, a.incumbents(asked), a.effortFor(asked))
 	s.run(ctx)
 	best := s.best(func(c *candidate) bool { return c.own == s.named && s.acceptable(c) })
 	if s.named && !best.own && s.acceptable(best) && a.options.Model == a.Model() {

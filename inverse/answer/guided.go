@@ -150,6 +150,7 @@ func (s *search) refineAt(reference, proposed []float64, known []*candidate, lee
 func (s *search) descendTo(aim func(z, sd []float64) float64, start []float64, calls int) *candidate {
 	problem := s.problem(start)
 	problem.Clearance = clearance
+	problem.Precision = roughPrecision
 	d := problem.From(start)
 	d.Aim = aim
 	d.Minimize(calls)

@@ -14,9 +14,6 @@ import (
 // negligible is a difference that is not worth pursuing, on the front's scale.
 const negligible = 0.003
 
-// precision is the share of what doubt costs a design below which a step's gain is not worth another.
-const precision = 0.02
-
 // refineBest improves the most promising candidates on the surrogate.
 func (s *search) refineBest(ctx context.Context) {
 	first := s.best(s.acceptable)
@@ -34,9 +31,6 @@ func (s *search) refineBest(ctx context.Context) {
 	for k, start := range starts {
 		if ctx.Err() != nil {
 			return
-		}
-		if k > 0 && s.guided && s.goal.Wish != nil && s.best(s.acceptable).point == nil {
-			break // the refined designs around the wish have had their own starts
 		}
 		if end := s.refine(start); k == 0 && end != nil && s.acceptable(end) {
 			onFront = end
@@ -95,7 +89,8 @@ func (s *search) descend(start *candidate) *descent.Descent { return s.problem(s
 // problem returns that of a descent from some place.
 func (s *search) problem(from []float64) descent.Problem {
 	return descent.Problem{
-		Surrogate: s.surrogate, Space: s.archive.Space(), Scale: s.scale, Goal: s.goal.Goal, ExtraMargin: s.extraMargin, Precision: precision,
+		Surrogate: s.surrogate, Space: s.archive.Space(), Scale: s.scale, Goal: s.goal.Goal, ExtraMargin: s.extraMargin,
+		Precision: s.effort.precision,
 		// A failure keeps no limit, so its chance is part of the risk.
 		Confidence: min(s.goal.confidence/s.surrogate.Success(from), max(s.goal.confidence, 0.999)),
 	}

@@ -55,15 +55,31 @@ type searchEffort struct {
 	sweeps, width int
 	// starts is the number of refinements, rounds the times each is aimed, and calls the steps towards each aim.
 	starts, rounds, calls int
+	// precision is that of its descents.
+	precision float64
 	// eager spends no round on finding out whether the wish can be beaten.
 	eager bool
 }
 
+// roughPrecision is the share of what doubt costs a design below which a step's gain is not worth another, if time is short.
+const roughPrecision = 0.02
+
 // One answer must keep up with a slider, and Densify makes thousands.
 var (
 	thoroughEffort = searchEffort{sweeps: 7, width: 12, starts: 2, rounds: 3, calls: 35}
-	lightEffort    = searchEffort{sweeps: 2, width: 1, starts: 1, rounds: 2, calls: 8, eager: true}
+	briefEffort    = searchEffort{starts: 1, rounds: 3, calls: 10, precision: roughPrecision}
+	lightEffort    = searchEffort{sweeps: 2, width: 1, starts: 1, rounds: 2, calls: 8, precision: roughPrecision, eager: true}
 )
+
+// effortFor returns the effort for one answer. Each step asks the model of every objective, so with many of them a slider
+// would lag. A wish without limits then relies on its start among the refined designs.
+func (a *Advisor) effortFor(g goal) searchEffort {
+	const manyObjectives = 5
+	if a.guided && !a.named && !g.limited && len(g.Wish) >= manyObjectives {
+		return briefEffort
+	}
+	return thoroughEffort
+}
 
 func (a *Advisor) newSearch(g goal, incumbents []*moea.Point, effort searchEffort) *search {
 	s := &search{Advisor: a, goal: g, effort: effort, incumbents: incumbents, named: a.named && a.surrogate != nil}
