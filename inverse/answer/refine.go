@@ -32,6 +32,9 @@ func (s *search) refineBest(ctx context.Context) {
 		if ctx.Err() != nil {
 			return
 		}
+		if k > 0 && s.effort == briefEffort && s.loss(s.best(s.acceptable)) < s.spacing/4 {
+			break // another start has little left to gain
+		}
 		if end := s.refine(start); k == 0 && end != nil && s.acceptable(end) {
 			onFront = end
 			s.raiseWish(end)

@@ -67,7 +67,7 @@ const roughPrecision = 0.02
 // One answer must keep up with a slider, and Densify makes thousands.
 var (
 	thoroughEffort = searchEffort{sweeps: 7, width: 12, starts: 2, rounds: 3, calls: 35}
-	briefEffort    = searchEffort{starts: 1, rounds: 3, calls: 10, precision: roughPrecision}
+	briefEffort    = searchEffort{starts: 2, rounds: 3, calls: 10, precision: roughPrecision}
 	lightEffort    = searchEffort{sweeps: 2, width: 1, starts: 1, rounds: 2, calls: 8, precision: roughPrecision, eager: true}
 )
 
@@ -161,12 +161,16 @@ func (s *search) run(ctx context.Context) {
 		s.named = false
 		return
 	}
-	if s.named || !s.guided {
+	sweepsFirst := s.named || !s.guided
+	if sweepsFirst {
 		s.sweep(ctx)
 	}
 	if !s.named && !s.frontOnly {
 		s.enterRefined(ctx)
 		s.refineBest(ctx)
+	}
+	if !sweepsFirst && s.goal.Wish != nil && s.effort == thoroughEffort {
+		s.sweep(ctx) // a descent aims past the wish, so the set may have a design that is closer
 	}
 }
 
