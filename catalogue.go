@@ -13,6 +13,8 @@ import (
 // catalogue returns every operator that can be named.
 func (a Algorithm) catalogue(sbxIndex float64) map[string]moea.Operator {
 	known := map[string]moea.Operator{"sbx": operators.SBX{Index: sbxIndex}, "de": operators.DE{}, "mutation": operators.Mutation{}, "jump": operators.Jump{}}
+	control := operators.NearestDesign()
+	known[control.Name] = control
 	models := inverse.Builtin()
 	maps.Copy(models, a.Models)
 	for name, model := range models {

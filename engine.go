@@ -64,12 +64,14 @@ func NewEngine(problem moea.Problem, options Options) (*moea.Engine, error) {
 		sbxIndex = 30 // as in Deb and Jain (2014)
 	}
 	names, known := k.operatorNames(a), a.catalogue(sbxIndex)
-	var mix, genetic, learned operators.Mix
+	var mix, genetic operators.Mix
+	var learned []operators.Inverse
 	for _, name := range names {
 		source := operators.Source{Name: name, Operator: k.inform(known[name])}
 		mix = append(mix, source)
 		if model, learns := source.Operator.(operators.Inverse); learns {
-			learned = append(learned, operators.Source{Name: name, Operator: operators.Interpolation(model)})
+			model.Name = name
+			learned = append(learned, model)
 		} else {
 			genetic = append(genetic, source)
 		}

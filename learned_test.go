@@ -4,41 +4,39 @@
 package paretogen_test
 
 import (
+	"context"
 	"testing"
 
 	"github.com/paretogen/paretogen"
+	"github.com/paretogen/paretogen/internal/lists"
+	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/moea"
 )
 
-func TestInverseModelsMakeAThirdOfTheFront(t *testing.T) {
+// A model has no quota, so its label says that it won its place.
+func TestOnlyAUsefulModelGetsCalls(t *testing.T) {
 	t.Parallel()
-	b := shifted(t, "dtlz2", 12)
-	chain, planner, _ := supplyChain(t, 1)
-	budget := 120
-	if *full {
-		budget = 300
+	made := func(model string) int {
+		algorithm := paretogen.Algorithm{Operators: []string{"sbx", model}, Models: inverse.Catalog{"useless": func() inverse.Model { return corner{} }}}
+		result := optimize(t, unitProblem(4, "f1", "f2"), evaluatorOf(bowl), paretogen.Options{Budget: 100, Algorithm: algorithm})
+		t.Log(model, result.Contributions())
+		return contribution(result, model).Evaluations
 	}
-	for name, result := range map[string]*paretogen.Result{
-		"dtlz2":        optimize(t, b.Problem, b, paretogen.Options{Budget: budget, Seed: 1}),
-		"supply chain": optimize(t, chain, planner, paretogen.Options{Budget: budget, Seed: 1}),
-	} {
-		made := contribution(result, "invgp").Front + contribution(result, "dae").Front + contribution(result, "walkpull").Front
-		if t.Logf("%s: %d of %d", name, made, len(result.Front())); 3*made < len(result.Front()) {
-			t.Fail()
+	useless := made("useless")
+	for _, model := range []string{"invgp", "dae", "walkpull"} {
+		if got := made(model); got < 10 || got < 2*useless {
+			t.Errorf("%s made %d designs, and a useless model %d", model, got, useless)
 		}
 	}
 }
 
-func TestANamedModelMakesAFifthOfTheDesigns(t *testing.T) {
-	t.Parallel()
-	const budget = 60
-	for _, model := range []string{"invgp", "dae", "walkpull"} {
-		algorithm := paretogen.Algorithm{Operators: []string{"sbx", model}}
-		made := contribution(optimize(t, unitProblem(4, "f1", "f2"), evaluatorOf(bowl), paretogen.Options{Budget: budget, Algorithm: algorithm}), model).Evaluations
-		if t.Logf("%s: %d of %d", model, made, budget); 5*made < budget {
-			t.Fail()
-		}
-	}
+// corner is a model that knows nothing.
+type corner struct{}
+
+func (corner) Fit(context.Context, inverse.Dataset) error { return nil }
+
+func (corner) Predict(_ context.Context, w [][]float64) ([][]float64, error) {
+	return lists.Map(w, func([]float64) []float64 { return []float64{1, 1, 1, 1} }), nil
 }
 
 func TestBatchesStartAtTheWorkersAndGrow(t *testing.T) {

@@ -1,30 +1,15 @@
 package paretogen_test
 
 import (
-	"context"
 	"fmt"
 	"math"
-	"slices"
 	"testing"
 
 	"github.com/paretogen/paretogen"
 	"github.com/paretogen/paretogen/internal/lists"
-	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/moea"
 	"github.com/paretogen/paretogen/moea/indicator"
 )
-
-// nearestDesign is the control for an inverse model: it pools nothing.
-type nearestDesign struct{ inverse.Dataset }
-
-func (m *nearestDesign) Fit(_ context.Context, data inverse.Dataset) error {
-	m.Dataset = data
-	return nil
-}
-
-func (m *nearestDesign) Predict(_ context.Context, w [][]float64) ([][]float64, error) {
-	return lists.Map(w, func(w []float64) []float64 { return slices.Clone(m.X[lists.Nearest(m.W, w, 1)[0]]) }), nil
-}
 
 // onArch is variable j of the Pareto set of arch, whose front is the line f1 + f2 = 1.
 func onArch(j int, at float64) float64 { return 0.5 + 0.3*math.Sin(2*at+float64(j)) }
@@ -60,15 +45,12 @@ func with(model string) paretogen.Options {
 	if model != "" {
 		a.Operators = append(a.Operators, model)
 	}
-	if model == "nearest" {
-		a.Models = inverse.Catalog{model: func() inverse.Model { return new(nearestDesign) }}
-	}
 	return paretogen.Options{Budget: 6000, Algorithm: a}
 }
 
 func TestEachModelBeatsTheControlsWithoutASurrogate(t *testing.T) {
 	problem := unitProblem(30, "f1", "f2")
-	control := min(archError(t, problem, arch, 1, with("")), archError(t, problem, arch, 1, with("nearest")))
+	control := min(archError(t, problem, arch, 1, with("")), archError(t, problem, arch, 1, with("nearest-design")))
 	for _, model := range []string{"invgp", "dae", "walkpull"} {
 		if got := archError(t, problem, arch, 1, with(model)); got > control/1.5 {
 			t.Errorf("the IGD is %.3g with %s, and %.3g with the better control", got, model, control)

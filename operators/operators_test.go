@@ -228,11 +228,10 @@ func ExampleMix() {
 }
 
 func screened(operator moea.Operator) screen.Screen {
-	sources := operators.Mix{{Name: "source", Operator: operator}}
-	if _, learns := operator.(operators.Inverse); learns {
-		return screen.Screen{Learned: sources}
+	if model, learns := operator.(operators.Inverse); learns {
+		return screen.Screen{Learned: []operators.Inverse{model}}
 	}
-	return screen.Screen{Genetic: sources}
+	return screen.Screen{Genetic: operators.Mix{{Name: "source", Operator: operator}}}
 }
 
 func TestFailingRegionIsAvoided(t *testing.T) {

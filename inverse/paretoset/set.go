@@ -27,8 +27,8 @@ type Set struct {
 	Move float64
 }
 
-// A Lesson is what a Set is trained on.
-type Lesson struct {
+// Training holds what a Set is trained on.
+type Training struct {
 	Archive   *moea.Archive
 	Surrogate *surrogate.Surrogate
 	Scale     moea.Scale
@@ -52,13 +52,13 @@ const (
 )
 
 // Train spreads the anchors over the front, and moves each towards it. It returns them with their predicted outputs.
-func (s *Set) Train(l Lesson) []*moea.Point {
-	pool, reach := slices.Concat(l.Leaders, l.predict(s.Anchors)), mostReach
+func (s *Set) Train(t Training) []*moea.Point {
+	pool, reach := slices.Concat(t.Leaders, t.predict(s.Anchors)), mostReach
 	if len(s.Anchors) > 0 {
-		reach = min(max(growth*s.Move, earlyReach/float64(l.Archive.Len())), mostReach)
+		reach = min(max(growth*s.Move, earlyReach/float64(t.Archive.Len())), mostReach)
 	}
-	problem := descent.Problem{Surrogate: l.Surrogate, Space: l.Archive.Space(), Scale: l.Scale, Goal: l.Goal, Confidence: confidence, Reach: reach}
-	subproblems := l.plan(pool)
+	problem := descent.Problem{Surrogate: t.Surrogate, Space: t.Archive.Space(), Scale: t.Scale, Goal: t.Goal, Confidence: confidence, Reach: reach}
+	subproblems := t.plan(pool)
 	places, moves := make([][]float64, len(subproblems)), make([]float64, len(subproblems))
 	_ = parallel.For(len(subproblems), func(k int) error {
 		places[k], moves[k] = subproblems[k].follow(problem)
@@ -72,35 +72,35 @@ func (s *Set) Train(l Lesson) []*moea.Point {
 	}
 	slices.SortFunc(places, slices.Compare)
 	s.Anchors = slices.CompactFunc(places, slices.Equal)
-	return l.predict(s.Anchors)
+	return t.predict(s.Anchors)
 }
 
-func (l Lesson) predict(places [][]float64) (points []*moea.Point) {
-	for k, p := range l.Surrogate.Predict(places) {
-		points = append(points, p.Point(l.Archive.Problem(), places[k]))
+func (t Training) predict(places [][]float64) (points []*moea.Point) {
+	for k, p := range t.Surrogate.Predict(places) {
+		points = append(points, p.Point(t.Archive.Problem(), places[k]))
 	}
 	return points
 }
 
 // plan gives each anchor a loss and a start. One aims at the best in each objective. The others aim at places that are spread
 // over where the front is, and not over its range, which one far end would stretch.
-func (l Lesson) plan(pool []*moea.Point) (descents []subproblem) {
-	units := l.units()
+func (t Training) plan(pool []*moea.Point) (descents []subproblem) {
+	units := t.units()
 	excess := func(p *moea.Point) (total float64) {
-		for i, limit := range l.Goal.Limits {
+		for i, limit := range t.Goal.Limits {
 			total += units[i] * max(limit.Min-p.Output(i), p.Output(i)-limit.Max, 0)
 		}
 		return total
 	}
-	z, excesses := lists.Map(moea.Objectives(pool), l.Scale.All), lists.Map(pool, excess)
+	z, excesses := lists.Map(moea.Objectives(pool), t.Scale.All), lists.Map(pool, excess)
 	add := func(loss func(z []float64) float64, starts int) {
 		for _, h := range lists.Lowest(len(pool), starts, func(h int) float64 { return loss(z[h]) + steepness*excesses[h] }) {
 			descents = append(descents, subproblem{pool[h].U, loss})
 		}
 	}
-	m := len(l.Scale.Ideal)
-	if sure := make([]float64, m); l.Goal.Loss != nil {
-		add(func(z []float64) float64 { return l.Goal.Loss(z, sure) }, l.Size)
+	m := len(t.Scale.Ideal)
+	if sure := make([]float64, m); t.Goal.Loss != nil {
+		add(func(z []float64) float64 { return t.Goal.Loss(z, sure) }, t.Size)
 		return descents
 	}
 	for i := range m {
@@ -113,16 +113,16 @@ func (l Lesson) plan(pool []*moea.Point) (descents []subproblem) {
 			within = append(within, z[h])
 		}
 	}
-	for _, reference := range references(lists.Pick(within, pareto.NonDominated(within)), max(l.Size-m, 1), l.RNG) {
+	for _, reference := range references(lists.Pick(within, pareto.NonDominated(within)), max(t.Size-m, 1), t.RNG) {
 		add(tchebycheff(reference), 1)
 	}
 	return descents
 }
 
 // units returns for each output the factor that makes its range among the evaluations about 1.
-func (l Lesson) units() (units []float64) {
-	for i := range l.Goal.Limits {
-		values := lists.Map(l.Surrogate.Training(), func(p *moea.Point) float64 { return p.Output(i) })
+func (t Training) units() (units []float64) {
+	for i := range t.Goal.Limits {
+		values := lists.Map(t.Surrogate.Training(), func(p *moea.Point) float64 { return p.Output(i) })
 		slices.Sort(values)
 		spread := 2 * (values[len(values)*3/4] - values[len(values)/4])
 		if spread == 0 {

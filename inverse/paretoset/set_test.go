@@ -14,7 +14,7 @@ import (
 )
 
 // lesson returns 80 scattered evaluations of a problem whose Pareto set has y = z = 0.3 and the second alloy, within a limit on x + y.
-func lesson(limit float64) paretoset.Lesson {
+func training(limit float64) paretoset.Training {
 	problem := moea.Problem{
 		Variables:   []moea.Variable{moea.Real("x", 0, 1), moea.Real("y", 0, 1), moea.Real("z", 0, 1), moea.Choice("alloy", "p", "q")},
 		Objectives:  []moea.Objective{moea.Minimize("a"), moea.Minimize("b")},
@@ -29,7 +29,7 @@ func lesson(limit float64) paretoset.Lesson {
 	}
 	fitted, _ := surrogate.Fit(context.Background(), archive, surrogate.Options{})
 	front := moea.Best(archive.Points())
-	return paretoset.Lesson{
+	return paretoset.Training{
 		Archive: archive, Surrogate: fitted, Scale: moea.NewScale(problem, front, archive.Points()),
 		Goal: preference.Whole(problem), Leaders: front, Size: 16, RNG: moea.NewRNG(1, 1),
 	}
@@ -37,7 +37,7 @@ func lesson(limit float64) paretoset.Lesson {
 
 func ExampleSet() {
 	var set paretoset.Set
-	l := lesson(2)
+	l := training(2)
 	set.Train(l)
 	anchors := set.Train(l)
 	middle := anchors[len(anchors)/2].U
@@ -48,7 +48,7 @@ func ExampleSet() {
 func TestAnchorsSettleAllAlongTheSetWithinTheConstraints(t *testing.T) {
 	for _, limit := range []float64{2, 1} {
 		var set paretoset.Set
-		l := lesson(limit)
+		l := training(limit)
 		for range 8 {
 			set.Train(l)
 		}

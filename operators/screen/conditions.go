@@ -20,7 +20,7 @@ const (
 	// mostSettings bounds the different conditions in one batch, since each costs a search.
 	mostSettings = 24
 	// Each is the best of so many draws, judged by the doubt about a few good designs there.
-	settingDraws, witnesses = 12, 6
+	settingDraws, nearDesigns = 12, 6
 	// The doubt counts by the distance from the conditions that are being evaluated, plus leastApart, so that it still decides among equal ones.
 	leastApart = 0.1
 )
@@ -61,7 +61,7 @@ func (s *search) leastKnown(busy [][]float64) moea.Given {
 			continue
 		}
 		given, setting, doubt := s.Space.GivenAt(u), s.Space.Setting(u), 0.0
-		near := s.surrogate.Under(given, moea.Places(lists.Pick(s.front, lists.Nearest(settings, setting, witnesses))))
+		near := s.surrogate.Under(given, moea.Places(lists.Pick(s.front, lists.Nearest(settings, setting, nearDesigns))))
 		for _, mean := range near {
 			for i, e := range mean.F {
 				doubt += mean.Success * e.SD() * s.Scale.Slope(i, e.At(0)) / float64(len(near))

@@ -14,14 +14,14 @@ import (
 // Probes are evaluated for what they teach. A search that takes only the most
 // promising designs never shows the surrogate the slopes off the set, or what lies past its ends.
 
-// probeOperator names the probes that no model made.
+// probeOperator names the designs that are evaluated whatever their score.
 const probeOperator = "probe"
 
 const (
 	// A model's probes lie off the set by probeReach times the anchors' latest move, so that they measure the slopes that the next move needs.
 	probeReach = 0.5
 	// Their share rises to mostProbes with the number of variables, and is half of that at manyVariables. With fewer, any design shows the slopes.
-	mostProbes, manyVariables = 0.85, 25
+	mostProbes, manyVariables = 0.7, 25
 )
 
 // endShare of the probes look past the front's ends.

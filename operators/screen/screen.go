@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/paretogen/paretogen/acquisition"
+	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/inverse/paretoset"
 	"github.com/paretogen/paretogen/moea"
 	"github.com/paretogen/paretogen/operators"
@@ -16,11 +17,12 @@ import (
 
 // Screen is an operator that draws many candidates from its sources, predicts them, and has an acquisition choose.
 //
-// Inverse models are fitted to the learned Pareto set, and generate designs on it and probes around it. Genetic
-// operators search the surrogate as they would the problem. All put their candidates into one pool, and none has a quota.
+// The learned Pareto set is an inverse model that lasts from batch to batch. It offers its anchors, the designs of the models that are fitted to
+// them, and probes around those. Genetic operators search the surrogate as they would the problem. All but the probes compete in one pool, without a quota.
 type Screen struct {
 	// Genetic holds the sources that breed from the population, and Learned the inverse models. Either may be empty.
-	Genetic, Learned operators.Mix
+	Genetic operators.Mix
+	Learned []operators.Inverse
 	// Model is the surrogate's, and Acquisition chooses. nil means the default.
 	Model       surrogate.Model
 	Acquisition acquisition.Acquisition
@@ -69,7 +71,10 @@ func (o Screen) Prepare(ctx context.Context, g *moea.Generation) (moea.Breeder, 
 	if err != nil {
 		g.Memory.Save(memoryKey, m)
 		g.Note(fmt.Sprintf("fell back to genetic variation: the surrogate could not be fitted: %v", err))
-		return slices.Concat(o.Genetic, o.Learned).Prepare(ctx, g)
+		models := lists.Map(o.Learned, func(model operators.Inverse) operators.Source {
+			return operators.Source{Name: model.Name, Operator: model}
+		})
+		return slices.Concat(o.Genetic, models).Prepare(ctx, g)
 	}
 	s, err := o.newSearch(v)
 	if err != nil {

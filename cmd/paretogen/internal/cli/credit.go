@@ -3,10 +3,12 @@ package cli
 import (
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/paretogen/paretogen"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/operators/screen"
 )
 
 // The peak weights from which advice is said to have helped, and to have helped a little.
@@ -23,6 +25,10 @@ func summarizeCredit(w io.Writer, result *paretogen.Result) error {
 		say(w, "\nWhere the designs came from:\n")
 		if err := t.WriteText(w, 0); err != nil {
 			return err
+		}
+		if slices.ContainsFunc(contributions, func(c paretogen.Contribution) bool { return c.Operator == screen.AnchorOperator }) {
+			say(w, "An anchor is a design that was improved on the surrogate, and a probe is evaluated for what it teaches.")
+			say(w, "The other operators mostly build on those, so a count does not say what the run would lose without one.")
 		}
 	}
 	for _, c := range contributions {
