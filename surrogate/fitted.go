@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/paretogen/paretogen/internal/linalg"
 	"github.com/paretogen/paretogen/internal/lists"
 )
 
@@ -107,8 +108,22 @@ func (e *fittedModel) predict(x [][]float64) []Estimate {
 	estimates := e.measurements(x)
 	for q, measurement := range estimates {
 		estimates[q] = e.calibrated(measurement)
+		if e.jump[0] < e.jump[1] {
+			estimates[q].sd = max(estimates[q].sd, e.levelDoubt(x[q], estimates[q].mean))
+		}
 	}
 	return estimates
+}
+
+// levelDoubt returns the gap between an output's two levels if the nearest row has another than the one predicted, and otherwise 0.
+// A smooth model swings about a step, and may be sure of the wrong level right among the rows that have the other.
+func (e *fittedModel) levelDoubt(x []float64, latent float64) float64 {
+	nearest := e.rows[lists.Lowest(len(e.rows), 1, func(h int) float64 { return linalg.SqDist(e.rows[h].x, x) })[0]]
+	low, high := e.scale.latent(e.jump[0]), e.scale.latent(e.jump[1])
+	if middle := (low + high) / 2; (latent < middle) == (e.scale.latent(nearest.values[0]) < middle) {
+		return 0
+	}
+	return high - low
 }
 
 // differenceStep is small beside the box, and large beside rounding.
