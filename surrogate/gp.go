@@ -3,6 +3,7 @@ package surrogate
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"slices"
 
 	"github.com/paretogen/paretogen/internal/gp"
@@ -18,18 +19,35 @@ type GP struct{}
 const coldSteps, warmSteps = 50, 25
 
 // Fit implements Model.
-func (GP) Fit(ctx context.Context, data Data) (Posterior, error) {
+func (GP) Fit(ctx context.Context, data Data) (Posterior, error) { return fitProcess(ctx, data, nil) }
+
+// GroupedGP is GP for more features than could each have a length of their own, such as the edges of a tour. The features
+// of a group share one. Its warm start holds although features come and go.
+type GroupedGP struct {
+	// Ends holds the column at which each group ends. The last is the number of features.
+	Ends []int
+}
+
+// Fit implements Model.
+func (m GroupedGP) Fit(ctx context.Context, data Data) (Posterior, error) {
+	if len(m.Ends) == 0 || m.Ends[0] < 0 || !slices.IsSorted(m.Ends) || m.Ends[len(m.Ends)-1] != len(data.X[0]) {
+		return nil, fmt.Errorf("groups that end at %v do not divide %d features", m.Ends, len(data.X[0]))
+	}
+	return fitProcess(ctx, data, m.Ends)
+}
+
+func fitProcess(ctx context.Context, data Data, groups []int) (Posterior, error) {
 	var start gp.Hyper
 	x := linalg.FromRows(data.X)
 	steps := warmSteps
 	err := json.Unmarshal(data.Warm, &start)
-	if err != nil || !start.Suits(x.Cols) {
+	if suits := groups == nil && start.Suits(x.Cols) || groups != nil && start.Grouped != nil; err != nil || !suits {
 		start = gp.Hyper{}
 		steps = coldSteps
 	} else if data.Settled {
 		steps = 0
 	}
-	measured := gp.Data{X: x, Values: data.Y, Noisy: data.Noisy}
+	measured := gp.Data{X: x, Values: data.Y, Noisy: data.Noisy, Groups: groups}
 	if data.Repeats != nil {
 		measured.Values = slices.Concat(data.Repeats...)
 		measured.Counts = lists.Map(data.Repeats, func(values []float64) int { return len(values) })

@@ -91,6 +91,9 @@ func Fit(ctx context.Context, archive *moea.Archive, options Options) (*Surrogat
 	} else {
 		warm.Relevance = nil
 	}
+	if _, grouped := options.Model.(GroupedGP); grouped {
+		warm.Relevance = slices.Repeat([]float64{1}, s.space.FeatureCount()) // they are too many to be weighed one by one
+	}
 	err := parallel.For(len(names)+1, func(i int) (err error) {
 		if i == len(names) {
 			s.success, err = fitSuccess(ctx, archive, s.training, s.screened.Penalties, warm.Relevance)

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/paretogen/paretogen/internal/lbfgs"
 	"github.com/paretogen/paretogen/internal/linalg"
 	"github.com/paretogen/paretogen/internal/lists"
@@ -19,6 +21,8 @@ type Data struct {
 	Counts []int
 	// Noisy says that the same row may give another value.
 	Noisy bool
+	// Groups, if set, holds the column at which each group of inputs ends. A group has one length, so it may have more inputs than there are rows.
+	Groups []int
 }
 
 // Fit learns the data. It takes up to steps steps towards the likeliest
@@ -34,16 +38,22 @@ func Fit(ctx context.Context, data Data, start Hyper, steps int) (*Regressor, er
 	defer workspaces.Put(f.workspace)
 	f.use(tuning)
 	f.beliefs = beliefs(data.X.Cols, f.values)
-	f.search(ctx, start, steps)
+	var theta []float64
+	if data.Groups != nil {
+		theta = f.searchGroups(ctx, data.Groups, start, steps)
+	} else {
+		f.search(ctx, start, steps)
+		theta = f.unpacked(r.hyper.Chosen)
+	}
 
 	f.use(data)
-	if err := cmp.Or(ctx.Err(), f.settle(r.hyper.Chosen)); err != nil {
+	if err := cmp.Or(ctx.Err(), f.settle(theta)); err != nil {
 		return nil, err
 	}
 	r.warpedProcess = f.warpedProcess
 	if !r.hyper.Chosen.smooth() && f.showsTrend() {
 		f.use(data)
-		if f.settle(r.hyper.Smooth) == nil {
+		if f.settle(f.unpacked(r.hyper.Smooth)) == nil {
 			r.stack(f.warpedProcess)
 		}
 	}
@@ -57,9 +67,14 @@ func (f *fitting) use(data Data) {
 	f.values = lists.Map(data.Values, func(v float64) float64 { return (v - f.hyper.Low) / f.hyper.Span })
 }
 
-// settle readies the process for predictions with a form, and adds noise if rounding calls for it.
-func (f *fitting) settle(form Form) error {
-	for theta := form.unpack(f.hyper.Forms[form], f.process.x.Cols); f.condition(theta) != nil; {
+// unpacked returns a form's hyperparameters with a value for each input.
+func (f *fitting) unpacked(form Form) []float64 {
+	return form.unpack(f.hyper.Forms[form], f.process.x.Cols)
+}
+
+// settle readies the process for predictions, and adds noise if rounding calls for it.
+func (f *fitting) settle(theta []float64) error {
+	for f.condition(theta) != nil {
 		theta[atNoise] += 2
 		if !(theta[atNoise] < 2) {
 			return ErrSingular
@@ -191,8 +206,19 @@ func (f *fitting) condition(theta []float64) error {
 
 // cost returns the negative log posterior of theta, and fills in its gradient.
 func (f *fitting) cost(theta, grad []float64) float64 {
+	return negated(f.likelihood(theta, grad)+logPrior(f.beliefs, theta, grad), grad)
+}
+
+// negated turns a value to maximise, and its gradient, into a cost.
+func negated(value float64, grad []float64) float64 {
+	floats.Scale(-1, grad)
+	return -value
+}
+
+// likelihood returns the log likelihood of theta, and fills in its gradient.
+func (f *fitting) likelihood(theta, grad []float64) float64 {
 	if f.condition(theta) != nil {
-		return math.Inf(1)
+		return math.Inf(-1)
 	}
 	p := f.process
 	logDet, byCentre, byWidth := f.warp.jacobian(f.values, f.warped, p.pulls(f.warped))
@@ -203,9 +229,5 @@ func (f *fitting) cost(theta, grad []float64) float64 {
 	grad[atCentre] = byCentre / centreUnit
 	grad[atWidth] = byWidth
 	copy(grad[scalars:], slices.Concat(g.Bend, g.Length, g.Weight, g.Detail, g.Reach))
-	posterior := p.logLikelihood() + logDet + logPrior(f.beliefs, theta, grad)
-	for i := range grad {
-		grad[i] = -grad[i]
-	}
-	return -posterior
+	return p.logLikelihood() + logDet
 }

@@ -14,6 +14,8 @@ type Hyper struct {
 	// Forms holds those of each form of the kernel, Chosen says which is in use, and Smooth which is the best smooth one.
 	Forms          [formCount][]float64
 	Chosen, Smooth Form
+	// Grouped takes their place if the inputs come in groups: the scalars, and a length for each group.
+	Grouped []float64 `json:",omitempty"`
 	// Low and Span are the bulk of the values that they refer to.
 	Low, Span float64
 	// Searches counts the fits that have taken steps.
@@ -86,14 +88,19 @@ func (h *Hyper) resume(start Hyper, lower, upper []float64) {
 	h.Chosen, h.Smooth, h.Searches = start.Chosen, start.Smooth, start.Searches
 	for form, theta := range h.Forms {
 		copy(theta, start.Forms[form])
-		if start.Low == h.Low && start.Span == h.Span {
-			continue // not even rounding may change a model that is restored
-		}
-		theta[atCentre] = (theta[atCentre]/centreUnit*start.Span + start.Low - h.Low) / h.Span * centreUnit
-		theta[atWidth] += math.Log(start.Span / h.Span)
-		for i := range scalars {
-			theta[i] = min(max(theta[i], lower[i]), upper[i])
-		}
+		h.rescale(theta, start, lower, upper)
+	}
+}
+
+// rescale moves an earlier fit's warp to the present bulk of the values.
+func (h *Hyper) rescale(theta []float64, start Hyper, lower, upper []float64) {
+	if start.Low == h.Low && start.Span == h.Span {
+		return // not even rounding may change a model that is restored
+	}
+	theta[atCentre] = (theta[atCentre]/centreUnit*start.Span + start.Low - h.Low) / h.Span * centreUnit
+	theta[atWidth] += math.Log(start.Span / h.Span)
+	for i := range scalars {
+		theta[i] = min(max(theta[i], lower[i]), upper[i])
 	}
 }
 
