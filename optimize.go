@@ -34,8 +34,7 @@ func Optimize(ctx context.Context, problem moea.Problem, evaluator moea.Evaluato
 	if err != nil {
 		return nil, err
 	}
-	result := NewResult(engine.Archive(), options.Seed)
-	result.models, result.surrogate = options.Algorithm.Models, options.Algorithm.Surrogate
+	result := options.NewResult(engine.Archive())
 	result.Stop, err = engine.Run(ctx, evaluator, moea.RunOptions{
 		Workers: options.Workers, Timeout: options.Timeout, Async: options.Async, Stop: options.Stop, Drain: options.Drain, Notify: options.Notify,
 	})
@@ -71,6 +70,11 @@ type Result struct {
 // NewResult returns the result of an engine that the caller drives, or of stored evaluations.
 func NewResult(archive *moea.Archive, seed uint64) *Result {
 	return &Result{Archive: archive, seed: seed}
+}
+
+// NewResult is the function [NewResult] for a run with these options. Its answers use their seed, surrogate and models.
+func (o Options) NewResult(archive *moea.Archive) *Result {
+	return &Result{Archive: archive, seed: o.Seed, models: o.Algorithm.Models, surrogate: o.Algorithm.Surrogate}
 }
 
 // Front returns the feasible, non-dominated evaluations, best in the first

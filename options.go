@@ -76,7 +76,7 @@ type Algorithm struct {
 	NoScreen bool
 	// NoRepeat spares the one call that tests a suspicion of noise, for a function that is known to have none.
 	NoRepeat bool
-	// Effort is "" to learn as much as the evaluations allow, or LowEffort.
+	// Effort is LowEffort or FullEffort. If it is empty it is full, except in package eamodel, which times the first evaluations.
 	Effort string
 	// Surrogate learns each output, for the search and for the Result's answers. nil means surrogate.GP.
 	Surrogate surrogate.Model
@@ -99,6 +99,9 @@ type Algorithm struct {
 
 // LowEffort is the Effort for a function that is cheap. It takes far less processor time for each evaluation, and learns less from it.
 const LowEffort = "low"
+
+// FullEffort is the Effort that learns as much as the evaluations allow.
+const FullEffort = "full"
 
 // Limits on the sizes that decide a run's memory.
 const (
@@ -212,8 +215,8 @@ func (a Algorithm) validate() error {
 		}
 	}
 	switch {
-	case a.Effort != "" && a.Effort != LowEffort:
-		return &SettingError{"effort", -1, fmt.Sprintf("%q is unknown; give %s, or leave it out", a.Effort, LowEffort)}
+	case a.Effort != "" && a.Effort != LowEffort && a.Effort != FullEffort:
+		return &SettingError{"effort", -1, fmt.Sprintf("%q is unknown; give %s or %s, or leave it out", a.Effort, LowEffort, FullEffort)}
 	case !a.Screened() && a.Effort != "":
 		return &SettingError{"effort", -1, "only a screened search reads it; remove it"}
 	case !a.Screened() && (a.Acquisition != nil || a.Preference != nil):

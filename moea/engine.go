@@ -327,17 +327,9 @@ func (e *Engine) judge(s *Solution, id int, report *Report) error {
 	if failure != nil && outcome.Partial != nil {
 		s.Partial = e.config.Problem.Measurements(Outcome{Partial: outcome.Partial})
 	}
-	switch {
-	case failure == nil:
-		s.Status = OK
+	if s.Conclude(failure); failure == nil {
 		s.F = e.results.Clone(outcome.F)
 		s.G = e.results.Clone(outcome.G)
-	case errors.Is(failure, context.DeadlineExceeded):
-		s.Status = TimedOut
-		s.Error = failure.Error()
-	default:
-		s.Status = Failed
-		s.Error = failure.Error()
 	}
 	return nil
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math/rand"
-	"slices"
 
 	"github.com/MaxHalford/eaopt"
 
@@ -22,11 +21,21 @@ func (is *island) batchSize() int {
 	switch {
 	case a.Batch > 0:
 		return a.Batch
-	case !a.Screened() || a.Effort == paretogen.LowEffort:
+	case !is.screens() || a.Effort == paretogen.LowEffort:
 		return len(is.first)
+	case is.run.led && is.run.ga.ParallelEval && is.run.options.Workers == 0 && !is.run.cheap:
+		return len(is.first) // the program's cores were busy, and their number may not decide the designs
 	}
-	const least, callsPerDesign = 4, 32
-	return (max(len(is.members)/callsPerDesign, least) + workers - 1) / workers * workers
+	const least, most, callsPerDesign = 4, 24, 32
+	return (min(max(is.calls/callsPerDesign, least), most) + workers - 1) / workers * workers
+}
+
+// screens reports whether a surrogate may have a say now.
+func (is *island) screens() bool {
+	if is.engine != nil {
+		return is.run.options.Algorithm.Screened() && !is.unscreened
+	}
+	return is.run.options.Algorithm.Screened() && (is.calls < is.freshUntil || is.ration.allows(is.calls))
 }
 
 // breed makes and evaluates one batch of at most n designs that are new to the island.
@@ -42,6 +51,10 @@ func (is *island) breed(parents []moea.Member, n int) ([]*design, error) {
 	trials, err := is.engine.Ask(is.run.ctx, min(n, is.batchSize()))
 	if err != nil {
 		return nil, err
+	}
+	if problem := is.run.problem; is.screens() {
+		const perVariable = 5 // it has settings of its own and a gradient, so it costs as much as so many features
+		is.ration.spend(workOf(min(is.calls, mostRows), rounds*children, perVariable*len(problem.Variables), len(problem.OutputNames())), is.calls)
 	}
 	offspring := make([]*design, len(trials))
 	for i, trial := range trials {
@@ -62,34 +75,33 @@ func (is *island) breed(parents []moea.Member, n int) ([]*design, error) {
 func (is *island) breedGenomes(parents []moea.Member, n int) ([]*design, error) {
 	r := is.run
 	n = min(n, is.batchSize())
-	parent := func() eaopt.Genome { return is.members[r.selection.Mate(parents, is.rng).ID].genome.Clone() }
-	operator, mate := GenomeOperator, func() []eaopt.Genome { return r.vary(parent(), parent(), is.key) }
+	parent := func() eaopt.Genome { return is.members[r.selection.Mate(parents, is.rng).ID].left.Clone() }
+	operator, mate := GenomeOperator, func() []eaopt.Genome { return r.vary(parent(), parent(), is.breeding) }
 	if len(parents) == 0 {
-		operator, mate = moea.RandomOperator, func() []eaopt.Genome { return []eaopt.Genome{r.newGenome(is.key)} }
+		operator, mate = moea.RandomOperator, func() []eaopt.Genome { return []eaopt.Genome{r.newGenome(is.breeding)} }
 	}
-	var offspring []*design
-	var children []eaopt.Genome
-	if len(parents) > 0 {
-		var err error
-		if children, err = is.screened(parents, n); err != nil {
-			return nil, err
+	var b brood
+	for range n {
+		if len(parents) > 0 && is.screens() && is.surrogatesTurn() {
+			if d, err := is.screenedChild(parents, b); err != nil {
+				return nil, err
+			} else if d != nil {
+				b.add(d, true)
+			}
 		}
 	}
-	for matings := 0; len(offspring) < n && matings < matingsPerChild*n; matings++ {
-		if matings > 0 || len(children) == 0 {
-			children = mate()
-		}
-		for _, child := range children {
+	for matings := 0; len(b.designs) < n && matings < matingsPerChild*n; matings++ {
+		for _, child := range mate() {
 			d, err := r.ledger.designOf(child)
 			if err != nil {
 				return nil, err
 			}
-			if len(offspring) < n && is.held[d] == 0 && !slices.Contains(offspring, d) {
-				offspring = append(offspring, d)
+			if len(b.designs) < n && b.lacks(is, d) {
+				b.add(d, false)
 			}
 		}
 	}
-	return offspring, errors.Join(is.pay(offspring, named(operator)), is.adopt(offspring, operator))
+	return b.designs, is.raise(b, operator)
 }
 
 // vary turns two parents, in place, into two children.
@@ -108,7 +120,7 @@ func (m *Model) vary(a, b eaopt.Genome, rng *rand.Rand) []eaopt.Genome {
 }
 
 // template returns the genome whose clones hold the designs that engines propose.
-func (r *run) template() eaopt.Genome { return r.islands[0].founders[0].genome }
+func (r *run) template() eaopt.Genome { return r.islands[0].founders[0].bred }
 
 // designAt returns the design with the values x.
 func (r *run) designAt(x []float64) (*design, error) {

@@ -4,8 +4,8 @@
 //
 //	err := eamodel.Minimize(ctx, ga, newGenome, paretogen.Options{}) // was ga.Minimize(newGenome)
 //
-// eaopt keeps its loop, islands, migration, speciation and generation count. The genome's own Mutate and Crossover
-// breed, and a surrogate chooses which children are evaluated. Each design is evaluated once, whichever islands and generations it appears in.
+// eaopt keeps its loop, its model, islands, migration, speciation and generation count. A surrogate chooses among many children of the
+// genome's own Mutate and Crossover, and those take the share of the calls that they earn. A cheap fitness gets a few seconds of such learning.
 //
 // A [Model] offers more: named objectives and constraints, the whole front and, if the problem lists
 // its variables, paretogen's learned operators and queries for a trade-off.

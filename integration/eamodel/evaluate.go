@@ -5,35 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
-	"runtime/debug"
 	"slices"
-	"sync"
 	"time"
 
+	"github.com/MaxHalford/eaopt"
+
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/moea/runner"
 )
-
-const (
-	// failureLimit is how many first designs may all fail before the run stops.
-	failureLimit = 10
-	// interruptionLimit is how many calls for one design may all be interrupted before the run stops.
-	interruptionLimit = 3
-)
-
-// evaluateFirst evaluates the first populations, unless a sample of them shows that nothing works.
-func (r *run) evaluateFirst(designs []*design) error {
-	round := max(r.options.Workers, 1)
-	sample := designs[:min(len(designs), (failureLimit+round-1)/round*round)]
-	if err := r.evaluate(sample, named(moea.InitialOperator)); err != nil {
-		return err
-	}
-	// To eaopt, an infinite fitness is only a bad one.
-	if _, several := r.template().(Genome); several && len(sample) > 0 && len(r.strays) == 0 && !slices.ContainsFunc(sample, (*design).succeeded) {
-		n := len(sample)
-		return &moea.AllFailedError{Calls: n, Last: sample[n-1].solution(n, moea.InitialOperator), Cause: sample[n-1].report.Err}
-	}
-	return r.evaluate(designs[len(sample):], named(moea.InitialOperator))
-}
 
 // named gives every design the same operator.
 func named(operator string) func(int) string { return func(int) string { return operator } }
@@ -51,113 +30,129 @@ func (r *run) workers() int {
 }
 
 // evaluate gives each design a result, or waits for the island that is doing so.
-// An error stops new evaluations only: the running ones are paid for.
 func (r *run) evaluate(designs []*design, operator func(position int) string) error {
-	stopped, stop := context.WithCancelCause(r.ctx)
-	defer stop(nil)
-	var running sync.WaitGroup
-	workers := make(chan struct{}, r.workers())
-	for k, d := range designs {
-		if workers <- struct{}{}; stopped.Err() != nil {
-			break
-		}
-		running.Go(func() {
-			defer func() { <-workers }()
-			if d.once.Do(func() { r.settle(d, operator(k)) }); d.abort != nil {
-				stop(d.abort)
+	for {
+		b := &batch{run: r}
+		var busy *design
+		for k, d := range designs {
+			switch {
+			case !d.claim.TryLock():
+				busy = d
+			case d.done.Load() || r.replay.recall(d):
+				d.claim.Unlock()
+			default:
+				b.designs = append(b.designs, d)
+				b.trials = append(b.trials, moea.Trial{ID: len(b.trials) + 1, Operator: operator(k)})
 			}
-		})
-	}
-	running.Wait()
-	if err := r.ctx.Err(); err != nil {
-		return err
-	}
-	return context.Cause(stopped)
-}
-
-// settle measures a design, again if something outside interrupts the call.
-func (r *run) settle(d *design, operator string) {
-	if r.journal.recall(d) {
-		return
-	}
-	for range interruptionLimit {
-		if r.measure(d); !errors.Is(d.abort, moea.ErrInterrupted) {
-			break
 		}
-	}
-	if d.done.Load() {
-		d.abort = r.journal.record(d, operator)
+		if err := b.evaluate(); err != nil || busy == nil {
+			return err
+		}
+		// An island waits only while it holds no claim, so two never wait for each other.
+		busy.claim.Lock()
+		busy.claim.Unlock() //nolint:staticcheck // the wait is all that is wanted
 	}
 }
 
-// measure calls Objectives, or else Evaluate.
-func (r *run) measure(d *design) {
-	if r.slots != nil {
-		r.slots <- struct{}{}
-		defer func() { <-r.slots }()
+// A batch holds the designs that one island has claimed. It is the runner's engine, and its evaluator too.
+type batch struct {
+	*run
+	designs []*design
+	trials  []moea.Trial // each with its position, from 1, as its ID
+	asked   bool
+	state   runner.State
+}
+
+func (b *batch) evaluate() error {
+	if len(b.designs) == 0 {
+		return b.ctx.Err()
 	}
-	if d.abort = r.ctx.Err(); d.abort != nil {
-		return
-	}
-	ctx := r.ctx
-	if r.options.Timeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, r.options.Timeout)
-		defer cancel()
-	}
-	start := time.Now()
-	genome, several := d.genome.Clone().(Genome)
-	measured := false
-	report := moea.Report{Err: errors.New("the evaluation ended its goroutine without returning")}
 	defer func() {
-		if cause := recover(); cause != nil {
-			report.Err, report.Log = fmt.Errorf("panic: %v", cause), string(debug.Stack())
+		for _, d := range b.designs {
+			d.claim.Unlock()
 		}
-		report.Duration = time.Since(start)
-		// An evaluation that was cut short says nothing about its design, and eaopt ends a run at an error of Evaluate.
-		if !several && !measured || errors.Is(report.Err, moea.ErrAbort) || errors.Is(report.Err, moea.ErrInterrupted) || report.Err != nil && r.ctx.Err() != nil {
-			d.abort = report.Err
-			return
-		}
-		d.report = report
-		d.done.Store(true)
 	}()
-	var outcome moea.Outcome
-	var err error
-	if several {
-		outcome.F, outcome.G, err = genome.Objectives(ctx)
-		outcome.F, outcome.G = slices.Clone(outcome.F), slices.Clone(outcome.G)
-	} else {
-		outcome.F = []float64{0}
-		outcome.F[0], err = d.genome.Clone().Evaluate()
+	if b.proven {
+		b.state.Successes = 1
 	}
-	if measured = err == nil; measured {
-		problem, _ := r.problemFor(outcome)
-		outcome, err = problem.Complete(d.x, outcome)
-	} else if ctx.Err() != nil && !errors.Is(err, ctx.Err()) {
-		err = fmt.Errorf("%w: %w", ctx.Err(), err)
-	}
-	if report.Err = err; err == nil || outcome.Partial != nil {
-		report.Outcome = outcome
-	}
+	_, err := runner.Run(b.ctx, b, b, nil, runner.Options{Workers: b.workers(), Timeout: b.options.Timeout})
+	return err
 }
 
-// solution returns the record of a design that is done.
-func (d *design) solution(id int, operator string) moea.Solution {
-	s := moea.Solution{
-		Trial:   moea.Trial{ID: id, X: d.x, Operator: operator}.Classified(),
-		Outcome: d.report.Outcome, Status: moea.OK, Duration: d.report.Duration,
-	}
-	if err := d.report.Err; err != nil {
-		s.Status, s.Error = moea.Failed, err.Error()
-		if errors.Is(err, context.DeadlineExceeded) {
-			s.Status = moea.TimedOut
+// Call implements runner.Remote, so that the wait for a worker that all islands share is no part of a call's time.
+func (b *batch) Call(ctx context.Context, trial moea.Trial, timeout time.Duration, withdraw <-chan struct{}) moea.Report {
+	if b.slots != nil {
+		select {
+		case b.slots <- struct{}{}:
+			defer func() { <-b.slots }()
+		case <-withdraw:
+			return moea.Report{Err: moea.ErrTransient}
 		}
 	}
-	return s
+	report := runner.Call(ctx, b, trial, timeout)
+	if err := report.Err; err != nil && !b.several && !errors.Is(err, moea.ErrInterrupted) && !errors.Is(err, moea.ErrTransient) {
+		report.Err = fmt.Errorf("%w%.0w", err, moea.ErrAbort) // eaopt ends a run at an error of Evaluate
+	}
+	return report
 }
 
-// point returns a successful design as selection sees it.
-func (d *design) point(problem moea.Problem, id int) *moea.Point {
-	return &moea.Point{ID: id, F: problem.Minimized(d.report.F), G: d.report.G, Violation: problem.Violation(d.report.G)}
+// Evaluate calls Objectives, or else the genome's Evaluate, on a clone. In eaopt, what Evaluate does to a genome lasts, so the design keeps that.
+func (b *batch) Evaluate(ctx context.Context, trial moea.Trial) (outcome moea.Outcome, err error) {
+	d := b.designs[trial.ID-1]
+	genome := d.bred.Clone()
+	outcome.F, outcome.G, err = outputsOf(ctx, genome)
+	if err == nil && !b.several {
+		d.left = genome
+	}
+	return outcome, err
 }
+
+func outputsOf(ctx context.Context, genome eaopt.Genome) (f, g []float64, err error) {
+	if several, is := genome.(Genome); is {
+		f, g, err = several.Objectives(ctx)
+		return slices.Clone(f), slices.Clone(g), err
+	}
+	fitness, err := genome.Evaluate()
+	return []float64{fitness}, nil, err
+}
+
+func (b *batch) Ask(_ context.Context, dst []moea.Trial) ([]moea.Trial, error) {
+	if !b.asked {
+		dst = append(dst, b.trials...)
+	}
+	b.asked = true
+	return dst, nil
+}
+
+func (b *batch) Judge(s *moea.Solution, id int, report *moea.Report) error {
+	d := b.designs[id-1]
+	d.report = moea.Report{Err: report.Err, Duration: report.Duration}
+	if d.report.Log = report.Log; report.Err == nil {
+		problem, _ := b.problemFor(report.Outcome)
+		var outcome moea.Outcome
+		if outcome, d.report.Err = problem.Complete(d.x, report.Outcome); d.report.Err == nil || outcome.Partial != nil {
+			d.report.Outcome = outcome
+		}
+	}
+	*s = d.solution(id, b.trials[id-1].Operator)
+	return nil
+}
+
+func (b *batch) Save(s *moea.Solution) error { return b.replay.record(b.designs[s.ID-1], s.Operator) }
+
+func (b *batch) Admit(s *moea.Solution) error {
+	b.designs[s.ID-1].done.Store(true)
+	if b.state.Solutions = append(b.state.Solutions, *s); s.Status == moea.OK {
+		b.state.Successes++
+	}
+	return nil
+}
+
+func (b *batch) State() runner.State { return b.state }
+
+// A batch is whole from the start, is not resumed, and has no stall to watch.
+
+func (*batch) Breed(context.Context, int) error          { return nil }
+func (*batch) Release([]moea.Trial)                      {}
+func (*batch) Forget(moea.Trial)                         {}
+func (*batch) Score(*moea.Solution) (runner.Score, bool) { return runner.Score{}, false }

@@ -74,7 +74,7 @@ func TestBudgetIsExact(t *testing.T) {
 }
 
 func TestFailuresAreRecorded(t *testing.T) {
-	faults := []string{"mesh broke", "panic: out of range", `objective "f2" is NaN`, "got 1 objective", "deadline exceeded"}
+	faults := []string{"mesh broke", "panic: out of range", `objective "f2" is NaN`, "got 1 objective", "no result within the timeout of 1m0s"}
 	fault := func(x []float64) int { return int(math.Abs(x[0]+x[1]+x[2])*1e4) % 10 }
 	eachSetup(t, func(t *testing.T, s setup) {
 		synctest.Test(t, func(t *testing.T) {
@@ -167,17 +167,19 @@ func TestCancellingKeepsWhatFinished(t *testing.T) {
 func TestInterruptedCallIsRepeatedAndCountedOnce(t *testing.T) {
 	want := transcript(opaqueSetup().mustRun(t, newGA(t, 1, 4, 2), newLab(twoWells)))
 	for _, interruptions := range []int{2, 3} {
-		calls := 0
-		model, err := opaqueSetup().run(t, newGA(t, 1, 4, 2), newLab(func(ctx context.Context, x []float64) (f, g []float64, err error) {
-			if calls++; calls > 5 && calls <= 5+interruptions {
-				return nil, nil, moea.ErrInterrupted
+		synctest.Test(t, func(t *testing.T) {
+			calls := 0
+			model, err := opaqueSetup().run(t, newGA(t, 1, 4, 2), newLab(func(ctx context.Context, x []float64) (f, g []float64, err error) {
+				if calls++; calls > 5 && calls <= 5+interruptions {
+					return nil, nil, moea.ErrInterrupted
+				}
+				return twoWells(ctx, x)
+			}))
+			// As with Optimize, a design that is interrupted three times takes the blame.
+			if err != nil || interruptions == 2 && transcript(model) != want || interruptions == 3 && model.Evaluations()[5].Status != moea.Failed {
+				t.Errorf("after %d interruptions, got %v and:\n%s", interruptions, err, transcript(model))
 			}
-			return twoWells(ctx, x)
-		}))
-		if interruptions == 2 && (err != nil || transcript(model) != want) ||
-			interruptions == 3 && (!errors.Is(err, moea.ErrInterrupted) || len(model.Evaluations()) != 5) {
-			t.Errorf("after %d interruptions, got %v and:\n%s", interruptions, err, transcript(model))
-		}
+		})
 	}
 }
 

@@ -134,7 +134,7 @@ func appendOrder(features []feature, path uint64, items, order []uint64) []featu
 const mostColumns = 1024
 
 // leastReach lets the range grow a little with each batch.
-const leastReach = 0.05
+const leastReach = 0.1
 
 // A table gives a column to each feature in which some designs differ, and scales it to their range.
 type table struct {

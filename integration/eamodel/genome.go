@@ -18,8 +18,8 @@ import (
 type Genome interface {
 	eaopt.Genome
 	// Objectives returns a value for each of the problem's objectives (f) and
-	// constraints (g, nil without any). It is called once per design, on a
-	// clone. An error, a panic or a value that is not finite is recorded as a failure.
+	// constraints (g, nil without any). It is called on a clone, which is
+	// then dropped. An error, a panic or a value that is not finite is recorded as a failure.
 	Objectives(ctx context.Context) (f, g []float64, err error)
 }
 

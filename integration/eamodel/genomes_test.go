@@ -31,7 +31,9 @@ func newLab(fn moea.Func) *lab { return &lab{fn: fn, calls: map[string]int{}} }
 
 func (l *lab) simulate(ctx context.Context, x []float64) (f, g []float64, err error) {
 	l.mu.Lock()
-	l.calls[fmt.Sprint(x)]++
+	if l.calls != nil {
+		l.calls[fmt.Sprint(x)]++
+	}
 	l.mu.Unlock()
 	return l.fn(ctx, x)
 }

@@ -1,9 +1,9 @@
 package eamodel
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"math/rand"
 	randv2 "math/rand/v2"
@@ -13,7 +13,6 @@ import (
 
 	"github.com/paretogen/paretogen"
 	"github.com/paretogen/paretogen/moea"
-	"github.com/paretogen/paretogen/surrogate"
 )
 
 // An island is the search behind one of the GA's populations.
@@ -25,20 +24,24 @@ type island struct {
 	imported []*design // results that came with the options
 
 	engine *moea.Engine // nil if the problem has no variables
-	rng    *randv2.Rand
-	memory moea.Memory
+	// unscreened says that a cheap fitness has used up the engine's screening, and weights is the history of the first engine's priors.
+	unscreened bool
+	weights    []moea.Weight
 
-	// Without variables, the surrogate's settings pass from fit to fit. They were last tuned on so many members, for so many features.
-	warm         surrogate.State
-	tuned, width int
-	few          bool
-	notes        []moea.Note
+	rng      *randv2.Rand
+	breeding *rand.Rand // for the genomes' methods
+	memory   moea.Memory
+	ration   ration
+	notes    []moea.Note
+	screening
 
 	held    map[*design]int // the ID, here and in the engine, of every design with a result
 	members map[int]member
 	points  []*moea.Point // of the successes
 	log     []member      // what is still to be merged
 	quota   int           // how many more evaluations this generation may pay for
+	// calls counts its results, and unrecorded those of this generation's calls that are not in the log.
+	calls, unrecorded int
 }
 
 // A member is a design with a result, as one island knows it.
@@ -48,16 +51,12 @@ type member struct {
 	point    *moea.Point // nil for a failure
 }
 
-// open seeds the island and gives it an engine.
-func (is *island) open() (err error) {
+// open seeds the island, and gives it an engine with the results that came with the options.
+func (is *island) open() error {
 	r, seed := is.run, is.key.Uint64()
 	is.rng = moea.NewRNG(seed, math.MaxUint64)
-	if !r.hasVariables() {
-		return nil
-	}
-	options := r.engineOptions(r.template())
-	options.Seed, options.Budget, options.Algorithm.Population = seed, 0, max(len(is.first), 2)
-	if is.engine, err = paretogen.NewEngine(r.problem, options); err != nil {
+	is.breeding = rand.New(rand.NewSource(is.rng.Int64()))
+	if err := is.empty(seed, r.options.Start); err != nil || is.engine == nil {
 		return err
 	}
 	for _, s := range is.engine.Archive().Solutions() {
@@ -72,26 +71,77 @@ func (is *island) open() (err error) {
 		if is.held[d] != 0 {
 			continue
 		}
-		d.once.Do(func() {
-			d.report.Outcome = s.Outcome
-			d.done.Store(true)
-		})
+		d.settle(s.Outcome)
 		is.hold(d, s.ID, s.Operator)
 		is.imported = append(is.imported, d)
 	}
 	return nil
 }
 
-// evolve replaces a population, or a species, by the survivors among it and as many offspring.
+// empty leaves the island without results, and with a new engine if the problem has variables.
+func (is *island) empty(seed uint64, start []moea.KnownDesign) (err error) {
+	r := is.run
+	is.held, is.members, is.points, is.leaders, is.stock = map[*design]int{}, map[int]member{}, nil, nil, nil
+	if !r.hasVariables() {
+		return nil
+	}
+	options := r.engineOptions(r.template())
+	options.Seed, options.Budget, options.Start = seed, 0, start
+	options.Algorithm.Population = max(len(is.first), 2)
+	if is.unscreened {
+		options.Algorithm.NoScreen, options.Algorithm.Effort = true, ""
+	}
+	is.engine, err = paretogen.NewEngine(r.problem, options)
+	return err
+}
+
+// reopen starts the island again, between generations, from some of its results.
+func (is *island) reopen(keep func(*design) bool) error {
+	var kept []*design
+	for _, id := range slices.Sorted(maps.Keys(is.members)) {
+		if d := is.members[id].design; keep(d) {
+			kept = append(kept, d)
+		}
+	}
+	var notes []moea.Note
+	for _, note := range is.allNotes() {
+		notes = addNote(notes, note)
+	}
+	is.notes, is.weights = notes, is.priorWeights()
+	calls := is.calls
+	if err := is.empty(is.rng.Uint64(), nil); err != nil {
+		return err
+	}
+	err := is.adopt(kept, moea.ImportedOperator)
+	is.calls = calls
+	return err
+}
+
+// unscreenIfDue leaves a cheap fitness to the inverse models once its ration is used up, unless the options need a surrogate.
+func (is *island) unscreenIfDue() error {
+	a := is.run.options.Algorithm
+	needed := a.Acquisition != nil || a.Preference != nil || len(is.run.problem.Conditions()) > 0
+	if is.engine == nil || is.unscreened || is.ration.due == 0 || needed || !a.Screened() {
+		return nil
+	}
+	is.unscreened = true
+	return is.reopen(func(*design) bool { return true })
+}
+
+// evolve replaces a population, or a species, by the survivors among it and its offspring. Those are as many, or as many as the program's model would evaluate.
 func (is *island) evolve(pop *eaopt.Population) error {
 	n := len(pop.Individuals)
 	present, err := is.receive(pop.Individuals)
-	if err = cmp.Or(err, is.run.failure); err != nil {
+	if err != nil {
 		return err
 	}
+	wanted, known := is.run.programCalls(pop.Individuals, is.breeding)
+	if !known {
+		wanted = n
+	}
 	survivors := is.survive(present, n)
-	for bred := 0; bred < n && is.quota > 0; {
-		offspring, err := is.breed(is.parents(survivors), min(n-bred, is.quota))
+	for bred := 0; bred < wanted && is.quota > 0; {
+		offspring, err := is.breed(is.parents(survivors), min(wanted-bred, is.quota))
 		if err != nil {
 			return err
 		}
@@ -145,6 +195,8 @@ func (is *island) pay(designs []*design, operator func(position int) string) err
 
 // adopt takes in those of the designs that have a result and are new here.
 func (is *island) adopt(designs []*design, operator string) error {
+	known := len(is.points)
+	defer func() { is.lead(is.points[known:]) }()
 	for _, d := range designs {
 		if is.held[d] != 0 || !d.done.Load() {
 			continue
@@ -177,6 +229,7 @@ func (is *island) hold(d *design, id int, operator string) {
 		m.point = d.point(is.run.problem, id)
 		is.points = append(is.points, m.point)
 	}
+	is.calls++
 	is.held[d], is.members[id], is.log = id, m, append(is.log, m)
 }
 
@@ -234,7 +287,7 @@ func (is *island) place(pop *eaopt.Population, survivors []moea.Member, previous
 				fitness = fitnessOf(s.Point)
 			}
 		}
-		pop.Individuals[k] = evaluated(d.genome, fitness, pop.RNG)
+		pop.Individuals[k] = evaluated(d.left, fitness, pop.RNG)
 	}
 }
 
@@ -247,6 +300,13 @@ func evaluated(genome eaopt.Genome, fitness float64, rng *rand.Rand) eaopt.Indiv
 
 func (is *island) note(message string) {
 	is.notes = addNote(is.notes, moea.Note{Message: message, Count: 1})
+}
+
+func (is *island) allNotes() []moea.Note {
+	if is.engine == nil {
+		return is.notes
+	}
+	return slices.Concat(is.notes, is.engine.Notes())
 }
 
 func addNote(notes []moea.Note, note moea.Note) []moea.Note {

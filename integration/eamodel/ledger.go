@@ -3,38 +3,14 @@ package eamodel
 import (
 	"crypto/sha256"
 	"fmt"
+	"maps"
 	"reflect"
 	"sync"
-	"sync/atomic"
 
 	"github.com/MaxHalford/eaopt"
 
 	"github.com/paretogen/paretogen/moea"
 )
-
-// A design is what all equal genomes of a run share, so that only one is evaluated.
-type design struct {
-	genome eaopt.Genome // never modified, nor handed out
-	key    key
-	x      []float64 // nil if the problem has no variables
-
-	once   sync.Once
-	done   atomic.Bool // whether report holds a result, be it a failure
-	report moea.Report
-	abort  error // why the run must end, after an attempt
-	// merged changes only between generations, so every island sees the same value.
-	merged bool
-
-	described sync.Once
-	traits    []feature
-}
-
-func (d *design) succeeded() bool { return d.done.Load() && d.report.Err == nil }
-
-func (d *design) features(by describer) []feature {
-	d.described.Do(func() { d.traits = by.featuresOf(d.genome) })
-	return d.traits
-}
 
 // A ledger finds the design of a genome from its content: eaopt's IDs change on
 // cloning, and stay the same on mutation. It is safe for concurrent use.
@@ -60,38 +36,66 @@ func (l *ledger) meet(first []eaopt.Genome) {
 	l.reader.notice(reflect.ValueOf(first[0]), reflect.ValueOf(first[len(first)-1].Clone()), false, map[reference]bool{})
 }
 
-// designOf returns a genome's design, which it adds if it is new.
-func (l *ledger) designOf(genome eaopt.Genome) (_ *design, err error) {
-	fresh := &design{genome: genome.Clone()}
-	if _, vector := genome.(vectored); l.space != nil {
-		if fresh.x, err = vectorOf(fresh.genome); err == nil {
-			err = l.problem.Check(fresh.x)
+// identify returns a genome's key, and its values if the problem has variables.
+func (l *ledger) identify(genome eaopt.Genome) (k key, x []float64, err error) {
+	if l.space == nil {
+		if _, vector := genome.(vectored); vector {
+			return k, nil, fmt.Errorf("genome type %T is a vector, but the problem has no variables; list them with their bounds, or remove its method Vector", genome)
 		}
-		if err == nil {
-			fresh.key = l.keyAt(fresh.x)
-		}
-	} else if vector {
-		err = fmt.Errorf("genome type %T is a vector, but the problem has no variables; list them with their bounds, or remove its method Vector", genome)
-	} else {
-		fresh.key, err = l.reader.keyOf(fresh.genome)
+		k, err = l.reader.keyOf(genome)
+		return k, nil, err
 	}
+	if x, err = vectorOf(genome); err == nil {
+		err = l.problem.Check(x)
+	}
+	if err != nil {
+		return k, nil, err
+	}
+	return l.keyAt(x), x, nil
+}
+
+// designOf returns a genome's design, which it adds if it is new.
+func (l *ledger) designOf(genome eaopt.Genome) (*design, error) {
+	own := genome.Clone()
+	k, x, err := l.identify(own)
 	if err != nil {
 		return nil, err
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.designs[fresh.key] == nil {
-		l.designs[fresh.key] = fresh
+	if l.designs[k] == nil {
+		l.designs[k] = &design{bred: own, left: own, key: k, x: x}
 	}
-	return l.designs[fresh.key], nil
+	return l.designs[k], nil
+}
+
+// find returns a genome's design, or nil if it is new.
+func (l *ledger) find(genome eaopt.Genome) *design {
+	k, _, err := l.identify(genome.Clone())
+	if err != nil {
+		return nil
+	}
+	return l.at(k)
+}
+
+// alias lets a design be found by its genome as the evaluation left it, which is what populations hold. It is for use between generations.
+func (l *ledger) alias(d *design) {
+	if k, _, err := l.identify(d.left.Clone()); err == nil && (l.designs[k] == nil || !l.designs[k].done.Load()) {
+		l.designs[k] = d
+	}
+}
+
+// keep drops all other designs. It is for use between generations.
+func (l *ledger) keep(kept map[*design]bool) {
+	maps.DeleteFunc(l.designs, func(_ key, d *design) bool { return !kept[d] })
 }
 
 func (l *ledger) keyAt(x []float64) key {
 	return sha256.Sum256(fmt.Append(nil, moea.KeyOf(l.space.Encode(x))))
 }
 
-// find returns nil for a key that is new.
-func (l *ledger) find(k key) *design {
+// at returns nil for a key that is new.
+func (l *ledger) at(k key) *design {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.designs[k]

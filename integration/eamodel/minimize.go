@@ -12,8 +12,8 @@ import (
 	"github.com/paretogen/paretogen/moea"
 )
 
-// Minimize takes the place of ga.Minimize(newGenome), and needs far fewer evaluations: the genome's own Mutate and Crossover
-// breed many children, and a surrogate chooses the few that are evaluated. The result is in ga.HallOfFame, and the GA's settings are left as they were.
+// Minimize takes the place of ga.Minimize(newGenome), and needs far fewer evaluations. The GA's own Model goes on breeding, but in place of most
+// of its children, a surrogate chooses among many that Mutate and Crossover make. The result is in ga.HallOfFame, and the GA's settings are left as they were.
 //
 // It minimises what Evaluate returns. If the genome is a [Genome], it minimises each of its objectives instead, and keeps each constraint at or
 // below 0. [New] lets the caller name those, declare variables, and read the whole front.
@@ -23,6 +23,7 @@ func Minimize(ctx context.Context, ga *eaopt.GA, newGenome func(*rand.Rand) eaop
 		return err
 	}
 	m.unshaped = true
+	m.program = ga.Model
 	m.adoptRates(ga.Model)
 	defer func(config eaopt.GAConfig) { ga.GAConfig = config }(ga.GAConfig)
 	return ga.Minimize(m.Attach(ctx, ga, newGenome))

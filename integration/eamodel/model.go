@@ -1,6 +1,7 @@
 package eamodel
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -37,7 +38,9 @@ type Model struct {
 	problem moea.Problem
 	options paretogen.Options
 	// unshaped says that the first result shows how many outputs the problem has.
-	unshaped  bool
+	unshaped bool
+	// program is the model that the GA had before Minimize, or nil.
+	program   eaopt.Model
 	selection moea.Selection
 	run       *run
 	runs      int
@@ -148,10 +151,10 @@ func (m *Model) Attach(ctx context.Context, ga *eaopt.GA, newGenome func(*rand.R
 	if seed == 0 && reseed {
 		seed = ga.RNG.Int63()
 	}
-	var stored *journal
+	var stored *replay
 	var failure error
 	if m.options.Store != nil {
-		if stored, failure = openJournal(m.options.Store, seed, newLedger(m.problem)); failure == nil {
+		if stored, failure = openReplay(m.options.Store, seed, newLedger(m.problem)); failure == nil {
 			seed = stored.seed
 		}
 	}
@@ -167,7 +170,7 @@ func (m *Model) Attach(ctx context.Context, ga *eaopt.GA, newGenome func(*rand.R
 		}
 		if filling == 0 && (m.run == nil || m.run.islandOf(rng) == nil) {
 			m.begin(ctx, ga, newGenome)
-			if m.run.journal, m.run.failure = stored, failure; stored != nil {
+			if m.run.replay, m.run.failure = stored, failure; stored != nil {
 				stored.run, failure = m.run, errors.New("a Store serves one Minimize; call Attach again for the next")
 			}
 		}
@@ -212,7 +215,14 @@ func (m *Model) Apply(pop *eaopt.Population) error {
 		}
 		return errNotAttached
 	}
-	if err := m.run.islandOf(pop.RNG).evolve(pop); err != nil {
+	evolve := (*island).evolve
+	if m.run.led {
+		evolve = (*island).follow
+	}
+	if err := cmp.Or(m.run.failure, m.run.ctx.Err()); err != nil {
+		return fmt.Errorf("eamodel: %w", err)
+	}
+	if err := evolve(m.run.islandOf(pop.RNG), pop); err != nil {
 		m.run.broken.Store(true)
 		return fmt.Errorf("eamodel: %w", err)
 	}

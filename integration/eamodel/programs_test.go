@@ -1,16 +1,12 @@
 package eamodel_test
 
 import (
-	"context"
 	"math"
 	"math/rand"
 	"slices"
-	"testing"
+	"strings"
 
 	"github.com/MaxHalford/eaopt"
-
-	"github.com/paretogen/paretogen"
-	"github.com/paretogen/paretogen/integration/eamodel"
 )
 
 // These genomes are as a user of eaopt alone would write them.
@@ -140,6 +136,62 @@ func (t trip) Mutate(rng *rand.Rand) {
 func (t trip) Crossover(g eaopt.Genome, rng *rand.Rand) { eaopt.CrossOXString(t, g.(trip), rng) }
 func (t trip) Clone() eaopt.Genome                      { return slices.Clone(t) }
 
+// weights is a float vector with eaopt's stock operators, whose best genes are sin i.
+type weights []float64
+
+func (w weights) Evaluate() (sum float64, _ error) {
+	for i, v := range w {
+		sum += (v - math.Sin(float64(i))) * (v - math.Sin(float64(i)))
+	}
+	return sum, nil
+}
+func (w weights) Mutate(rng *rand.Rand) { eaopt.MutNormalFloat64(w, 0.8, rng) }
+func (w weights) Crossover(g eaopt.Genome, rng *rand.Rand) {
+	eaopt.CrossUniformFloat64(w, g.(weights), rng)
+}
+func (w weights) Clone() eaopt.Genome { return slices.Clone(w) }
+
+func newWeights(genes uint) factory {
+	return func(rng *rand.Rand) eaopt.Genome { return weights(eaopt.InitUnifFloat64(genes, -10, 10, rng)) }
+}
+
+// ripples is Rastrigin's function, with its optimum off the centre.
+type ripples []float64
+
+func (r ripples) Evaluate() (sum float64, _ error) {
+	for i, v := range r {
+		v -= 2 * math.Cos(float64(3*i))
+		sum += v*v + 10*(1-math.Cos(2*math.Pi*v))
+	}
+	return sum, nil
+}
+func (r ripples) Mutate(rng *rand.Rand) { r[rng.Intn(len(r))] += rng.NormFloat64() }
+func (r ripples) Crossover(g eaopt.Genome, rng *rand.Rand) {
+	eaopt.CrossGNXFloat64(r, g.(ripples), 2, rng)
+}
+func (r ripples) Clone() eaopt.Genome { return slices.Clone(r) }
+
+// phrase counts the letters in which it differs from a target.
+type phrase []string
+
+const target = "the quick brown fox jumps"
+
+var letters = strings.Split("abcdefghijklmnopqrstuvwxyz ", "")
+
+func (p phrase) Evaluate() (wrong float64, _ error) {
+	for i, letter := range p {
+		if letter[0] != target[i] {
+			wrong++
+		}
+	}
+	return wrong, nil
+}
+func (p phrase) Mutate(rng *rand.Rand) { eaopt.MutUniformString(p, letters, 2, rng) }
+func (p phrase) Crossover(g eaopt.Genome, rng *rand.Rand) {
+	eaopt.CrossGNXString(p, g.(phrase), 3, rng)
+}
+func (p phrase) Clone() eaopt.Genome { return slices.Clone(p) }
+
 type program struct {
 	name   string
 	create factory
@@ -167,6 +219,19 @@ func programs() []program {
 	}
 }
 
+// longPrograms adds some that a surrogate may lead astray.
+func longPrograms() []program {
+	return append(programs(),
+		program{"7 genes", newWeights(7)},
+		program{"50 genes", newWeights(50)},
+		program{"300 genes", newWeights(300)},
+		program{"rugged", func(rng *rand.Rand) eaopt.Genome { return ripples(eaopt.InitUnifFloat64(10, -5, 5, rng)) }},
+		program{"string", func(rng *rand.Rand) eaopt.Genome {
+			return phrase(eaopt.InitUnifString(uint(len(target)), letters, rng))
+		}},
+	)
+}
+
 func defaultGA(seed int) *eaopt.GA {
 	config := eaopt.NewDefaultGAConfig()
 	config.RNG = rand.New(rand.NewSource(int64(seed)))
@@ -175,64 +240,4 @@ func defaultGA(seed int) *eaopt.GA {
 		panic(err)
 	}
 	return ga
-}
-
-// counted tells of each of eaopt's evaluations.
-type counted struct {
-	eaopt.Genome
-	tell func(float64)
-}
-
-func (c counted) Evaluate() (float64, error) {
-	fitness, err := c.Genome.Evaluate()
-	c.tell(fitness)
-	return fitness, err
-}
-func (c counted) Crossover(g eaopt.Genome, rng *rand.Rand) {
-	c.Genome.Crossover(g.(counted).Genome, rng)
-}
-func (c counted) Clone() eaopt.Genome { return counted{c.Genome.Clone(), c.tell} }
-
-// saving returns the median fitness after a budget, and how many times that budget plain eaopt needs for its median to be as good, up to 100.
-func (p program) saving(ctx context.Context, budget, seeds int) (fitness, ratio float64, err error) {
-	var reached []float64
-	for seed := range seeds {
-		ga := defaultGA(seed)
-		if err := eamodel.Minimize(ctx, ga, p.create, paretogen.Options{Budget: budget}); err != nil {
-			return 0, 0, err
-		}
-		reached = append(reached, ga.HallOfFame[0].Fitness)
-	}
-	fitness = slices.Sorted(slices.Values(reached))[seeds/2]
-	needed := make([]int, seeds)
-	for seed := range seeds {
-		ga, met := defaultGA(seed), false
-		ga.NGenerations, ga.EarlyStop = math.MaxInt32, func(*eaopt.GA) bool { return met }
-		tell := func(own float64) {
-			if !met {
-				needed[seed]++
-			}
-			met = met || own <= fitness || needed[seed] >= 100*budget
-		}
-		if err := ga.Minimize(func(rng *rand.Rand) eaopt.Genome { return counted{p.create(rng), tell} }); err != nil {
-			return 0, 0, err
-		}
-	}
-	return fitness, float64(slices.Sorted(slices.Values(needed))[seeds/2]) / float64(budget), nil
-}
-
-// BenchmarkOneLine measures what the changed line saves, over 11 seeds at 300 evaluations.
-func BenchmarkOneLine(b *testing.B) {
-	for _, p := range programs() {
-		b.Run(p.name, func(b *testing.B) {
-			for b.Loop() {
-				fitness, ratio, err := p.saving(b.Context(), 300, 11)
-				if err != nil {
-					b.Fatal(err)
-				}
-				b.ReportMetric(fitness, "fitness")
-				b.ReportMetric(ratio, "saving")
-			}
-		})
-	}
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/MaxHalford/eaopt"
 
@@ -12,7 +11,6 @@ import (
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/moea"
-	"github.com/paretogen/paretogen/moea/pareto"
 )
 
 // A Solution is one evaluation, with a genome of the user's type. X is nil if the problem has no variables.
@@ -28,14 +26,11 @@ type Answer struct {
 }
 
 // Evaluations returns a copy of every evaluation of all islands, failures
-// included, in order of generation and then of island.
+// included, in order of generation and then of island. Of a long
+// run with a cheap fitness, it has only the best and the latest.
 func (m *Model) Evaluations() []Solution {
 	r := m.latest()
-	solutions := make([]Solution, len(r.history))
-	for i, s := range r.history {
-		solutions[i] = s.clone()
-	}
-	return solutions
+	return lists.Map(r.history, entry.export)
 }
 
 // Front returns a copy of the feasible, non-dominated evaluations, best in the
@@ -46,7 +41,7 @@ func (m *Model) Front() []Solution {
 	var front []Solution
 	for _, p := range r.best {
 		if p.Violation == 0 {
-			front = append(front, r.history[p.ID-1].clone())
+			front = append(front, r.entry(p.ID).export())
 		}
 	}
 	return front
@@ -56,11 +51,7 @@ func (m *Model) Front() []Solution {
 func (m *Model) Notes() []moea.Note {
 	var notes []moea.Note
 	for _, is := range m.latest().islands {
-		own := is.notes
-		if is.engine != nil {
-			own = is.engine.Notes()
-		}
-		for _, note := range own {
+		for _, note := range is.allNotes() {
 			notes = addNote(notes, note)
 		}
 	}
@@ -77,15 +68,11 @@ func (m *Model) Result() (*paretogen.Result, error) {
 	if len(r.history) == 0 {
 		return nil, errors.New("eamodel: nothing is evaluated yet; call ga.Minimize(model.Attach(ctx, ga, newGenome)) first")
 	}
-	solutions := make([]moea.Solution, len(r.history))
-	for i, s := range r.history {
-		solutions[i] = detached(s.Solution)
-	}
-	archive, err := moea.NewArchive(m.problem, solutions...)
+	archive, err := r.archive()
 	if err != nil {
 		return nil, err
 	}
-	result := paretogen.NewResult(archive, m.options.Seed)
+	result := m.options.NewResult(archive)
 	result.Notes, result.Weights = m.Notes(), r.weights()
 	return result, nil
 }
@@ -113,20 +100,10 @@ func (m *Model) Query(ctx context.Context, query inverse.Query) (Answer, error) 
 		return Answer{}, unmet
 	}
 	if answer.Source == inverse.Evaluated {
-		return Answer{Answer: answer, Genome: m.run.history[answer.ID-1].Genome.Clone()}, unmet
+		return Answer{Answer: answer, Genome: m.run.entry(answer.ID).left.Clone()}, unmet
 	}
 	genome, err := withVector(m.run.template(), answer.X)
 	return Answer{Answer: answer, Genome: genome}, cmp.Or(err, unmet)
-}
-
-func (s Solution) clone() Solution {
-	return Solution{Solution: detached(s.Solution), Genome: s.Genome.Clone()}
-}
-
-// detached returns a copy that shares nothing with the history, from which the islands go on selecting.
-func detached(s moea.Solution) moea.Solution {
-	s.X, s.F, s.G = slices.Clone(s.X), slices.Clone(s.F), slices.Clone(s.G)
-	return s
 }
 
 // latest returns the latest run with all its results merged, or an empty one.
@@ -138,62 +115,4 @@ func (m *Model) latest() *run {
 		m.run.salvaged.Do(m.run.merge)
 	}
 	return m.run
-}
-
-// merge adds the islands' new results to the history, in an order that does not depend on who finished first.
-func (r *run) merge() {
-	for _, is := range r.islands {
-		for _, m := range is.log {
-			if !m.merged {
-				r.record(m)
-			}
-		}
-		is.log = nil
-	}
-	r.best, r.result = moea.Best(r.best), nil
-	slices.SortStableFunc(r.best, func(p, q *moea.Point) int { return slices.Compare(p.F, q.F) })
-}
-
-func (r *run) record(m member) {
-	m.merged = true
-	s := m.solution(len(r.history)+1, m.operator)
-	r.history = append(r.history, Solution{Solution: s, Genome: m.genome})
-	if s.Cost > 0 {
-		r.calls++
-	}
-	if m.succeeded() {
-		p := m.design.point(r.problem, s.ID)
-		if r.best = append(r.best, p); len(p.F) == 1 {
-			r.ranked = append(r.ranked, p)
-		}
-	}
-	if r.archive != nil {
-		if err := r.archive.Add(detached(s)); err != nil {
-			panic(err) // the design and its outcome have both been checked
-		}
-		if r.options.Observer != nil {
-			r.options.Observer(moea.Event{Solution: detached(s), Archive: r.archive})
-		}
-	}
-}
-
-// fillHallOfFame replaces eaopt's choice, which compares the ranks of different generations. It takes the best distinct designs of one objective, and
-// well-spread front members of several. Their fitness is the first objective, so that a callback written for one still means something.
-func (r *run) fillHallOfFame() {
-	size := int(r.ga.HofSize)
-	chosen := lists.Pick(r.best, slices.Sorted(slices.Values(pareto.Spread(moea.Objectives(r.best), size))))
-	if len(r.problem.Objectives) == 1 {
-		slices.SortStableFunc(r.ranked, func(p, q *moea.Point) int {
-			return cmp.Or(cmp.Compare(p.Violation, q.Violation), cmp.Compare(p.F[0], q.F[0]))
-		})
-		r.ranked = r.ranked[:min(size, len(r.ranked))]
-		chosen = r.ranked
-	}
-	r.ga.HallOfFame = lists.Map(chosen, func(p *moea.Point) eaopt.Individual {
-		return evaluated(r.history[p.ID-1].Genome, fitnessOf(p), r.ga.RNG)
-	})
-	// A program for one objective may read any of the HofSize places.
-	for len(r.problem.Objectives) == 1 && len(r.ga.HallOfFame) < size {
-		r.ga.HallOfFame = append(r.ga.HallOfFame, evaluated(r.template(), unfit, r.ga.RNG))
-	}
 }

@@ -29,7 +29,7 @@ type run struct {
 	newGenome func(*rand.Rand) eaopt.Genome
 	ledger    *ledger
 	describer describer
-	journal   *journal  // nil without a Store
+	replay    *replay   // nil without a Store
 	strays    []*design // stored results that are not part of this run's own course
 	logger    *log.Logger
 	failure   error      // what went wrong where eaopt takes no error, for the next step to return
@@ -38,12 +38,23 @@ type run struct {
 	slots     chan struct{} // limits the evaluations of all islands, if Workers is set
 	deferred  atomic.Int64  // how many first genomes eaopt has asked for a fitness
 
-	// The merged history: an evaluation's ID is its position, from 1.
-	history []Solution
-	best    []*moea.Point // the history's front, or its least violating points
-	ranked  []*moea.Point // the best of a single objective
-	calls   int
-	archive *moea.Archive // nil if the problem has no variables
+	// several says that the genome has Objectives, and led that the program's own model breeds and selects.
+	several, led bool
+	// proven says that failures are no sign of a broken evaluator.
+	proven bool
+	// With a cheap fitness, learning is rationed, and there is room to remember only so many designs.
+	cheap bool
+	room  int
+
+	// The merged history is in order of ID, and recorded is the last of those.
+	history  []entry
+	recorded int
+	best     []*moea.Point // the history's front, or its least violating points
+	ranked   []*moea.Point // the best of a single objective
+	// famousBelow is the fitness that a design must beat to enter the hall of fame.
+	famousBelow float64
+	calls       int
+	observed    *moea.Archive // nil without an Observer
 
 	broken   atomic.Bool // an error ended the run before its last results were merged
 	salvaged sync.Once
@@ -66,7 +77,7 @@ func (d *deferred) Evaluate() (float64, error) { return 0, d.evaluate() }
 func (r *run) enlist(genome eaopt.Genome, rng *rand.Rand) eaopt.Genome {
 	is := r.islandOf(rng)
 	if is == nil {
-		is = &island{run: r, key: rng, held: map[*design]int{}, members: map[int]member{}, memory: moea.Memory{}}
+		is = &island{run: r, key: rng, memory: moea.Memory{}}
 		r.islands = append(r.islands, is)
 	}
 	is.first = append(is.first, genome)
@@ -125,11 +136,11 @@ func (r *run) start() (err error) {
 	if err := cmp.Or(r.failure, checkMigration(r.ga), r.checkGenome(r.islands[0].first[0])); err != nil {
 		return err
 	}
-	if _, several := r.islands[0].first[0].(Genome); !several {
+	if _, r.several = r.islands[0].first[0].(Genome); !r.several {
 		r.unshaped = false
 	}
-	if r.journal != nil && !r.unshaped {
-		if err := r.journal.check(r.problem); err != nil {
+	if r.replay != nil && !r.unshaped {
+		if err := r.replay.check(r.problem); err != nil {
 			return err
 		}
 	}
@@ -139,8 +150,8 @@ func (r *run) start() (err error) {
 	if r.options.Workers > 0 {
 		r.slots = make(chan struct{}, r.options.Workers)
 	}
-	if r.hasVariables() {
-		if r.archive, err = moea.NewArchive(r.problem); err != nil {
+	if r.options.Observer != nil {
+		if r.observed, err = moea.NewArchive(r.problem); err != nil {
 			return err
 		}
 	}
@@ -167,19 +178,25 @@ func (r *run) start() (err error) {
 			return err
 		}
 	}
-	if r.journal.lacks(designs) { // a first population is not paid for twice, even if it is another
-		r.journal.departed, designs = true, designs[:max(len(designs)-len(r.journal.stored), 0)]
-		if r.strays, err = r.journal.strays(); err != nil {
+	if r.replay.lacks(designs) { // a first population is not paid for twice, even if it is another
+		r.replay.departed, designs = true, designs[:max(len(designs)-len(r.replay.stored), 0)]
+		if r.strays, err = r.replay.strays(); err != nil {
 			return err
 		}
 	}
 	designs = slices.DeleteFunc(designs, func(d *design) bool { return d.done.Load() })
-	err = r.evaluateFirst(designs[:min(len(designs), max(r.budgetLeft()-len(r.strays), 0))])
+	// To eaopt, an infinite fitness is only a bad one.
+	r.proven = !r.several || len(r.strays) > 0
+	err = r.evaluate(designs[:min(len(designs), max(r.budgetLeft()-len(r.strays), 0))], named(moea.InitialOperator))
+	r.proven, r.cheap, r.room = true, r.isCheap(slices.Concat(designs, r.strays)), r.roomFor(r.islands[0].founders[0])
 	if !r.hasVariables() {
 		err = errors.Join(err, r.chooseSelection()) // the number of objectives may be new
 	}
 	for _, is := range r.islands {
 		err = errors.Join(err, is.adopt(is.founders, moea.InitialOperator))
+		if r.cheap {
+			is.ration.whole = cheapWork / float64(len(r.islands))
+		}
 	}
 	return err
 }
@@ -202,7 +219,7 @@ func (r *run) budgetLeft() int {
 
 // endGeneration runs alone, ahead of the user's callback.
 func (r *run) endGeneration() {
-	strays, err := r.journal.strays()
+	strays, err := r.replay.strays()
 	strays, r.strays = append(r.strays, strays...), nil
 	for i, is := range r.islands {
 		err = errors.Join(err, is.adopt(strays, moea.StartOperator))
@@ -215,7 +232,10 @@ func (r *run) endGeneration() {
 			pop.Individuals.SortByFitness()
 		}
 	}
-	if r.failure = err; r.ga.Generations == 0 && r.logger != nil {
+	if r.ga.Generations == 0 && !r.several {
+		_, r.led = r.programCalls(r.ga.Populations[0].Individuals, r.islands[0].breeding)
+	}
+	if r.ga.Generations == 0 && r.logger != nil {
 		r.ga.Logger = r.logger
 		for _, pop := range r.ga.Populations {
 			pop.Log(r.logger)
@@ -223,6 +243,10 @@ func (r *run) endGeneration() {
 	}
 	r.merge()
 	r.fillHallOfFame()
+	for _, is := range r.islands {
+		err = errors.Join(err, is.unscreenIfDue())
+	}
+	r.failure = errors.Join(err, r.forget())
 	// Sharing out the budget beforehand keeps the islands from racing for its end.
 	left, n := r.budgetLeft(), len(r.islands)
 	for i := range n {

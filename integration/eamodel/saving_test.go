@@ -9,8 +9,8 @@ func TestOneLineSavesEvaluations(t *testing.T) {
 	for _, p := range programs() {
 		t.Run(p.name, func(t *testing.T) {
 			t.Parallel()
-			if fitness, ratio, err := p.saving(t.Context(), 160, 3); err != nil || ratio < 2 {
-				t.Errorf("plain eaopt reaches %v with %.1f times the evaluations; %v", fitness, ratio, err)
+			if ratio := saving(p.runs(t, 3, 1000, false), p.runs(t, 3, 160, true), 160); ratio < 2 {
+				t.Errorf("plain eaopt needs only %.1f times the evaluations", ratio)
 			}
 		})
 	}

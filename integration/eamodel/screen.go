@@ -8,6 +8,7 @@ import (
 
 	"github.com/paretogen/paretogen"
 	"github.com/paretogen/paretogen/acquisition"
+	"github.com/paretogen/paretogen/internal/linalg"
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/moea"
 	"github.com/paretogen/paretogen/preference"
@@ -28,6 +29,22 @@ const (
 	leastRows = 6
 )
 
+// screening is what an island keeps from one fit of its surrogate to the next.
+type screening struct {
+	leaders []moea.Member // its best designs
+	// stock holds the chosen children, best first. They are stale once the island has made freshUntil calls.
+	stock      []eaopt.Genome
+	freshUntil int
+
+	screenedTally, plainTally tally
+	substituted               int
+
+	// The settings were last tuned after so many calls, for so many features.
+	warm         surrogate.State
+	tuned, width int
+	few          bool
+}
+
 // A child is a genome that may be evaluated, with what is expected of it.
 type child struct {
 	genome eaopt.Genome
@@ -38,9 +55,25 @@ type child struct {
 type screen struct {
 	*island
 	table     *table
+	known     [][]float64 // the rows that were learned
 	surrogate *surrogate.Surrogate
 	state     acquisition.State
 	seen      map[key]bool
+}
+
+// screenedChild returns a new design that the surrogate has chosen, or nil if it has none that is worth a call.
+func (is *island) screenedChild(parents []moea.Member, b brood) (d *design, err error) {
+	if n := is.batchSize(); is.calls >= is.freshUntil {
+		is.freshUntil = is.calls + n
+		is.stock, err = is.screened(parents, 2*n) // a generation may end within a batch, and the next then takes the rest
+	}
+	for err == nil && len(is.stock) > 0 {
+		d, err = is.run.ledger.designOf(is.stock[0])
+		if is.stock = is.stock[1:]; err == nil && b.lacks(is, d) {
+			return d, nil
+		}
+	}
+	return nil, err
 }
 
 // screened returns up to n children that the surrogate has chosen. It returns none if it cannot choose.
@@ -62,11 +95,11 @@ func (is *island) screened(parents []moea.Member, n int) ([]eaopt.Genome, error)
 			if len(best) > 0 && is.rng.Float64() > knownShare {
 				return best[min(is.rng.IntN(len(best)), is.rng.IntN(len(best)))].genome.Clone()
 			}
-			return is.members[is.run.selection.Mate(parents, is.rng).ID].genome.Clone()
+			return is.members[is.run.selection.Mate(parents, is.rng).ID].left.Clone()
 		}
 		var bred []eaopt.Genome
-		for len(bred) < max(children, 3*n) {
-			bred = append(bred, is.run.vary(parent(), parent(), is.key)...)
+		for len(bred) < max(children, 2*n) {
+			bred = append(bred, is.run.vary(parent(), parent(), is.breeding)...)
 		}
 		fresh, err := s.assess(bred)
 		if err != nil {
@@ -74,7 +107,8 @@ func (is *island) screened(parents []moea.Member, n int) ([]eaopt.Genome, error)
 		}
 		pool, best = append(pool, fresh...), s.choose(slices.Concat(best, fresh), elite, true)
 	}
-	return lists.Map(s.choose(pool, n, false), func(c child) eaopt.Genome { return c.genome }), nil
+	is.ration.spend(workOf(len(s.known), count*max(children, 2*n), len(s.table.low), len(is.run.problem.OutputNames())), is.calls)
+	return lists.Map(s.choose(s.unlikeKnown(pool), n, false), func(c child) eaopt.Genome { return c.genome }), nil
 }
 
 // fit learns a problem whose variables are the features. It returns nil if there is too little to learn from.
@@ -102,14 +136,14 @@ func (is *island) fit() (*screen, error) {
 	options := surrogate.Options{Model: r.options.Algorithm.Surrogate, Seed: is.rng.Uint64()}
 	few := len(problem.Variables) <= fewFeatures && s.table.ends[plain] == len(problem.Variables)
 	if options.Model == nil && !few {
-		options.Model = kindsGP{s.table.ends}
+		options.Model = surrogate.GroupedGP{Ends: s.table.ends[:]}
 	}
 	if !few || len(problem.Variables) == is.width { // a length for each feature suits no other features
 		options.Warm = is.warm
 	}
 	// The archive counts the rows, and cannot see how many of those are new.
-	if options.Warm.Tuned = len(ids); float64(len(is.members)) > 1.15*float64(is.tuned) || few != is.few {
-		options.Warm.Tuned, is.tuned = 0, len(is.members)
+	if options.Warm.Tuned = len(ids); float64(is.calls) > 1.15*float64(is.tuned) || few != is.few {
+		options.Warm.Tuned, is.tuned = 0, is.calls
 	}
 	var solutions []moea.Solution
 	for h, id := range ids {
@@ -117,6 +151,7 @@ func (is *island) fit() (*screen, error) {
 			solution := m.solution(id, m.operator)
 			solution.X = s.table.row(features[h])
 			solutions = append(solutions, solution)
+			s.known = append(s.known, solution.X)
 		}
 	}
 	archive, err := moea.NewArchive(problem, solutions...)
@@ -146,7 +181,7 @@ func (s *screen) assess(genomes []eaopt.Genome) (fresh []child, _ error) {
 		if err != nil {
 			return nil, err
 		}
-		if s.seen[k] || s.held[s.run.ledger.find(k)] != 0 {
+		if s.seen[k] || s.held[s.run.ledger.at(k)] != 0 {
 			continue
 		}
 		if row := s.table.row(s.run.describer.featuresOf(genome)); s.table.near(row) {
@@ -158,6 +193,25 @@ func (s *screen) assess(genomes []eaopt.Genome) (fresh []child, _ error) {
 		fresh[h].Prediction, fresh[h].U = prediction, rows[h]
 	}
 	return fresh, nil
+}
+
+// twinDistance is the distance in the features' unit box within which a call would tell little that another has not.
+const twinDistance = 1e-4
+
+// unlikeKnown drops the near-copies of evaluated designs.
+func (s *screen) unlikeKnown(pool []child) []child {
+	if len(pool) == 0 {
+		return nil
+	}
+	squares := linalg.New(len(pool), len(s.known))
+	linalg.SqDists(squares, linalg.FromRows(lists.Map(pool, func(c child) []float64 { return c.U })), linalg.FromRows(s.known))
+	var unlike []child
+	for h, c := range pool {
+		if slices.Min(squares.Row(h)) >= twinDistance*twinDistance {
+			unlike = append(unlike, c)
+		}
+	}
+	return unlike
 }
 
 func (s *screen) choose(pool []child, n int, breeding bool) []child {

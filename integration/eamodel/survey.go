@@ -27,7 +27,7 @@ func (r *run) checkVectors(founders []*design) error {
 		if err := r.checkFreedom(founders); err != nil {
 			return fmt.Errorf("genome type %T %w. Leave out the problem's Variables, and any Vector method, "+
 				"to breed with its own Mutate and Crossover alone; or set the Model's TrustVariables if any values within the bounds make a valid design",
-				founders[0].genome, err)
+				founders[0].bred, err)
 		}
 	}
 	for _, u := range r.ledger.space.LatinHypercube(trialWrites, moea.NewRNG(1, 0)) {
@@ -47,7 +47,7 @@ func (r *run) checkFreedom(founders []*design) error {
 	if tie := s.tie(names); tie != "" {
 		return fmt.Errorf("keeps %s, but variables are changed one by one, which would break that", tie)
 	}
-	if s.mutatesMore && slices.ContainsFunc(founders, func(d *design) bool { return differsBeyond(d.x, d.genome, r.template()) }) {
+	if s.mutatesMore && slices.ContainsFunc(founders, func(d *design) bool { return differsBeyond(d.x, d.bred, r.template()) }) {
 		return fmt.Errorf("has genes that are not among its %d variables, and which would be lost", len(names))
 	}
 	return nil
@@ -80,7 +80,7 @@ func newSurvey(problem moea.Problem, founders []*design) *survey {
 	pool := make([]eaopt.Genome, max(len(founders), fewestLines))
 	for k := range pool {
 		d := founders[k%len(founders)]
-		s.own, pool[k] = append(s.own, d.x), d.genome
+		s.own, pool[k] = append(s.own, d.x), d.bred
 	}
 	var steps [][]float64
 	for range surveyMatings {

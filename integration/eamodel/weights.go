@@ -7,7 +7,7 @@ import "github.com/paretogen/paretogen/moea"
 func (r *run) weights() []moea.Weight {
 	var merged []moea.Weight
 	for i, is := range r.islands {
-		own := is.engine.Weights()
+		own := is.priorWeights()
 		if i == 0 || len(own) < len(merged) {
 			merged = append(merged, make([]moea.Weight, len(own))...)[:len(own)]
 		}
@@ -18,4 +18,12 @@ func (r *run) weights() []moea.Weight {
 		}
 	}
 	return merged
+}
+
+// priorWeights returns those of the island's first engine, which saw the priors tried.
+func (is *island) priorWeights() []moea.Weight {
+	if is.weights != nil || is.engine == nil {
+		return is.weights
+	}
+	return is.engine.Weights()
 }

@@ -1,7 +1,9 @@
 package record
 
 import (
+	"context"
 	"encoding/json"
+	"errors"
 	"maps"
 	"slices"
 	"time"
@@ -80,6 +82,18 @@ type Uncertainty struct {
 func (t Trial) Clone() Trial {
 	t.X = slices.Clone(t.X)
 	return t
+}
+
+// Conclude sets the status and the message from a call's error, which is nil for a success.
+func (s *Solution) Conclude(err error) {
+	switch {
+	case err == nil:
+		s.Status, s.Error = OK, ""
+	case errors.Is(err, context.DeadlineExceeded):
+		s.Status, s.Error = TimedOut, err.Error()
+	default:
+		s.Status, s.Error = Failed, err.Error()
+	}
 }
 
 // Clone returns a solution whose design and outputs are copies.

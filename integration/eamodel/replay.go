@@ -17,9 +17,9 @@ import (
 	"github.com/paretogen/paretogen/moea"
 )
 
-// A journal keeps each result in the Store as it arrives. eaopt cannot start in the middle, so a GA is resumed by running it again from the
+// A replay keeps each result in the Store as it arrives. eaopt cannot start in the middle, so a GA is resumed by running it again from the
 // same seed, with the stored results in place of the calls. If it then takes another way, it is given the rest of them at once.
-type journal struct {
+type replay struct {
 	run   *run
 	store moea.Store
 	seed  int64
@@ -27,6 +27,7 @@ type journal struct {
 	mu sync.Mutex
 	// stored holds the results of earlier runs that this one has not met yet.
 	stored   map[key]moea.Solution
+	repeated map[key]bool // the designs whose stored results are found again
 	found    *moea.Definition
 	nextID   int
 	departed bool // whether a design has been new to the store
@@ -36,16 +37,16 @@ type journal struct {
 
 const seedFormat = "eaopt seed %d"
 
-// The extra outputs that describe a genome without variables.
-const keyName, genomeName = "key", "genome_json"
+// The extra outputs that describe a genome without variables, and any genome that its evaluation changed. That is null if JSON cannot hold it.
+const keyName, genomeName, leftName = "key", "genome_json", "evaluated_json"
 
-// openJournal keeps the seed that the store has, or else this one.
-func openJournal(store moea.Store, seed int64, l *ledger) (*journal, error) {
+// openReplay keeps the seed that the store has, or else this one.
+func openReplay(store moea.Store, seed int64, l *ledger) (*replay, error) {
 	solutions, checkpoint, err := store.Load()
 	if err != nil {
 		return nil, err
 	}
-	j := &journal{store: store, seed: seed, stored: map[key]moea.Solution{}, found: checkpoint.Definition, nextID: 1}
+	j := &replay{store: store, seed: seed, stored: map[key]moea.Solution{}, repeated: map[key]bool{}, found: checkpoint.Definition, nextID: 1}
 	_, _ = fmt.Sscanf(string(checkpoint.State), seedFormat, &j.seed) // another driver's state names none
 	for _, s := range solutions {
 		var k key
@@ -63,7 +64,7 @@ func openJournal(store moea.Store, seed int64, l *ledger) (*journal, error) {
 }
 
 // definition has a stand-in for a genome without variables: the start of its key.
-func (j *journal) definition(problem moea.Problem) moea.Definition {
+func (j *replay) definition(problem moea.Problem) moea.Definition {
 	if len(problem.Variables) == 0 {
 		problem.Variables = []moea.Variable{moea.Int("genome", 0, 1<<31-1)}
 	}
@@ -71,15 +72,15 @@ func (j *journal) definition(problem moea.Problem) moea.Definition {
 }
 
 // check refuses a store that holds another problem's results.
-func (j *journal) check(problem moea.Problem) error {
+func (j *replay) check(problem moea.Problem) error {
 	if j.found == nil {
 		return nil
 	}
 	return j.found.Check(j.definition(problem))
 }
 
-// recall gives a design its stored result, if there is one. A nil journal has none.
-func (j *journal) recall(d *design) bool {
+// recall gives a design its stored result, if there is one. A nil replay has none.
+func (j *replay) recall(d *design) bool {
 	if j == nil {
 		return false
 	}
@@ -89,6 +90,14 @@ func (j *journal) recall(d *design) bool {
 	if delete(j.stored, d.key); !found {
 		j.departed = true
 		return false
+	}
+	if text, changed := s.Extra[leftName]; changed {
+		left := j.decode(text)
+		if left == nil {
+			j.repeated[d.key] = true // only a call can change the genome again
+			return false
+		}
+		d.left = left
 	}
 	d.report = moea.Report{Outcome: moea.Outcome{F: s.F, G: s.G, Partial: s.Partial, Log: s.Log}, Duration: s.Duration}
 	if s.Status == moea.TimedOut {
@@ -101,18 +110,27 @@ func (j *journal) recall(d *design) bool {
 	return true
 }
 
-func (j *journal) record(d *design, operator string) error {
+func (j *replay) record(d *design, operator string) error {
 	if j == nil {
 		return nil
 	}
 	j.mu.Lock()
 	defer j.mu.Unlock()
+	if j.repeated[d.key] {
+		return nil
+	}
 	s := d.solution(j.nextID, operator)
+	s.Extra = map[string]json.RawMessage{}
 	if j.nextID++; s.X == nil {
 		s.X = []float64{float64(binary.BigEndian.Uint32(d.key[:]) >> 1)}
-		s.Extra = map[string]json.RawMessage{keyName: fmt.Appendf(nil, `"%x"`, d.key)}
-		if text, err := json.Marshal(d.genome); err == nil && j.rebuild(d.key, text) != nil {
+		s.Extra[keyName] = fmt.Appendf(nil, `"%x"`, d.key)
+		if text := j.encode(d.bred); text != nil {
 			s.Extra[genomeName] = text
+		}
+	}
+	if contents := j.run.ledger.reader.token; contents(reflect.ValueOf(d.left)) != contents(reflect.ValueOf(d.bred.Clone())) {
+		if s.Extra[leftName] = j.encode(d.left); s.Extra[leftName] == nil {
+			s.Extra[leftName] = []byte("null")
 		}
 	}
 	j.waiting = append(j.waiting, s)
@@ -131,7 +149,7 @@ func (j *journal) record(d *design, operator string) error {
 	return nil
 }
 
-func (j *journal) define(problem moea.Problem) error {
+func (j *replay) define(problem moea.Problem) error {
 	if j.defined {
 		return nil
 	}
@@ -146,15 +164,33 @@ func (j *journal) define(problem moea.Problem) error {
 	return err
 }
 
-// rebuild returns the genome with a key from its JSON, or nil if that does not hold all of it.
-func (j *journal) rebuild(k key, text []byte) eaopt.Genome {
-	template := j.run.template()
-	holder := reflect.New(reflect.TypeOf(template))
+// encode returns a genome's JSON, or nil if that does not hold all of it.
+func (j *replay) encode(genome eaopt.Genome) []byte {
+	text, _ := json.Marshal(genome) // there is then none to decode
+	contents := j.run.ledger.reader.token
+	if again := j.decode(text); again == nil || contents(reflect.ValueOf(again)) != contents(reflect.ValueOf(genome)) {
+		return nil
+	}
+	return text
+}
+
+// decode returns nil if the text is no genome.
+func (j *replay) decode(text []byte) eaopt.Genome {
+	holder := reflect.New(reflect.TypeOf(j.run.template()))
 	// What genomes share is no part of the JSON's meaning, and must not be written to.
-	if len(j.run.ledger.reader.shared) > 0 || json.Unmarshal(text, holder.Interface()) != nil {
+	if len(j.run.ledger.reader.shared) > 0 || string(text) == "null" || json.Unmarshal(text, holder.Interface()) != nil {
 		return nil
 	}
 	genome, _ := holder.Elem().Interface().(eaopt.Genome)
+	return genome
+}
+
+// rebuild returns the genome with a key from its JSON, or nil if that is another.
+func (j *replay) rebuild(k key, text []byte) eaopt.Genome {
+	genome := j.decode(text)
+	if genome == nil {
+		return nil
+	}
 	if own, err := j.run.ledger.reader.keyOf(genome); err != nil || own != k {
 		return nil
 	}
@@ -162,7 +198,7 @@ func (j *journal) rebuild(k key, text []byte) eaopt.Genome {
 }
 
 // strays returns the designs of the stored results that the run will not meet, since it has taken another way. They have their results.
-func (j *journal) strays() (designs []*design, err error) {
+func (j *replay) strays() (designs []*design, err error) {
 	if j == nil || !j.departed {
 		return nil, nil
 	}
@@ -179,13 +215,14 @@ func (j *journal) strays() (designs []*design, err error) {
 		if err != nil {
 			return nil, err
 		}
-		d.once.Do(func() { j.recall(d) })
-		designs = append(designs, d)
+		if j.recall(d) {
+			designs = append(designs, d)
+		}
 	}
 	return designs, nil
 }
 
 // lacks reports whether the store has results, and none for these designs.
-func (j *journal) lacks(designs []*design) bool {
+func (j *replay) lacks(designs []*design) bool {
 	return j != nil && len(j.stored) > 0 && !slices.ContainsFunc(designs, func(d *design) bool { _, found := j.stored[d.key]; return found })
 }
