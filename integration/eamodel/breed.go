@@ -23,7 +23,7 @@ func (is *island) batchSize() int {
 		return a.Batch
 	case !is.screens() || a.Effort == paretogen.LowEffort:
 		return len(is.first)
-	case is.run.led && is.run.ga.ParallelEval && is.run.options.Workers == 0 && !is.run.cheap:
+	case is.led && is.run.ga.ParallelEval && is.run.options.Workers == 0 && !is.run.cheap:
 		return len(is.first) // the program's cores were busy, and their number may not decide the designs
 	}
 	const least, most, callsPerDesign = 4, 24, 32

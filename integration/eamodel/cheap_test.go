@@ -120,6 +120,20 @@ func TestOneLineRemembersLittleOfALongRun(t *testing.T) {
 	}
 }
 
+func TestOneLineKeepsItsHallOfFameTrueWithoutLearning(t *testing.T) {
+	for name, model := range stockModels() {
+		t.Run(name, func(t *testing.T) {
+			ga := defaultGA(1)
+			ga.Model, ga.NPops, ga.PopSize, ga.HofSize, ga.NGenerations = model, 2, 8, 10, 300
+			ga.Callback = func(ga *eaopt.GA) { checkClamped(t, ga.HallOfFame) }
+			create := func(rng *rand.Rand) eaopt.Genome { return &clamped{Genes: newWeights(20)(rng).(weights)} }
+			if err := eamodel.Minimize(t.Context(), ga, create, unscreened); err != nil {
+				t.Fatal(err)
+			}
+		})
+	}
+}
+
 func TestOneLineIsRepeatableAndKeepsItsBudgetInALongRun(t *testing.T) {
 	var bests []float64
 	for range 2 {

@@ -101,7 +101,7 @@ func (b *batch) Evaluate(ctx context.Context, trial moea.Trial) (outcome moea.Ou
 	d := b.designs[trial.ID-1]
 	genome := d.bred.Clone()
 	outcome.F, outcome.G, err = outputsOf(ctx, genome)
-	if err == nil && !b.several {
+	if err == nil && !b.several && b.ledger.allows(genome) {
 		d.left = genome
 	}
 	return outcome, err

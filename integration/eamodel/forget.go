@@ -21,7 +21,8 @@ func (r *run) roomFor(d *design) int {
 
 // forget makes room once it is used up. It keeps the populations, the best designs and the latest.
 func (r *run) forget() (err error) {
-	if !r.cheap || len(r.ledger.designs) <= r.room {
+	// A run with a Store is resumed by meeting each stored design once, so it may not pay for one again.
+	if !r.cheap || r.replay != nil || len(r.ledger.designs) <= r.room {
 		return nil
 	}
 	if len(r.best) > r.room/4 {

@@ -23,6 +23,9 @@ type island struct {
 	founders []*design // the designs of the first population
 	imported []*design // results that came with the options
 
+	// led says that the program's own model breeds and selects.
+	led bool
+
 	engine *moea.Engine // nil if the problem has no variables
 	// unscreened says that a cheap fitness has used up the engine's screening, and weights is the history of the first engine's priors.
 	unscreened bool
@@ -135,9 +138,9 @@ func (is *island) evolve(pop *eaopt.Population) error {
 	if err != nil {
 		return err
 	}
-	wanted, known := is.run.programCalls(pop.Individuals, is.breeding)
-	if !known {
-		wanted = n
+	wanted := n
+	if seen := is.run.rehearse(pop.Individuals, is.breeding); seen.works {
+		wanted = seen.calls
 	}
 	survivors := is.survive(present, n)
 	for bred := 0; bred < wanted && is.quota > 0; {

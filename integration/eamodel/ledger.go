@@ -54,6 +54,15 @@ func (l *ledger) identify(genome eaopt.Genome) (k key, x []float64, err error) {
 	return l.keyAt(x), x, nil
 }
 
+// allows reports whether a genome may be in a population. With variables, it must keep within their bounds.
+func (l *ledger) allows(genome eaopt.Genome) bool {
+	if l.space == nil {
+		return true
+	}
+	_, _, err := l.identify(genome)
+	return err == nil
+}
+
 // designOf returns a genome's design, which it adds if it is new.
 func (l *ledger) designOf(genome eaopt.Genome) (*design, error) {
 	own := genome.Clone()

@@ -16,6 +16,7 @@ import (
 	"github.com/paretogen/paretogen/integration/eamodel"
 	"github.com/paretogen/paretogen/integration/runfile"
 	"github.com/paretogen/paretogen/inverse"
+	"github.com/paretogen/paretogen/moea"
 )
 
 // A clamped genome is repaired by its evaluation, which also fills in a field.
@@ -190,5 +191,70 @@ func TestTheResultHasTheUsersModels(t *testing.T) {
 	}
 	if err != nil || w.clean.Load() == 0 {
 		t.Errorf("the model was fitted %d times; %v", w.clean.Load(), err)
+	}
+}
+
+// typedNowAndThen is a user's model that reads the genomes in every third generation.
+type typedNowAndThen struct{ eaopt.Model }
+
+func (m typedNowAndThen) Apply(pop *eaopt.Population) error {
+	if pop.Generations%3 == 2 && len(pop.Individuals[0].Genome.(*clamped).Genes) == 0 {
+		return errors.New("no genes")
+	}
+	return m.Model.Apply(pop)
+}
+
+var unscreened = paretogen.Options{Algorithm: paretogen.Algorithm{NoScreen: true}}
+
+func TestAModelThatLaterReadsItsGenomesStillRuns(t *testing.T) {
+	ga := defaultGA(1)
+	ga.Model, ga.NGenerations = typedNowAndThen{ga.Model}, 6
+	if err := eamodel.Minimize(t.Context(), ga, newClamped, unscreened); err != nil || ga.Generations != 6 {
+		t.Errorf("the run ended in generation %d; %v", ga.Generations, err)
+	}
+	checkClamped(t, ga.Populations[0].Individuals)
+}
+
+func TestACallbackMayChangeTheModelAndBringADesign(t *testing.T) {
+	ga, trace := defaultGA(1), &trace{}
+	ga.Callback = func(ga *eaopt.GA) {
+		model := ga.Model.(eaopt.ModGenerational)
+		model.MutRate *= 0.9
+		if ga.Model = model; ga.Generations == 2 {
+			best := eaopt.NewIndividual(traced{weights{0, math.Sin(1)}, trace}, ga.RNG)
+			best.Fitness, best.Evaluated = 0, true
+			ga.Populations[0].Individuals[5] = best
+		}
+	}
+	options := unscreened
+	options.Budget = 150
+	err := eamodel.Minimize(t.Context(), ga, func(rng *rand.Rand) eaopt.Genome { return traced{newWeights(2)(rng), trace} }, options)
+	if err != nil || trace.calls != 150 || ga.HallOfFame[0].Fitness != 0 {
+		t.Errorf("%d calls gave %v; %v", trace.calls, ga.HallOfFame, err)
+	}
+
+	ga = newGA(t, 1, 4, 3)
+	ga.Callback = func(ga *eaopt.GA) { ga.Model = eaopt.ModMutationOnly{} }
+	_, err = opaqueSetup().run(t, ga, newLab(twoWells))
+	wantError(t, err, "a callback has replaced ga.Model")
+}
+
+// A scaled genome turns itself into other units when it is evaluated.
+type scaled []float64
+
+func (s scaled) Evaluate() (float64, error) {
+	s[0] = 10 + s[0]
+	return s[0], nil
+}
+func (s scaled) Mutate(rng *rand.Rand)              { s[0] = rng.Float64() }
+func (s scaled) Crossover(eaopt.Genome, *rand.Rand) {}
+func (s scaled) Clone() eaopt.Genome                { return slices.Clone(s) }
+
+func TestAGenomeThatLeavesItsBoundsInEvaluateIsKeptAsItWas(t *testing.T) {
+	problem := moea.Problem{Variables: []moea.Variable{moea.Real("a", 0, 1)}, Objectives: []moea.Objective{moea.Minimize("f")}}
+	ga, model := newGA(t, 1, 4, 3), newModel(t, problem, paretogen.Options{Algorithm: textbook})
+	err := ga.Minimize(model.Attach(t.Context(), ga, func(rng *rand.Rand) eaopt.Genome { return scaled{rng.Float64()} }))
+	if best := ga.HallOfFame[0]; err != nil || 10+best.Genome.(scaled)[0] != best.Fitness {
+		t.Errorf("the best is %v; %v", best, err)
 	}
 }

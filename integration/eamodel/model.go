@@ -193,16 +193,40 @@ func (m *Model) begin(ctx context.Context, ga *eaopt.GA, newGenome func(*rand.Ra
 			m.run.endGeneration()
 		}
 		if callback != nil {
-			callback(ga)
+			m.lend(ga, current(ga), func() { callback(ga) })
 		}
 	}
-	ga.EarlyStop = func(ga *eaopt.GA) bool {
-		stop := earlyStop != nil && earlyStop(ga) || current(ga) && m.run.budgetLeft() == 0
+	ga.EarlyStop = func(ga *eaopt.GA) (stop bool) {
+		if earlyStop != nil {
+			m.lend(ga, current(ga), func() { stop = earlyStop(ga) })
+		}
+		stop = stop || current(ga) && m.run.budgetLeft() == 0
 		if !stop && current(ga) && ga.Speciator != nil {
 			ga.Speciator = wholeSpeciator{ownSpeciator(ga), m.run}
 		}
 		return stop
 	}
+}
+
+// lend calls one of the user's hooks. Under Minimize the GA then has the program's own model, which the hook may read or replace.
+func (m *Model) lend(ga *eaopt.GA, current bool, hook func()) {
+	if !current {
+		hook()
+		return
+	}
+	if m.program != nil {
+		ga.Model = m.program
+	}
+	hook()
+	if own, is := ga.Model.(*Model); !is || own != m {
+		if m.program == nil {
+			m.run.failure = errors.New("a callback has replaced ga.Model; leave it as Attach sets it, and change the Model's rates instead")
+		} else {
+			m.program = ga.Model
+			m.adoptRates(ga.Model)
+		}
+	}
+	ga.Model = m
 }
 
 // Apply breeds one generation of an island or of a species. It is for the GA to call.
@@ -215,14 +239,15 @@ func (m *Model) Apply(pop *eaopt.Population) error {
 		}
 		return errNotAttached
 	}
-	evolve := (*island).evolve
-	if m.run.led {
-		evolve = (*island).follow
-	}
 	if err := cmp.Or(m.run.failure, m.run.ctx.Err()); err != nil {
 		return fmt.Errorf("eamodel: %w", err)
 	}
-	if err := evolve(m.run.islandOf(pop.RNG), pop); err != nil {
+	is := m.run.islandOf(pop.RNG)
+	evolve := is.evolve
+	if is.led {
+		evolve = is.follow
+	}
+	if err := evolve(pop); err != nil {
 		m.run.broken.Store(true)
 		return fmt.Errorf("eamodel: %w", err)
 	}

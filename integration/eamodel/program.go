@@ -4,7 +4,9 @@ import (
 	"errors"
 	"math"
 	"math/rand"
+	"runtime"
 	"slices"
+	"strings"
 
 	"github.com/MaxHalford/eaopt"
 
@@ -54,7 +56,7 @@ func (s *standIn) become(d *design) {
 
 // revert undoes the breeding of a child that is not evaluated.
 func (s *standIn) revert() {
-	if s.changed {
+	if s.changed && s.origin != nil {
 		s.Genome, s.changed = s.origin.Clone(), false
 	}
 }
@@ -68,7 +70,7 @@ func (r *run) applyProgram(pop *eaopt.Population, answer func(calls ...*standIn)
 		for k := range pop.Individuals {
 			if s, is := pop.Individuals[k].Genome.(*standIn); is {
 				// eaopt leaves the mate of a crossover with its parent's fitness.
-				if truthful {
+				if truthful || s.fitness < r.famousBelow {
 					s.revert()
 				}
 				pop.Individuals[k].Genome, pop.Individuals[k].Fitness, pop.Individuals[k].Evaluated = s.Genome, s.fitness, true
@@ -92,24 +94,55 @@ func (r *run) applyProgram(pop *eaopt.Population, answer func(calls ...*standIn)
 	return answer(calls...)
 }
 
-// programCalls returns the number of calls that the program's model would make on some individuals, without making any.
-// It reports false for a model that fails on them, as one does that looks for the genome's own type.
-func (r *run) programCalls(individuals eaopt.Individuals, rng *rand.Rand) (count int, works bool) {
-	if r.program == nil {
-		return 0, false
-	}
-	var err error
-	works = returns(func() {
-		err = r.applyProgram(&eaopt.Population{Individuals: slices.Clone(individuals), RNG: rng}, func(calls ...*standIn) error {
-			count += len(calls)
-			return nil
-		}, false)
-	})
-	return count, works && err == nil
+// A rehearsal is what the program's model does with some individuals, if no call is really made.
+type rehearsal struct {
+	// works is false for a model that fails, as one does that looks for the genome's own type.
+	works bool
+	calls int
+	// inTurn says that it makes calls itself, one at a time.
+	inTurn bool
 }
 
-// follow is evolve for a run that the program's model leads.
-func (is *island) follow(pop *eaopt.Population) error {
+func (r *run) rehearse(individuals eaopt.Individuals, rng *rand.Rand) (seen rehearsal) {
+	if r.program == nil {
+		return seen
+	}
+	answers := 0
+	answer := func(calls ...*standIn) error {
+		answers++
+		seen.calls += len(calls)
+		for _, s := range calls {
+			s.fitness = math.Nextafter(s.fitness, math.Inf(-1)) // a model may try until it gains
+		}
+		return nil
+	}
+	var err error
+	returned := returns(func() {
+		err = r.applyProgram(&eaopt.Population{Individuals: slices.Clone(individuals), RNG: rng}, answer, false)
+	})
+	seen.works, seen.inTurn = returned && err == nil, answers > 1
+	return seen
+}
+
+// follow is evolve for a run that the program's model leads. If that turns out to need the genome's own type, evolve takes over.
+func (is *island) follow(pop *eaopt.Population) (err error) {
+	before := slices.Clone(pop.Individuals)
+	defer func() {
+		cause := recover()
+		if assertion, ok := cause.(*runtime.TypeAssertionError); ok && strings.Contains(assertion.Error(), "eamodel.standIn") {
+			is.led, pop.Individuals = false, before
+			err = is.evolve(pop)
+		} else if cause != nil {
+			panic(cause)
+		}
+	}()
+	for _, individual := range pop.Individuals {
+		if individual.Evaluated { // a callback may have brought it
+			if err := is.noteFamous(individual.Genome, individual.Fitness); err != nil {
+				return err
+			}
+		}
+	}
 	r := is.run
 	// While no fit is near and nothing is stored, a cheap fitness is not worth any book-keeping.
 	if !is.ration.allows(is.calls+mostRows) && r.replay == nil && r.slots == nil {
@@ -138,18 +171,28 @@ func (is *island) answerPlainly(calls ...*standIn) error {
 	for k, s := range paid {
 		if s.fitness, s.changed = children[k].Fitness, false; math.IsNaN(s.fitness) || math.IsInf(s.fitness, 0) {
 			s.fitness = unfit
-		} else if s.fitness < is.run.famousBelow {
-			d, err := is.run.ledger.designOf(s.Genome)
-			if err != nil {
-				return err
-			}
-			d.settle(moea.Outcome{F: []float64{s.fitness}})
-			if err := is.adopt([]*design{d}, moea.ImportedOperator); err != nil {
-				return err
-			}
+		}
+		if s.fitness < is.run.famousBelow {
+			s.origin = s.Genome.Clone()
+		}
+		if err := is.noteFamous(s.Genome, s.fitness); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// noteFamous records a result that is already paid for, if it belongs in the hall of fame.
+func (is *island) noteFamous(genome eaopt.Genome, fitness float64) error {
+	if !(-unfit < fitness && fitness < min(is.run.famousBelow, unfit)) {
+		return nil
+	}
+	d, err := is.run.ledger.designOf(genome)
+	if err != nil {
+		return err
+	}
+	d.settle(moea.Outcome{F: []float64{fitness}})
+	return is.adopt([]*design{d}, moea.ImportedOperator)
 }
 
 // answer evaluates the program's children, or others in their place, in batches.

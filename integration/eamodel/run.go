@@ -38,8 +38,8 @@ type run struct {
 	slots     chan struct{} // limits the evaluations of all islands, if Workers is set
 	deferred  atomic.Int64  // how many first genomes eaopt has asked for a fitness
 
-	// several says that the genome has Objectives, and led that the program's own model breeds and selects.
-	several, led bool
+	// several says that the genome has Objectives.
+	several bool
 	// proven says that failures are no sign of a broken evaluator.
 	proven bool
 	// With a cheap fitness, learning is rationed, and there is room to remember only so many designs.
@@ -197,6 +197,9 @@ func (r *run) start() (err error) {
 		if r.cheap {
 			is.ration.whole = cheapWork / float64(len(r.islands))
 		}
+		if r.cheap && !r.options.Algorithm.Screened() {
+			is.ration.due = math.MaxInt // no fit will ever be made
+		}
 	}
 	return err
 }
@@ -233,7 +236,10 @@ func (r *run) endGeneration() {
 		}
 	}
 	if r.ga.Generations == 0 && !r.several {
-		_, r.led = r.programCalls(r.ga.Populations[0].Individuals, r.islands[0].breeding)
+		seen := r.rehearse(r.ga.Populations[0].Individuals, r.islands[0].breeding)
+		for _, is := range r.islands {
+			is.led = seen.works && (!seen.inTurn || r.options.Workers < 2) // such a model would leave the workers idle
+		}
 	}
 	if r.ga.Generations == 0 && r.logger != nil {
 		r.ga.Logger = r.logger
