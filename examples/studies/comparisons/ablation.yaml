@@ -14,6 +14,7 @@ algorithms:
   - {name: no-invgp, algorithm: {operators: [sbx, de, jump, dae, walkpull]}}
   - {name: no-dae, algorithm: {operators: [sbx, de, jump, invgp, walkpull]}}
   - {name: no-walkpull, algorithm: {operators: [sbx, de, jump, invgp, dae]}}
-  - {name: no-inverse, algorithm: {operators: [sbx, de, jump]}}
+  - {name: no-model, algorithm: {operators: [sbx, de, jump, nearest-design]}}
+  - {name: no-learned-set, algorithm: {operators: [sbx, de, jump]}}
 budgets: 150
 seeds: 11
