@@ -32,7 +32,7 @@ const (
 	// The step is the deviation of a child's noise, as a share of each variable's range.
 	leastStep, mostStep = 1e-6, 0.3
 	// It grows while more than wantedSuccess of the children are among the locally best, and shrinks otherwise, at the rate stepRate.
-	wantedSuccess, stepRate = 0.34, 0.6
+	wantedSuccess, stepRate = 0.34, 0.4
 	// fewChildren damps a change of the step that rests on about so many.
 	fewChildren = 15
 	// jitter is the deviation of a child's place from that of a design on the front.
