@@ -45,7 +45,7 @@ func with(model string) paretogen.Options {
 	if model != "" {
 		a.Operators = append(a.Operators, model)
 	}
-	return paretogen.Options{Budget: 6000, Algorithm: a}
+	return paretogen.Options{Budget: 8000, Algorithm: a}
 }
 
 func TestEachModelBeatsTheControlsWithoutASurrogate(t *testing.T) {
@@ -67,7 +67,7 @@ func TestModelsHelpWithConstraintsAndMixedVariablesWithoutASurrogate(t *testing.
 		wrong := 0.1*math.Abs(x[30]-7) + 0.2*min(math.Abs(x[31]-2), 1)
 		return []float64{f[0] + wrong, f[1] + wrong}, f[:1]
 	}
-	genetic, learned := archError(t, problem, values, 0.6, with("")), archError(t, problem, values, 0.6, paretogen.Options{Budget: 6000})
+	genetic, learned := archError(t, problem, values, 0.6, with("")), archError(t, problem, values, 0.6, paretogen.Options{Budget: 8000})
 	if learned > genetic/2 {
 		t.Errorf("the IGD is %.3g with the models, and %.3g without", learned, genetic)
 	}
@@ -85,7 +85,7 @@ func TestAdviceHelpsAndWrongAdviceCostsLittleWithoutASurrogate(t *testing.T) {
 	if plain, right := archError(t, problem, arch, 1, paretogen.Options{Budget: 300}), advised(300, 0); right > plain/1.5 {
 		t.Errorf("the IGD is %.3g with right advice, and %.3g with none", right, plain)
 	}
-	if plain, wrong := archError(t, problem, arch, 1, paretogen.Options{Budget: 6000}), advised(6000, 0.5); wrong > 1.5*plain {
+	if plain, wrong := archError(t, problem, arch, 1, paretogen.Options{Budget: 8000}), advised(8000, 0.5); wrong > 1.5*plain {
 		t.Errorf("the IGD is %.3g with wrong advice, and %.3g with none", wrong, plain)
 	}
 }
