@@ -108,17 +108,16 @@ func (r *run) rehearse(individuals eaopt.Individuals, rng *rand.Rand) (seen rehe
 		return seen
 	}
 	answers := 0
-	answer := func(calls ...*standIn) error {
-		answers++
-		seen.calls += len(calls)
-		for _, s := range calls {
-			s.fitness = math.Nextafter(s.fitness, math.Inf(-1)) // a model may try until it gains
-		}
-		return nil
-	}
 	var err error
 	returned := returns(func() {
-		err = r.applyProgram(&eaopt.Population{Individuals: slices.Clone(individuals), RNG: rng}, answer, false)
+		err = r.applyProgram(&eaopt.Population{Individuals: slices.Clone(individuals), RNG: rng}, func(calls ...*standIn) error {
+			answers++
+			seen.calls += len(calls)
+			for _, s := range calls {
+				s.fitness = math.Nextafter(s.fitness, math.Inf(-1)) // a model may try until it gains
+			}
+			return nil
+		}, false)
 	})
 	seen.works, seen.inTurn = returned && err == nil, answers > 1
 	return seen
