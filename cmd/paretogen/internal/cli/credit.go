@@ -28,7 +28,7 @@ func summarizeCredit(w io.Writer, result *paretogen.Result) error {
 		}
 		if slices.ContainsFunc(contributions, func(c paretogen.Contribution) bool { return c.Operator == screen.AnchorOperator }) {
 			say(w, "An anchor is a design that was improved on the surrogate, and a probe is evaluated for what it teaches.")
-			say(w, "The other operators mostly build on those, so a count does not say what the run would lose without one.")
+			say(w, "Operators build on each other's designs, so a count does not say what the run would lose without one.")
 		}
 	}
 	for _, c := range contributions {
