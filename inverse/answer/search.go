@@ -66,7 +66,7 @@ const roughPrecision = 0.02
 
 // One answer must keep up with a slider, and Densify makes thousands.
 var (
-	thoroughEffort = searchEffort{sweeps: 7, width: 12, starts: 2, rounds: 3, calls: 35}
+	thoroughEffort = searchEffort{sweeps: 7, width: 12, starts: 2, rounds: 3, calls: 60}
 	briefEffort    = searchEffort{starts: 2, rounds: 3, calls: 10, precision: roughPrecision}
 	lightEffort    = searchEffort{sweeps: 2, width: 1, starts: 1, rounds: 2, calls: 8, precision: roughPrecision, eager: true}
 )

@@ -127,7 +127,7 @@ func (s *search) raiseWish(c *candidate) {
 }
 
 // closingPrice is the most that closing in may lose in one objective for each unit that it gains in another.
-const closingPrice = 100
+const closingPrice = 300
 
 // closeIn moves the best candidate along the front, if it or a refined one beats the wish in some
 // objective. Refinement is content with that, and where the front is steep it then stops far from the wish.
