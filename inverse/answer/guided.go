@@ -12,6 +12,7 @@ import (
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/internal/parallel"
 	"github.com/paretogen/paretogen/inverse"
+	"github.com/paretogen/paretogen/inverse/internal/descent"
 	"github.com/paretogen/paretogen/moea"
 	"github.com/paretogen/paretogen/moea/pareto"
 	"github.com/paretogen/paretogen/preference"
@@ -164,15 +165,7 @@ func (s *search) descendTo(aim func(z, sd []float64) float64, start []float64, c
 // tchebycheff returns the loss that is least where the diagonal through a reference point meets the front. Doubt counts against a design.
 func tchebycheff(reference []float64) func(z, sd []float64) float64 {
 	return func(z, sd []float64) float64 {
-		largest := math.Inf(-1)
-		for i, v := range z {
-			largest = max(largest, v-reference[i])
-		}
-		sum := 0.0
-		for i, v := range z {
-			sum += math.Exp((v - reference[i] - largest) / smoothing)
-		}
-		return largest + smoothing*math.Log(sum) + tradeOff*floats.Sum(z) + doubtWeight*stat.Mean(sd, nil)
+		return descent.Tchebycheff(z, reference, smoothing) + tradeOff*floats.Sum(z) + doubtWeight*stat.Mean(sd, nil)
 	}
 }
 

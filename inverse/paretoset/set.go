@@ -155,7 +155,7 @@ func references(front [][]float64, n int, rng *rand.Rand) [][]float64 {
 }
 
 const (
-	// smoothing rounds off the corner of the Tchebycheff loss, on the front's scale (Lin and others, 2024).
+	// smoothing rounds off the corner of the Tchebycheff loss, on the front's scale.
 	smoothing = 0.02
 	// tradeOff is the weight of an objective that a loss would otherwise be indifferent to.
 	tradeOff = 0.003
@@ -164,14 +164,11 @@ const (
 // tchebycheff returns the loss that is least where the diagonal through a reference point meets the front.
 func tchebycheff(reference []float64) func(z []float64) float64 {
 	return func(z []float64) float64 {
-		largest, total, sum := math.Inf(-1), 0.0, 0.0
-		for i, v := range z {
-			largest, total = max(largest, v-reference[i]), total+v
+		total := 0.0
+		for _, v := range z {
+			total += v
 		}
-		for i, v := range z {
-			sum += math.Exp((v - reference[i] - largest) / smoothing)
-		}
-		return largest + smoothing*math.Log(sum) + tradeOff*total
+		return descent.Tchebycheff(z, reference, smoothing) + tradeOff*total
 	}
 }
 
