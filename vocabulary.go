@@ -17,6 +17,8 @@ type (
 	Constraint = moea.Constraint
 	// Func makes an evaluator of a function from a design to its objectives and constraint values.
 	Func = moea.Func
+	// ArrayFunc makes an evaluator of a function that gives its outputs by name, of which some are arrays.
+	ArrayFunc = moea.ArrayFunc
 	// A Query asks for one design of the front.
 	Query = inverse.Query
 	// An Answer is a design and what to expect of it.
@@ -37,6 +39,12 @@ func Int(name string, lower, upper int) Variable { return moea.Int(name, lower, 
 
 // Choice returns a variable that takes one of some texts. A design holds the index.
 func Choice(name string, choices ...string) Variable { return moea.Choice(name, choices...) }
+
+// Sized returns so many variables like v, named v[0], v[1] and so on.
+func Sized(v Variable, size int) []Variable { return moea.Sized(v, size) }
+
+// Output returns an output without limits, which is a number or an array, for formulas and queries to use.
+func Output(name string) Constraint { return moea.Output(name) }
 
 // Minimize returns an objective to make small.
 func Minimize(name string) Objective { return moea.Minimize(name) }

@@ -26,6 +26,9 @@ func (p Problem) Adopt(from Problem, solutions []Solution) ([]Solution, error) {
 		}
 		if o.Measured && len(faults) == 0 {
 			noteNumbers(numbers, p.Observe(s).Outputs)
+			for name := range s.Arrays {
+				numbers[name] = true
+			}
 		}
 		s.Labels = old.Labels
 		adopted[i] = s

@@ -101,6 +101,7 @@ type Archive struct {
 	repeated         bool  // whether a design has succeeded in two calls
 	outside          int   // how many points are Outside
 	excluded         []int // the IDs of the evaluations whose designs the problem does not allow
+	sizes            sizes
 
 	pointSlab slab.Slab[Point]
 	valueSlab slab.Slab[float64]
@@ -129,7 +130,7 @@ func (a *Archive) Add(s Solution) (err error) {
 	s.Trial = s.Classified()
 	if s.Status == OK && len(s.X) == len(a.problem.Variables) {
 		err = a.problem.CheckOutcome(s.Outcome)
-		if s.Uncertainty == nil && len(a.problem.Formulas) > 0 {
+		if s.Uncertainty == nil && len(a.problem.Formulas)+len(s.Arrays) > 0 {
 			s.Outcome, err = a.problem.Complete(s.X, s.Outcome)
 		}
 		if err != nil {
@@ -149,6 +150,8 @@ func (a *Archive) add(s *Solution, u []float64, key DesignKey) error {
 	if taken || s.ID < 1 {
 		return fmt.Errorf("evaluation %d: IDs must be positive and distinct", s.ID)
 	}
+	a.conform(s)
+	a.learnSizes(s)
 	a.solutions = inserted(a.solutions, at, *s)
 	if s.Cost > 0 {
 		a.calls++
@@ -216,7 +219,7 @@ func (a *Archive) addPoint(s *Solution, u []float64) *Point {
 func (a *Archive) Partial() []*Point { return a.partial }
 
 // Problem returns the problem that the evaluations belong to. It is Noisy once two calls
-// of one design have disagreed. Its lists are shared: read them only.
+// of one design have disagreed, and its arrays have their Size once a call has succeeded. Its lists are shared: read them only.
 func (a *Archive) Problem() Problem { return a.problem }
 
 // Space returns the problem's space.

@@ -45,6 +45,9 @@ func (e *Engine) batchSize() int {
 
 // breed fills the queue with the next batch, of at least some size: under given conditions, of just that size. If it fails, the state is as before.
 func (e *Engine) breed(ctx context.Context, least int, given Given) error {
+	if err := e.archive.checkFirstSize(e.config.Problem); err != nil {
+		return err
+	}
 	g, waiting := e.nextGeneration()
 	e.offspring.used = 0
 	usual := max(e.batchSize(), least)

@@ -11,6 +11,20 @@ func cloneTrials(trials []Trial) []Trial {
 	return trials
 }
 
+// soundCopies copies the arrays that a store can keep.
+func soundCopies(arrays map[string][]float64) (copies map[string][]float64) {
+	for name, values := range arrays {
+		if CheckArray(values) != nil {
+			continue
+		}
+		if copies == nil {
+			copies = map[string][]float64{}
+		}
+		copies[name] = slices.Clone(values)
+	}
+	return copies
+}
+
 func (p Problem) clone() Problem {
 	p.Variables = slices.Clone(p.Variables)
 	p.Objectives = slices.Clone(p.Objectives)
@@ -18,6 +32,7 @@ func (p Problem) clone() Problem {
 	p.Rules = slices.Clone(p.Rules)
 	p.Mixtures = slices.Clone(p.Mixtures)
 	p.Formulas = slices.Clone(p.Formulas)
+	p.Data = soundCopies(p.Data)
 	for i := range p.Variables {
 		p.Variables[i].Choices, p.Variables[i].Values = slices.Clone(p.Variables[i].Choices), slices.Clone(p.Variables[i].Values)
 	}

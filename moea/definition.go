@@ -2,6 +2,7 @@ package moea
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/paretogen/paretogen/internal/lists"
@@ -75,6 +76,9 @@ func (p Problem) Clauses() []string {
 	}
 	for _, c := range p.Constraints {
 		clauses = append(clauses, fmt.Sprintf("%q limited to [%v, %v]", c.Name, c.Min, c.Max))
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.Data)) {
+		clauses = append(clauses, fmt.Sprintf("the data %q with the checksum %x", name, ExactKey(p.Data[name])))
 	}
 	formulas := lists.Map(p.Formulas, func(f Formula) string { return f.Name() + " = " + f.String() })
 	return append(clauses, fmt.Sprintf("the formulas %q", slices.Sorted(slices.Values(formulas))))

@@ -54,6 +54,9 @@ func Choice(name string, choices ...string) Variable { return space.Choice(name,
 // Catalogue returns a variable that takes only some numbers, such as the sizes in which pipe is sold.
 func Catalogue(name string, values ...float64) Variable { return space.Catalogue(name, values...) }
 
+// Sized returns so many variables like v, named v[0], v[1] and so on. Formulas and simulators see them as one array.
+func Sized(v Variable, size int) []Variable { return space.Sized(v, size) }
+
 // Condition returns a variable that is given and not chosen, such as a load or a price.
 func Condition(v Variable) Variable { return space.Condition(v) }
 

@@ -327,10 +327,14 @@ func (e *Engine) judge(s *Solution, id int, report *Report) error {
 	if failure != nil && outcome.Partial != nil {
 		s.Partial = e.config.Problem.Measurements(Outcome{Partial: outcome.Partial})
 	}
+	if failure == nil || outcome.Partial != nil {
+		s.Arrays = soundCopies(outcome.Arrays)
+	}
 	if s.Conclude(failure); failure == nil {
 		s.F = e.results.Clone(outcome.F)
 		s.G = e.results.Clone(outcome.G)
 	}
+	e.archive.conform(s)
 	return nil
 }
 

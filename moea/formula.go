@@ -1,8 +1,9 @@
 package moea
 
 import (
+	"cmp"
 	"fmt"
-	"math"
+	"maps"
 	"slices"
 	"strings"
 
@@ -16,10 +17,29 @@ type Formula interface {
 	Name() string
 	// Reads names the outputs that it depends on.
 	Reads() []string
-	// Value is given those outputs in that order. It must depend on nothing else, leave its
+	// Value is given those outputs in that order, with all the values of an array in its place. It must depend on nothing else, leave its
 	// arguments as they are, and be safe for concurrent use. A search also calls it between a variable's steps.
 	Value(x, outputs []float64) float64
 	String() string
+}
+
+// An ArrayFormula knows which of its outputs are arrays, and may give one. Package integration/formula makes them of text.
+type ArrayFormula interface {
+	Formula
+	// Size returns how many values it gives, from how many each output has. 0 stands for a size that is not known.
+	Size(outputs []int) (int, error)
+	// Values appends them to dst, for outputs whose sizes it accepts.
+	Values(dst, x []float64, outputs [][]float64) []float64
+	// Pull adds to byX and byOutputs the slopes of the sum of its values, each times its weight.
+	Pull(x []float64, outputs [][]float64, weights, byX []float64, byOutputs [][]float64)
+}
+
+// AppendValues appends what any formula gives to dst.
+func AppendValues(dst []float64, f Formula, x []float64, outputs [][]float64) []float64 {
+	if whole, can := f.(ArrayFormula); can {
+		return whole.Values(dst, x, outputs)
+	}
+	return append(dst, f.Value(x, slices.Concat(outputs...)))
 }
 
 // Derive makes a Formula of a function, which is called often and should be quick.
@@ -96,38 +116,52 @@ func (p Problem) formulaOrder() ([]int, error) {
 	return order, nil
 }
 
-// derive returns an outcome's values with those of the formulas in their places.
-func (p Problem) derive(x []float64, outcome Outcome) (f, g []float64, err error) {
-	values := p.Measurements(outcome)
-	derived := p.derivedNames()
-	f, g = slices.Clone(outcome.F), slices.Clone(outcome.G)
-	for _, formula := range p.OrderedFormulas() {
-		inputs := make([]float64, len(formula.Reads()))
-		for k, name := range formula.Reads() {
-			var known bool
-			inputs[k], known = values[name]
-			if !known && err == nil {
-				err = fmt.Errorf("output %q has no finite value", name)
-			}
-		}
-		value := math.NaN()
-		if err == nil {
-			value = formula.Value(x, inputs)
-			if !finite(value) {
-				err = fmt.Errorf("the formula for %q has no value here, as after a division by zero", formula.Name())
-			}
-		}
-		values[formula.Name()] = value
-	}
-	for i, o := range p.Objectives {
-		if derived[o.Name] {
-			f[i] = values[o.Name]
+// checkFormulas refuses formulas that have no order, or whose shapes are already known not to match.
+func (p Problem) checkFormulas() error {
+	order, err := p.formulaOrder()
+	sizes := map[string]int{}
+	for _, i := range order {
+		f := p.Formulas[i]
+		given := lists.Map(f.Reads(), func(name string) int { return cmp.Or(sizes[name], p.Size(name)) })
+		if sizes[f.Name()], err = p.sizeOf(f, given); err != nil {
+			return &ProblemError{List: "formulas", Index: i, Name: f.Name(), Field: "formula", Reason: err.Error()}
 		}
 	}
-	for i, c := range p.Constraints {
-		if derived[c.Name] {
-			g[i] = values[c.Name]
+	return err
+}
+
+// sizeOf returns how many values a formula gives, from how many each output that it reads has.
+func (p Problem) sizeOf(f Formula, outputs []int) (size int, err error) {
+	size = 1
+	if whole, can := f.(ArrayFormula); can {
+		if size, err = whole.Size(outputs); err != nil {
+			return 0, fmt.Errorf("in the formula %.100q for %q, %w", f, f.Name(), err)
 		}
 	}
-	return f, g, err
+	return size, p.checkSize(f.Name(), size)
+}
+
+// derive returns by name the values of an outcome and those of the formulas, as far as the first that has none.
+func (p Problem) derive(x []float64, outcome Outcome) (map[string][]float64, error) {
+	values := map[string][]float64{}
+	for name, value := range p.Measurements(outcome) {
+		values[name] = []float64{value}
+	}
+	maps.Copy(values, outcome.Arrays)
+	for _, f := range p.OrderedFormulas() {
+		inputs := lists.Map(f.Reads(), func(name string) []float64 { return values[name] })
+		sizes := lists.Map(inputs, func(values []float64) int { return len(values) })
+		if k := slices.Index(sizes, 0); k >= 0 {
+			return values, fmt.Errorf("output %q has no finite value", f.Reads()[k])
+		}
+		if _, err := p.sizeOf(f, sizes); err != nil {
+			return values, err
+		}
+		given := AppendValues(nil, f, x, inputs)
+		if CheckArray(given) != nil {
+			return values, fmt.Errorf("the formula for %q has no value here, as after a division by zero", f.Name())
+		}
+		values[f.Name()] = given
+	}
+	return values, nil
 }

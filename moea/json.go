@@ -13,11 +13,12 @@ import (
 type constraintJSON struct {
 	Name     string
 	Min, Max *float64 `json:",omitempty"`
+	Size     int      `json:",omitempty"`
 }
 
 // MarshalJSON leaves out a limit that is open, since JSON has no infinity.
 func (c Constraint) MarshalJSON() ([]byte, error) {
-	out := constraintJSON{Name: c.Name}
+	out := constraintJSON{Name: c.Name, Size: c.Size}
 	if !math.IsInf(c.Min, -1) {
 		out.Min = &c.Min
 	}
@@ -33,6 +34,7 @@ func (c *Constraint) UnmarshalJSON(data []byte) error {
 	in := constraintJSON{Min: &lower, Max: &upper}
 	err := json.Unmarshal(data, &in)
 	*c = Between(in.Name, lower, upper)
+	c.Size = in.Size
 	return err
 }
 

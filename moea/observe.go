@@ -16,7 +16,7 @@ const unused = "null"
 // extraPrefix sets apart an extra that has the name of a measured output, and another value.
 const extraPrefix = "extra_"
 
-// Observe returns one of the problem's evaluations by name, with its F, G, Partial and Extra all as outputs. [Problem.Read] reverses it.
+// Observe returns one of the problem's evaluations by name, with its F, G, Arrays, Partial and Extra all as outputs. [Problem.Read] reverses it.
 func (p Problem) Observe(s Solution) record.Observation {
 	o := record.Observation{
 		ID: s.ID, Design: record.Values{}, Context: record.Values{}, Outputs: record.Outputs{},
@@ -49,6 +49,9 @@ func (p Problem) Observe(s Solution) record.Observation {
 			o.Outputs[extraPrefix+name] = o.Outputs[name]
 		}
 		o.Outputs.SetNumber(name, value)
+	}
+	for name, values := range s.Arrays {
+		o.Outputs.SetArray(name, values)
 	}
 	return o
 }
@@ -102,7 +105,7 @@ func (p Problem) Read(o record.Observation) (Solution, error) {
 }
 
 // voided reports whether all of a result's outputs are in Extra, since they are not those of its design.
-func voided(s Solution) bool { return s.Partial != nil && len(s.Partial) == 0 }
+func voided(s Solution) bool { return s.Partial != nil && len(s.Partial)+len(s.Arrays) == 0 }
 
 // readDesign sets s.X from the values, which it uses up. It names the first variable that the call was made with, and that is now absent.
 func (p Problem) readDesign(s *Solution, values record.Values) (hidden string, _ error) {
@@ -160,11 +163,18 @@ func (p Problem) readDesign(s *Solution, values record.Values) (hidden string, _
 // readOutputs takes from s.Extra the outputs that the problem measures, and works out the goals from them.
 func (p Problem) readOutputs(s *Solution) {
 	values := map[string]float64{}
+	arrays := map[string][]float64{}
 	for _, name := range p.MeasuredNames() {
 		if value, is := record.Outputs(s.Extra).Number(name); is {
 			values[name] = value
 			delete(s.Extra, name)
+		} else if array, is := record.Outputs(s.Extra).Array(name); is && CheckArray(array) == nil {
+			arrays[name] = array
+			delete(s.Extra, name)
 		}
+	}
+	if len(arrays) > 0 {
+		s.Arrays = arrays
 	}
 	s.F, s.G = p.Arrange(values)
 
@@ -175,6 +185,6 @@ func (p Problem) readOutputs(s *Solution) {
 		s.Status, s.Error = OK, ""
 	case !s.Status.Failure():
 		s.Status = Incomplete
-		s.Error = p.Lacking(s.Partial, err)
+		s.Error = p.Lacking(s.Outcome, err)
 	}
 }

@@ -1,7 +1,9 @@
 package moea
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -103,12 +105,12 @@ func (p Problem) checkCounts(outcome Outcome) error {
 	return nil
 }
 
-// Measurements returns by name the finite values of an outcome that no formula gave.
+// Measurements returns by name the finite numbers of an outcome that no formula gave. Its arrays are not among them.
 func (p Problem) Measurements(outcome Outcome) map[string]float64 {
 	values := map[string]float64{}
 	derived := p.derivedNames()
 	note := func(name string, value float64) {
-		if finite(value) && !derived[name] {
+		if finite(value) && !derived[name] && outcome.Arrays[name] == nil {
 			values[name] = value
 		}
 	}
@@ -146,13 +148,31 @@ func (p Problem) Arrange(values map[string]float64) (f, g []float64) {
 // Complete returns the outcome of the design x with its formulas worked out. If an output
 // then has no finite value, the error names it, and the outcome has the others as its Partial.
 func (p Problem) Complete(x []float64, outcome Outcome) (Outcome, error) {
+	if outcome.F == nil && outcome.G == nil && outcome.Arrays != nil {
+		outcome.F, outcome.G = p.Arrange(nil)
+	}
 	err := p.checkCounts(outcome)
 	if err != nil {
-		outcome.F, outcome.G = nil, nil
+		outcome.F, outcome.G, outcome.Arrays = nil, nil, nil
 		return outcome, err
 	}
-	if len(p.Formulas) > 0 {
-		outcome.F, outcome.G, err = p.derive(x, outcome)
+	if len(p.Formulas) > 0 || outcome.Arrays != nil {
+		outcome, err = p.placeArrays(outcome)
+	}
+	for _, c := range p.Constraints {
+		if c.IsArray() && err == nil && outcome.Arrays[c.Name] == nil && p.Formula(c.Name) == nil {
+			err = fmt.Errorf("output %q is no array of %d values", c.Name, c.Size)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(outcome.Arrays)) {
+		err = cmp.Or(err, p.checkSize(name, len(outcome.Arrays[name])))
+	}
+	if err == nil && len(p.Formulas) > 0 {
+		var values map[string][]float64
+		values, err = p.derive(x, outcome)
+		for _, f := range p.Formulas {
+			p.place(outcome, f.Name(), values[f.Name()])
+		}
 	}
 	if err == nil {
 		err = p.CheckOutcome(outcome)
@@ -165,11 +185,35 @@ func (p Problem) Complete(x []float64, outcome Outcome) (Outcome, error) {
 	return outcome, err
 }
 
+// place writes an output into an outcome's F and G: NaN if it has no value, and 0 if it has several.
+func (p Problem) place(outcome Outcome, name string, values []float64) {
+	value := 0.0
+	switch len(values) {
+	case 0:
+		value = math.NaN()
+	case 1:
+		value = values[0]
+	}
+	for i, o := range p.Objectives {
+		if o.Name == name {
+			outcome.F[i] = value
+		}
+	}
+	for i, c := range p.Constraints {
+		if c.Name == name {
+			outcome.G[i] = value
+		}
+	}
+}
+
 func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
 
-// Lacking words the Error of an Incomplete result, which has these values and that error of Complete.
-func (p Problem) Lacking(partial map[string]float64, err error) string {
-	lacking := slices.DeleteFunc(p.MeasuredNames(), func(name string) bool { _, has := partial[name]; return has })
+// Lacking words the Error of an Incomplete result, from the outcome and the error that Complete gave.
+func (p Problem) Lacking(outcome Outcome, err error) string {
+	lacking := slices.DeleteFunc(p.MeasuredNames(), func(name string) bool {
+		_, has := outcome.Partial[name]
+		return has || outcome.Arrays[name] != nil
+	})
 	if len(lacking) == 0 {
 		return err.Error()
 	}

@@ -2,7 +2,9 @@ package moea
 
 import (
 	"fmt"
+	"maps"
 	"math"
+	"slices"
 	"strings"
 )
 
@@ -14,6 +16,8 @@ type Problem struct {
 	Constraints []Constraint
 	// Formulas give some of the objectives and constraints. An evaluator leaves any number in their places.
 	Formulas []Formula
+	// Data holds the constant arrays that formulas and rules read, such as a measured curve.
+	Data map[string][]float64 `json:",omitempty"`
 	// Rules and Mixtures hold in every design that is proposed or given as an answer.
 	Rules    []Rule
 	Mixtures []Mixture
@@ -66,9 +70,17 @@ func (o Objective) Sign() float64 {
 type Constraint struct {
 	Name     string
 	Min, Max float64
+	// Size is the number of values of an output without limits. 0 leaves that to the evaluator.
+	Size int
 
 	meantZero bool
 }
+
+// Limited reports whether the constraint has a limit.
+func (c Constraint) Limited() bool { return !math.IsInf(c.Min, -1) || !math.IsInf(c.Max, 1) }
+
+// IsArray reports whether the output is known to have several values. Its place in G then holds 0.
+func (c Constraint) IsArray() bool { return c.Size > 1 }
 
 // Between returns a constraint with both limits.
 func Between(name string, lower, upper float64) Constraint {
@@ -92,6 +104,7 @@ func AtLeast(name string, limit float64) Constraint {
 }
 
 // Output returns a constraint without limits: an output that is modelled, for formulas, queries and a focus to use.
+// It is a number or an array, as the evaluator gives it.
 func Output(name string) Constraint {
 	return Constraint{Name: name, Min: math.Inf(-1), Max: math.Inf(1)}
 }
@@ -160,7 +173,21 @@ func (p Problem) Validate() error {
 			return err
 		}
 	}
-	if _, err := p.formulaOrder(); err != nil {
+	for _, v := range p.Variables {
+		if v.Array != "" && listOf[v.Array] != "" {
+			return &ProblemError{List: "variables", Index: indexOf(p.Variables, v.Name), Name: v.Array, Field: "name",
+				Reason: fmt.Sprintf("the name is already used in %s; rename one of them", listOf[v.Array])}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.Data)) {
+		if listOf[name] != "" || slices.ContainsFunc(p.Variables, func(v Variable) bool { return v.Array == name }) {
+			return &ProblemError{List: "data", Index: -1, Name: name, Reason: fmt.Sprintf("the name %q is already that of a variable or an output; rename one of them", name)}
+		}
+		if err := CheckArray(p.Data[name]); err != nil {
+			return &ProblemError{List: "data", Index: -1, Name: name, Reason: fmt.Sprintf("%q %v", name, err)}
+		}
+	}
+	if err := p.checkFormulas(); err != nil {
 		return err
 	}
 	return p.Domain().Validate()
@@ -176,6 +203,10 @@ func (c Constraint) fault() (field, why string) {
 		return "min", fmt.Sprintf("Min is %v and Max is %v, and a 0 may only have been left out; make it with AtMost, AtLeast or Between", c.Min, c.Max)
 	case c.Min > c.Max:
 		return "min", fmt.Sprintf("min %v is above max %v; swap them", c.Min, c.Max)
+	case c.Size < 0 || c.Size > MaxSize:
+		return "size", fmt.Sprintf("the size is %d; give one from 1 to %d", c.Size, MaxSize)
+	case c.IsArray() && c.Limited():
+		return "size", fmt.Sprintf("an array takes no limit; limit a formula such as max(%s)", c.Name)
 	}
 	return "", ""
 }

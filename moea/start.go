@@ -19,11 +19,13 @@ import (
 // NaN stands for an output that the evaluation failed to give. The others then train their models.
 type KnownDesign struct {
 	X, F, G []float64
+	// Arrays is as in an Outcome.
+	Arrays map[string][]float64
 	// Extra holds its other outputs and its labels, which its result keeps even if that is still to come.
 	Extra map[string]json.RawMessage
 }
 
-func (k KnownDesign) evaluated() bool { return k.F != nil || k.G != nil }
+func (k KnownDesign) evaluated() bool { return k.F != nil || k.G != nil || k.Arrays != nil }
 
 // Check returns an error, naming the variable or output, unless a run of the problem can start from k.
 func (k KnownDesign) Check(problem Problem) error {
@@ -34,7 +36,7 @@ func (k KnownDesign) Check(problem Problem) error {
 	if err := problem.Domain().CheckImported(k.X); err != nil {
 		return err
 	}
-	if outcome, err := problem.Complete(k.X, Outcome{F: k.F, G: k.G}); len(outcome.Partial) == 0 {
+	if outcome, err := problem.Complete(k.X, Outcome{F: k.F, G: k.G, Arrays: k.Arrays}); len(outcome.Partial)+len(outcome.Arrays) == 0 {
 		return err
 	}
 	return nil
@@ -72,12 +74,13 @@ func (e *Engine) importStart() error {
 	for _, known := range e.config.Start {
 		known.X = e.config.Problem.Align(known.X)
 		key := keyOf(known.X)
-		outcome := Outcome{F: known.F, G: known.G, Extra: known.Extra}
-		values := problem.Measurements(outcome)
-		same := func(other map[string]float64) bool { return maps.Equal(other, values) }
+		outcome := Outcome{F: known.F, G: known.G, Arrays: known.Arrays, Extra: known.Extra}
 		if !known.evaluated() {
 			continue
 		}
+		complete, _ := problem.Complete(known.X, outcome) // one that lacks an output still has the others
+		values := problem.measuredBy(Solution{Outcome: complete})
+		same := func(other map[string]float64) bool { return maps.Equal(other, values) }
 		if at := slices.IndexFunc(held[key], same); at >= 0 {
 			if problem.Noisy { // measurements that happen to agree each count
 				held[key] = slices.Delete(held[key], at, at+1)
@@ -116,9 +119,12 @@ func (b *batch) addStart() {
 	}
 }
 
-// measuredBy returns the values of an evaluation by name, even if it is voided.
+// measuredBy returns the values of an evaluation by name, even if it is voided. An array has a checksum.
 func (p Problem) measuredBy(s Solution) map[string]float64 {
 	values := p.Measurements(s.Outcome)
+	for name, array := range s.Arrays {
+		values[fmt.Sprint(name, ExactKey(array))] = 0
+	}
 	if !voided(s) {
 		return values
 	}

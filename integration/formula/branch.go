@@ -30,7 +30,7 @@ func (t *term) branches(wanted bool) (all []*term) {
 		}
 	default: // a comparison, whose sides may hold conditions
 		t.walk(func(part *term) {
-			if part.op == "if" && part.kind == number {
+			if part.op == "if" && part.kind == number && !part.of[0].several {
 				all = append(all, conjunction(t.being(wanted), part.of[0]), conjunction(t.being(wanted), negation(part.of[0])))
 			}
 		})

@@ -1,7 +1,9 @@
 package formula
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -23,10 +25,14 @@ const (
 
 // A compiler turns a syntax tree into terms. Whatever it does not know, it refuses.
 type compiler struct {
+	// variables holds those of the design, of which there are designed, and then a stand-in for each output.
 	variables []moea.Variable
-	code      []rune     // the formula, with the insides of its quotes blanked
-	strict    bool       // whether to refuse what could mean something else
-	signless  []ast.Node // what is only compared with 0 for equality, so that its sign does not matter
+	designed  int
+	data      map[string][]float64
+	lists     map[string]*term // the sized variables that have been met
+	code      []rune           // the formula, with the insides of its quotes blanked
+	strict    bool             // whether to refuse what could mean something else
+	signless  []ast.Node       // what is only compared with 0 for equality, so that its sign does not matter
 	terms     int
 	err       error // the first fault
 }
@@ -77,6 +83,7 @@ func (c *compiler) compile(node ast.Node) *term {
 		c.checkGrouping(node)
 	}
 	t := c.translate(node)
+	t.mark()
 	if c.strict && c.err == nil {
 		c.checkMeaning(node, t)
 	}
@@ -96,7 +103,11 @@ func (c *compiler) translate(node ast.Node) *term {
 			return c.variable(name.Value)
 		} else if c.column(n.String()) >= 0 { // a name with a dot, or one like x[1]
 			return c.variable(n.String())
+		} else if _, named := n.Property.(*ast.StringNode); !named {
+			return c.index(n)
 		}
+	case *ast.SliceNode:
+		return c.slice(n)
 	case *ast.UnaryNode:
 		switch n.Operator {
 		case "+":
@@ -135,7 +146,7 @@ func (c *compiler) column(name string) int {
 func (c *compiler) variable(name string) *term {
 	switch j := c.column(name); {
 	case j >= 0:
-		t := &term{op: "variable", kind: number, column: j, when: c.variables[j].When}
+		t := &term{op: "variable", kind: number, column: j, when: c.variables[j].When, output: j >= c.designed}
 		if !c.variables[j].Ordered() {
 			t.kind = choice
 		}
@@ -143,16 +154,20 @@ func (c *compiler) variable(name string) *term {
 			c.terms += when.terms // it is worked out at each mention
 		}
 		return t
+	case c.data[name] != nil:
+		return &term{op: "data", kind: number, values: c.data[name]}
+	case slices.ContainsFunc(c.variables, func(v moea.Variable) bool { return v.Array == name && name != "" }):
+		return c.list(name)
 	case name == "pi":
 		return &term{op: "constant", kind: number, constant: math.Pi}
 	}
-	var names []string
+	names := slices.Sorted(maps.Keys(c.data))
 	for _, v := range c.variables {
-		if names = append(names, v.Name); strings.HasPrefix(v.Name, name+"-") {
+		if names = append(names, cmp.Or(v.Array, v.Name)); strings.HasPrefix(v.Name, name+"-") {
 			return c.fail("there is no variable %q; write $env[%q] for a name with a hyphen", name, v.Name)
 		}
 	}
-	return c.fail("there is no variable %q; %s", name, suggest.Fix(name, names))
+	return c.fail("there is no variable %q; %s", name, suggest.Fix(name, slices.Compact(names)))
 }
 
 func (c *compiler) binary(n *ast.BinaryNode) *term {
@@ -220,7 +235,7 @@ func (c *compiler) equal(left, right ast.Node) *term {
 }
 
 func (c *compiler) call(name string, arguments []ast.Node) *term {
-	known := []string{"abs", "min", "max", "floor", "ceil", "round", "sqrt", "exp", "log", "log10", "sin", "cos", "tan"}
+	known := []string{"abs", "min", "max", "floor", "ceil", "round", "sqrt", "exp", "log", "log10", "sin", "cos", "tan", "sum", "mean", "diff"}
 	switch several := name == "min" || name == "max"; {
 	case slices.Contains([]string{"LOG", "Log", "ln", "LN"}, name):
 		return c.fail("there is no function %q; write log for the natural logarithm, and log10 for that to base 10", name)
@@ -230,8 +245,8 @@ func (c *compiler) call(name string, arguments []ast.Node) *term {
 		return c.fail("there is no function %q; write a ** b for a power", name)
 	case !slices.Contains(known, name):
 		return c.refuse("there is no function %.60q; %s", name, suggest.Fix(name, known))
-	case several && len(arguments) < 2:
-		return c.fail("%s takes two or more numbers", name)
+	case several && len(arguments) < 2, name == "sum", name == "mean", name == "diff":
+		return c.reduction(name, arguments)
 	case !several && len(arguments) != 1:
 		return c.fail("%s takes one number", name)
 	}

@@ -27,7 +27,7 @@ func SetWhen(variables []moea.Variable, when map[string]string) error {
 	return setWhen(variables, when, true)
 }
 
-// restoreWhen is to SetWhen what Restore is to Parse.
+// restoreWhen is SetWhen for stored formulas, which keep their reading.
 func restoreWhen(variables []moea.Variable, when map[string]string) error {
 	return setWhen(variables, when, false)
 }
@@ -49,7 +49,7 @@ func setWhen(variables []moea.Variable, when map[string]string, strict bool) err
 		}
 		c := &condition{text: strings.TrimSpace(text)}
 		var err error
-		if c.root, c.terms, err = read(c.text, variables, truth, strict); err != nil {
+		if c.root, c.terms, err = (Scope{Variables: variables}).read(c.text, truth, strict); err != nil {
 			return nil, fault(j, err.Error())
 		}
 		return c, nil

@@ -17,7 +17,7 @@ func continuous(v moea.Variable) bool { return math.IsInf(v.Levels(), 1) }
 // solve finds the roots of each comparison that is linear in its one continuous variable.
 func (c *compiler) solve(root *term) {
 	root.walk(func(t *term) {
-		if !slices.Contains([]string{"==", "<", "<="}, t.op) || t.of[0].kind != number {
+		if !slices.Contains([]string{"==", "<", "<="}, t.op) || t.of[0].kind != number || t.several {
 			return
 		}
 		var reals, discrete []int
@@ -121,7 +121,7 @@ func (c *compiler) checkEquation(rule, t *term, wanted bool) {
 	if other.op == "variable" {
 		variable, other = other, variable
 	}
-	if variable.op != "variable" || len(other.mentions()) > 0 {
+	if variable.op != "variable" || len(other.mentions()) > 0 || other.several {
 		return
 	}
 	v, value := c.variables[variable.column], other.at(nil)

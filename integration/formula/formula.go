@@ -9,6 +9,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
+	"slices"
 	"strings"
 
 	"github.com/expr-lang/expr/file"
@@ -34,21 +36,31 @@ var _ moea.BranchedRule = (*Rule)(nil)
 // typography undoes what word processors make of a formula.
 var typography = strings.NewReplacer("≤", "<=", "≥", ">=", "≠", "!=", "×", "*", "−", "-", "“", `"`, "”", `"`, "‘", "'", "’", "'")
 
-// Parse returns the rule that text states, for a problem with exactly these variables.
-// It refuses text that other languages read in another way, and equations that a search cannot meet.
+// A Scope holds the names that a formula may read. It is for a problem with exactly these variables.
+type Scope struct {
+	Variables []moea.Variable
+	// Outputs may be read by the formula of an output, but not by a rule.
+	Outputs []string
+	// Data is the problem's.
+	Data map[string][]float64
+}
+
+// ScopeOf returns all that a problem names.
+func ScopeOf(p moea.Problem) Scope { return Scope{p.Variables, p.OutputNames(), p.Data} }
+
+// Parse is [Scope.Rule] for a problem without data.
 func Parse(text string, variables []moea.Variable) (*Rule, error) {
-	return parse(text, variables, true)
+	return Scope{Variables: variables}.Rule(text)
 }
 
-// restore returns a rule that was stored with a run. It reads text as Parse does, but
-// does not ask what its writer meant: the run's designs were judged by this reading.
-func restore(text string, variables []moea.Variable) (*Rule, error) {
-	return parse(text, variables, false)
-}
+// Rule returns the rule that text states. It refuses text that other languages read in another way, and equations that a search cannot meet.
+func (s Scope) Rule(text string) (*Rule, error) { return s.rule(text, true) }
 
-func parse(text string, variables []moea.Variable, strict bool) (*Rule, error) {
+// rule, unless it is strict, does not ask what the writer meant. That suits a stored rule, since its run's designs were judged by this reading.
+func (s Scope) rule(text string, strict bool) (*Rule, error) {
 	text = strings.TrimSpace(text)
-	root, _, err := read(text, variables, truth, strict)
+	s.Outputs = nil
+	root, _, err := s.read(text, truth, strict)
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +68,11 @@ func parse(text string, variables []moea.Variable, strict bool) (*Rule, error) {
 }
 
 // read compiles a formula of some kind, and counts its terms.
-func read(text string, variables []moea.Variable, k kind, strict bool) (_ *term, terms int, _ error) {
+func (s Scope) read(text string, k kind, strict bool) (_ *term, terms int, _ error) {
+	variables := slices.Grow(slices.Clip(s.Variables), len(s.Outputs))
+	for _, output := range s.Outputs {
+		variables = append(variables, moea.Real(output, -math.MaxFloat32, math.MaxFloat32))
+	}
 	if len(text) > maxBytes {
 		return nil, 0, fmt.Errorf("it is longer than %d bytes; split it into several rules", maxBytes)
 	}
@@ -75,10 +91,16 @@ func read(text string, variables []moea.Variable, k kind, strict bool) (_ *term,
 	} else if err != nil {
 		return nil, 0, err
 	}
-	c := &compiler{variables: variables, code: []rune(code), strict: strict}
+	c := &compiler{variables: variables, designed: len(s.Variables), data: s.Data, lists: map[string]*term{}, code: []rune(code), strict: strict}
 	root := c.want(k, tree.Node)
 	if c.err != nil {
 		return nil, 0, c.err
+	}
+	root.enumerate(0)
+	if size, err := root.size(func(int) int { return 0 }); err != nil {
+		return nil, 0, err
+	} else if size > 1 && k == truth {
+		return nil, 0, fmt.Errorf("it is %d conditions, and a rule is one; compare the least or the greatest element, as in max(diff(a)) <= 0", size)
 	}
 	c.solve(root)
 	if strict {

@@ -2,7 +2,6 @@ package formula
 
 import (
 	"errors"
-	"math"
 	"slices"
 	"strings"
 
@@ -14,48 +13,46 @@ type Output struct {
 	name, text string
 	root       *term
 	reads      []string
+	designed   int // the number of variables
 }
 
-var _ moea.Formula = (*Output)(nil)
+var _ moea.ArrayFormula = (*Output)(nil)
 
-// ParseOutput returns the formula for the output with a name, such as "3 * pipe + 0.1 * power".
-// It is for a problem with exactly these variables, and may read any of these outputs.
+// ParseOutput is [Scope.Output] for a problem without data.
 func ParseOutput(name, text string, variables []moea.Variable, outputs []string) (*Output, error) {
-	o, err := parseOutput(name, text, variables, outputs, true)
-	if err != nil || !slices.ContainsFunc(variables, func(v moea.Variable) bool { return v.When != nil }) {
+	return Scope{Variables: variables, Outputs: outputs}.Output(name, text)
+}
+
+// Output returns the formula for the output with a name, such as "3 * pipe + 0.1 * power" or "max(abs(stress))".
+func (s Scope) Output(name, text string) (*Output, error) {
+	o, err := s.output(name, text, true)
+	if err != nil || !slices.ContainsFunc(s.Variables, func(v moea.Variable) bool { return v.When != nil }) {
 		return o, err
 	}
 	// A call would be lost on each design for which it has no value.
-	space, values := moea.NewSpace(moea.Problem{Variables: variables}), slices.Repeat([]float64{1}, len(o.reads))
+	space := moea.NewSpace(moea.Problem{Variables: s.Variables})
 	for _, u := range space.LatinHypercube(200, moea.NewRNG(0, 0)) {
-		if o.root.at(append(space.Decode(u), values...)).absent {
+		if o.root.readsAbsent(append(space.Decode(u), slices.Repeat([]float64{1}, len(o.reads))...)) {
 			return nil, errors.New("it reads a variable that is absent from some designs; say what counts there, as in (coat == \"paint\" ? 2 * depth : 0)")
 		}
 	}
 	return o, nil
 }
 
-// restoreOutput is to ParseOutput what Restore is to Parse.
-func restoreOutput(name, text string, variables []moea.Variable, outputs []string) (*Output, error) {
-	return parseOutput(name, text, variables, outputs, false)
-}
-
-func parseOutput(name, text string, variables []moea.Variable, outputs []string, strict bool) (*Output, error) {
-	o, d, known := &Output{name: name, text: strings.TrimSpace(text)}, len(variables), slices.Grow(slices.Clip(variables), len(outputs))
-	for _, output := range outputs {
-		known = append(known, moea.Real(output, -math.MaxFloat32, math.MaxFloat32))
-	}
-	var err error
-	if o.root, _, err = read(o.text, known, number, strict); err != nil {
+func (s Scope) output(name, text string, strict bool) (_ *Output, err error) {
+	o := &Output{name: name, text: strings.TrimSpace(text), designed: len(s.Variables)}
+	if o.root, _, err = s.read(o.text, number, strict); err != nil {
 		return nil, err
 	}
 	// The outputs that it reads follow the design.
 	o.root.walk(func(t *term) {
-		if t.op == "variable" && t.column >= d {
-			if !slices.Contains(o.reads, known[t.column].Name) {
-				o.reads = append(o.reads, known[t.column].Name)
+		if t.output {
+			read := s.Outputs[t.column-o.designed]
+			if !slices.Contains(o.reads, read) {
+				o.reads = append(o.reads, read)
 			}
-			t.column = d + slices.Index(o.reads, known[t.column].Name)
+			t.from = slices.Index(o.reads, read)
+			t.column = o.designed + t.from
 		}
 	})
 	return o, nil
@@ -67,9 +64,32 @@ func (o *Output) Name() string { return o.name }
 // Reads implements moea.Formula.
 func (o *Output) Reads() []string { return o.reads }
 
-// Value implements moea.Formula. It is NaN where the formula has no value, as after a division by zero.
+// Value implements moea.Formula, for outputs that are numbers. It is NaN where the formula has no value, as after a division by zero.
 func (o *Output) Value(x, outputs []float64) float64 {
 	return o.root.at(slices.Concat(x, outputs)).value
+}
+
+// Size implements moea.ArrayFormula.
+func (o *Output) Size(outputs []int) (int, error) {
+	return o.root.size(func(k int) int { return outputs[k] })
+}
+
+// Values implements moea.ArrayFormula.
+func (o *Output) Values(dst, x []float64, outputs [][]float64) []float64 {
+	if !o.root.several && !slices.ContainsFunc(outputs, func(values []float64) bool { return len(values) > 1 }) {
+		return append(dst, o.Value(x, slices.Concat(outputs...))) // which allows for rounding, as rules do
+	}
+	e := newEvaluation(x, outputs)
+	defer e.release()
+	return append(dst, e.of(o.root)...)
+}
+
+// Pull implements moea.ArrayFormula.
+func (o *Output) Pull(x []float64, outputs [][]float64, weights, byX []float64, byOutputs [][]float64) {
+	e := newEvaluation(x, outputs)
+	defer e.release()
+	e.of(o.root)
+	slopes{e, byX, byOutputs}.pull(o.root, weights)
 }
 
 // String returns the formula.

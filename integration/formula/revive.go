@@ -28,17 +28,17 @@ func Revive(p moea.Problem) (moea.Problem, error) {
 	if err := restoreWhen(p.Variables, when); err != nil {
 		return p, err
 	}
-	outputs := p.OutputNames()
+	scope := ScopeOf(p)
 	for _, rule := range rules {
 		var err error
 		lost, _ := rule.(space.LostRule)
 		if lost.Text && lost.Output != "" {
 			var output *Output
-			output, err = restoreOutput(lost.Output, lost.Name, p.Variables, outputs)
+			output, err = scope.output(lost.Output, lost.Name, false)
 			p.Formulas = append(p.Formulas, output)
 		} else {
 			if lost.Text {
-				rule, err = restore(lost.Name, p.Variables)
+				rule, err = scope.rule(lost.Name, false)
 			}
 			p.Rules = append(p.Rules, rule)
 		}

@@ -21,6 +21,17 @@ type term struct {
 	// A comparison is solved if roots holds every value of its one continuous variable, in column, at which its sides meet.
 	solved bool
 	roots  []float64
+
+	// values holds those of data. A slice or an index has its ends in from and to, and its text in source, for messages.
+	values   []float64
+	from, to int
+	source   string
+	// output says that a variable is one. Its place among those that the formula reads is then in from.
+	output bool
+	// several says that the term is sure to be an array, and wide that it holds one or an output.
+	several, wide bool
+	// number is its place among the formula's terms, if it is no element of a list.
+	number int
 }
 
 func negation(t *term) *term { return &term{op: "not", kind: truth, of: []*term{t}} }
@@ -101,6 +112,10 @@ func (t *term) at(x []float64) quantity {
 			return quantity{value: math.NaN(), absent: true}
 		}
 		return given(x[t.column])
+	case "list", "data", "slice", "diff":
+		return quantity{value: math.NaN()}
+	case "index", "sum", "mean", "least", "greatest":
+		return t.reduced(x)
 	}
 	a := t.of[0].at(x)
 	if len(t.of) == 1 && t.op != "or" && t.op != "and" {
@@ -132,10 +147,6 @@ func unary(op string, a quantity) quantity {
 	if a.absent && op != "unless" {
 		return a
 	}
-	smooth := func(f func(float64) float64) quantity {
-		value := f(a.value)
-		return rounded(value, math.Abs(f(a.value+a.dust)-value))
-	}
 	switch op {
 	case "not":
 		return quantity{value: 1 - a.value}
@@ -155,20 +166,10 @@ func unary(op string, a quantity) quantity {
 		if a.value < 0 && a.value >= -a.dust {
 			a.value = 0
 		}
-		return smooth(math.Sqrt)
-	case "exp":
-		return smooth(math.Exp)
-	case "log":
-		return smooth(math.Log)
-	case "log10":
-		return smooth(math.Log10)
-	case "sin":
-		return smooth(math.Sin)
-	case "cos":
-		return smooth(math.Cos)
-	default:
-		return smooth(math.Tan)
 	}
+	f, _ := function(op)
+	value := f(a.value)
+	return rounded(value, math.Abs(f(a.value+a.dust)-value))
 }
 
 func binary(op string, a, b quantity) quantity {

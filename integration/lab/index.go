@@ -104,7 +104,7 @@ func (e *entry) continued(problem moea.Problem, told moea.Solution) moea.Solutio
 	if told.Outcome, err = problem.Complete(told.X, told.Outcome); err == nil {
 		told.Status, told.Error = moea.OK, ""
 	} else if !told.Status.Failure() {
-		told.Error = problem.Lacking(told.Partial, err)
+		told.Error = problem.Lacking(told.Outcome, err)
 	}
 	return told
 }

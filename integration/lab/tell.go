@@ -177,7 +177,7 @@ func (t *telling) solution(r Result, e *entry) (s moea.Solution, outside, err er
 		if s.Outcome, err = t.problem.Complete(s.X, s.Outcome); err != nil && (len(s.Partial) == 0 || infinite) {
 			return s, nil, err
 		} else if err != nil {
-			s.Status, s.Error = moea.Incomplete, t.problem.Lacking(s.Partial, err)
+			s.Status, s.Error = moea.Incomplete, t.problem.Lacking(s.Outcome, err)
 		}
 	}
 	if outside = t.problem.Check(s.X); outside == nil {

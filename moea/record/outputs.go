@@ -37,6 +37,21 @@ func (o Outputs) SetNumber(name string, value float64) {
 	o[name] = strconv.AppendFloat(nil, value, 'g', -1, 64)
 }
 
+// Array returns the output with a name, if that is an array of numbers.
+func (o Outputs) Array(name string) ([]float64, bool) {
+	var values []float64
+	// A null would be read as 0.
+	if text := o[name]; bytes.Contains(text, []byte("null")) || json.Unmarshal(text, &values) != nil {
+		return nil, false
+	}
+	return slices.Clone(values), true // without the room that it grew by
+}
+
+// SetArray gives an output some finite values.
+func (o Outputs) SetArray(name string, values []float64) {
+	o[name], _ = json.Marshal(values) // finite numbers always encode
+}
+
 // JSON returns an object with each value as it was written, or nil if there is none. A value that is not JSON becomes a
 // string, rather than cost a result. Stray bytes are replaced, since many readers would refuse the whole text.
 func (o Outputs) JSON() []byte {

@@ -30,6 +30,9 @@ type Trial struct {
 type Outcome struct {
 	F []float64 // one value per objective
 	G []float64 // one value per constraint
+	// Arrays holds by name the measured outputs that have several values. Their places in G hold 0.
+	// An evaluator may give all outputs here, and no F or G. Copies of a solution share these values, so read them only.
+	Arrays map[string][]float64 `json:",omitempty"`
 	// Partial holds by name what was measured, where an evaluation failed only by lacking some output. It trains the models of the others.
 	Partial map[string]float64
 	// Extra holds the simulator's other outputs, which are kept but not used.
@@ -100,6 +103,7 @@ func (s *Solution) Conclude(err error) {
 func (s Solution) Clone() Solution {
 	s.X = slices.Clone(s.X)
 	s.F, s.G = slices.Clone(s.F), slices.Clone(s.G)
+	s.Arrays = maps.Clone(s.Arrays)
 	s.Partial = maps.Clone(s.Partial)
 	s.Extra = Outputs(s.Extra).Clone()
 	if u := s.Uncertainty; u != nil {

@@ -42,6 +42,8 @@ type Variable struct {
 	When Rule
 	// Given makes the variable a condition. See [Condition].
 	Given bool
+	// Array, if set, names the array that the variable is an element of. See [Sized].
+	Array string `json:",omitempty"`
 	// Was, if set, is the value that the variable had in the stored results that lack it.
 	Was *float64
 }
@@ -64,6 +66,17 @@ func Int(name string, lower, upper int) Variable {
 // Choice returns a categorical variable.
 func Choice(name string, choices ...string) Variable {
 	return Variable{Name: name, Kind: Categorical, Choices: choices}
+}
+
+// Sized returns so many variables like v, named v[0], v[1] and so on. Formulas and simulators see them as one array.
+func Sized(v Variable, size int) []Variable {
+	elements := make([]Variable, max(size, 0))
+	for i := range elements {
+		elements[i] = v
+		elements[i].Name = fmt.Sprintf("%s[%d]", v.Name, i)
+		elements[i].Array = v.Name
+	}
+	return elements
 }
 
 // Ordered reports whether the variable is a number, rather than a choice.

@@ -23,7 +23,8 @@ type (
 		Rules       []storedRule       `json:"rules,omitempty"`
 		Mixtures    []storedMixture    `json:"mixtures,omitempty"`
 		// Formulas holds the text of each by its output. What a Go function gave is stored as if it were measured.
-		Formulas map[string]string `json:"formulas,omitempty"`
+		Formulas map[string]string    `json:"formulas,omitempty"`
+		Data     map[string][]float64 `json:"data,omitempty"`
 	}
 	storedVariable struct {
 		Name    string    `json:"name"`
@@ -36,6 +37,7 @@ type (
 		Values  []float64 `json:"values,omitempty"`
 		When    string    `json:"when,omitempty"`
 		Given   bool      `json:"given,omitempty"`
+		Array   string    `json:"array,omitempty"`
 	}
 	storedObjective struct {
 		Name  string  `json:"name"`
@@ -47,6 +49,7 @@ type (
 		Name string   `json:"name"`
 		Min  *float64 `json:"min,omitempty"`
 		Max  *float64 `json:"max,omitempty"`
+		Size int      `json:"size,omitempty"`
 	}
 )
 
@@ -72,9 +75,9 @@ func Check(p moea.Problem) error {
 
 // Encode needs a problem that Check allows.
 func Encode(p moea.Problem) string {
-	stored := storedProblem{Name: p.Name, Noisy: p.Noisy}
+	stored := storedProblem{Name: p.Name, Noisy: p.Noisy, Data: p.Data}
 	for _, v := range p.Variables {
-		s := storedVariable{Name: v.Name, Type: typeName(v.Kind), Step: v.Step, Log: v.Log, Choices: v.Choices, Values: v.Values, Given: v.Given}
+		s := storedVariable{Name: v.Name, Type: typeName(v.Kind), Step: v.Step, Log: v.Log, Choices: v.Choices, Values: v.Values, Given: v.Given, Array: v.Array}
 		if v.When != nil {
 			s.When = v.When.String()
 		}
@@ -98,7 +101,7 @@ func Encode(p moea.Problem) string {
 		stored.Objectives = append(stored.Objectives, s)
 	}
 	for _, c := range p.Constraints {
-		stored.Constraints = append(stored.Constraints, storedConstraint{c.Name, ifFinite(c.Min), ifFinite(c.Max)})
+		stored.Constraints = append(stored.Constraints, storedConstraint{c.Name, ifFinite(c.Min), ifFinite(c.Max), c.Size})
 	}
 	stored.encodeRules(p)
 	text, _ := json.Marshal(stored) // every number in it is finite
@@ -111,7 +114,7 @@ func Decode(text string) (moea.Problem, error) {
 	if err := json.Unmarshal([]byte(text), &stored); err != nil {
 		return moea.Problem{}, err
 	}
-	p := moea.Problem{Name: stored.Name, Noisy: stored.Noisy}
+	p := moea.Problem{Name: stored.Name, Noisy: stored.Noisy, Data: stored.Data}
 	kinds := []moea.Kind{moea.Continuous, moea.Integer, moea.Categorical}
 	for _, v := range stored.Variables {
 		k := slices.IndexFunc(kinds, func(kind moea.Kind) bool { return typeName(kind) == v.Type })
@@ -119,7 +122,7 @@ func Decode(text string) (moea.Problem, error) {
 			return p, fmt.Errorf("variable %q has the unknown type %q", v.Name, v.Type)
 		}
 		p.Variables = append(p.Variables, moea.Variable{
-			Name: v.Name, Kind: kinds[k], Min: valueOr(v.Min, 0), Max: valueOr(v.Max, 0), Step: v.Step, Log: v.Log, Choices: v.Choices, Values: v.Values, Given: v.Given,
+			Name: v.Name, Kind: kinds[k], Min: valueOr(v.Min, 0), Max: valueOr(v.Max, 0), Step: v.Step, Log: v.Log, Choices: v.Choices, Values: v.Values, Given: v.Given, Array: v.Array,
 		})
 	}
 	for _, o := range stored.Objectives {
@@ -133,7 +136,9 @@ func Decode(text string) (moea.Problem, error) {
 		p.Objectives = append(p.Objectives, objective)
 	}
 	for _, c := range stored.Constraints {
-		p.Constraints = append(p.Constraints, moea.Between(c.Name, valueOr(c.Min, math.Inf(-1)), valueOr(c.Max, math.Inf(1))))
+		constraint := moea.Between(c.Name, valueOr(c.Min, math.Inf(-1)), valueOr(c.Max, math.Inf(1)))
+		constraint.Size = c.Size
+		p.Constraints = append(p.Constraints, constraint)
 	}
 	return stored.withRules(p)
 }

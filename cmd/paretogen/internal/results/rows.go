@@ -200,7 +200,7 @@ func (l *Layout) complete(s *moea.Solution) {
 	}
 	var err error
 	if s.Outcome, err = l.Problem.Complete(s.X, s.Outcome); err != nil {
-		s.Status, s.Error = moea.Incomplete, l.Problem.Lacking(s.Partial, err)
+		s.Status, s.Error = moea.Incomplete, l.Problem.Lacking(s.Outcome, err)
 	}
 }
 
