@@ -104,8 +104,8 @@ func TestAnArrayKeepsItsLength(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for i, s := range adopted {
-		if (s.Status == moea.OK) != (i > 0) {
+	for _, s := range adopted {
+		if (s.Status == moea.OK) == slices.Equal(s.X, adopted[0].X) {
 			t.Errorf("with the size, evaluation %d is %s: %s", s.ID, s.Status, s.Error)
 		}
 	}
