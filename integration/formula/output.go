@@ -92,5 +92,11 @@ func (o *Output) Pull(x []float64, outputs [][]float64, weights, byX []float64, 
 	slopes{e, byX, byOutputs}.pull(o.root, weights)
 }
 
+// TakesArrays reports whether the formula has an index, a slice or a function of one array.
+func (o *Output) TakesArrays() (takes bool) {
+	o.root.walk(func(t *term) { takes = takes || t.reduces() || t.op == "slice" || t.op == "diff" })
+	return takes
+}
+
 // String returns the formula.
 func (o *Output) String() string { return o.text }

@@ -93,7 +93,7 @@ func (a Amendment) moveRecords(tx *sql.Tx, run Run) error {
 			return err
 		}
 	}
-	if err := errors.Join(raiseVersion(tx), writeSolutions(tx, Run{Problem: run.Problem, Solutions: a.Record})); err != nil {
+	if err := errors.Join(raiseVersion(tx, plainVersion), writeSolutions(tx, Run{Problem: run.Problem, Solutions: a.Record})); err != nil {
 		return err
 	}
 	reopened := make([]int, len(a.Reopen))
@@ -139,6 +139,9 @@ func insertAside(tx *sql.Tx, codec *codec, aside moea.Aside) error {
 	if aside.Reason == moea.Withdrawn {
 		r.status = pendingStatus
 	}
+	if err := insertArrays(tx, r); err != nil {
+		return err
+	}
 	_, err = tx.Exec(`INSERT INTO retracted (reason, `+columns+`) VALUES (?, `+places+`)`, r.appendValues([]any{string(aside.Reason)})...)
 	return err
 }
@@ -168,6 +171,7 @@ func selectRetracted(tx *sql.Tx, visit func(reason string, r row)) error {
 }
 
 func selectAside(tx *sql.Tx, codec *codec) (all []moea.Aside, err error) {
+	var lost error
 	err = selectRetracted(tx, func(reason string, r row) {
 		a := moea.Aside{Reason: moea.AsideReason(reason)}
 		if a.Reason == moea.Withdrawn {
@@ -175,13 +179,16 @@ func selectAside(tx *sql.Tx, codec *codec) (all []moea.Aside, err error) {
 		}
 		// What is set aside never holds back a change to the problem, so it may no longer fit.
 		var misfit error
-		if a.Solution, misfit = codec.decodeSolution(r); misfit != nil {
-			a.X, a.F, a.G, a.Partial = nil, nil, nil, nil
+		if a.Solution, misfit = codec.decodeSolution(tx, r); misfit != nil {
+			a.X, a.F, a.G, a.Partial, a.Arrays = nil, nil, nil, nil, nil
+		}
+		if errors.Is(misfit, errLostArray) {
+			lost = misfit
 		}
 		if a.Reason == moea.Withdrawn {
 			a.Status = ""
 		}
 		all = append(all, a)
 	})
-	return all, err
+	return all, errors.Join(err, lost)
 }

@@ -30,6 +30,9 @@ func planUpdate(stored *contents, problem moea.Problem, seed uint64) (func(*sql.
 		} else {
 			err = adopted.rewrite(tx, stored.Run)
 		}
+		if err == nil {
+			err = dropUnusedArrays(tx)
+		}
 		if err == nil && !sameSearch {
 			_, err = tx.Exec(`UPDATE checkpoint SET state = NULL`)
 		}
@@ -63,6 +66,9 @@ func (r Run) rewrite(tx *sql.Tx, old Run) error {
 	codec := newCodec(r.Problem)
 	update := func(table, key string, at int64, s moea.Solution, status string) error {
 		row, err := codec.encodeSolution(s)
+		if err == nil {
+			err = insertArrays(tx, row)
+		}
 		if err == nil {
 			_, err = tx.Exec(`UPDATE `+table+` SET (status, design, objectives, constraints, extra, error) = (?, `+valuePlaces+`, `+jsonPlace+`, ?) WHERE `+key+` = ?`,
 				status, row.design, row.objectives, row.constraints, row.extra, row.failure, at)
@@ -124,7 +130,7 @@ func byName(p moea.Problem, s moea.Solution) []any {
 	for i, g := range s.G {
 		constraints[p.Constraints[i].Name] = g
 	}
-	return []any{design, objectives, constraints, s.Partial, s.Extra, s.Status, s.Error}
+	return []any{design, objectives, constraints, s.Arrays, s.Partial, s.Extra, s.Status, s.Error}
 }
 
 // CheckPending returns an error if the run has pending designs that Open would

@@ -1,9 +1,10 @@
 package runfile
 
 import (
+	"database/sql"
 	"encoding/json"
-	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -23,6 +24,7 @@ type codec struct {
 	design, objectives, constraints layout
 	buf                             []byte // for the pending designs
 	rowText                         []byte // the storage of the JSON in rows
+	arrayBytes                      int    // the size of their arrays
 	// pending keeps the latest checkpoint's designs for their results to reuse,
 	// since formatting numbers is the largest cost of a cheap result.
 	pending map[int]encodedDesign
@@ -111,7 +113,11 @@ func (l layout) decode(text []byte) ([]float64, error) {
 	if err := json.Unmarshal(text, &object); err != nil {
 		return nil, err
 	}
-	values := make([]float64, len(l))
+	return l.values(object)
+}
+
+func (l layout) values(object map[string]any) (values []float64, _ error) {
+	values = slices.Grow(values, len(l))[:len(l)]
 	for i, m := range l {
 		var ok bool
 		if choice, isText := object[m.name].(string); isText {
@@ -147,7 +153,10 @@ func (c *codec) encodePartial(l layout, partial map[string]float64) ([]byte, err
 }
 
 // releaseRows gives the storage of the rows encoded so far to the next ones.
-func (c *codec) releaseRows() { c.rowText = c.rowText[:0] }
+func (c *codec) releaseRows() { c.rowText, c.arrayBytes = c.rowText[:0], 0 }
+
+// held returns the size of those rows.
+func (c *codec) held() int { return len(c.rowText) + c.arrayBytes }
 
 // knownDesign returns the text of a design that was pending at the latest checkpoint.
 func (c *codec) knownDesign(t moea.Trial) (text string, known bool) {
@@ -184,19 +193,68 @@ func (c *codec) encodeSolution(s moea.Solution) (r row, err error) {
 		return r, err
 	}
 	if s.Status != moea.OK {
-		if r.objectives, err = c.encodePartial(c.objectives, s.Partial); err == nil {
-			r.constraints, err = c.encodePartial(c.constraints, s.Partial)
-		}
-		return r, err
+		r.objectives, err = c.encodePartial(c.objectives, s.Partial)
+	} else {
+		r.objectives, err = c.encode(c.objectives, s.F)
 	}
-	if r.objectives, err = c.encode(c.objectives, s.F); err != nil {
-		return r, err
+	if err == nil {
+		r.constraints, r.arrays, err = c.encodeConstraints(s)
 	}
-	r.constraints, err = c.encode(c.constraints, s.G)
 	return r, err
 }
 
-func (c *codec) decodeSolution(r row) (s moea.Solution, err error) {
+// encodeConstraints gives a measured array its key, and one that a formula makes null.
+func (c *codec) encodeConstraints(s moea.Solution) (text []byte, blobs []blob, err error) {
+	arrays := c.arraysOf(s)
+	switch {
+	case s.Status != moea.OK:
+		text, err = c.encodePartial(c.constraints, s.Partial)
+	case len(arrays) == 0 || len(s.G) != len(c.constraints):
+		text, err = c.encode(c.constraints, s.G)
+	default:
+		var numbers []int
+		for i, m := range c.constraints {
+			if arrays[m.name] == nil {
+				numbers = append(numbers, i)
+			}
+		}
+		text, err = c.encode(lists.Pick(c.constraints, numbers), lists.Pick(s.G, numbers))
+	}
+	if err != nil || len(arrays) == 0 {
+		return text, nil, err
+	}
+	text = slices.Clip(text[:len(text)-1])
+	for _, name := range slices.Sorted(maps.Keys(arrays)) {
+		if len(text) > 1 {
+			text = append(text, ',')
+		}
+		text = append(record.AppendString(text, name), ':')
+		if s.Arrays[name] == nil {
+			text = append(text, "null"...)
+			continue
+		}
+		if err := moea.CheckArray(arrays[name]); err != nil {
+			return nil, nil, fmt.Errorf("%q %w", name, err)
+		}
+		b := newBlob(arrays[name])
+		text, blobs = record.AppendString(text, b.key), append(blobs, b)
+		c.arrayBytes += len(b.data)
+	}
+	return append(text, '}'), blobs, nil
+}
+
+// arraysOf works out a success's formulas only if one of them may have given an array.
+func (c *codec) arraysOf(s moea.Solution) map[string][]float64 {
+	for i, output := range c.problem.Constraints {
+		if s.Status == moea.OK && i < len(s.G) && s.G[i] == 0 && !output.Limited() && c.problem.Formula(output.Name) != nil {
+			return c.problem.Arrays(s)
+		}
+	}
+	return s.Arrays
+}
+
+// decodeSolution reads the row's arrays through tx.
+func (c *codec) decodeSolution(tx *sql.Tx, r row) (s moea.Solution, err error) {
 	s.Trial = moea.Trial{ID: int(r.id), Operator: r.operator, Retry: int(r.retry)}.Classified()
 	s.Simulator = r.simulator
 	s.Status, s.Error, s.Log, s.Duration = moea.Status(r.status), r.failure, r.log, time.Duration(r.duration)
@@ -211,15 +269,49 @@ func (c *codec) decodeSolution(r row) (s moea.Solution, err error) {
 	if s.X, err = c.design.decode(r.design); err != nil || s.Status != moea.OK && r.objectives == nil {
 		return s, err
 	}
-	if s.Status != moea.OK {
-		err = errors.Join(json.Unmarshal(r.objectives, &s.Partial), json.Unmarshal(r.constraints, &s.Partial))
+	var outputs map[string]any
+	if len(r.constraints) > len("{}") {
+		if err = json.Unmarshal(r.constraints, &outputs); err != nil {
+			return s, err
+		}
+	}
+	if s.Arrays, err = takeArrays(tx, outputs); err != nil {
 		return s, err
 	}
-	if s.F, err = c.objectives.decode(r.objectives); err != nil {
+	if s.Status == moea.OK {
+		if s.F, err = c.objectives.decode(r.objectives); err == nil {
+			s.G, err = c.constraints.values(outputs)
+		}
 		return s, err
 	}
-	s.G, err = c.constraints.decode(r.constraints)
+	s.Partial = map[string]float64{}
+	for name, value := range outputs {
+		if number, is := value.(float64); is && s.Arrays[name] == nil {
+			s.Partial[name] = number
+		}
+	}
+	err = json.Unmarshal(r.objectives, &s.Partial)
 	return s, err
+}
+
+// takeArrays returns the arrays whose keys are among the outputs, and leaves 0 in the place of every array.
+func takeArrays(tx *sql.Tx, outputs map[string]any) (arrays map[string][]float64, err error) {
+	for name, value := range outputs {
+		key, measured := value.(string)
+		if measured || value == nil {
+			outputs[name] = 0.0
+		}
+		if !measured {
+			continue
+		}
+		if arrays == nil {
+			arrays = map[string][]float64{}
+		}
+		if arrays[name], err = selectArray(tx, key); err != nil {
+			return nil, fmt.Errorf("%q: %w", name, err)
+		}
+	}
+	return arrays, nil
 }
 
 // validText replaces stray bytes, on which Python's sqlite3 would refuse a whole query.

@@ -4,7 +4,6 @@ import (
 	"database/sql"
 	"fmt"
 	"os"
-	"slices"
 
 	"github.com/paretogen/paretogen/integration/internal/problemjson"
 	"github.com/paretogen/paretogen/moea"
@@ -38,17 +37,19 @@ func Create(path string, problem moea.Problem, seed uint64, solutions []moea.Sol
 // writeSolutions encodes a few at a time, so that a long run is not held twice.
 func writeSolutions(tx *sql.Tx, run Run) error {
 	codec := newCodec(run.Problem)
-	for solutions := range slices.Chunk(run.Solutions, 4096) {
-		rows := make([]row, len(solutions))
-		for i, s := range solutions {
-			var err error
-			if rows[i], err = codec.encodeSolution(s); err != nil {
-				return fmt.Errorf("evaluation %d: %w", s.ID, err)
-			}
+	var rows []row
+	for i, s := range run.Solutions {
+		r, err := codec.encodeSolution(s)
+		if err != nil {
+			return fmt.Errorf("evaluation %d: %w", s.ID, err)
+		}
+		if rows = append(rows, r); codec.held() < enoughText && i+1 < len(run.Solutions) {
+			continue
 		}
 		if err := insertRows(tx, rows); err != nil {
 			return err
 		}
+		rows = nil
 		codec.releaseRows()
 	}
 	return nil

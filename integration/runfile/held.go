@@ -26,7 +26,7 @@ func (f *File) DeferCheckpoints() {
 // hold keeps a checkpoint for the next commit.
 func (f *File) hold(checkpoint moea.Checkpoint) error {
 	// Now is the cheapest time to commit, since the last checkpoint's trials have their results.
-	if len(f.codec.rowText) >= enoughText {
+	if f.codec.held() >= enoughText {
 		if err := f.commit(nil); err != nil {
 			return err
 		}

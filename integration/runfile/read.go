@@ -153,7 +153,7 @@ func (c *contents) read(tx *sql.Tx) error {
 		if c.brief && r.status != string(moea.Incomplete) {
 			r.extra, r.log = nil, ""
 		}
-		s, err := codec.decodeSolution(r)
+		s, err := codec.decodeSolution(tx, r)
 		c.Solutions, recorded[s.ID] = append(c.Solutions, s), true
 		return err
 	})
@@ -179,7 +179,7 @@ func (c *contents) read(tx *sql.Tx) error {
 }
 
 func (c *contents) hasSuccess() bool {
-	return slices.ContainsFunc(c.Solutions, func(s moea.Solution) bool { return s.Status == moea.OK || len(s.Partial) > 0 })
+	return slices.ContainsFunc(c.Solutions, func(s moea.Solution) bool { return s.Status == moea.OK || len(s.Partial)+len(s.Arrays) > 0 })
 }
 
 // explain tells a fault in the content from one in reaching it.

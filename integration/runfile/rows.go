@@ -15,6 +15,8 @@ type row struct {
 	status, operator, failure, log         string
 	simulator                              string
 	design, objectives, constraints, extra []byte
+	// arrays holds what constraints names, in a row that is to be written.
+	arrays []blob
 }
 
 // The columns of a row, and the places that take its values. JSON is
@@ -63,6 +65,9 @@ func (i insertion) String() string {
 }
 
 func insertRows(tx *sql.Tx, rows []row) (err error) {
+	if err := insertArrays(tx, rows...); err != nil {
+		return err
+	}
 	prepared := map[insertion]*sql.Stmt{} // the transaction closes them
 	var values []any
 	for group := range slices.Chunk(rows, rowsAtOnce) {

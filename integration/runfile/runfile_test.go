@@ -205,7 +205,7 @@ func TestUnusableFilesAreRefusedAndUntouched(t *testing.T) {
 		"newline":        {[]byte("\n"), "", "not a paretogen run file"},
 		"other database": {nil, `CREATE TABLE t (a)`, "another program"},
 		"other with WAL": {nil, `PRAGMA journal_mode = WAL; CREATE TABLE t (a)`, "another program"},
-		"newer":          {whole, `PRAGMA user_version = 3`, "upgrade paretogen"},
+		"newer":          {whole, `PRAGMA user_version = 99`, "upgrade paretogen"},
 		"edited":         {whole, `UPDATE evaluations SET design = json_set(design, '$.alloy', 'wood') WHERE id = 2`, `evaluation 2: "alloy"`},
 		"table lost":     {whole, `DROP TABLE checkpoint`, "damaged"},
 	} {

@@ -9,12 +9,7 @@ import (
 	"github.com/paretogen/paretogen/integration/internal/problemjson"
 )
 
-const (
-	applicationID = 0x5047454e // "PGEN"
-	// formatVersion rises only for a change that an older release would misread.
-	// Statements name their columns, so that tables, columns and keys can be added without one.
-	formatVersion = 2
-)
+const applicationID = 0x5047454e // "PGEN"
 
 // recordColumns follow the id in evaluations and in retracted.
 const recordColumns = `
@@ -114,14 +109,8 @@ func addColumns(tx *sql.Tx) error {
 	return err
 }
 
-// raiseVersion goes with any write that format 1 may have no place for.
-func raiseVersion(tx *sql.Tx) error {
-	_, err := tx.Exec(fmt.Sprintf("PRAGMA user_version = %d", formatVersion))
-	return err
-}
-
 func writeDefinition(tx *sql.Tx, run Run) error {
-	if err := raiseVersion(tx); err != nil {
+	if err := raiseVersion(tx, versionOf(run.Problem)); err != nil {
 		return err
 	}
 	// The seed is text because SQLite's integers are signed.
