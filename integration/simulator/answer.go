@@ -96,31 +96,31 @@ func answerOf(problem moea.Problem, object fields, why string) *answer {
 	a := &answer{}
 	extra := maps.Clone(object)
 	var missing, faults []string
-	given := map[string]float64{}
+	given, arrays := map[string]float64{}, map[string][]float64{}
 	malformed := false
-	number := func(name string) float64 {
-		if problem.Formula(name) != nil {
-			return 0
-		}
+	for _, name := range problem.MeasuredNames() {
 		delete(extra, name)
-		raw := object[name]
-		value, err := strconv.ParseFloat(string(raw), 64)
-		malformed = malformed || err != nil && !nonFinite(raw)
-		switch {
-		case raw == nil:
-			missing = append(missing, name)
-		case err != nil:
-			faults = append(faults, fmt.Sprintf("output %q is %s, not a finite number", name, describe(raw)))
-		default:
-			given[name] = value
+		if object[name] == nil {
+			missing, malformed = append(missing, name), true
+			continue
 		}
-		return value
+		switch values, err := readValues(object[name], problem.Size(name) == 1); {
+		case err != nil:
+			faults, malformed = append(faults, fmt.Sprintf("output %q %v", name, err)), malformed || errors.Is(err, ErrMalformed)
+		case len(values) == 1:
+			given[name] = values[0]
+		default:
+			arrays[name] = values
+		}
 	}
 	for _, o := range problem.Objectives {
-		a.F = append(a.F, number(o.Name))
+		a.F = append(a.F, given[o.Name])
 	}
 	for _, c := range problem.Constraints {
-		a.G = append(a.G, number(c.Name))
+		a.G = append(a.G, given[c.Name])
+	}
+	if len(arrays) > 0 && why == "" {
+		a.Arrays = arrays
 	}
 	if len(missing) > 0 {
 		faults = append(faults, fmt.Sprintf("the simulator's answer lacks %s; it gave %s", quoteAll(missing), object.names()))
@@ -133,8 +133,8 @@ func answerOf(problem moea.Problem, object fields, why string) *answer {
 			a.err = fmt.Errorf("%w: %s", moea.ErrTransient, why)
 		}
 	case len(faults) > 0:
-		slices.Sort(faults) // an output that is both objective and constraint is named once
-		a.err, a.Partial = errors.New(strings.Join(slices.Compact(faults), "; ")), given
+		slices.Sort(faults)
+		a.err, a.Partial = errors.New(strings.Join(faults, "; ")), given
 		if malformed {
 			a.err = malformedError{a.err}
 		}

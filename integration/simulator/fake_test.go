@@ -92,6 +92,9 @@ func perform(step string, x float64) {
 		}
 	case "out":
 		os.Stdout.WriteString(text)
+	case "print":
+		content, _ := os.ReadFile(text)
+		os.Stdout.Write(content)
 	case "err":
 		os.Stderr.WriteString(text)
 	case "exit":

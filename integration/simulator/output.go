@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	maxLine    = 1 << 20  // bytes in a line of standard output
+	maxLine    = 16 << 20 // bytes in a line of standard output: room for several arrays of moea.MaxSize
 	maxLog     = 16 << 10 // bytes of log kept for an evaluation
 	maxMessage = 1 << 10  // bytes of the simulator's words quoted in an error
 
@@ -143,7 +143,7 @@ func (o *output) accept(line []byte) bool {
 	case o.answer != nil && o.answer.reported:
 		return false // numbers printed after an error are not to be trusted
 	case o.answer != nil:
-		o.log.addLine(o.answer.line)
+		o.log.addLine(excerpt(o.answer.line))
 		a.displaced = o.answer.displaced
 		if o.answer.err == nil && a.contradicts(o.answer.verdict()) {
 			a.displaced = o.answer.line

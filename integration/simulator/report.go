@@ -30,7 +30,7 @@ func (r report) result() (moea.Outcome, error) {
 	outcome.F, outcome.G, outcome.Log = slices.Clone(outcome.F), slices.Clone(outcome.G), r.log
 	if r.answer.err != nil && !r.answer.reported {
 		failed, err := r.failure(r.answer.err)
-		failed.Partial = r.answer.Partial
+		failed.Partial, failed.Arrays = r.answer.Partial, r.answer.Arrays
 		return failed, err
 	}
 	return outcome, r.answer.err
@@ -87,9 +87,15 @@ func (r report) failure(err error) (moea.Outcome, error) {
 	log := tail{limit: maxLog}
 	log.add([]byte(r.log))
 	if r.answer.line != nil {
-		log.addLine(r.answer.line)
+		log.addLine(excerpt(r.answer.line))
 	}
 	return moea.Outcome{Extra: r.answer.Extra, Log: log.take()}, err
+}
+
+// excerpt cuts an answer for the log, from which its arrays would push all else.
+func excerpt(answer []byte) []byte {
+	const limit = maxLog / 4
+	return []byte(clip(string(answer[:min(len(answer), limit+1)]), limit))
 }
 
 func lastLines(text string) string {

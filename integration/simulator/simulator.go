@@ -7,9 +7,7 @@
 package simulator
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -265,31 +263,4 @@ func (e *Evaluator) start(ctx context.Context, id int, dir string) (*process, er
 			moea.ErrAbort, e.config.Command[0], err)
 	}
 	return p, nil
-}
-
-// inputLine writes a design as a JSON object, with the variables that are present in order.
-func (e *Evaluator) inputLine(id int, x []float64) []byte {
-	var line bytes.Buffer
-	encoder := json.NewEncoder(&line)
-	encoder.SetEscapeHTML(false)
-	write := func(value any, next byte) {
-		_ = encoder.Encode(value)         // strings and finite numbers always encode
-		line.Bytes()[line.Len()-1] = next // in place of the encoder's newline
-	}
-	line.WriteByte('{')
-	for i, v := range e.problem.Variables {
-		if v.Absent(x) {
-			continue
-		}
-		write(v.Name, ':')
-		if v.Ordered() && !v.Whole() {
-			line.WriteString(realText(x[i]) + ",")
-		} else {
-			write(v.Value(x[i]), ',')
-		}
-	}
-	if e.config.SendIDs {
-		fmt.Fprintf(&line, "%q:%d,%q:%d,", idName, id, seedName, e.seedOf(id))
-	}
-	return append(bytes.TrimSuffix(line.Bytes(), []byte(",")), "}\n"...)
 }

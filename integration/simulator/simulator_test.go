@@ -87,7 +87,7 @@ func TestFailuresNameTheirCauseAndSpareTheNextDesign(t *testing.T) {
 		"NaN":       {[]string{`out {"f": NaN, "g": 1, "note": "NaN"}` + "\n"}, []string{`"f" is NaN`}},
 		"infinity":  {[]string{`out {"f": -Infinity, "g": inf}` + "\n"}, []string{`"f" is -Infinity`, `"g" is inf`}},
 		"too large": {[]string{`out {"f": 1e999, "g": null}` + "\n"}, []string{`"f" is 1e999`, `"g" is null`}},
-		"text":      {[]string{`out {"f": "1.5", "g": [1]}` + "\n"}, []string{`"f" is "1.5"`, `"g" is [1]`}},
+		"text":      {[]string{`out {"f": "1.5", "g": [1, 2]}` + "\n"}, []string{`"f" is "1.5"`, `"g" is an array of 2 values`}},
 		"missing":   {[]string{`out {"f": 1, "h": 2}` + "\n"}, []string{`lacks "g"; it gave "f", "h"`}},
 		"misspelt":  {[]string{`out {"F": 1, "G": 2}` + "\n"}, []string{`it gave "F", "G"`}},
 		"reported":  {[]string{`out {"error": "no mesh"}` + "\n", "sleep 10", `out {"f": 0, "g": 0}` + "\n"}, []string{"no mesh"}},
@@ -96,7 +96,7 @@ func TestFailuresNameTheirCauseAndSpareTheNextDesign(t *testing.T) {
 		"silent":    {[]string{"out usage: sim\n", "exit 0"}, []string{"without printing an answer", "usage: sim"}},
 		"indented":  {[]string{"out {\n  \"a\": {\n  },\n  \"f\": 1,\n  \"g\": 2\n}\n"}, []string{"several lines"}},
 		"Fortran":   {[]string{`out {"f": 1.0D+03, "g": 1}` + "\n"}, []string{"not valid JSON", "such as 1.0D+03", "ES24"}},
-		"long line": {[]string{"endless"}, []string{"over 1 MiB"}},
+		"long line": {[]string{"endless"}, []string{"over 16 MiB"}},
 	} {
 		inBothModes(t, name, func(t *testing.T, persistent bool) {
 			steps := []string{"at 2 " + reply}

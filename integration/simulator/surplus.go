@@ -3,6 +3,7 @@ package simulator
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,16 +21,26 @@ type surplus struct {
 
 // A verdict is as much of an answer as it takes to see whether another contradicts it.
 type verdict struct {
-	values   []float64 // nil for a failure
+	values   []float64      // nil for a failure
+	arrays   moea.DesignKey // a hash, since verdicts are kept
 	reported bool
 }
 
-func (a *answer) verdict() verdict { return verdict{slices.Concat(a.F, a.G), a.reported} }
+func (a *answer) verdict() verdict {
+	var all []float64
+	if a.err == nil {
+		for _, name := range slices.Sorted(maps.Keys(a.Arrays)) {
+			all = append(all, a.Arrays[name]...)
+		}
+	}
+	return verdict{slices.Concat(a.F, a.G), moea.ExactKey(all), a.reported}
+}
 
 // contradicts is false after an error that the simulator reported, since numbers printed then mean nothing.
 // It is true for a result after an incomplete answer, which must have been a line of progress.
 func (a *answer) contradicts(taken verdict) bool {
-	return !taken.reported && !slices.Equal(a.verdict().values, taken.values)
+	own := a.verdict()
+	return !taken.reported && (!slices.Equal(own.values, taken.values) || own.arrays != taken.arrays)
 }
 
 // echoedID returns the ID that the answer gives, if the simulator is sent any.
@@ -66,7 +77,7 @@ func (o *output) settle(a *answer) {
 	case echoed && id == o.current:
 		o.given[id], o.surplus.identified = a.verdict(), true
 	case echoed:
-		a.F, a.G, a.reported = nil, nil, true
+		a.F, a.G, a.Arrays, a.reported = nil, nil, nil, true
 		a.err = fmt.Errorf("%w: the answer to evaluation %d has the %s %d; echo the ID of the input line, or none", moea.ErrAbort, o.current, idName, id)
 	}
 	o.settled = a

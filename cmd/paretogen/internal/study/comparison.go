@@ -236,7 +236,7 @@ func readOwnSubject(entry *section) Subject {
 		return Subject{}
 	}
 	name := fileName(file)
-	path := (&Study{path: entry.report.path}).locate(pastFile{name: name})
+	path := namedFile{name: name}.from(entry.report.path)
 	s, err := LoadDefinition(path)
 	var top *section
 	if err == nil {

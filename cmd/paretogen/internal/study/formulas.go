@@ -58,7 +58,7 @@ func (d *definition) readFormulas(patterned []string) {
 			source.fault("formula: a study may have at most %d formulas; join some, or work them out in the simulator", maxFormulas)
 			return
 		}
-		parsed, err := formula.ParseOutput(names[k], text, d.Variables, known)
+		parsed, err := formula.Scope{Variables: d.Variables, Outputs: known, Data: d.Data}.Output(names[k], text)
 		if err != nil {
 			message := strings.Replace(err.Error(), "there is no variable", "there is no variable or output", 1)
 			if message != err.Error() {

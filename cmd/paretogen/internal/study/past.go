@@ -3,7 +3,6 @@ package study
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -16,16 +15,9 @@ import (
 	"github.com/paretogen/paretogen/moea"
 )
 
-// A pastFile is an entry of start_from or transfer_from.
-type pastFile struct {
-	name  string // as typed
-	line  int
-	table sheet.Options
-}
-
 // pastWork lists the files of earlier work that a study names.
 type pastWork struct {
-	tables, runs []pastFile
+	tables, runs []namedFile
 	failures     [][]float64
 }
 
@@ -34,23 +26,18 @@ func (s *Study) FailedStarts() [][]float64 { return s.past.failures }
 
 func readPastWork(top *section, priors []paretogen.Prior) (past pastWork) {
 	for i, item := range listOrOne(top.get("start_from"), "[known.csv]") {
-		var options sheet.Options
 		if item.node.Kind == yaml.MappingNode {
-			entry := item.section("start_from", fmt.Sprintf("start_from %d", i+1))
-			options.Worksheet = entry.get("sheet").text()
-			options.Decimal = map[string]byte{"point": '.', "comma": ','}[entry.get("decimal").word([]string{"point", "comma"}, nil)]
-			if item = entry.need("file", "give the table's path"); !item.given() {
-				continue
-			}
+			past.tables = append(past.tables, readTableFile(item.section("start_from", fmt.Sprintf("start_from %d", i+1))))
+		} else {
+			past.tables = append(past.tables, namedFile{name: fileName(item), line: item.line})
 		}
-		past.tables = append(past.tables, pastFile{fileName(item), item.line, options})
 	}
 	for _, item := range listOrOne(top.get("transfer_from"), "[last-year.db]") {
 		name := fileName(item)
-		if hasPrior(priors, name) || slices.ContainsFunc(past.runs, func(f pastFile) bool { return f.name == name }) {
+		if hasPrior(priors, name) || slices.ContainsFunc(past.runs, func(f namedFile) bool { return f.name == name }) {
 			item.refuse("a prior or an earlier run has that name; remove or rename one")
 		}
-		past.runs = append(past.runs, pastFile{name: name, line: item.line})
+		past.runs = append(past.runs, namedFile{name: name, line: item.line})
 	}
 	return past
 }
@@ -61,13 +48,6 @@ func listOrOne(v value, example string) []value {
 		return []value{v}
 	}
 	return v.items(example)
-}
-
-func fileName(v value) string {
-	if v.node.Kind == yaml.ScalarNode && v.node.Value == "" {
-		v.refuse("fill it in or remove it")
-	}
-	return v.text()
 }
 
 // LoadPastWork reads the files of start_from and transfer_from into Options, for
@@ -88,24 +68,9 @@ func (s *Study) LoadPastWork(runPath string, note func(format string, args ...an
 	return r.err()
 }
 
-// tableHints turns the flags that the table reader suggests into what a study has for them.
-var tableHints = strings.NewReplacer(
-	"--decimal point or --decimal comma", "`{file: TABLE, decimal: point}` or `decimal: comma`",
-	"--decimal", "`decimal`", "with --sheet", "with `{file: TABLE, sheet: NAME}`", "--sheet", "`sheet`",
-	"leave the column out with --ignore", "rename the column",
-)
-
-// locate finds a file from the study's folder.
-func (s *Study) locate(file pastFile) string {
-	if filepath.IsAbs(file.name) {
-		return file.name
-	}
-	return filepath.Join(filepath.Dir(s.path), file.name)
-}
-
-func (s *Study) loadTable(file pastFile, note func(format string, args ...any)) error {
+func (s *Study) loadTable(file namedFile, note func(format string, args ...any)) error {
 	file.table.Names = results.Names(s.Problem)
-	table, err := sheet.Read(s.locate(file), file.table)
+	table, err := sheet.Read(file.from(s.path), file.table)
 	if err != nil {
 		return err
 	}
@@ -150,8 +115,8 @@ func (s *Study) loadTable(file pastFile, note func(format string, args ...any)) 
 	return nil
 }
 
-func (s *Study) loadRun(file pastFile, runPath string) error {
-	path := s.locate(file)
+func (s *Study) loadRun(file namedFile, runPath string) error {
+	path := file.from(s.path)
 	if sameFile(path, runPath) {
 		return fmt.Errorf("%s is this run's own file; give --out another, or remove it here", path)
 	}

@@ -35,9 +35,15 @@ func readProblem(top *section, patterned []string) moea.Problem {
 		func(entry *section, name string) { d.Objectives = append(d.Objectives, readObjective(entry, name)) })
 	d.readList(top.get("constraints"), "[{name: stress, max: 250}]",
 		func(entry *section, name string) { d.Constraints = append(d.Constraints, readConstraint(entry, name)) })
-	d.readList(top.get("outputs"), "[power]", func(_ *section, name string) { d.Constraints = append(d.Constraints, moea.Output(name)) })
+	d.readList(top.get("outputs"), "[power]", func(entry *section, name string) {
+		d.Constraints = append(d.Constraints, moea.Array(name, entry.get("size").count(1)))
+	})
 	d.checkColumns()
 	if d.validate(); len(top.report.faults) == 0 {
+		d.expandSizes()
+		d.validate()
+	}
+	if d.readData(); len(top.report.faults) == 0 {
 		d.readWhens()
 	}
 	if len(top.report.faults) == 0 {
@@ -178,7 +184,7 @@ func standIn(list string, i int) string { return fmt.Sprint("\x00", list, i) }
 
 func (s *Study) readBuiltIn(top, evaluate *section) {
 	for _, own := range []value{
-		top.get("variables"), top.get("conditions"), top.get("objectives"), top.get("constraints"), top.get("outputs"), evaluate.get("command"), evaluate.get("persistent"),
+		top.get("variables"), top.get("conditions"), top.get("objectives"), top.get("constraints"), top.get("outputs"), top.get("data"), evaluate.get("command"), evaluate.get("persistent"),
 		evaluate.get("outputs"), evaluate.get("workdir"), evaluate.get("send_ids"), evaluate.get("version"),
 	} {
 		if own.given() {

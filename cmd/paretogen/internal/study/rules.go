@@ -25,9 +25,13 @@ func (s *Study) readRules(top *section) {
 			continue
 		}
 		entry := item.section("mixtures", entryLabel("mixtures", i, item.node))
+		var shares []string
+		for _, name := range entry.need("of", "list the variables that are shares, such as [a, b, c]").texts("[a, b, c]") {
+			shares = append(shares, elementsOf(s.Problem, name)...)
+		}
 		with := s.Problem
 		with.Mixtures = append(with.Mixtures, moea.Mixture{
-			Of:    entry.need("of", "list the variables that are shares, such as [a, b, c]").texts("[a, b, c]"),
+			Of:    shares,
 			Total: entry.need("total", "give what the shares add up to, such as 1 or 100").number(),
 		})
 		if !sound || len(top.report.faults) > before {
@@ -63,7 +67,7 @@ func (s *Study) readRules(top *section) {
 		case sound && s.joinsTwoRules(item.node, lines):
 			item.fault("%.60q runs two lines together; give each rule a dash and a space of its own, with the dashes in one column", text)
 		case sound:
-			if rule, err := formula.Parse(text, s.Problem.Variables); err != nil {
+			if rule, err := formula.ScopeOf(s.Problem).Rule(text); err != nil {
 				item.fault("rule %.60q: %v", text, err)
 			} else {
 				s.Problem.Rules = append(s.Problem.Rules, rule)
@@ -106,7 +110,7 @@ func (s *Study) joinsTwoRules(rule *yaml.Node, lines []string) bool {
 		line, _, _ = strings.Cut(line, " #")
 		line = strings.TrimSpace(line)
 		if before, _, within := strings.Cut(rule.Value, line); within && strings.HasPrefix(line, "-") && strings.ContainsAny(line, "<>") {
-			if _, err := formula.Parse(before, s.Problem.Variables); err == nil {
+			if _, err := formula.ScopeOf(s.Problem).Rule(before); err == nil {
 				return true
 			}
 		}

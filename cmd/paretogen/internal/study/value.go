@@ -176,6 +176,14 @@ func (v value) texts(example string) []string {
 	return texts
 }
 
+// optionalValues is namedValues for a mapping that may be empty, as a program that writes studies leaves it.
+func optionalValues(mapping value, example string) []value {
+	if mapping.given() && mapping.node.Kind == yaml.MappingNode && len(mapping.node.Content) == 0 {
+		return nil
+	}
+	return namedValues(mapping, example)
+}
+
 // namedValues returns the entries of a mapping from the user's own names, and then those that it merges with <<.
 func namedValues(mapping value, example string) (values []value) {
 	if !mapping.given() {

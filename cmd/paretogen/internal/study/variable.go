@@ -19,13 +19,13 @@ func readVariable(entry *section, name string) (v moea.Variable) {
 		}
 	}
 	was := entry.get("was")
+	if listsWas(entry) {
+		was.node = nil
+	}
 	if choices := entry.get("choices"); choices.node != nil || entry.excuses("choices") {
 		without(choices, "type", "min", "max", "step", "log", "values")
-		if v = moea.Choice(name, readList(choices, "[steel, titanium]")...); was.given() && v.Choices != nil {
-			if v.Was = new(float64(slices.Index(v.Choices, was.text()))); *v.Was < 0 {
-				was.refuse("%s", suggest.Fix(was.node.Value, v.Choices))
-			}
-		}
+		v = moea.Choice(name, readList(choices, "[steel, titanium]")...)
+		v.Was = readWas(was, v)
 		return v
 	}
 	if values := entry.get("values"); values.node != nil || entry.excuses("values") {
@@ -42,30 +42,49 @@ func readVariable(entry *section, name string) (v moea.Variable) {
 	if kind := entry.get("type").word([]string{"real", "int"}, map[string]string{"float": "real", "integer": "int"}); kind != "" {
 		v.Kind = map[string]moea.Kind{"real": moea.Continuous, "int": moea.Integer}[kind]
 	}
-	if was.given() {
-		v.Was = new(was.number())
-	}
+	v.Was = readWas(was, v)
 	return v
+}
+
+// readWas returns the value that a variable had in earlier results, or nil.
+func readWas(was value, v moea.Variable) *float64 {
+	switch {
+	case !was.given(), !v.Ordered() && v.Choices == nil:
+		return nil
+	case v.Ordered():
+		return new(was.number())
+	}
+	choice := slices.Index(v.Choices, was.text())
+	if choice < 0 {
+		was.refuse("%s", suggest.Fix(was.node.Value, v.Choices))
+	}
+	return new(float64(choice))
 }
 
 // readList returns a variable's choices or values as they were typed.
 func readList(list value, example string) []string {
-	texts := list.texts(example)
+	texts := list.separated(example)
 	if len(texts) > maxChoices {
 		list.fault("there are %d %s; list at most %d", len(texts), list.field, maxChoices)
 	}
+	return texts
+}
+
+// separated is texts for a list that may hold numbers.
+func (v value) separated(example string) []string {
+	texts := v.texts(example)
 	// [1,2,4] and [1, 2, 4] are clear, but [0,5, 1,25] may be two numbers or four.
 	var tight string
 	spaced := false
 	for i := 1; i < len(texts); i++ {
-		if splitAtComma(list.node.Content[i-1], list.node.Content[i]) {
+		if splitAtComma(v.node.Content[i-1], v.node.Content[i]) {
 			tight = texts[i-1] + "," + texts[i]
 		} else if wholePart.MatchString(texts[i-1]) {
 			spaced = true
 		}
 	}
 	if tight != "" && spaced {
-		list.fault("%s holds %s, which could be one number or two; write a decimal point, or a space after every comma", list.field, tight)
+		v.fault("%s holds %s, which could be one number or two; write a decimal point, or a space after every comma", v.field, tight)
 	}
 	return texts
 }
