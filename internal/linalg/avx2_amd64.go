@@ -72,3 +72,12 @@ func keepPositiveAVX2(dst []float64, y []float64)
 
 //go:noescape
 func adamStepAVX2(x []float64, grad []float64, mean []float64, square []float64, beta1 float64, beta2 float64, rate float64, epsilon float64)
+
+//go:noescape
+func absAVX2(dst []float64, y []float64)
+
+//go:noescape
+func clampAVX2(x []float64, low float64, high float64)
+
+//go:noescape
+func greatestAVX2(lanes []float64, x []float64, factor float64)

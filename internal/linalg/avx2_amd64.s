@@ -5305,6 +5305,187 @@ skip210:
 	VZEROUPPER
 	RET
 
+// func absAVX2(dst []float64, y []float64)
+// Requires: AVX
+TEXT ·absAVX2(SB), $0-48
+	MOVQ dst_base+0(FP), AX
+	MOVQ y_base+24(FP), CX
+	MOVQ y_len+32(FP), DX
+	CMPQ DX, $+16
+	JL   done212
+
+loop211:
+	VMOVUPD      (AX), Y0
+	VMOVUPD      (CX), Y0
+	VBROADCASTSD const7fffffffffffffff<>+0(SB), Y1
+	VANDPD       Y1, Y0, Y0
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      32(AX), Y0
+	VMOVUPD      32(CX), Y0
+	VBROADCASTSD const7fffffffffffffff<>+0(SB), Y1
+	VANDPD       Y1, Y0, Y0
+	VMOVUPD      Y0, 32(AX)
+	VMOVUPD      64(AX), Y0
+	VMOVUPD      64(CX), Y0
+	VBROADCASTSD const7fffffffffffffff<>+0(SB), Y1
+	VANDPD       Y1, Y0, Y0
+	VMOVUPD      Y0, 64(AX)
+	VMOVUPD      96(AX), Y0
+	VMOVUPD      96(CX), Y0
+	VBROADCASTSD const7fffffffffffffff<>+0(SB), Y1
+	VANDPD       Y1, Y0, Y0
+	VMOVUPD      Y0, 96(AX)
+	ADDQ         $+128, AX
+	ADDQ         $+128, CX
+	SUBQ         $+16, DX
+	CMPQ         DX, $+16
+	JGE          loop211
+
+done212:
+	CMPQ DX, $+4
+	JL   done214
+
+loop213:
+	VMOVUPD      (AX), Y0
+	VMOVUPD      (CX), Y0
+	VBROADCASTSD const7fffffffffffffff<>+0(SB), Y1
+	VANDPD       Y1, Y0, Y0
+	VMOVUPD      Y0, (AX)
+	ADDQ         $+32, AX
+	ADDQ         $+32, CX
+	SUBQ         $+4, DX
+	CMPQ         DX, $+4
+	JGE          loop213
+
+done214:
+	TESTQ        DX, DX
+	JZ           skip215
+	MOVQ         DX, BX
+	LEAQ         masks<>+0(SB), DX
+	NEGQ         BX
+	VMOVUPD      32(DX)(BX*8), Y0
+	VMASKMOVPD   (AX), Y0, Y1
+	VMASKMOVPD   (CX), Y0, Y1
+	VBROADCASTSD const7fffffffffffffff<>+0(SB), Y2
+	VANDPD       Y2, Y1, Y1
+	VMASKMOVPD   Y1, Y0, (AX)
+
+skip215:
+	VZEROUPPER
+	RET
+
+// func clampAVX2(x []float64, low float64, high float64)
+// Requires: AVX
+TEXT ·clampAVX2(SB), $0-40
+	MOVQ         x_base+0(FP), AX
+	VBROADCASTSD low+24(FP), Y0
+	VBROADCASTSD high+32(FP), Y1
+	MOVQ         x_len+8(FP), CX
+	CMPQ         CX, $+16
+	JL           done217
+
+loop216:
+	VMOVUPD (AX), Y2
+	VMAXPD  Y2, Y0, Y2
+	VMINPD  Y2, Y1, Y2
+	VMOVUPD Y2, (AX)
+	VMOVUPD 32(AX), Y2
+	VMAXPD  Y2, Y0, Y2
+	VMINPD  Y2, Y1, Y2
+	VMOVUPD Y2, 32(AX)
+	VMOVUPD 64(AX), Y2
+	VMAXPD  Y2, Y0, Y2
+	VMINPD  Y2, Y1, Y2
+	VMOVUPD Y2, 64(AX)
+	VMOVUPD 96(AX), Y2
+	VMAXPD  Y2, Y0, Y2
+	VMINPD  Y2, Y1, Y2
+	VMOVUPD Y2, 96(AX)
+	ADDQ    $+128, AX
+	SUBQ    $+16, CX
+	CMPQ    CX, $+16
+	JGE     loop216
+
+done217:
+	CMPQ CX, $+4
+	JL   done219
+
+loop218:
+	VMOVUPD (AX), Y2
+	VMAXPD  Y2, Y0, Y2
+	VMINPD  Y2, Y1, Y2
+	VMOVUPD Y2, (AX)
+	ADDQ    $+32, AX
+	SUBQ    $+4, CX
+	CMPQ    CX, $+4
+	JGE     loop218
+
+done219:
+	TESTQ      CX, CX
+	JZ         skip220
+	MOVQ       CX, DX
+	LEAQ       masks<>+0(SB), CX
+	NEGQ       DX
+	VMOVUPD    32(CX)(DX*8), Y2
+	VMASKMOVPD (AX), Y2, Y3
+	VMAXPD     Y3, Y0, Y3
+	VMINPD     Y3, Y1, Y3
+	VMASKMOVPD Y3, Y2, (AX)
+
+skip220:
+	VZEROUPPER
+	RET
+
+// func greatestAVX2(lanes []float64, x []float64, factor float64)
+// Requires: AVX
+TEXT ·greatestAVX2(SB), $0-56
+	MOVQ         lanes_base+0(FP), AX
+	MOVQ         x_base+24(FP), CX
+	VBROADCASTSD factor+48(FP), Y0
+	VXORPD       Y1, Y1, Y1
+	VBROADCASTSD constfff0000000000000<>+0(SB), Y2
+	VBROADCASTSD constfff0000000000000<>+0(SB), Y3
+	VBROADCASTSD constfff0000000000000<>+0(SB), Y4
+	VBROADCASTSD constfff0000000000000<>+0(SB), Y5
+	MOVQ         x_len+32(FP), DX
+	CMPQ         DX, $+16
+	JL           done222
+
+loop221:
+	VMOVUPD (CX), Y6
+	VMULPD  Y0, Y6, Y6
+	VMAXPD  Y6, Y2, Y2
+	VCMPPD  $0x03, Y6, Y6, Y6
+	VORPD   Y6, Y1, Y1
+	VMOVUPD 32(CX), Y6
+	VMULPD  Y0, Y6, Y6
+	VMAXPD  Y6, Y3, Y3
+	VCMPPD  $0x03, Y6, Y6, Y6
+	VORPD   Y6, Y1, Y1
+	VMOVUPD 64(CX), Y6
+	VMULPD  Y0, Y6, Y6
+	VMAXPD  Y6, Y4, Y4
+	VCMPPD  $0x03, Y6, Y6, Y6
+	VORPD   Y6, Y1, Y1
+	VMOVUPD 96(CX), Y6
+	VMULPD  Y0, Y6, Y6
+	VMAXPD  Y6, Y5, Y5
+	VCMPPD  $0x03, Y6, Y6, Y6
+	VORPD   Y6, Y1, Y1
+	ADDQ    $+128, CX
+	SUBQ    $+16, DX
+	CMPQ    DX, $+16
+	JGE     loop221
+
+done222:
+	VMAXPD  Y3, Y2, Y2
+	VMAXPD  Y4, Y2, Y2
+	VMAXPD  Y5, Y2, Y2
+	VORPD   Y1, Y2, Y2
+	VMOVUPD Y2, (AX)
+	VZEROUPPER
+	RET
+
 DATA const0000000000000000<>+0(SB)/8, $0x0000000000000000
 GLOBL const0000000000000000<>(SB), RODATA|NOPTR, $8
 
@@ -5385,3 +5566,6 @@ GLOBL constbff71547652b82fe<>(SB), RODATA|NOPTR, $8
 
 DATA constc087500000000000<>+0(SB)/8, $0xc087500000000000
 GLOBL constc087500000000000<>(SB), RODATA|NOPTR, $8
+
+DATA constfff0000000000000<>+0(SB)/8, $0xfff0000000000000
+GLOBL constfff0000000000000<>(SB), RODATA|NOPTR, $8

@@ -207,3 +207,29 @@ func addShapeGradient(sums, w []float64, walk shapeWalk) {
 	probes, tables := walk.start(w)
 	addShapeGradientAVX2(sums, w, probes, walk.probes.stride, tables, walk.tables.stride, walk.inputs)
 }
+
+func abs(dst, x []float64) {
+	if !useAVX2 {
+		absGo(dst, x)
+		return
+	}
+	absAVX2(dst, x)
+}
+
+func clamp(x []float64, low, high float64) {
+	if !useAVX2 {
+		clampGo(x, low, high)
+		return
+	}
+	clampAVX2(x, low, high)
+}
+
+func greatest(x []float64, factor float64) float64 {
+	if !useAVX2 {
+		return greatestGo(x, factor)
+	}
+	const group = 16
+	var lanes [4]float64
+	greatestAVX2(lanes[:], x, factor)
+	return max(greatestGo(lanes[:], 1), greatestGo(x[len(x)/group*group:], factor))
+}

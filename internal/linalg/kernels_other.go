@@ -89,3 +89,15 @@ func addShapeSlopes(sums, w []float64, walk shapeWalk) {
 func addShapeGradient(sums, w []float64, walk shapeWalk) {
 	addShapeGradientGo(sums, w, walk)
 }
+
+func abs(dst, x []float64) {
+	absGo(dst, x)
+}
+
+func clamp(x []float64, low, high float64) {
+	clampGo(x, low, high)
+}
+
+func greatest(x []float64, factor float64) float64 {
+	return greatestGo(x, factor)
+}

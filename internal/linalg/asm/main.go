@@ -56,6 +56,9 @@ func main() {
 	mulTanhSlope()
 	keepPositive()
 	adamStep()
+	abs()
+	clamp()
+	greatest()
 
 	for _, bits := range slices.Sorted(maps.Keys(constants)) {
 		b.GLOBL(constants[bits].Symbol.Name, attr.RODATA|attr.NOPTR)
