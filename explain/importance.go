@@ -60,6 +60,9 @@ func importances(ctx context.Context, archive *moea.Archive, options surrogate.O
 	var outputs []Output
 	var readers []func(z float64, all []surrogate.Prediction) []float64
 	for _, name := range problem.OutputNames() {
+		if problem.Size(name) > 1 {
+			continue
+		}
 		i, _ := problem.Locate(name)
 		log := moea.AutoLog
 		if i < len(problem.Objectives) {

@@ -89,8 +89,8 @@ type Answer struct {
 	// problem they are estimated means and their deviations, evaluated or not.
 	// Both are NaN for a formula that has no value at a design of your own.
 	F, FSD, G, GSD []float64
-	// Curves holds by name the outputs that are arrays. Their places in G hold 0.
-	Curves map[string]surrogate.Curve
+	// Curves holds by name the outputs that are arrays. Their places in G hold 0. Densify leaves it out.
+	Curves map[string]surrogate.Curve `json:",omitempty"`
 	// PFeasible is the probability that the design meets the constraints and the query's limits.
 	PFeasible float64
 	// PWithin is the share of the parts, made within the query's Tolerance, that are expected to meet them. Without one, it is 0.

@@ -24,6 +24,8 @@ type Point struct {
 	F []float64
 	// G holds the values of Problem.Limits, as measured.
 	G []float64
+	// Arrays holds those of a successful evaluation.
+	Arrays map[string][]float64
 	// Violation is 0 for a feasible design.
 	Violation float64
 	// Operator names the source of the design.
@@ -209,6 +211,7 @@ func (a *Archive) addPoint(s *Solution, u []float64) *Point {
 		p.Violation = math.Inf(1)
 		return p
 	}
+	p.Arrays = s.Arrays
 	p.Violation = a.problem.Violation(g)
 	at, _ := a.pointPosition(s.ID)
 	a.points = inserted(a.points, at, p)

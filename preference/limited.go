@@ -29,6 +29,11 @@ func (l Limited) Goal(problem moea.Problem, scale moea.Scale) (g Goal, err error
 	if err := check("at most", l.AtMost, "an output or a variable", names); err != nil {
 		return g, err
 	}
+	for _, name := range problem.ArrayNames() {
+		if l.On(name).Limited() {
+			return g, fmt.Errorf("%s is an array, and a limit needs one number; list a formula such as max(%[1]s) among the outputs, and limit that", name)
+		}
+	}
 	for _, name := range names {
 		if limit := l.On(name); limit.Min > limit.Max {
 			return g, fmt.Errorf("%s cannot be at least %v and at most %v", name, limit.Min, limit.Max)

@@ -70,6 +70,12 @@ func (e *fittedModel) calibrate(ctx context.Context) (err error) {
 		// With nothing to tell the noise from the model's own doubt, they share the variance.
 		e.scale.noise = median(lists.Map(e.held, func(held Estimate) float64 { return held.sd * held.sd })) / 2
 	}
+	e.checkDeviations()
+	return nil
+}
+
+// checkDeviations sets the residuals and the factor on the deviations, from the held-out estimates.
+func (e *fittedModel) checkDeviations() {
 	e.residuals = make([]float64, len(e.rows))
 	for h, r := range e.rows {
 		e.residuals[h] = e.held[h].residual(r.values)
@@ -78,10 +84,13 @@ func (e *fittedModel) calibrate(ctx context.Context) (err error) {
 	if !e.noisy {
 		residuals = lists.Pick(residuals, gp.Apart(lists.Map(e.rows, func(r row) []float64 { return r.x })))
 	}
-	// Held-out rows flatter a model whose settings were tuned on them, by about the number of those for each row.
+	e.sdFactor = likeliestSDFactor(residuals) * flattery(len(e.rows[0].x), len(residuals))
+}
+
+// flattery is the factor by which held-out rows understate the errors of a model whose settings were tuned on them. It grows with the number of those for each row.
+func flattery(columns, rows int) float64 {
 	const otherSettings = 8
-	e.sdFactor = likeliestSDFactor(residuals) * (1 + float64(len(e.rows[0].x)+otherSettings)/float64(len(residuals)))
-	return nil
+	return 1 + float64(columns+otherSettings)/float64(rows)
 }
 
 // heldOutError returns the median size of the errors on held-out rows.

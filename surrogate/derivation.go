@@ -44,8 +44,13 @@ func newDerivation(problem moea.Problem) *derivation {
 		}
 	}
 	for _, given := range problem.OrderedFormulas() {
-		output, sign := problem.Locate(given.Name())
-		r.add(problem, output, given.Reads(), func(x, inputs []float64) float64 { return sign * given.Value(x, inputs) })
+		name := given.Name()
+		if isArray(problem, name) || reduces(problem, name) {
+			continue
+		}
+		output, sign := problem.Locate(name)
+		c := newChain(problem, name, func(read string) bool { return isArray(problem, read) })
+		r.add(problem, output, c.leaves, func(x, inputs []float64) float64 { return sign * c.number(x, inputs) })
 	}
 	for i, o := range problem.Objectives {
 		if o.Targeted {

@@ -4,6 +4,9 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/paretogen/paretogen/internal/linalg"
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/moea"
 )
@@ -21,6 +24,29 @@ func (d *design) values(position int) (values []float64) {
 		}
 	}
 	return values
+}
+
+// complete reports whether the design's first evaluation has every output.
+func (d *design) complete() bool {
+	p := d.first()
+	return !slices.ContainsFunc(p.F, math.IsNaN) && !slices.ContainsFunc(p.G, math.IsNaN)
+}
+
+// array returns the values of a measured output of a complete design, as the mean of its repeats. Read them only.
+func (d *design) array(problem moea.Problem, name string) []float64 {
+	if !isArray(problem, name) {
+		position, sign := problem.Locate(name)
+		return []float64{sign * stat.Mean(d.values(position), nil)}
+	}
+	points := lists.Keep(d.points, func(p *moea.Point) bool { return p.Arrays != nil })
+	if len(points) == 1 {
+		return points[0].Arrays[name]
+	}
+	mean := make([]float64, problem.Size(name))
+	for _, p := range points {
+		linalg.Axpy(1/float64(len(points)), p.Arrays[name], mean)
+	}
+	return mean
 }
 
 // keyOf tells designs apart, even by a variable that has since been fixed.

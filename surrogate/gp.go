@@ -37,16 +37,8 @@ func (m GroupedGP) Fit(ctx context.Context, data Data) (Posterior, error) {
 }
 
 func fitProcess(ctx context.Context, data Data, groups []int) (Posterior, error) {
-	var start gp.Hyper
 	x := linalg.FromRows(data.X)
-	steps := warmSteps
-	err := json.Unmarshal(data.Warm, &start)
-	if suits := groups == nil && start.Suits(x.Cols) || groups != nil && start.Grouped != nil; err != nil || !suits {
-		start = gp.Hyper{}
-		steps = coldSteps
-	} else if data.Settled {
-		steps = 0
-	}
+	start, steps := startOf(data.Warm, data.Settled, func(h gp.Hyper) bool { return groups == nil && h.Suits(x.Cols) || groups != nil && h.Grouped != nil })
 	measured := gp.Data{X: x, Values: data.Y, Noisy: data.Noisy, Groups: groups}
 	if data.Repeats != nil {
 		measured.Values = slices.Concat(data.Repeats...)
@@ -57,6 +49,17 @@ func fitProcess(ctx context.Context, data Data, groups []int) (Posterior, error)
 		return nil, err
 	}
 	return process{regressor, len(data.Y)}, nil
+}
+
+// startOf returns where a fit starts, and how many steps it takes, given an earlier fit's state.
+func startOf(warm []byte, settled bool, suits func(gp.Hyper) bool) (start gp.Hyper, steps int) {
+	switch err := json.Unmarshal(warm, &start); {
+	case err != nil || !suits(start):
+		return gp.Hyper{}, coldSteps
+	case settled:
+		return start, 0
+	}
+	return start, warmSteps
 }
 
 type process struct {

@@ -40,7 +40,7 @@ type partition struct {
 	size int // the most designs in a leaf
 
 	mutex  sync.Mutex
-	fitted map[*cell]func() []*fittedModel
+	fitted map[*cell]func() fits
 	order  []*cell
 
 	// fine holds each output's settings for the detail that only shows within a cell.
@@ -50,7 +50,7 @@ type partition struct {
 
 func newPartition(designs []*design, l layout, size int) *partition {
 	rows := lists.Map(designs, func(d *design) []float64 { return l.row(d.first()) })
-	return &partition{root: &cell{designs: designs, rows: rows}, size: size, fitted: map[*cell]func() []*fittedModel{}}
+	return &partition{root: &cell{designs: designs, rows: rows}, size: size, fitted: map[*cell]func() fits{}}
 }
 
 // leaf returns the cell that a row belongs to.
@@ -101,11 +101,11 @@ func (c *cell) halve() {
 }
 
 // models returns those of a leaf, which fit makes if they are not at hand.
-func (p *partition) models(c *cell, fit func(*cell) []*fittedModel) []*fittedModel {
+func (p *partition) models(c *cell, fit func(*cell) fits) fits {
 	p.mutex.Lock()
 	models := p.fitted[c]
 	if models == nil {
-		models = sync.OnceValue(func() []*fittedModel { return fit(c) })
+		models = sync.OnceValue(func() fits { return fit(c) })
 		p.fitted[c] = models
 		p.order = append(p.order, c)
 	}
@@ -117,21 +117,27 @@ func (p *partition) models(c *cell, fit func(*cell) []*fittedModel) []*fittedMod
 	return models()
 }
 
-// modelsAt returns the model of each measured output for a row.
-func (s *Surrogate) modelsAt(x []float64) []*fittedModel {
-	if s.withPending != nil {
+// fitsAt returns the models for a row.
+func (s *Surrogate) fitsAt(x []float64) fits {
+	if s.withPending.models != nil {
 		return s.withPending
 	}
 	if s.cells == nil {
-		return s.models
+		return s.fits
 	}
 	return s.cells.models(s.cells.leaf(x), s.fitCell)
 }
 
+func (s *Surrogate) modelsAt(x []float64) []*fittedModel { return s.fitsAt(x).models }
+
 // fitCell keeps the sample's model of an output for which the cell has too few rows, or none can be fitted.
-func (s *Surrogate) fitCell(c *cell) []*fittedModel {
+func (s *Surrogate) fitCell(c *cell) fits {
 	s.cells.tune.Do(s.tuneFine)
 	models := slices.Clone(s.models)
+	arrays, err := s.fitArrays(context.Background(), s.arrayNames(false), c.designs, s.state.Arrays, true)
+	if err != nil {
+		arrays = nil
+	}
 	for i, sample := range s.models {
 		rows := sample.rowsOf(c.designs, s.layout)
 		least := math.Inf(1)
@@ -141,11 +147,14 @@ func (s *Surrogate) fitCell(c *cell) []*fittedModel {
 			}
 			if local, err := sample.fit(context.Background(), rows, settings, true); err == nil && local.heldOutError() < least {
 				least = local.heldOutError()
-				models[i] = local
+				models[i] = s.throughArrays(local, arrays)
 			}
 		}
 	}
-	return models
+	if arrays == nil {
+		arrays = s.arrays
+	}
+	return fits{models, arrays}
 }
 
 // tuneFine tunes settings on the first design's cell, if that is much denser than the sample, which takes fine detail for noise.

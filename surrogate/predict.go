@@ -79,21 +79,37 @@ func (s *Surrogate) Pending(ctx context.Context, places [][]float64) (*Surrogate
 	places = lists.Evenly(places, defaultRows/2) // which bounds the cost
 	x := lists.Map(places, s.layout.rowAt)
 	after := *s
-	after.withPending = make([]*fittedModel, len(s.models))
-	err := parallel.For(len(s.models), func(i int) (err error) {
-		e := s.modelsAt(nil)[i]
-		rows := slices.Clip(e.rows)
-		for q, expected := range e.measurements(x) {
-			if expected.usable() {
-				rows = append(rows, row{x: x[q], values: []float64{expected.Unbounded(0)}})
-			}
-		}
-		if after.withPending[i], err = e.refit(ctx, rows); err == nil {
-			after.withPending[i].sdFactor = e.sdFactor
-		}
+	before := s.fitsAt(nil)
+	arrays, err := before.arrays.expecting(x)
+	if err != nil {
+		return nil, err
+	}
+	models := make([]*fittedModel, len(s.models))
+	after.withPending = fits{models, arrays}
+	return &after, parallel.For(len(models), func(i int) (err error) {
+		models[i], err = before.models[i].expecting(ctx, x, arrays)
 		return err
 	})
-	return &after, err
+}
+
+// expecting returns the model as it will be once it has learned the rows of x, given the arrays' models that have.
+func (e *fittedModel) expecting(ctx context.Context, x [][]float64, arrays arrayModels) (*fittedModel, error) {
+	if e.reduction != nil {
+		after := *e
+		after.use(e.reduction, arrays)
+		return &after, nil
+	}
+	rows := slices.Clip(e.rows)
+	for q, expected := range e.measurements(x) {
+		if expected.usable() {
+			rows = append(rows, row{x: x[q], values: []float64{expected.Unbounded(0)}})
+		}
+	}
+	after, err := e.refit(ctx, rows)
+	if err == nil {
+		after.sdFactor = e.sdFactor
+	}
+	return after, err
 }
 
 // Beside is Predict for places close to a centre, such as the parts made of one design. Whatever a model

@@ -2,12 +2,14 @@ package surrogate
 
 // A State passes a fit's settings on to the next. encoding/gob and encoding/json can save it.
 type State struct {
-	// Outputs holds the settings of each measured output's model.
+	// Outputs holds the settings of each number's model.
 	Outputs [][]byte `json:"outputs"`
 	// Ratios says which outputs went by ratios, since the settings of one scale do not suit the other.
 	Ratios []bool `json:"ratios"`
 	// Rejected holds for each output the IDs of the wild measurements that were left out.
 	Rejected [][]int `json:"rejected,omitempty"`
+	// Arrays holds the settings of each array's model, by name.
+	Arrays map[string][]byte `json:"arrays,omitempty"`
 	// Relevance is that of each feature to failure.
 	Relevance []float64 `json:"relevance"`
 	// Tuned is the number of evaluations when the settings last moved.

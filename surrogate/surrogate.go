@@ -44,17 +44,26 @@ type Surrogate struct {
 	byKey    map[moea.DesignKey]*design
 	training []*moea.Point
 
-	// models holds one for each measured output. They serve every design, unless there are cells.
-	models []*fittedModel
-	cells  *partition
-	// withPending, if set, takes their place in predictions. They have also learned what is expected of the pending designs.
-	withPending []*fittedModel
+	// Those of the sample serve every design, unless there are cells.
+	fits
+	cells *partition
+	// withPending, if set, take their place in predictions. They have also learned what is expected of the pending designs.
+	withPending fits
 	success     *success
 
 	derivation      *derivation
 	draws, fewDraws *Draws
+	arrayDraws      int
 	distance        *distance
 	state           State
+	seed            uint64
+}
+
+// fits holds the models that have learned the same designs.
+type fits struct {
+	// models holds one for each of the modelledNames.
+	models []*fittedModel
+	arrays arrayModels
 }
 
 // Fit learns from an archive that has a successful evaluation. Its cost is linear in the archive's size.
@@ -64,6 +73,7 @@ func Fit(ctx context.Context, archive *moea.Archive, options Options) (*Surrogat
 		space:      archive.Space(),
 		screened:   newFences(archive),
 		derivation: newDerivation(archive.Problem()),
+		seed:       options.Seed,
 	}
 	if len(s.screened.Sound) == 0 {
 		return nil, errors.New("there is no successful evaluation to learn from")
@@ -81,7 +91,7 @@ func Fit(ctx context.Context, archive *moea.Archive, options Options) (*Surrogat
 		s.cells = newPartition(s.designs, s.layout, options.Rows)
 	}
 
-	names := s.problem.MeasuredNames()
+	names := modelledNames(s.problem)
 	warm := options.Warm
 	s.models = make([]*fittedModel, len(names))
 	s.state = State{Outputs: make([][]byte, len(names)), Ratios: make([]bool, len(names)), Rejected: make([][]int, len(names)), Tuned: archive.Len()}
@@ -94,8 +104,12 @@ func Fit(ctx context.Context, archive *moea.Archive, options Options) (*Surrogat
 	if _, grouped := options.Model.(GroupedGP); grouped {
 		warm.Relevance = slices.Repeat([]float64{1}, s.space.FeatureCount()) // they are too many to be weighed one by one
 	}
-	err := parallel.For(len(names)+1, func(i int) (err error) {
-		if i == len(names) {
+	err := parallel.For(len(names)+2, func(i int) (err error) {
+		switch i - len(names) {
+		case 0:
+			s.arrays, err = s.fitArrays(ctx, s.arrayNames(options.Focus != nil), sample, warm.Arrays, settled)
+			return err
+		case 1:
 			s.success, err = fitSuccess(ctx, archive, s.training, s.screened.Penalties, warm.Relevance)
 			return err
 		}
@@ -118,6 +132,13 @@ func Fit(ctx context.Context, archive *moea.Archive, options Options) (*Surrogat
 		s.state.Rejected[i] = s.models[i].rejected
 		return nil
 	})
+	if err == nil && s.arrays != nil {
+		s.state.Arrays = s.arrays.settings()
+		err = parallel.For(len(names), func(i int) error {
+			s.models[i] = s.throughArrays(s.models[i], s.arrays)
+			return nil
+		})
+	}
 	s.state.Distance = warm.Distance
 	if err == nil && !options.Light {
 		err = s.fitDistance(ctx, options, archive.Len(), settled)
@@ -137,6 +158,10 @@ func (s *Surrogate) newDraws(options Options) {
 	}
 	if len(s.derivation.formulas) > 0 && options.Focus != nil {
 		count = fewDraws
+	}
+	s.arrayDraws = fewDraws
+	if options.Focus == nil {
+		s.arrayDraws = answerDraws
 	}
 	rng := moea.NewRNG(options.Seed, 1)
 	s.fewDraws = NewDraws(few, len(s.derivation.origin), rng)

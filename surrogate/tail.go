@@ -15,15 +15,16 @@ type tail struct {
 	limit  *moea.Constraint // nil for an objective
 }
 
-// tailsOf returns both ends of each measured output. A formula is what the user says that it is.
+// tailsOf returns both ends of each number that has a model. Any other formula is what the user says that it is.
 func tailsOf(problem moea.Problem) (tails []tail) {
+	modelled := modelledNames(problem)
 	for i, o := range problem.Objectives {
-		if problem.Formula(o.Name) == nil {
+		if slices.Contains(modelled, o.Name) {
 			tails = append(tails, tail{i, 1, nil}, tail{i, -1, nil})
 		}
 	}
 	for k, limit := range problem.Limits() {
-		if i := len(problem.Objectives) + k; problem.Formula(limit.Name) == nil {
+		if i := len(problem.Objectives) + k; slices.Contains(modelled, limit.Name) {
 			tails = append(tails, tail{i, 1, &limit}, tail{i, -1, &limit})
 		}
 	}

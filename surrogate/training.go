@@ -17,10 +17,10 @@ func (s *Surrogate) chooseSample(options Options) (sample []*design) {
 	var complete []*moea.Point
 	var partial []*design
 	for _, d := range s.designs {
-		if p := d.first(); slices.ContainsFunc(p.F, math.IsNaN) || slices.ContainsFunc(p.G, math.IsNaN) {
-			partial = append(partial, d)
+		if d.complete() {
+			complete = append(complete, d.first())
 		} else {
-			complete = append(complete, p)
+			partial = append(partial, d)
 		}
 	}
 	var focus []*moea.Point

@@ -6,6 +6,8 @@ import (
 	"sync"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/paretogen/paretogen/internal/linalg"
 )
 
 // An evaluation works a formula out by element. A number is an array of one value, which stands for as many as are needed.
@@ -57,8 +59,8 @@ func (e *evaluation) spread(values []float64, n int) []float64 {
 		return values
 	}
 	repeated := e.take(n)
-	for i := range repeated {
-		repeated[i] = values[0]
+	for filled := copy(repeated, values); filled < n; filled *= 2 {
+		copy(repeated[filled:], repeated[:filled])
 	}
 	return repeated
 }
@@ -133,15 +135,13 @@ func (e *evaluation) unary(t *term, a []float64) []float64 {
 	case "mean":
 		return e.one(sum(a) / float64(len(a)))
 	case "least":
-		return a[extreme(a, -1):][:1]
+		return e.one(linalg.Min(a))
 	case "greatest":
-		return a[extreme(a, 1):][:1]
+		return e.one(linalg.Max(a))
 	}
 	values := e.take(len(a))
-	if t.op == "abs" { // which is common, and costs less than a call
-		for i, v := range a {
-			values[i] = math.Abs(v)
-		}
+	if t.op == "abs" {
+		linalg.Abs(values, a)
 		return values
 	}
 	f, _ := function(t.op)
@@ -153,29 +153,17 @@ func (e *evaluation) unary(t *term, a []float64) []float64 {
 
 // sum adds in an order that is the same on every machine, and for every place in memory.
 func sum(values []float64) float64 {
-	var even, odd float64
-	for ; len(values) > 1; values = values[2:] {
-		even += values[0]
-		odd += values[1]
+	var a, b, c, d float64
+	for ; len(values) >= 4; values = values[4:] {
+		a += values[0]
+		b += values[1]
+		c += values[2]
+		d += values[3]
 	}
-	if len(values) == 1 {
-		even += values[0]
+	for _, v := range values {
+		a += v
 	}
-	return even + odd
-}
-
-// extreme returns the position of the greatest value if side is 1, and of the least if it is -1. That is a NaN if there is one.
-func extreme(values []float64, side float64) (at int) {
-	best := math.Inf(-1)
-	for i, v := range values {
-		if v *= side; !(v <= best) {
-			if math.IsNaN(v) {
-				return i
-			}
-			at, best = i, v
-		}
-	}
-	return at
+	return a + b + c + d
 }
 
 func (e *evaluation) binary(op string, a, b []float64) []float64 {

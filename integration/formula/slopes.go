@@ -2,6 +2,7 @@ package formula
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -48,10 +49,10 @@ func (s slopes) weightsOf(t *term, k int, weights []float64) []float64 {
 		floats.AddConst(weights[0], own)
 	case "mean":
 		floats.AddConst(weights[0]/float64(len(own)), own)
-	case "least":
-		own[extreme(s.values[t.of[0].number], -1)] = weights[0]
-	case "greatest":
-		own[extreme(s.values[t.of[0].number], 1)] = weights[0]
+	case "least", "greatest":
+		if at := slices.Index(s.values[t.of[0].number], s.values[t.number][0]); at >= 0 {
+			own[at] = weights[0]
+		}
 	default:
 		slope := s.slopeOf(t, k)
 		for i, weight := range weights {

@@ -190,8 +190,10 @@ func (f *fitting) problem(ctx context.Context, form Form, lower, upper []float64
 }
 
 func (f *fitting) condition(theta []float64) error {
-	f.warp, f.warped = newWarp(theta[atCentre]/centreUnit, math.Exp(theta[atWidth]), f.values)
 	p := f.process
+	if p.pooled == nil {
+		f.warp, f.warped = newWarp(theta[atCentre]/centreUnit, math.Exp(theta[atWidth]), f.values)
+	}
 	k := kernelOf(theta, p.x.Cols)
 	if p.repeats.extra == 0 {
 		k.Scatter = 0
@@ -200,7 +202,11 @@ func (f *fitting) condition(theta []float64) error {
 		return err
 	}
 	// With the scale always at its best, a poor start is no cliff, and a search takes a third of the steps.
-	f.process.calibrate()
+	if p.pooled != nil {
+		p.pooled.solve(p.factor)
+	} else {
+		p.calibrate()
+	}
 	return nil
 }
 
@@ -221,13 +227,20 @@ func (f *fitting) likelihood(theta, grad []float64) float64 {
 		return math.Inf(-1)
 	}
 	p := f.process
+	if p.pooled != nil {
+		return f.pooledLikelihood(grad)
+	}
 	logDet, byCentre, byWidth := f.warp.jacobian(f.values, f.warped, p.pulls(f.warped))
-	g := p.gradient(f.workspace)
-	grad[atSignal] = g.Signal
-	grad[atNoise] = g.Noise
-	grad[atScatter] = g.Scatter
+	p.gradient(f.workspace).store(grad)
 	grad[atCentre] = byCentre / centreUnit
 	grad[atWidth] = byWidth
-	copy(grad[scalars:], slices.Concat(g.Bend, g.Length, g.Weight, g.Detail, g.Reach))
 	return p.logLikelihood() + logDet
+}
+
+// store writes slopes in a kernel's parameters to their places in grad.
+func (k Kernel) store(grad []float64) {
+	grad[atSignal] = k.Signal
+	grad[atNoise] = k.Noise
+	grad[atScatter] = k.Scatter
+	copy(grad[scalars:], slices.Concat(k.Bend, k.Length, k.Weight, k.Detail, k.Reach))
 }

@@ -79,10 +79,20 @@ func (p *process) addShapesDrift(byBend []float64, pairs linalg.Matrix) {
 
 // weights returns the factor on each entry of the strip of dK that starts at column j.
 func (p *process) weights(w *workspace, j int) []float64 {
-	var columns [panel]float64
-	linalg.Axpy(1/p.scale, p.alpha[j:j+panel], columns[:])
-	w.scratch.Resize(p.x.Rows-j, panel)
-	linalg.Mul(w.scratch, linalg.Matrix{Rows: w.scratch.Rows, Cols: 1, Stride: 1, Data: p.alpha[j:]}, linalg.Panel(columns[:]))
+	n := p.x.Rows
+	alpha, scale := linalg.Matrix{Rows: n, Cols: 1, Stride: 1, Data: p.alpha}, p.scale
+	if p.pooled != nil {
+		alpha, scale = p.pooled.alpha, p.pooled.scale
+	}
+	w.moments.Resize(alpha.Cols, panel)
+	clear(w.moments.Data)
+	for v := range min(panel, n-j) {
+		for c, weight := range alpha.Row(j + v) {
+			w.moments.Set(c, v, 1/scale*weight)
+		}
+	}
+	w.scratch.Resize(n-j, panel)
+	linalg.Mul(w.scratch, rows(alpha, j, n), w.moments)
 	weights := w.scratch.Data
 	linalg.Axpy(-1, w.inverse.From(j), weights)
 	// Only the entries below the diagonal block also stand for their mirror images.

@@ -60,9 +60,9 @@ func (p *process) eachPanel(q linalg.Matrix, use func(from int, covariances []fl
 	}
 }
 
-// tangent returns the latent mean and variance at x, and fills in their gradients.
+// tangent returns the latent mean and variance at x, and fills in their gradients. The mean is for some weights like the process's alpha.
 // Without a varianceSlope it leaves out the variance, which is most of the work.
-func (p *process) tangent(given, meanSlope, varianceSlope []float64) (mean, variance float64) {
+func (p *process) tangent(given, alpha, meanSlope, varianceSlope []float64) (mean, variance float64) {
 	x, chain := make([]float64, len(given)), make([]float64, len(given))
 	for j, u := range given {
 		x[j] = p.bends[j].at(u)
@@ -122,8 +122,8 @@ func (p *process) tangent(given, meanSlope, varianceSlope []float64) (mean, vari
 		}
 		linalg.Scale(grad, chain)
 	}
-	gradient(meanSlope, p.alpha, 1)
-	mean = p.level + linalg.Dot(covariance, p.alpha)
+	gradient(meanSlope, alpha, 1)
+	mean = p.level + linalg.Dot(covariance, alpha)
 	if varianceSlope == nil {
 		return mean, 0
 	}

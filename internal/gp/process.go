@@ -36,6 +36,8 @@ type process struct {
 	factor    linalg.Matrix // L, with L L' = K
 	whitener  linalg.Lower  // L⁻¹ and L' alpha, set by finish
 	precision []float64     // the diagonal of K⁻¹, set by finish
+	// pooled is nil, or takes the place of y and alpha.
+	pooled *pooled
 }
 
 func newProcess(x linalg.Matrix) *process {

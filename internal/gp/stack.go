@@ -43,12 +43,12 @@ func (r *Regressor) blendAll(means, trend []float64) {
 
 // tangent is that of the process, with the trend's share.
 func (r *Regressor) tangent(x, meanSlope, varianceSlope []float64) (mean, variance float64) {
-	mean, variance = r.process.tangent(x, meanSlope, varianceSlope)
+	mean, variance = r.process.tangent(x, r.process.alpha, meanSlope, varianceSlope)
 	if r.trend == nil {
 		return mean, variance
 	}
 	slope := make([]float64, len(x))
-	latent, _ := r.trend.process.tangent(x, slope, nil)
+	latent, _ := r.trend.process.tangent(x, r.trend.process.alpha, slope, nil)
 	translated := r.translate(latent)
 	floats.Scale(1-r.share, meanSlope)
 	linalg.Axpy(r.share*r.trend.warp.slope(latent)/r.warp.slope(translated), slope, meanSlope)

@@ -76,6 +76,7 @@ func (a *Advisor) Answer(ctx context.Context, q inverse.Query) (inverse.Answer, 
 	if err := ctx.Err(); err != nil {
 		return inverse.Answer{}, err
 	}
+	answer.Curves = a.curves(answer)
 	if answer.PFeasible < asked.confidence || len(q.Tolerance) > 0 && answer.PWithin < asked.confidence {
 		return answer, inverse.ErrUnmet
 	}
@@ -165,6 +166,23 @@ func (a *Advisor) report(c *candidate) inverse.Answer {
 	answer.F, answer.G = problem.Reported(f, g)
 	answer.FSD, answer.GSD = problem.ReportedSD(fsd, gsd)
 	return answer
+}
+
+// curves returns an answer's arrays: as they were measured, if they are exact.
+func (a *Advisor) curves(answer inverse.Answer) map[string]surrogate.Curve {
+	problem := a.archive.Problem()
+	s, evaluated := a.archive.Solution(answer.ID)
+	switch {
+	case len(problem.ArrayNames()) == 0:
+		return nil
+	case a.surrogate != nil && (!evaluated || problem.Noisy):
+		return a.surrogate.Curves(a.archive.Space().Encode(answer.X))
+	}
+	curves := map[string]surrogate.Curve{}
+	for name, values := range problem.Arrays(s) {
+		curves[name] = surrogate.Curve{Values: slices.Clone(values), SD: make([]float64, len(values))}
+	}
+	return curves
 }
 
 // describe sets the deviation of each output that has an estimate. One that is unknown gets NaN, as does its value.

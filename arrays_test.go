@@ -1,0 +1,115 @@
+package paretogen_test
+
+import (
+	"context"
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/paretogen/paretogen"
+	"github.com/paretogen/paretogen/integration/formula"
+	"github.com/paretogen/paretogen/moea"
+)
+
+// A strip is a beam on two supports, with eight thicknesses along it. Its results are taken at some number of stations.
+type strip struct{ stations int }
+
+// bend returns the stress and the deflection at each station, under a load that rises along the beam.
+func (b strip) bend(thickness []float64) (stress, sag []float64) {
+	slope, step := 0.0, 1/float64(b.stations)
+	for i := range b.stations {
+		at := (float64(i) + 0.5) * step
+		between := at * float64(len(thickness)-1)
+		h := thickness[int(between)] + (between-math.Floor(between))*(thickness[int(between)+1]-thickness[int(between)])
+		moment := at * (1 - at*at)
+		slope += step * moment / (h * h * h)
+		stress = append(stress, moment/(h*h))
+		sag = append(sag, step*slope)
+		if i > 0 {
+			sag[i] += sag[i-1]
+		}
+	}
+	for i := range sag {
+		sag[i] = sag[b.stations-1]*float64(i+1)*step - sag[i]
+	}
+	return stress, sag
+}
+
+func meanOf(values []float64) (mean float64) {
+	for _, v := range values {
+		mean += v / float64(len(values))
+	}
+	return mean
+}
+
+const stripLimit = 0.4
+
+// numbers returns the problem in which the solver reports three numbers.
+func (b strip) numbers() (moea.Problem, moea.Evaluator) {
+	p := moea.Problem{
+		Variables:   paretogen.Sized(paretogen.Real("h", 0.5, 2), 8),
+		Objectives:  []moea.Objective{moea.Minimize("mass"), moea.Minimize("sag")},
+		Constraints: []moea.Constraint{moea.AtMost("peak", stripLimit)},
+	}
+	return p, moea.Func(func(_ context.Context, x []float64) (f, g []float64, _ error) {
+		stress, sag := b.bend(x)
+		return []float64{meanOf(x), slices.Max(sag)}, []float64{slices.Max(stress)}, nil
+	})
+}
+
+// curve returns the same problem with the whole of the stress.
+func (b strip) curve(t testing.TB) (moea.Problem, moea.Evaluator) {
+	p, _ := b.numbers()
+	p.Constraints = append(p.Constraints, paretogen.Output("stress"))
+	peak, err := formula.ScopeOf(p).Output("peak", "max(abs(stress))")
+	if err != nil {
+		t.Fatal(err)
+	}
+	p.Formulas = []moea.Formula{peak}
+	return p, paretogen.ArrayFunc(func(_ context.Context, x []float64) (map[string][]float64, error) {
+		stress, sag := b.bend(x)
+		return map[string][]float64{"mass": {meanOf(x)}, "sag": {slices.Max(sag)}, "stress": stress}, nil
+	})
+}
+
+// The answers press against the limit, which is where a chance is hardest to get right.
+func TestChancesOfKeepingACurveUnderItsLimitHoldOnTheAnswers(t *testing.T) {
+	b := strip{100}
+	problem, solver := b.curve(t)
+	var stated, kept, banded, count float64
+	seeds := uint64(4)
+	if *full {
+		seeds = 20
+	}
+	for seed := range seeds {
+		result, err := paretogen.Optimize(t.Context(), problem, solver, paretogen.Options{Budget: 50, Seed: seed + 1})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for limit := 0.14; limit < stripLimit; limit += 0.03 {
+			answer, err := result.Query(t.Context(), paretogen.Query{Best: "mass", AtMost: map[string]float64{"peak": limit}})
+			stress, _ := b.bend(answer.X)
+			curve := answer.Curves["stress"]
+			if err != nil || answer.ID > 0 {
+				if answer.ID > 0 && (!slices.Equal(curve.Values, stress) || slices.Max(curve.SD) > 0) {
+					t.Errorf("evaluation %d has the curve %v", answer.ID, curve)
+				}
+				continue
+			}
+			count++
+			stated += answer.PFeasible
+			if slices.Max(stress) <= limit {
+				kept++
+			}
+			for i, v := range stress {
+				if math.Abs(v-curve.Values[i]) <= 2*curve.SD[i] {
+					banded += 1 / float64(len(stress))
+				}
+			}
+		}
+	}
+	t.Logf("of %v predicted answers, %.1f should keep the limit and %v do; %.0f%% of their values lie in the band", count, stated, kept, 100*banded/count)
+	if count < 20 || kept < stated-2*math.Sqrt(count-stated)-1 || banded < 0.85*count {
+		t.Fail()
+	}
+}
