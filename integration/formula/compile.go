@@ -95,7 +95,7 @@ func (c *compiler) translate(node ast.Node) *term {
 	case *ast.IntegerNode:
 		return &term{op: "constant", kind: number, constant: float64(n.Value)}
 	case *ast.FloatNode:
-		return &term{op: "constant", kind: number, constant: n.Value}
+		return &term{op: "constant", kind: number, constant: n.Value, decimal: true}
 	case *ast.IdentifierNode:
 		return c.variable(n.Value)
 	case *ast.MemberNode:
@@ -155,11 +155,11 @@ func (c *compiler) variable(name string) *term {
 		}
 		return t
 	case c.data[name] != nil:
-		return &term{op: "data", kind: number, values: c.data[name]}
+		return &term{op: "data", kind: number, values: c.data[name], source: name}
 	case slices.ContainsFunc(c.variables, func(v moea.Variable) bool { return v.Array == name && name != "" }):
 		return c.list(name)
 	case name == "pi":
-		return &term{op: "constant", kind: number, constant: math.Pi}
+		return &term{op: "constant", kind: number, constant: math.Pi, decimal: true}
 	}
 	names := slices.Sorted(maps.Keys(c.data))
 	for _, v := range c.variables {

@@ -13,7 +13,9 @@ type term struct {
 	kind     kind
 	of       []*term
 	constant float64
-	column   int
+	// decimal says that a constant was not written as an integer.
+	decimal bool
+	column  int
 	// when, if set, says where the variable is present.
 	when moea.Rule
 	// matches holds, for each choice of one variable, the position of the same text among another's.
@@ -22,7 +24,7 @@ type term struct {
 	solved bool
 	roots  []float64
 
-	// values holds those of data. A slice or an index has its ends in from and to, and its text in source, for messages.
+	// values holds those of data, and source its name. A slice or an index has its ends in from and to, and its text in source, for messages.
 	values   []float64
 	from, to int
 	source   string

@@ -24,14 +24,35 @@ func (e *Evaluator) evaluateInFolder(ctx context.Context, trial moea.Trial) (moe
 	if err != nil {
 		return moea.Outcome{}, fmt.Errorf("%w: %w", moea.ErrAbort, err)
 	}
-	dir, err := e.workspace.prepare(trial.ID, append(slices.Clip(x), float64(trial.ID), float64(e.seedOf(trial.ID))))
+	rounded := !slices.Equal(x, trial.X)
+	trial.X = x
+	outcome, err := e.evaluateWritten(ctx, trial)
+	if rounded {
+		outcome.Rounded = x
+	}
+	return outcome, err
+}
+
+// evaluateWritten takes a design that is rounded, so that its inputs are those of the design that is stored.
+func (e *Evaluator) evaluateWritten(ctx context.Context, trial moea.Trial) (moea.Outcome, error) {
+	w, call := e.workspace, e.idsOf(trial)
+	values, err := e.layout.values(trial.X, call)
+	if err != nil {
+		return moea.Outcome{}, err
+	}
+	filled, err := w.fill(e.layout, values)
+	if err != nil {
+		return moea.Outcome{}, err
+	}
+	dir, err := w.prepare(trial.ID, filled)
+	input := e.layout.line(values, e.config.SendIDs)
+	if err == nil && w.stdin != "" {
+		input, err = os.ReadFile(filepath.Join(dir, w.stdin))
+	}
 	if err != nil {
 		return moea.Outcome{}, fmt.Errorf("%w: the call's folder could not be made: %w", moea.ErrAbort, err)
 	}
-	outcome, err := e.evaluateOnce(ctx, trial.ID, e.inputLine(trial.ID, x), dir)
-	if !slices.Equal(x, trial.X) {
-		outcome.Rounded = x
-	}
+	outcome, err := e.evaluateOnce(ctx, call, input, dir)
 	if errors.Is(err, moea.ErrTransient) {
 		// No evaluation took place, and a long outage would fill the disk with such folders.
 		_ = os.RemoveAll(dir) // if it stays, the next try takes another name

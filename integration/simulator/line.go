@@ -3,61 +3,39 @@ package simulator
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"slices"
-
-	"github.com/paretogen/paretogen/moea"
 )
 
-// A member is a variable as a simulator gets it: one value, or all the elements of one that has a size.
-type member struct {
-	name    string
-	columns []int
-	array   bool
-}
-
-func membersOf(variables []moea.Variable) (members []member) {
-	places := map[string]int{}
-	for j, v := range variables {
-		switch at, known := places[v.Array]; {
-		case v.Array == "":
-			members = append(members, member{v.Name, []int{j}, false})
-		case known:
-			members[at].columns = append(members[at].columns, j)
-		default:
-			places[v.Array] = len(members)
-			members = append(members, member{v.Array, []int{j}, true})
-		}
+// line writes a call's values as a JSON object: the variables that are present, the inputs, and the ids if they are wanted.
+func (l *layout) line(values []float64, withIDs bool) []byte {
+	members := l.members
+	if withIDs {
+		members = slices.Concat(members, l.ids)
 	}
-	return members
-}
-
-// inputLine writes a design as a JSON object, with the variables that are present in order.
-func (e *Evaluator) inputLine(id int, x []float64) []byte {
-	line, variables := []byte("{"), e.problem.Variables
-	for _, m := range membersOf(variables) {
-		if !slices.ContainsFunc(m.columns, func(j int) bool { return !variables[j].Absent(x) }) {
+	line := []byte("{")
+	for _, m := range members {
+		present := func(j int) bool { return m.input != nil || !l.variables[j].Absent(values[:l.designed]) }
+		if !slices.ContainsFunc(m.columns, present) {
 			continue
 		}
 		texts := make([][]byte, len(m.columns))
 		for i, j := range m.columns {
-			switch v := variables[j]; {
-			case v.Absent(x):
+			switch {
+			case !present(j):
 				texts[i] = []byte("null")
-			case v.Ordered() && !v.Whole():
-				texts[i] = []byte(realText(x[j]))
+			case m.input == nil && !l.variables[j].Ordered():
+				texts[i] = jsonText(l.variables[j].Value(values[j]))
+			case l.whole(m, j):
+				texts[i] = []byte(format{verb: 'd'}.text(values[j]))
 			default:
-				texts[i] = jsonText(v.Value(x[j]))
+				texts[i] = []byte(realText(values[j]))
 			}
 		}
 		value := bytes.Join(texts, []byte(","))
 		if m.array {
-			value = fmt.Appendf(nil, "[%s]", value)
+			value = slices.Concat([]byte("["), value, []byte("]"))
 		}
-		line = fmt.Appendf(line, "%s:%s,", jsonText(m.name), value)
-	}
-	if e.config.SendIDs {
-		line = fmt.Appendf(line, "%q:%d,%q:%d,", idName, id, seedName, e.seedOf(id))
+		line = append(line, slices.Concat(jsonText(m.name), []byte(":"), value, []byte(","))...)
 	}
 	return append(bytes.TrimSuffix(line, []byte(",")), "}\n"...)
 }
@@ -67,6 +45,6 @@ func jsonText(value any) []byte {
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // strings and finite numbers always encode
+	_ = encoder.Encode(value) // a string always encodes
 	return bytes.TrimSpace(text.Bytes())
 }

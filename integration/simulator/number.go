@@ -71,10 +71,23 @@ func (f format) text(x float64) string {
 	case 0, 'g':
 		return realText(x)
 	case 'd':
-		return fmt.Sprintf("%"+f.flags+"d", int64(x))
+		return fmt.Sprintf("%"+f.flags+".0f", x+0) // adding zero turns -0 into 0
 	default:
 		return fmt.Sprintf("%"+f.flags+".*"+string(f.verb), f.precision, x)
 	}
+}
+
+// fits returns an error, worded to follow a placeholder, if a value is wider than the format.
+func (f format) fits(values ...float64) error {
+	if f.width == 0 {
+		return nil
+	}
+	for _, x := range values {
+		if text := f.text(f.round(x)); len(text) > f.width {
+			return fmt.Errorf("is too narrow for the value %s; give it a width of at least %d", text, len(text))
+		}
+	}
+	return nil
 }
 
 // round returns the number nearest to x that the format writes in full.

@@ -11,9 +11,10 @@ import (
 )
 
 const (
-	maxLine    = 16 << 20 // bytes in a line of standard output: room for several arrays of moea.MaxSize
-	maxLog     = 16 << 10 // bytes of log kept for an evaluation
-	maxMessage = 1 << 10  // bytes of the simulator's words quoted in an error
+	maxLine    = 16 << 20  // bytes in a line of standard output: room for several arrays of moea.MaxSize
+	maxLog     = 16 << 10  // bytes of log kept for an evaluation
+	maxStderr  = 256 << 10 // bytes of standard error that are searched for the error above a backtrace
+	maxMessage = 1 << 10   // bytes of the simulator's words quoted in an error
 
 	maxContradictions = 1 << 10 // that are remembered of one process
 )
@@ -49,7 +50,7 @@ type output struct {
 func newOutput(problem moea.Problem, persistent bool) *output {
 	o := &output{
 		problem: problem, persistent: persistent,
-		log: tail{limit: maxLog}, stderr: tail{limit: maxMessage},
+		log: tail{limit: maxLog}, stderr: tail{limit: maxStderr},
 		answered: make(chan struct{}, 1), garbled: make(chan struct{}, 1), overflowed: make(chan struct{}, 1),
 		strayed: make(chan struct{}, 1),
 	}

@@ -18,7 +18,7 @@ import (
 	"github.com/paretogen/paretogen/moea"
 )
 
-// An Output says where a solver that prints no JSON leaves one number.
+// An Output says where a solver that prints no JSON leaves a number or an array.
 type Output struct {
 	// Pattern is a regular expression whose first group is the number. ^ and $ match at each line.
 	Pattern string
@@ -97,7 +97,39 @@ func (c Config) patterns(problem moea.Problem) (all []pattern, err error) {
 		}
 		all = append(all, p)
 	}
-	return all, nil
+	return all, c.checkShapes(problem)
+}
+
+// checkShapes refuses what is sure to fail, since a pattern gives an array only if it takes all.
+func (c Config) checkShapes(problem moea.Problem) error {
+	problem.Constraints = slices.Clone(problem.Constraints)
+	for _, name := range problem.MeasuredNames() {
+		at := slices.IndexFunc(problem.Constraints, func(c moea.Constraint) bool { return c.Name == name && !c.Limited() })
+		switch all := c.Outputs[name].Take == TakeAll; {
+		case all && (at < 0 || slices.Contains(problem.ObjectiveNames(), name)):
+			return fmt.Errorf("%s has `take: all`, but an objective or a constraint is one number; take min or max, or give the array another name and reduce it by a formula", name)
+		case !all && problem.Size(name) > 1:
+			return fmt.Errorf("%s has the size %d, but its pattern takes one match; add `take: all`", name, problem.Size(name))
+		case !all && at >= 0:
+			problem.Constraints[at].Size = 1
+		}
+	}
+	if fault, found := errors.AsType[*moea.ProblemError](problem.Validate()); found && fault.List == "formulas" {
+		return fmt.Errorf("%s; a pattern gives an array only with `take: all`", fault.Reason)
+	}
+	return nil
+}
+
+// endsOfFiles returns the end of each file that the patterns read, where a solver may have left its error.
+func (e *Evaluator) endsOfFiles(dir string) (ends []string) {
+	read := map[string]bool{"": true}
+	for _, p := range e.patterns {
+		if !read[p.File] {
+			text, _ := readEnd(filepath.Join(dir, p.File), maxLog) // one that is missing says nothing
+			ends, read[p.File] = append(ends, strings.ToValidUTF8(string(text), "?")), true
+		}
+	}
+	return ends
 }
 
 // match returns the answer in what a call has printed, and in the files of its folder.
@@ -106,11 +138,11 @@ func (e *Evaluator) match(printed *[2]tail, dir string) *answer {
 	object, wanted := fields{}, e.problem.MeasuredNames()
 	var faults []string
 	for _, p := range e.patterns {
-		var value float64
+		var value any
 		var err error
 		if texts[p.File] == nil {
 			var text []byte
-			if text, err = readEnd(filepath.Join(dir, p.File)); err == nil {
+			if text, err = readEnd(filepath.Join(dir, p.File), maxText); err == nil {
 				texts[p.File] = []searched{searchable(text)}
 			} else if errors.Is(err, os.ErrNotExist) {
 				err = fmt.Errorf("the solver wrote no file %s", p.File)
@@ -132,11 +164,18 @@ func (e *Evaluator) match(printed *[2]tail, dir string) *answer {
 	return a
 }
 
-// read returns the number that counts among a pattern's matches.
-func (e *Evaluator) read(p pattern, texts []searched) (float64, error) {
+// read returns the number that counts among a pattern's matches, or the array of them all.
+func (e *Evaluator) read(p pattern, texts []searched) (any, error) {
 	matches, err := p.find(texts)
 	if err != nil {
 		return 0, err
+	}
+	if p.Take == TakeAll {
+		values, err := numbersOf(matches)
+		if err != nil {
+			return nil, fmt.Errorf("the pattern '%s' %w", p.Pattern, err)
+		}
+		return values, nil
 	}
 	value, err := p.Take.choose(matches)
 	if err != nil {
@@ -181,7 +220,7 @@ func searchable(text []byte) searched {
 	return searched{bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), cut}
 }
 
-func readEnd(path string) ([]byte, error) {
+func readEnd(path string, limit int64) ([]byte, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, err
@@ -194,5 +233,5 @@ func readEnd(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	return io.ReadAll(io.NewSectionReader(file, max(info.Size()-maxText, 0), maxText))
+	return io.ReadAll(io.NewSectionReader(file, max(info.Size()-limit, 0), limit))
 }

@@ -23,21 +23,21 @@ const persistentAdvice = "a persistent simulator must answer each line as it arr
 var errRetired = errors.New("the simulator has exited")
 
 // evaluatePersistent gives the design to an idle process, or else to a new one.
-func (e *Evaluator) evaluatePersistent(ctx context.Context, id int, line []byte) (moea.Outcome, error) {
+func (e *Evaluator) evaluatePersistent(ctx context.Context, call ids, line []byte) (moea.Outcome, error) {
 	if err := ctx.Err(); err != nil {
 		return moea.Outcome{}, err
 	}
 	if p := e.takeIdle(); p != nil {
-		outcome, err := e.reuse(ctx, p, id, line)
+		outcome, err := e.reuse(ctx, p, call.id, line)
 		if !errors.Is(err, errRetired) {
 			return outcome, err
 		}
 	}
-	p, err := e.start(ctx, id, e.config.Dir)
+	p, err := e.start(ctx, call, e.config.Dir)
 	if err != nil {
 		return moea.Outcome{}, err
 	}
-	return e.ask(ctx, p, id, line)
+	return e.ask(ctx, p, call.id, line)
 }
 
 func (e *Evaluator) takeIdle() *process {

@@ -1,10 +1,10 @@
 package simulator
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/paretogen/paretogen/moea"
 )
@@ -14,8 +14,10 @@ import (
 type report struct {
 	answer      *answer
 	log, stderr string
-	hint        string
-	overflow    bool
+	// written holds the ends of the files that patterns read, if the call has failed.
+	written  []string
+	hint     string
+	overflow bool
 }
 
 var errOverflow = fmt.Errorf("the simulator printed a line of over %d MiB on standard output; write bulky data to a file", maxLine>>20)
@@ -55,17 +57,46 @@ func (r report) ended(exit error) (moea.Outcome, error) {
 	default:
 		why = "the simulator exited without printing an answer on standard output"
 	}
-	words := lastLines(r.stderr)
-	if words == "" && r.answer == nil && (exit != nil || r.hint == "") {
-		words = lastLines(r.log)
-	}
-	if words != "" {
-		why += "; it said: " + words
+	if said := r.said(r.answer == nil && (exit != nil || r.hint == "")); said != "" {
+		why += "; it said: " + said
 	}
 	if endedFromOutside(exit, r.stderr) {
 		return r.failure(fmt.Errorf("%w: %s", moea.ErrInterrupted, why))
 	}
 	return r.failure(errors.New(why))
+}
+
+// said returns the solver's own account of a failure. That is on standard error, unless it may be anywhere, and only another text shows an error.
+func (r report) said(anywhere bool) string {
+	stderr := wordsOf(r.stderr)
+	if !anywhere || stderr.fault >= 0 {
+		return stderr.String()
+	}
+	log := wordsOf(r.log)
+	if log.fault >= 0 && stderr.String() == "" {
+		return log.String()
+	} else if log.fault >= 0 {
+		return log.message() + "\n" + lastOf(stderr.lines, 1)
+	}
+	said := cmp.Or(stderr.String(), log.String())
+	for _, text := range r.written {
+		if file := wordsOf(text); file.fault >= 0 && stderr.String() == "" {
+			return file.ending()
+		} else if said == "" {
+			said = file.ending()
+		}
+	}
+	return said
+}
+
+// withMessage adds any error that the solver gave, though it exited as if all were well.
+func (r report) withMessage(err error) error {
+	for _, text := range append([]string{r.stderr, r.log}, r.written...) {
+		if message := wordsOf(text).message(); message != "" {
+			return fmt.Errorf("%w\nit said: %s", err, message)
+		}
+	}
+	return err
 }
 
 // interrupted explains a call whose context ended.
@@ -96,11 +127,4 @@ func (r report) failure(err error) (moea.Outcome, error) {
 func excerpt(answer []byte) []byte {
 	const limit = maxLog / 4
 	return []byte(clip(string(answer[:min(len(answer), limit+1)]), limit))
-}
-
-func lastLines(text string) string {
-	const count = 5
-	text = strings.ToValidUTF8(text[max(0, len(text)-maxMessage):], "")
-	lines := strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '\r' })
-	return strings.TrimSpace(strings.Join(lines[max(0, len(lines)-count):], "\n"))
 }

@@ -2,7 +2,7 @@
 //
 // The program reads one JSON object per line on standard input, from variable
 // name to value, and answers each with one line on standard output, from
-// objective and constraint names to numbers, or with {"error": "why"}. Whatever
+// output names to numbers or arrays, or with {"error": "why"}. Whatever
 // else it prints is its log. No shell is involved.
 package simulator
 
@@ -35,9 +35,13 @@ type Config struct {
 	Persistent bool
 	// Seed and a trial's ID determine the PARETOGEN_SEED of its call.
 	Seed uint64
-	// SendIDs adds PARETOGEN_ID and PARETOGEN_SEED to each input line. A persistent
+	// SendIDs adds PARETOGEN_ID, PARETOGEN_SEED and PARETOGEN_ATTEMPT to each input line. A persistent
 	// simulator needs that to see them change, since its environment has those of its first design.
 	SendIDs bool
+	// Inputs follow the variables on the input line, and templates may name them.
+	Inputs []Input
+	// Stdin, if set, names a file of the call's folder that the program reads in place of the input line. It needs a Workdir.
+	Stdin string
 	// Workdir, if set, runs each call in a fresh folder instead of Dir.
 	Workdir *Workdir
 	// Outputs, if set, reads each output by name from the solver's own text, in place of a JSON answer. Any that the problem lacks is kept in Extra.
@@ -54,6 +58,7 @@ type Evaluator struct {
 	config   Config
 	program  string
 	patterns []pattern
+	layout   *layout
 	// workspace is nil without a Workdir. ownCopy says that each call's folder holds the program.
 	workspace *workspace
 	ownCopy   bool
@@ -105,8 +110,14 @@ func New(problem moea.Problem, config Config) (*Evaluator, error) {
 	if e.patterns, err = config.patterns(problem); err != nil {
 		return nil, fmt.Errorf("outputs: %w", err)
 	}
+	if e.layout, err = newLayout(problem, config.Inputs); err != nil {
+		return nil, err
+	}
+	if config.Stdin != "" && config.Workdir == nil {
+		return nil, fmt.Errorf("%w: stdin names a file of the call's folder; add a workdir that has %s among its templates", ErrWorkdir, config.Stdin)
+	}
 	if config.Workdir != nil {
-		if e.workspace, err = newWorkspace(problem, config); err != nil {
+		if e.workspace, err = newWorkspace(problem, e.layout, config); err != nil {
 			return nil, fmt.Errorf("%w: %w", ErrWorkdir, err)
 		}
 		copy(config.Command[1:], e.workspace.anchorScript(config.Command[1:], dir))
@@ -142,13 +153,10 @@ func (e *Evaluator) Evaluate(ctx context.Context, trial moea.Trial) (outcome moe
 	call, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(e.closed, cancel)()
-	switch {
-	case e.config.Persistent:
-		outcome, err = e.evaluatePersistent(call, trial.ID, e.inputLine(trial.ID, trial.X))
-	case e.workspace != nil:
+	if e.workspace != nil {
 		outcome, err = e.evaluateInFolder(call, trial)
-	default:
-		outcome, err = e.evaluateOnce(call, trial.ID, e.inputLine(trial.ID, trial.X), e.config.Dir)
+	} else {
+		outcome, err = e.evaluateInPlace(call, trial)
 	}
 	if errors.Is(err, context.Canceled) && ctx.Err() == nil {
 		err = errClosed
@@ -191,19 +199,34 @@ func (e *Evaluator) Close() error {
 // maxSeed fits the 32-bit integers that many solvers take.
 const maxSeed = 1<<31 - 2
 
-// seedOf returns a call's seed, which is positive.
-func (e *Evaluator) seedOf(id int) uint64 {
-	return 1 + rand.NewPCG(e.config.Seed, uint64(id)).Uint64()%maxSeed
+// idsOf returns those of a trial's call, which are all positive.
+func (e *Evaluator) idsOf(trial moea.Trial) ids {
+	seed := 1 + rand.NewPCG(e.config.Seed, uint64(trial.ID)).Uint64()%maxSeed
+	return ids{id: trial.ID, seed: int(seed), attempt: trial.Retry + 1}
+}
+
+// evaluateInPlace gives the design to a process in the simulator's own folder.
+func (e *Evaluator) evaluateInPlace(ctx context.Context, trial moea.Trial) (moea.Outcome, error) {
+	call := e.idsOf(trial)
+	values, err := e.layout.values(trial.X, call)
+	if err != nil {
+		return moea.Outcome{}, err
+	}
+	line := e.layout.line(values, e.config.SendIDs)
+	if e.config.Persistent {
+		return e.evaluatePersistent(ctx, call, line)
+	}
+	return e.evaluateOnce(ctx, call, line, e.config.Dir)
 }
 
 // evaluateOnce gives the design a process of its own, in the folder dir.
-func (e *Evaluator) evaluateOnce(ctx context.Context, id int, line []byte, dir string) (moea.Outcome, error) {
-	p, err := e.start(ctx, id, dir)
+func (e *Evaluator) evaluateOnce(ctx context.Context, call ids, input []byte, dir string) (moea.Outcome, error) {
+	p, err := e.start(ctx, call, dir)
 	if err != nil {
 		return moea.Outcome{}, err
 	}
 	go func() {
-		p.send(line)
+		p.send(input)
 		p.stdin.Close()
 	}()
 	select {
@@ -223,6 +246,12 @@ func (e *Evaluator) evaluateOnce(ctx context.Context, id int, line []byte, dir s
 	if e.patterns != nil && p.exit == nil {
 		r.answer = e.match(p.output.texts, dir)
 	}
+	if e.patterns != nil && (p.exit != nil || r.answer.err != nil) {
+		r.written = e.endsOfFiles(dir)
+	}
+	if e.patterns != nil && p.exit == nil && r.answer.err != nil {
+		r.answer.err = r.withMessage(r.answer.err)
+	}
 	if r.answer != nil && p.exit == nil {
 		e.noteDisplaced(r.answer)
 		return r.result()
@@ -239,7 +268,7 @@ func (e *Evaluator) noteDisplaced(a *answer) {
 	}
 }
 
-func (e *Evaluator) start(ctx context.Context, id int, dir string) (*process, error) {
+func (e *Evaluator) start(ctx context.Context, call ids, dir string) (*process, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -249,9 +278,10 @@ func (e *Evaluator) start(ctx context.Context, id int, dir string) (*process, er
 	}
 	cmd := exec.Command(program, e.config.Command[1:]...)
 	cmd.Dir = dir
-	cmd.Env = append(cmd.Environ(), "PYTHONUNBUFFERED=1", idName+"="+strconv.Itoa(id), seedName+"="+strconv.FormatUint(e.seedOf(id), 10))
+	cmd.Env = append(cmd.Environ(), "PYTHONUNBUFFERED=1",
+		idName+"="+strconv.Itoa(call.id), seedName+"="+strconv.Itoa(call.seed), attemptName+"="+strconv.Itoa(call.attempt))
 	out := newOutput(e.problem, e.config.Persistent)
-	if out.current = id; e.config.Persistent && e.config.SendIDs {
+	if out.current = call.id; e.config.Persistent && e.config.SendIDs {
 		out.given = map[int]verdict{}
 	}
 	if e.patterns != nil {

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/paretogen/paretogen/moea"
 )
 
 // A Take says which of a pattern's matches counts.
@@ -18,11 +20,13 @@ const (
 	TakeLast  Take = "last"
 	TakeMin   Take = "min"
 	TakeMax   Take = "max"
+	// TakeAll makes an array of the matches. Each may hold several numbers, with spaces between them.
+	TakeAll Take = "all"
 )
 
 // Takes returns the name of each setting of Take.
 func Takes() []string {
-	return []string{string(TakeFirst), string(TakeLast), string(TakeMin), string(TakeMax)}
+	return []string{string(TakeFirst), string(TakeLast), string(TakeMin), string(TakeMax), string(TakeAll)}
 }
 
 // needsWholeText reports whether the end of a text is not enough to find the match that counts.
@@ -51,6 +55,26 @@ func (t Take) choose(matches []string) (float64, error) {
 	return slices.Min(values), nil
 }
 
+// numbersOf returns all the numbers in some matches.
+func numbersOf(matches []string) (values []float64, _ error) {
+	for _, match := range matches {
+		texts := strings.Fields(match)
+		if len(texts) == 0 {
+			texts = []string{""}
+		}
+		for _, text := range texts {
+			value, finite := parseNumber(strings.TrimSuffix(text, ","))
+			if !finite {
+				return nil, fmt.Errorf("found %.40q at position %d, counted from 0, which is not a finite number", text, len(values))
+			}
+			if values = append(values, value); len(values) > moea.MaxSize {
+				return nil, fmt.Errorf("found more than the %d values that an array may have; have the solver write fewer", moea.MaxSize)
+			}
+		}
+	}
+	return values, nil
+}
+
 // fortranExponent matches a number such as 1.0D+03 or 1.0-100.
 var fortranExponent = regexp.MustCompile(`^([-+]?\d*\.\d*)(?:[dD]([-+]?\d+)|([-+]\d{3}))$`)
 
@@ -73,7 +97,7 @@ func (e *Evaluator) noteDiffering(p pattern, matches []string, taken float64) {
 	}
 	if slices.ContainsFunc(matches, differs) {
 		e.sayOnce(p.name, fmt.Sprintf("Warning: the pattern for %s matches %d times in one call, with values that differ: %s. The last one counts. "+
-			"Choose with `take: first`, `last`, `min` or `max`, as in %[1]s: {pattern: '%[4]s', take: min}",
+			"Choose with `take: first`, `last`, `min` or `max`, or keep `all` as an array, as in %[1]s: {pattern: '%[4]s', take: min}",
 			p.name, len(matches), abridged(matches), strings.ReplaceAll(p.Pattern, "'", "''")))
 	}
 }

@@ -20,7 +20,7 @@ import (
 type Workdir struct {
 	// Copy, if set, is a folder whose content each fresh one starts with. It is relative to Config.Dir.
 	Copy string
-	// Templates names the files in which each {{name}} is replaced by that variable's
+	// Templates names the files in which each {{name}} is replaced by that variable's or input's
 	// value, in at most 20 characters or as in {{name:.6e}}. They are in Copy or, without
 	// that, in Config.Dir. A design that loses digits is in its outcome's Rounded.
 	Templates []string
@@ -35,7 +35,7 @@ var ErrWorkdir = errors.New("workdir")
 
 // A workspace is a checked Workdir, with absolute folders.
 type workspace struct {
-	source, under, result string
+	source, under, result, stdin string
 	// written lists the files that the solver's answer is read from.
 	written []string
 	// entries lists what a fresh folder gets, each folder before its content.
@@ -56,7 +56,7 @@ func resolve(dir, path string) string {
 	return filepath.Join(dir, path)
 }
 
-func newWorkspace(problem moea.Problem, config Config) (*workspace, error) {
+func newWorkspace(problem moea.Problem, l *layout, config Config) (*workspace, error) {
 	given := config.Workdir
 	if config.Persistent {
 		return nil, errors.New("each call needs a process of its own, so the simulator cannot be persistent")
@@ -83,11 +83,19 @@ func newWorkspace(problem moea.Problem, config Config) (*workspace, error) {
 	}
 	var templates []*template
 	for _, name := range given.Templates {
-		t, err := w.addTemplate(filepath.Clean(name), problem)
+		t, err := w.addTemplate(filepath.Clean(name), l)
 		if err != nil {
 			return nil, err
 		}
 		templates = append(templates, t)
+	}
+	if config.Stdin != "" {
+		w.stdin = filepath.Clean(config.Stdin)
+		if !slices.ContainsFunc(w.entries, func(e entry) bool { return e.name == w.stdin && !e.mode.IsDir() }) {
+			return nil, fmt.Errorf("stdin is %s, but a call's folder gets no such file; list it under templates, or put it in the folder to copy", config.Stdin)
+		} else if slices.Contains(w.written, w.stdin) {
+			return nil, fmt.Errorf("%s is both stdin and a file of results; have the solver write to another file", config.Stdin)
+		}
 	}
 	var err error
 	w.rounding, err = roundingOf(problem, templates)
@@ -118,7 +126,7 @@ func (w *workspace) list(folder string) error {
 	return nil
 }
 
-func (w *workspace) addTemplate(name string, problem moea.Problem) (*template, error) {
+func (w *workspace) addTemplate(name string, l *layout) (*template, error) {
 	path := filepath.Join(w.source, name)
 	if !filepath.IsLocal(name) {
 		return nil, fmt.Errorf("the template %s is not inside %s; give its path from there", name, w.source)
@@ -134,7 +142,7 @@ func (w *workspace) addTemplate(name string, problem moea.Problem) (*template, e
 	if err != nil {
 		return nil, fmt.Errorf("the template %s cannot be used: %w", name, err)
 	}
-	t, err := parseTemplate(path, text, problem)
+	t, err := parseTemplate(path, text, l)
 	w.entries = append(slices.DeleteFunc(w.entries, func(e entry) bool { return e.name == name }), entry{name, info.Mode(), t})
 	return t, err
 }
@@ -159,8 +167,22 @@ func (w *workspace) anchorScript(arguments []string, dir string) []string {
 	return arguments
 }
 
+// fill returns the content of each template, by its name. An error is the design's failure.
+func (w *workspace) fill(l *layout, values []float64) (filled map[string][]byte, err error) {
+	filled = map[string][]byte{}
+	for _, e := range w.entries {
+		if e.template == nil {
+			continue
+		}
+		if filled[e.name], err = e.template.fill(l, values); err != nil {
+			return nil, err
+		}
+	}
+	return filled, nil
+}
+
 // prepare makes and fills a call's folder. One that exists, from a call that was cut off or from another run, is left alone.
-func (w *workspace) prepare(id int, values []float64) (string, error) {
+func (w *workspace) prepare(id int, filled map[string][]byte) (string, error) {
 	if err := os.MkdirAll(w.under, 0o750); err != nil {
 		return "", err
 	}
@@ -174,7 +196,7 @@ func (w *workspace) prepare(id int, values []float64) (string, error) {
 		return "", err
 	}
 	for _, e := range w.entries {
-		if err := w.write(e, filepath.Join(dir, e.name), values); err != nil {
+		if err := w.write(e, filepath.Join(dir, e.name), filled[e.name]); err != nil {
 			return "", errors.Join(err, os.RemoveAll(dir))
 		}
 	}
@@ -186,7 +208,7 @@ func (w *workspace) prepare(id int, values []float64) (string, error) {
 	return dir, err
 }
 
-func (w *workspace) write(e entry, path string, values []float64) error {
+func (w *workspace) write(e entry, path string, filled []byte) error {
 	if e.mode.IsDir() {
 		return os.MkdirAll(path, 0o750)
 	}
@@ -197,7 +219,7 @@ func (w *workspace) write(e entry, path string, values []float64) error {
 		defer syscall.ForkLock.RUnlock()
 	}
 	if e.template != nil {
-		return errors.Join(os.MkdirAll(filepath.Dir(path), 0o750), os.WriteFile(path, e.template.fill(values), mode))
+		return errors.Join(os.MkdirAll(filepath.Dir(path), 0o750), os.WriteFile(path, filled, mode))
 	}
 	from, err := os.Open(filepath.Join(w.source, e.name))
 	if err != nil {

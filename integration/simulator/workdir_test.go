@@ -92,13 +92,13 @@ func TestAPersistentSimulatorGetsEachCallsIDAndSeed(t *testing.T) {
 	steps := command(`out {"f": $PARETOGEN_ID, "g": $PARETOGEN_SEED, "line": $LINE}`)
 	once, kept := open(t, problem, simulator.Config{Command: steps}), open(t, problem, simulator.Config{Command: steps, Persistent: true, SendIDs: true})
 	for id := 3; id <= 4; id++ {
-		trial := moea.Trial{ID: id, X: []float64{1}}
+		trial := moea.Trial{ID: id, X: []float64{1}, Retry: 2}
 		own, onceErr := once.Evaluate(t.Context(), trial)
 		got, err := kept.Evaluate(t.Context(), trial)
 		if err := errors.Join(onceErr, err); err != nil {
 			t.Fatal(err)
 		}
-		if want := fmt.Sprintf("%q", fmt.Sprintf(`{"x":1.0,"PARETOGEN_ID":%d,"PARETOGEN_SEED":%.0f}`+"\n", id, own.F[1])); string(got.Extra["line"]) != want || got.F[0] != 3 {
+		if want := fmt.Sprintf("%q", fmt.Sprintf(`{"x":1.0,"PARETOGEN_ID":%d,"PARETOGEN_SEED":%.0f,"PARETOGEN_ATTEMPT":3}`+"\n", id, own.F[1])); string(got.Extra["line"]) != want || got.F[0] != 3 {
 			t.Errorf("got %s in a process with the ID %v, want %s and 3", got.Extra["line"], got.F[0], want)
 		}
 	}

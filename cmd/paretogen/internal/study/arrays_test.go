@@ -3,10 +3,13 @@ package study
 import (
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/paretogen/paretogen"
+	"github.com/paretogen/paretogen/cmd/paretogen/internal/fingerprint"
 	"github.com/paretogen/paretogen/moea"
 )
 
@@ -75,10 +78,71 @@ func TestFaultsInArraysHaveTheirLineAndFix(t *testing.T) {
 		{"column: q", "column: gap", `row 3, column "gap": the cell is empty`},
 		{"column: q", "column: none", `column "none" is an empty array`},
 		{", column: q", "", `:6: data "seen": column is missing`},
+		{"budget: 10", "inputs:\n  u: 1\n  v: area[3]\nbudget: 10", `:18: input "v": area[3] is out of range`},
+		{"budget: 10", "inputs: {v: }\nbudget: 10", `:16: input "v" is empty; give a formula`},
+		{"+ ribs[0]\"}", "+ v\"}\ninputs: {v: 1}", "only the simulator gets an input"},
+		{"[sim]", "[sim], stdin: job.in", ":15: evaluate: stdin names a file of the call's folder; add `workdir: {templates: [job.in]}`"},
+		{"[sim]", "[sim], outputs: {flow: 'q=(.*)'}", ":15: evaluate: outputs: flow has the size 2, but its pattern takes one match; add `take: all`"},
+		{"budget: 10", "budget: 10\npriors: [{name: a, beliefs: {area: {mean: [1, 2], sd: 1}}}]", "mean has 2 values, and the variable has 3"},
 		{"flow.csv", "lost.csv", `:6: data "seen": open `},
 	} {
 		if _, err := loadCurves(t, c.old, c.new); err == nil || !strings.Contains(err.Error(), c.want) || strings.Contains(err.Error(), "faults") {
 			t.Errorf("%s: got %v, want only %q", c.new, err, c.want)
+		}
+	}
+}
+
+func TestAPriorAboutAnArrayIsOneAboutEachElement(t *testing.T) {
+	s, err := loadCurves(t, "budget: 10", `budget: 10
+priors: [{name: ana, beliefs: {"area[0]": {mean: 5, sd: 2}, area: {mean: [1, 2, 3], sd: 1}, ribs: {mean: 4, sd: 1}}}]`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := map[string]paretogen.Belief{"area[0]": {Mean: 5, SD: 2}, "area[1]": {Mean: 2, SD: 1}, "area[2]": {Mean: 3, SD: 1}, "ribs[0]": {Mean: 4, SD: 1}}
+	if got := s.Options.Priors[0].Beliefs; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestAWhenAndAConditionMayHaveASize(t *testing.T) {
+	s, err := loadCurves(t, "data:", "  - {name: fin, size: 2, min: 1, max: 2, when: 'ribs[0] > 0'}\nconditions: [{name: load, size: 2, min: 0, max: 1}]\ndata:")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var absent, given []string
+	for _, v := range s.Problem.Variables {
+		if v.Absent(make([]float64, 8)) {
+			absent = append(absent, v.Name)
+		} else if v.Given {
+			given = append(given, v.Name)
+		}
+	}
+	if !slices.Equal(absent, []string{"fin[0]", "fin[1]"}) || !slices.Equal(given, []string{"load[0]", "load[1]"}) {
+		t.Errorf("%v are absent, and %v are given", absent, given)
+	}
+}
+
+func TestInputsAndTheirDataArePartOfTheSimulator(t *testing.T) {
+	for _, evaluate := range []string{"{command: [sim]}", "{command: [sim], version: a}"} {
+		take := func(pairs ...string) fingerprint.Fingerprint {
+			s, err := loadCurves(t, append(pairs, "budget: 10", "budget: 10\ninputs: {paid: area * cost}", "{command: [sim]}", evaluate)...)
+			if err != nil {
+				t.Fatal(err)
+			}
+			watch, err := s.WatchSimulator()
+			if err != nil {
+				t.Fatal(err)
+			}
+			return watch.Fingerprint()
+		}
+		for want, pair := range map[string][]string{
+			"the input paid": {"budget: 10", "budget: 10\ninputs: {paid: area / cost}"},
+			"the data cost":  {"[1, 10, 100]", "[1, 10, 99]"},
+			"":               {"{file: flow.csv, column: q}", "[7, 7]"},
+		} {
+			if got := strings.Join(take(pair...).ChangesFrom(take()), ", "); got != want {
+				t.Errorf("with %s, %q changes %q, want %q", evaluate, pair[1], got, want)
+			}
 		}
 	}
 }

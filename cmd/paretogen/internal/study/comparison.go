@@ -10,6 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/paretogen/paretogen"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
 	"github.com/paretogen/paretogen/moea/problems"
 )
@@ -74,13 +75,15 @@ type Entrant struct {
 	Identity Identity
 
 	settings Study
+	// priors holds those for each subject, by its label, since a belief may be about all elements of a variable.
+	priors map[string][]paretogen.Prior
 }
 
 // On returns a study that searches the subject in the entrant's way. It has no budget yet, and no evaluator.
 func (e Entrant) On(subject Subject) *Study {
 	s, own := e.settings, e.settings.Options
 	s.Problem, s.Options = subject.Study.Problem, subject.Study.Options
-	s.Options.Algorithm, s.Options.Initial, s.Options.Priors = own.Algorithm, own.Initial, own.Priors
+	s.Options.Algorithm, s.Options.Initial, s.Options.Priors = own.Algorithm, own.Initial, e.priors[subject.Label]
 	s.Options.Stop.After, s.Options.Stop.Stalled = 0, 0 // runs are compared at equal evaluations
 	return &s
 }
@@ -263,7 +266,7 @@ func (c *Comparison) readEntrant(item value, index int) {
 	entry := item.section("algorithms", entryLabel("algorithms", index, item.node))
 	entry.excused = append(entry.excused, "budget")
 	name, budgets := entry.need("name", "give one for the tables"), entry.get("budgets")
-	e := Entrant{Name: name.label(""), Budgets: readBudgets(budgets), Identity: entry.spelt("name", "budgets")}
+	e := Entrant{Name: name.label(""), Budgets: readBudgets(budgets), Identity: entry.spelt("name", "budgets"), priors: map[string][]paretogen.Prior{}}
 	for _, budget := range e.Budgets {
 		if len(c.Budgets) > 0 && !slices.Contains(c.Budgets, budget) {
 			budgets.fault("budgets holds %d, but the comparison's are %v; add it there, or remove it here", budget, c.Budgets)
@@ -278,7 +281,7 @@ func (c *Comparison) readEntrant(item value, index int) {
 		if len(r.faults) > before {
 			return
 		}
-		readPriors(entry, subject.Study.Problem, true)
+		e.priors[subject.Label] = readPriors(entry, subject.Study.Problem, true)
 		for i := before; i < len(r.faults); i++ {
 			r.faults[i].text = fmt.Sprintf("on %s: %s", subject.Label, r.faults[i].text)
 		}

@@ -3,6 +3,7 @@ package study
 import (
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -62,7 +63,7 @@ func (d *definition) readFormulas(patterned []string) {
 		if err != nil {
 			message := strings.Replace(err.Error(), "there is no variable", "there is no variable or output", 1)
 			if message != err.Error() {
-				message += " (list any other output of the simulator under `outputs`)"
+				message += d.whereToList(message)
 			}
 			source.fault("formula: %s", message)
 			continue
@@ -73,6 +74,18 @@ func (d *definition) readFormulas(patterned []string) {
 	if fault, found := errors.AsType[*moea.ProblemError](d.Validate()); found && fault.List == "formulas" {
 		sources[fault.Index].fault("formula: %s", fault.Reason)
 	}
+}
+
+// whereToList says how to mend a formula, from a message that quotes the name that it lacks.
+func (d *definition) whereToList(message string) string {
+	if inputs := d.top.get("inputs"); inputs.given() && inputs.node.Kind == yaml.MappingNode {
+		for pair := range slices.Chunk(inputs.node.Content, 2) {
+			if strings.Contains(message, "output "+strconv.Quote(pair[0].Value)) {
+				return " (only the simulator gets an input; give the same formula under `outputs` too)"
+			}
+		}
+	}
+	return " (list any other output of the simulator under `outputs`)"
 }
 
 // withOutputs returns a problem that has an output of each name.

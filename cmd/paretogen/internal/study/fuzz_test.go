@@ -11,7 +11,7 @@ import (
 // FuzzLoad checks that any file is a valid study, or is refused by name.
 func FuzzLoad(f *testing.F) {
 	for _, seed := range []string{
-		bracket, bracket + "stop: {after: 8h, stalled: 200}\n", `{"problem": {"name": "dtlz2", "objectives": 4}, "budget": 1e3}`,
+		bracket, curves + "inputs: {paid: area * cost}\n", bracket + "stop: {after: 8h, stalled: 200}\n", `{"problem": {"name": "dtlz2", "objectives": 4}, "budget": 1e3}`,
 		"a: &a [*a]\n", "evaluate: &e {<<: [*e], workers: 0,5}\n---\nb", "\xff\xfeb\x00:\x00", "",
 	} {
 		f.Add(seed)

@@ -1,6 +1,7 @@
 package study
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"path/filepath"
 
@@ -30,6 +31,10 @@ func (s *Study) WatchSimulator() (*fingerprint.Watch, error) {
 		source.Templates = w.Templates
 		source.Others = []string{w.Under}
 	}
+	if s.simulator.Stdin != "" {
+		source.Settings["evaluate.stdin"] = s.simulator.Stdin
+	}
+	s.addInputs(source.Settings)
 	for name, o := range s.patternIdentities() {
 		source.Patterns[name] = fmt.Sprintf("%q", o)
 	}
@@ -41,6 +46,7 @@ func (s *Study) Watch(source fingerprint.Source) (*fingerprint.Watch, error) {
 	if s.version != "" {
 		settings := map[string]string{"evaluate.version": s.version}
 		s.addTakes(settings)
+		s.addInputs(settings)
 		return fingerprint.NewWatch(fingerprint.Source{Settings: settings})
 	}
 	for _, p := range s.plugins {
@@ -79,6 +85,12 @@ func (s *Study) evaluateIdentity() Identity {
 	}
 	if w := s.simulator.Workdir; w != nil {
 		identity["evaluate.workdir"] = fmt.Sprintf("%q %q %q", w.Copy, w.Templates, w.Result)
+	}
+	if s.simulator.Stdin != "" {
+		identity["evaluate.stdin"] = s.simulator.Stdin
+	}
+	for name, values := range s.Problem.Data { // which may come from a file
+		identity["the data "+name] = fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, values)))
 	}
 	if s.simulator.Outputs != nil {
 		identity["evaluate.outputs"] = fmt.Sprintf("%q", s.patternIdentities())

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"go.yaml.in/yaml/v4"
+
 	"github.com/paretogen/paretogen"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
 	"github.com/paretogen/paretogen/moea"
@@ -32,11 +34,15 @@ func readPriors(top *section, problem moea.Problem, sound bool) []paretogen.Prio
 		}
 		for _, v := range namedValues(entry.need("beliefs", "give them by variable, such as "+beliefsExample), beliefsExample) {
 			before := len(top.report.faults)
-			prior.Beliefs[v.field] = readBelief(v)
+			alone := paretogen.Prior{Beliefs: readBeliefs(v, elementsOf(problem, v.field), sound)}
+			for name, belief := range alone.Beliefs {
+				if _, own := prior.Beliefs[name]; !own || name == v.field { // that about one element overrides that about all
+					prior.Beliefs[name] = belief
+				}
+			}
 			if !sound || len(top.report.faults) > before {
 				continue
 			}
-			alone := paretogen.Prior{Beliefs: map[string]paretogen.Belief{v.field: prior.Beliefs[v.field]}}
 			if err := alone.Validate(problem); err != nil {
 				v.fault("%v", err)
 			}
@@ -50,10 +56,27 @@ func hasPrior(priors []paretogen.Prior, name string) bool {
 	return slices.ContainsFunc(priors, func(p paretogen.Prior) bool { return p.Name == name })
 }
 
-func readBelief(v value) paretogen.Belief {
+// readBeliefs returns one for each of a variable's elements. Their mean may be a list, if the elements are known.
+func readBeliefs(v value, elements []string, known bool) map[string]paretogen.Belief {
 	entry := v.section("beliefs", fmt.Sprintf("%s: variable %.60q", v.owner.label, v.field))
+	var means []float64
+	if mean := entry.get("mean"); !mean.given() || mean.node.Kind != yaml.SequenceNode {
+		means = slices.Repeat([]float64{mean.number()}, len(elements))
+	} else if means = mean.numbers("[2, 3, 5]"); known && means != nil && len(means) != len(elements) {
+		mean.fault("mean has %d values, and the variable has %d; give one for each element, or a single one for all", len(means), len(elements))
+	}
+	b, beliefs := readBelief(entry), map[string]paretogen.Belief{}
+	for i, name := range elements[:min(len(elements), len(means))] {
+		b.Mean = means[i]
+		beliefs[name] = b
+	}
+	return beliefs
+}
+
+// readBelief leaves the mean to its caller.
+func readBelief(entry *section) paretogen.Belief {
 	b := paretogen.Belief{
-		Mean: entry.get("mean").number(), SD: entry.get("sd").number(), Factor: entry.get("factor").number(),
+		SD: entry.get("sd").number(), Factor: entry.get("factor").number(),
 		Choice: entry.get("choice").text(),
 	}
 	if confidence := entry.get("confidence"); confidence.given() {

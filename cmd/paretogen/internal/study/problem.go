@@ -184,7 +184,8 @@ func standIn(list string, i int) string { return fmt.Sprint("\x00", list, i) }
 
 func (s *Study) readBuiltIn(top, evaluate *section) {
 	for _, own := range []value{
-		top.get("variables"), top.get("conditions"), top.get("objectives"), top.get("constraints"), top.get("outputs"), top.get("data"), evaluate.get("command"), evaluate.get("persistent"),
+		top.get("variables"), top.get("conditions"), top.get("objectives"), top.get("constraints"), top.get("outputs"), top.get("inputs"), top.get("data"),
+		evaluate.get("stdin"), evaluate.get("command"), evaluate.get("persistent"),
 		evaluate.get("outputs"), evaluate.get("workdir"), evaluate.get("send_ids"), evaluate.get("version"),
 	} {
 		if own.given() {

@@ -18,7 +18,7 @@ const topLevel = "the study"
 
 // schema lists the keys of each section, or of each entry if the section is a list.
 var schema = map[string][]string{
-	topLevel:           {"name", "variables", "conditions", "objectives", "constraints", "outputs", "data", "require", "mixtures", "focus", "problem", "noisy", "evaluate", "budget", "stop", "seed", "algorithm", "plugins", "priors", "start_from", "transfer_from"},
+	topLevel:           {"name", "variables", "conditions", "objectives", "constraints", "outputs", "inputs", "data", "require", "mixtures", "focus", "problem", "noisy", "evaluate", "budget", "stop", "seed", "algorithm", "plugins", "priors", "start_from", "transfer_from"},
 	"variables":        {"name", "size", "type", "min", "max", "step", "log", "choices", "values", "when", "was"},
 	"conditions":       {"name", "size", "type", "min", "max", "step", "log", "choices", "values", "was"},
 	"objectives":       {"name", "goal", "value", "log", "formula"},
@@ -28,7 +28,7 @@ var schema = map[string][]string{
 	"focus":            {"at_most", "at_least", "near"},
 	"evaluate.outputs": {"pattern", "file", "take"},
 	"problem":          {"name", "variables", "objectives", "position"},
-	"evaluate":         {"command", "persistent", "workers", "timeout", "retries", "async", "workdir", "outputs", "send_ids", "version"},
+	"evaluate":         {"command", "persistent", "workers", "timeout", "retries", "async", "workdir", "stdin", "outputs", "send_ids", "version"},
 	"workdir":          {"copy", "templates", "result", "under"},
 	"mixtures":         {"of", "total"},
 	"stop":             {"after", "stalled", "outage"},

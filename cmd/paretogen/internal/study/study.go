@@ -26,7 +26,8 @@ type Study struct {
 	builtIn         moea.Evaluator // nil for a study with a simulator
 	builtInIdentity string
 	simulator       simulator.Config
-	version         string // stands in for the simulator's fingerprint
+	version         string   // stands in for the simulator's fingerprint
+	inputData       []string // the data that the inputs read
 	commandLine     int
 	workdirLine     int
 	plugins         []plugin
@@ -66,6 +67,7 @@ func read(r *report, runnable bool) (*Study, error) {
 		s.readSimulator(top, evaluate)
 	}
 	s.readRules(top)
+	s.readInputs(top)
 	focus := s.readFocus(top)
 	s.checkPatterns(evaluate)
 	s.Problem.Noisy = top.get("noisy").flag()

@@ -9,9 +9,14 @@ import (
 	"github.com/paretogen/paretogen/integration/simulator"
 )
 
-// readWorkdir reads evaluate.workdir. The calls of study.yaml are kept in study.calls unless it says otherwise.
+// readWorkdir reads evaluate.workdir and evaluate.stdin. The calls of study.yaml are kept in study.calls unless it says otherwise.
 func (s *Study) readWorkdir(evaluate *section) {
 	given := evaluate.get("workdir")
+	if stdin := evaluate.get("stdin"); stdin.given() {
+		if s.simulator.Stdin = fileName(stdin); !given.given() && !evaluate.excuses("workdir") {
+			stdin.fault("stdin names a file of the call's folder; add `workdir: {templates: [%s]}`", s.simulator.Stdin)
+		}
+	}
 	if !given.given() {
 		return
 	}

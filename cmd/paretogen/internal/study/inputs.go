@@ -1,0 +1,41 @@
+package study
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/paretogen/paretogen/integration/simulator"
+	"github.com/paretogen/paretogen/moea"
+)
+
+const inputsExample = `{half: "length / 2"}`
+
+// readInputs checks the formulas only against a sound problem, with its rules.
+func (s *Study) readInputs(top *section) {
+	given := optionalValues(top.get("inputs"), inputsExample)
+	for _, v := range given {
+		name := v.field
+		if v.field = fmt.Sprintf("input %.60q", name); !v.given() {
+			v.refuse("give a formula, in quotes if it holds a comma, as in %s", inputsExample)
+		}
+		s.simulator.Inputs = append(s.simulator.Inputs, simulator.Input{Name: name, Formula: v.formulaText("length / 2")})
+	}
+	if len(top.report.faults) > 0 {
+		return
+	}
+	var err error
+	s.inputData, err = s.simulator.CheckInputs(s.Problem)
+	if fault, found := errors.AsType[*moea.ProblemError](err); found {
+		given[fault.Index].fault("%v", fault)
+	}
+}
+
+// addInputs adds the inputs, and the data that they read, to a simulator's settings.
+func (s *Study) addInputs(settings map[string]string) {
+	for _, in := range s.simulator.Inputs {
+		settings["the input "+in.Name] = in.Formula
+	}
+	for _, name := range s.inputData {
+		settings["the data "+name] = fmt.Sprint(s.Problem.Data[name])
+	}
+}
