@@ -48,6 +48,7 @@ func keysOf(t *testing.T, text string) (keys map[string]any) {
 func TestYAMLBlocksLoad(t *testing.T) {
 	dir := t.TempDir()
 	write(t, filepath.Join(dir, "bracket", "study.yaml"), surroundings)
+	write(t, filepath.Join(dir, "pelts.csv"), readFile("examples/calibration/pelts.csv"))
 	path := filepath.Join(dir, "block.yaml")
 	for _, b := range blocksIn(t, "yaml") {
 		t.Run(b.place, func(t *testing.T) {
