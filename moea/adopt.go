@@ -19,13 +19,13 @@ func (p Problem) Adopt(from Problem, solutions []Solution) ([]Solution, error) {
 	adopted := make([]Solution, len(solutions))
 	numbers := map[string]bool{}
 	for i, old := range solutions {
-		o := from.Observe(old)
-		s, err := p.Read(o)
+		o := from.observeNumbers(old)
+		s, err := p.read(o, old.Arrays)
 		if err != nil && !slices.Contains(faults, err.Error()) {
 			faults = append(faults, err.Error())
 		}
 		if o.Measured && len(faults) == 0 {
-			noteNumbers(numbers, p.Observe(s).Outputs)
+			noteNumbers(numbers, p.observeNumbers(s).Outputs)
 			for name := range s.Arrays {
 				numbers[name] = true
 			}
@@ -84,7 +84,7 @@ func (a *Archive) Including(names ...string) (*Archive, error) {
 
 	wider := &Archive{problem: p, space: a.space}
 	for _, old := range a.solutions {
-		s, err := p.Read(a.problem.Observe(old))
+		s, err := p.read(a.problem.observeNumbers(old), old.Arrays)
 		if err == nil {
 			err = wider.add(&s, nil, DesignKey{})
 		}

@@ -130,6 +130,7 @@ func NewArchive(problem Problem, solutions ...Solution) (*Archive, error) {
 func (a *Archive) Add(s Solution) (err error) {
 	s = s.Clone()
 	s.Trial = s.Classified()
+	a.conform(&s) // first, since Complete would refuse a size that it has learned
 	if s.Status == OK && len(s.X) == len(a.problem.Variables) {
 		err = a.problem.CheckOutcome(s.Outcome)
 		if s.Uncertainty == nil && len(a.problem.Formulas)+len(s.Arrays) > 0 {

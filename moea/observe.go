@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"slices"
 
 	"github.com/paretogen/paretogen/moea/record"
 	"github.com/paretogen/paretogen/moea/space"
@@ -18,6 +19,15 @@ const extraPrefix = "extra_"
 
 // Observe returns one of the problem's evaluations by name, with its F, G, Arrays, Partial and Extra all as outputs. [Problem.Read] reverses it.
 func (p Problem) Observe(s Solution) record.Observation {
+	o := p.observeNumbers(s)
+	for name, values := range s.Arrays {
+		o.Outputs.SetArray(name, values)
+	}
+	return o
+}
+
+// observeNumbers is Observe without the Arrays, which take long to spell.
+func (p Problem) observeNumbers(s Solution) record.Observation {
 	o := record.Observation{
 		ID: s.ID, Design: record.Values{}, Context: record.Values{}, Outputs: record.Outputs{},
 		Measured: s.Status == OK || s.Partial != nil, Status: s.Status, Error: s.Error, Log: s.Log,
@@ -50,9 +60,6 @@ func (p Problem) Observe(s Solution) record.Observation {
 		}
 		o.Outputs.SetNumber(name, value)
 	}
-	for name, values := range s.Arrays {
-		o.Outputs.SetArray(name, values)
-	}
 	return o
 }
 
@@ -72,7 +79,10 @@ func takeValue(outputs record.Outputs, v Variable) any {
 // Read returns what the problem makes of an observation, which may be another problem's. Whatever it has no place for goes to Extra, so observing
 // the solution loses nothing. A result that lacks an output is Incomplete, and so is one that was made with a variable which is now absent.
 // The error says why the design has no place in the problem, with a way forward.
-func (p Problem) Read(o record.Observation) (Solution, error) {
+func (p Problem) Read(o record.Observation) (Solution, error) { return p.read(o, nil) }
+
+// read is Read for an observation that also has some arrays, which the solution shares.
+func (p Problem) read(o record.Observation, arrays map[string][]float64) (Solution, error) {
 	s := Solution{
 		Trial:   Trial{ID: o.ID, Operator: o.Operator, Origin: o.Origin, Cost: o.Cost, Retry: o.Retry},
 		Outcome: Outcome{Extra: map[string]json.RawMessage{}, Log: o.Log, Simulator: o.Simulator},
@@ -84,12 +94,21 @@ func (p Problem) Read(o record.Observation) (Solution, error) {
 	maps.Copy(values, o.Context)
 
 	hidden, err := p.readDesign(&s, values)
+	kept := map[string][]float64{}
+	for name, array := range arrays {
+		if o.Measured && hidden == "" && slices.Contains(p.MeasuredNames(), name) {
+			kept[name] = array
+			delete(s.Extra, name)
+		} else {
+			record.Outputs(s.Extra).SetArray(name, array)
+		}
+	}
 	switch {
 	case err != nil:
 		return Solution{}, err
 	case !o.Measured:
 	case hidden == "":
-		p.readOutputs(&s)
+		p.readOutputs(&s, kept)
 	default:
 		// The simulator may give other outputs without the variable, so they stay in Extra, where neither the front nor a model sees them.
 		s.Partial = map[string]float64{}
@@ -160,10 +179,9 @@ func (p Problem) readDesign(s *Solution, values record.Values) (hidden string, _
 	return hidden, nil
 }
 
-// readOutputs takes from s.Extra the outputs that the problem measures, and works out the goals from them.
-func (p Problem) readOutputs(s *Solution) {
+// readOutputs takes from s.Extra the outputs that the problem measures, beside some arrays, and works out the goals from them.
+func (p Problem) readOutputs(s *Solution, arrays map[string][]float64) {
 	values := map[string]float64{}
-	arrays := map[string][]float64{}
 	for _, name := range p.MeasuredNames() {
 		if value, is := record.Outputs(s.Extra).Number(name); is {
 			values[name] = value

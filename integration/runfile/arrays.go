@@ -72,7 +72,13 @@ func prepareArrays(tx *sql.Tx) (*sql.Stmt, error) {
 	return tx.Prepare(`INSERT OR IGNORE INTO arrays (key, data) VALUES (?, ?)`)
 }
 
-func selectArray(tx *sql.Tx, key string) ([]float64, error) {
+// An arrayCache holds by key the arrays that have been read, so that all readings of a file share them.
+type arrayCache map[string][]float64
+
+func (c arrayCache) read(tx *sql.Tx, key string) ([]float64, error) {
+	if values := c[key]; values != nil {
+		return values, nil
+	}
 	rows, err := tx.Query(`SELECT data FROM arrays WHERE key = ?`, key)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", errLostArray, err)
@@ -86,6 +92,7 @@ func selectArray(tx *sql.Tx, key string) ([]float64, error) {
 	for i := range values {
 		values[i] = math.Float64frombits(binary.LittleEndian.Uint64(data[bytesPerValue*i:]))
 	}
+	c[key] = values
 	return values, nil
 }
 

@@ -156,3 +156,16 @@ func TestOnlyArraysNeedVersion3(t *testing.T) {
 		}
 	}
 }
+
+func TestListingAnArrayOfChangingLengthLeavesARunThatOpens(t *testing.T) {
+	run := riverRun(t)
+	run.Solutions[1].Extra = map[string]json.RawMessage{"depth": []byte("[1,2,3]")}
+	path := save(t, run)
+	run.Problem.Constraints = append(run.Problem.Constraints, moea.Output("depth"))
+	solutions, _, err := open(t, path, run).Load()
+	must(t, err)
+	archive, err := moea.NewArchive(run.Problem, solutions...)
+	must(t, err)
+	odd, _ := archive.Solution(2)
+	wantEqual(t, []any{odd.Error, odd.Arrays["depth"]}, []any{`output "depth" has 3 values, but had 2 values in evaluation 1`, []float64{1, 2, 3}})
+}

@@ -170,7 +170,7 @@ func selectRetracted(tx *sql.Tx, visit func(reason string, r row)) error {
 	return rows.Err()
 }
 
-func selectAside(tx *sql.Tx, codec *codec) (all []moea.Aside, err error) {
+func selectAside(tx *sql.Tx, codec *codec, cache arrayCache) (all []moea.Aside, err error) {
 	var lost error
 	err = selectRetracted(tx, func(reason string, r row) {
 		a := moea.Aside{Reason: moea.AsideReason(reason)}
@@ -179,7 +179,7 @@ func selectAside(tx *sql.Tx, codec *codec) (all []moea.Aside, err error) {
 		}
 		// What is set aside never holds back a change to the problem, so it may no longer fit.
 		var misfit error
-		if a.Solution, misfit = codec.decodeSolution(tx, r); misfit != nil {
+		if a.Solution, misfit = codec.decodeSolution(tx, cache, r); misfit != nil {
 			a.X, a.F, a.G, a.Partial, a.Arrays = nil, nil, nil, nil, nil
 		}
 		if errors.Is(misfit, errLostArray) {

@@ -254,7 +254,7 @@ func (c *codec) arraysOf(s moea.Solution) map[string][]float64 {
 }
 
 // decodeSolution reads the row's arrays through tx.
-func (c *codec) decodeSolution(tx *sql.Tx, r row) (s moea.Solution, err error) {
+func (c *codec) decodeSolution(tx *sql.Tx, cache arrayCache, r row) (s moea.Solution, err error) {
 	s.Trial = moea.Trial{ID: int(r.id), Operator: r.operator, Retry: int(r.retry)}.Classified()
 	s.Simulator = r.simulator
 	s.Status, s.Error, s.Log, s.Duration = moea.Status(r.status), r.failure, r.log, time.Duration(r.duration)
@@ -275,7 +275,7 @@ func (c *codec) decodeSolution(tx *sql.Tx, r row) (s moea.Solution, err error) {
 			return s, err
 		}
 	}
-	if s.Arrays, err = takeArrays(tx, outputs); err != nil {
+	if s.Arrays, err = takeArrays(tx, cache, outputs); err != nil {
 		return s, err
 	}
 	if s.Status == moea.OK {
@@ -295,7 +295,7 @@ func (c *codec) decodeSolution(tx *sql.Tx, r row) (s moea.Solution, err error) {
 }
 
 // takeArrays returns the arrays whose keys are among the outputs, and leaves 0 in the place of every array.
-func takeArrays(tx *sql.Tx, outputs map[string]any) (arrays map[string][]float64, err error) {
+func takeArrays(tx *sql.Tx, cache arrayCache, outputs map[string]any) (arrays map[string][]float64, err error) {
 	for name, value := range outputs {
 		key, measured := value.(string)
 		if measured || value == nil {
@@ -307,7 +307,7 @@ func takeArrays(tx *sql.Tx, outputs map[string]any) (arrays map[string][]float64
 		if arrays == nil {
 			arrays = map[string][]float64{}
 		}
-		if arrays[name], err = selectArray(tx, key); err != nil {
+		if arrays[name], err = cache.read(tx, key); err != nil {
 			return nil, fmt.Errorf("%q: %w", name, err)
 		}
 	}

@@ -22,7 +22,8 @@ var (
 // contents is all that a writer needs from a file.
 type contents struct {
 	Run
-	state []byte
+	state  []byte
+	arrays arrayCache
 	// brief leaves out the extra outputs and the logs of the evaluations.
 	brief bool
 }
@@ -128,8 +129,8 @@ func checkIdentity(db *sql.DB) error {
 }
 
 // readContents reads everything from one snapshot.
-func readContents(db *sql.DB) (*contents, error) {
-	c := &contents{}
+func readContents(db *sql.DB, arrays arrayCache) (*contents, error) {
+	c := &contents{arrays: arrays}
 	return c, explain(transact(db, c.read))
 }
 
@@ -148,12 +149,15 @@ func (c *contents) read(tx *sql.Tx) error {
 	if c.Seed, err = strconv.ParseUint(seed, 10, 64); err != nil {
 		return fmt.Errorf("the seed: %w", err)
 	}
+	if c.arrays == nil {
+		c.arrays = arrayCache{}
+	}
 	codec, recorded := newCodec(c.Problem), map[int]bool{}
 	err = selectRows(tx, func(r row) error {
 		if c.brief && r.status != string(moea.Incomplete) {
 			r.extra, r.log = nil, ""
 		}
-		s, err := codec.decodeSolution(tx, r)
+		s, err := codec.decodeSolution(tx, c.arrays, r)
 		c.Solutions, recorded[s.ID] = append(c.Solutions, s), true
 		return err
 	})
@@ -163,7 +167,7 @@ func (c *contents) read(tx *sql.Tx) error {
 	if c.Pending, err = codec.decodePending(pending, recorded); err != nil {
 		return fmt.Errorf("the pending designs: %w", err)
 	}
-	if c.Aside, err = selectAside(tx, codec); err != nil {
+	if c.Aside, err = selectAside(tx, codec, c.arrays); err != nil {
 		return fmt.Errorf("the retracted results: %w", err)
 	}
 	if c.Weights, err = selectWeights(tx); err != nil {

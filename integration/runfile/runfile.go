@@ -53,6 +53,7 @@ type File struct {
 	rescued  *RescuedError // set once the run has moved to another file
 	watcher  *time.Timer
 	opened   *contents // what Open read, until it is handed out or outdated
+	arrays   arrayCache
 	recorded map[int]bool
 	refused  [][]float64 // the recorded designs that break a rule which the file cannot keep
 	queue    []row       // results that await a commit
@@ -122,14 +123,14 @@ func (f *File) open(c *claim) error {
 		if err := f.writer.commit(update); err != nil {
 			return err
 		}
-		if stored, err = readContents(m.db); err != nil {
+		if stored, err = readContents(m.db, stored.arrays); err != nil {
 			return err
 		}
 	}
 	for _, s := range stored.Solutions {
 		f.recorded[s.ID] = true
 	}
-	f.opened = stored
+	f.opened, f.arrays = stored, stored.arrays
 	return f.reviewVerdicts(stored)
 }
 
@@ -152,7 +153,7 @@ func (f *File) Load() ([]moea.Solution, moea.Checkpoint, error) {
 			return nil
 		}
 		if err = f.commit(nil); err == nil {
-			stored, err = readContents(f.writer.image.db)
+			stored, err = readContents(f.writer.image.db, f.arrays)
 		}
 		return err
 	})

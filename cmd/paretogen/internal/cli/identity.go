@@ -23,7 +23,7 @@ func addSimulatorFlag(cmd *cobra.Command, decision *fingerprint.Decision) {
 }
 
 // reconcile makes a run's results stand for the study's simulator and starting tables, or refuses the run. It returns
-// the run as it then is, and gives the study the results of earlier simulators to learn from.
+// the run as it then is, without its evaluations' arrays, and gives the study the results of earlier simulators to learn from.
 func reconcile(s *study.Study, o fingerprint.Opening) (runfile.Run, error) {
 	fresh := moea.Definition{Problem: s.Problem, Seed: s.Options.Seed}
 	run, err := fingerprint.Prepare(o.Path, fresh, func(run runfile.Run) (runfile.Amendment, error) {
@@ -33,6 +33,9 @@ func reconcile(s *study.Study, o fingerprint.Opening) (runfile.Run, error) {
 		return run, err
 	}
 	s.Options.TransferFrom = append(s.Options.TransferFrom, fingerprint.Earlier(run, s.Problem)...)
+	for i := range run.Solutions {
+		run.Solutions[i].Arrays = nil // the search reads its own
+	}
 	if spent, budget := fingerprint.Spent(run.Aside), s.Options.Budget; spent > 0 && budget > 0 {
 		o.Note("%s of the budget of %d went to an earlier simulator. Their results guide the search, and are not on the front.", counted(spent, "call"), budget)
 		s.Options.Budget = max(budget-spent, min(status.TallyOf(run.Solutions).Calls, budget))
