@@ -153,19 +153,20 @@ const filePart = "simulator's file "
 func fingerprintOf(config Config) fingerprint {
 	var variables, objectives, constraints, formulas []any
 	for _, v := range config.Problem.Variables {
-		variables = append(variables, v.Name, int(v.Kind), v.Min, v.Max, v.Log, v.Step, v.Values, v.When, v.Given, fmt.Sprintf("%q", v.Choices))
+		variables = append(variables, v.Name, int(v.Kind), v.Min, v.Max, v.Log, v.Step, v.Values, v.When, v.Given, v.Array, fmt.Sprintf("%q", v.Choices))
 	}
 	for _, o := range config.Problem.Objectives {
 		objectives = append(objectives, o.Name, o.Maximize, o.Targeted, o.Target)
 	}
 	for _, c := range config.Problem.Constraints {
-		constraints = append(constraints, c.Name, c.Min, c.Max)
+		constraints = append(constraints, c.Name, c.Min, c.Max, c.Size)
 	}
 	for _, f := range config.Problem.Formulas {
 		formulas = append(formulas, f.Name(), f.String())
 	}
 	f := fingerprint{
 		"variables": hash(variables...), "objectives": hash(objectives...), "constraints": hash(constraints...), "formulas": hash(formulas...),
+		"data": hash(moea.ArraysKey(config.Problem.Data)),
 		"seed": hash(config.Seed), "simulator": hash(config.Simulator), "paretogen release": hash(wireVersion),
 	}
 	for name, content := range config.Files {

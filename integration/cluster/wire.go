@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -79,6 +80,8 @@ func encodeResult(problem moea.Problem, x []float64, report moea.Report) []byte 
 	if report.Err != nil {
 		s.F, s.G = nil, nil
 		s.Error = report.Err.Error()
+		s.Arrays = maps.Clone(s.Arrays)
+		maps.DeleteFunc(s.Arrays, func(_ string, values []float64) bool { return moea.CheckArray(values) != nil })
 	}
 	switch doubt, doubts := errors.AsType[*runner.DoubtError](report.Err); {
 	case doubts:

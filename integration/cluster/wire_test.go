@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"sync/atomic"
 	"testing"
@@ -53,5 +54,49 @@ func TestInterruptedCallIsMadeAgain(t *testing.T) {
 	}
 	if report := c.Call(ctx, trial, 0, nil); report.Err != nil || !slices.Equal(report.Rounded, []float64{0.2, 0.5}) {
 		t.Errorf("got %+v", report)
+	}
+}
+
+func TestArraysCrossTheWire(t *testing.T) {
+	t.Parallel()
+	problem := moea.Problem{Variables: []moea.Variable{moea.Real("x", 0, 1)}, Objectives: []moea.Objective{moea.Minimize("a")}, Constraints: []moea.Constraint{moea.Output("flow")}}
+	for want, outputs := range map[string]map[string][]float64{
+		`[1] map[] map[flow:[0.1 -0]] <nil>`:                                                          {"a": {1}, "flow": {0.1, math.Copysign(0, -1)}},
+		`[] map[] map[flow:[1 2]] objective "a" is NaN`:                                               {"flow": {1, 2}},
+		`[] map[a:1] map[] output "flow" holds +Inf at position 1, counted from 0`:                    {"a": {1}, "flow": {1, math.Inf(1)}},
+		`[] map[a:1] map[] output "flow" has 100001 values, and an array may have 100000; give fewer`: {"a": {1}, "flow": make([]float64, moea.MaxSize+1)},
+	} {
+		r := decodeResult(problem, encodeResult(problem, []float64{0.5}, moea.Report{Outcome: moea.Outcome{Arrays: outputs}}))
+		if got := fmt.Sprint(r.F, r.Partial, r.Arrays, r.Err); got != want {
+			t.Errorf("got %.300s, want %s", got, want)
+		}
+	}
+}
+
+func TestLargestArrayArrives(t *testing.T) {
+	t.Parallel()
+	s, flow := newSite(t, server.Options{}), make([]float64, moea.MaxSize)
+	for k := range flow {
+		flow[k] = math.Sin(float64(k))
+	}
+	s.Problem.Constraints = append(slices.Clip(s.Problem.Constraints), moea.Output("flow"))
+	c := s.coordinator("", 0)
+	s.work(evaluatorFunc(func(_ context.Context, trial moea.Trial) (moea.Outcome, error) {
+		outcome := outcomeOf(trial)
+		outcome.G, outcome.Arrays = append(outcome.G, 0), map[string][]float64{"flow": flow}
+		return outcome, nil
+	}), WorkerOptions{})
+	if got, err := c.Evaluate(t.Context(), trial); err != nil || !slices.Equal(got.Arrays["flow"], flow) {
+		t.Errorf("got %d values, and %v", len(got.Arrays["flow"]), err)
+	}
+}
+
+func TestOtherDataIsAnotherStudy(t *testing.T) {
+	t.Parallel()
+	with := func(seen ...float64) fingerprint {
+		return fingerprintOf(Config{Problem: moea.Problem{Data: map[string][]float64{"seen": seen}}})
+	}
+	if got := with(1, 2).differences(with(1, 3).encode()); !slices.Equal(got, []string{"data"}) {
+		t.Errorf("they differ in %v", got)
 	}
 }

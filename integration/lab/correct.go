@@ -68,15 +68,15 @@ type correction struct {
 	change  runfile.Amendment
 }
 
-func resultsKey(s moea.Solution) string { return fmt.Sprint(s.F, s.G) }
-func rowKey(s moea.Solution) string     { return fmt.Sprint(s.X, s.F, s.G) }
+func resultsKey(s moea.Solution) string { return fmt.Sprint(s.F, s.G, moea.ArraysKey(s.Arrays)) }
+func rowKey(s moea.Solution) string     { return fmt.Sprint(s.X, resultsKey(s)) }
 
 func newCorrection(run runfile.Run, problem moea.Problem, start []moea.KnownDesign) *correction {
 	c := &correction{problem: problem, designs: map[string]int{}, nextID: newTrialIndex(run).nextID}
 	listed := map[string]*tableRow{}
 	for _, known := range start {
-		s := moea.Solution{Trial: moea.Trial{X: problem.Align(known.X)}, Outcome: moea.Outcome{F: known.F, G: known.G}, Status: moea.OK}
-		if known.F == nil || known.Check(problem) != nil {
+		s := moea.Solution{Trial: moea.Trial{X: problem.Align(known.X)}, Outcome: moea.Outcome{F: known.F, G: known.G, Arrays: known.Arrays}, Status: moea.OK}
+		if known.F == nil && known.Arrays == nil || known.Check(problem) != nil {
 			continue
 		}
 		var lacking error

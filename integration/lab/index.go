@@ -98,7 +98,11 @@ func (e *entry) continued(problem moea.Problem, told moea.Solution) moea.Solutio
 	maps.Copy(extra, e.Extra)
 	maps.Copy(extra, told.Extra)
 	maps.Copy(values, problem.Measurements(told.Outcome))
-	told.Extra = extra
+	if told.Extra = extra; e.Arrays != nil {
+		arrays := maps.Clone(e.Arrays)
+		maps.Copy(arrays, told.Arrays)
+		told.Arrays = arrays
+	}
 	told.F, told.G = problem.Arrange(values)
 	var err error
 	if told.Outcome, err = problem.Complete(told.X, told.Outcome); err == nil {
@@ -111,9 +115,9 @@ func (e *entry) continued(problem moea.Problem, told moea.Solution) moea.Solutio
 
 // agrees reports whether two solutions have one design, and the same value wherever both have one. With whole, held must have all of told's.
 func agrees(problem moea.Problem, held, told moea.Solution, whole bool) bool {
-	values := problem.Measurements(held.Outcome)
-	for name, value := range problem.Measurements(told.Outcome) {
-		if own, has := values[name]; has && !sameValue(own, value) || !has && whole {
+	values := measured(problem, held.Outcome)
+	for name, value := range measured(problem, told.Outcome) {
+		if own, has := values[name]; has && !sameValues(own, value) || !has && whole {
 			return false
 		}
 	}
@@ -145,10 +149,13 @@ const longDigits, keptDigits = 10, 6
 
 // sameValue reports whether two numbers are equal, but for a spreadsheet's cutting of a long one.
 func sameValue(a, b float64) bool {
+	if a == b {
+		return true
+	}
 	if digits(a) < digits(b) {
 		a, b = b, a
 	}
-	return a == b || digits(a) >= longDigits && a != math.Trunc(a) && rounded(a, max(digits(b), keptDigits)) == b
+	return digits(a) >= longDigits && a != math.Trunc(a) && rounded(a, max(digits(b), keptDigits)) == b
 }
 
 func sameValues(a, b []float64) bool { return slices.EqualFunc(a, b, sameValue) }
@@ -169,24 +176,50 @@ func difference(problem moea.Problem, held, told moea.Solution) string {
 	if held.X == nil {
 		return "it no longer fits the problem"
 	}
-	const format = "%s is %v here and %v there"
 	for j, v := range problem.Variables {
 		if !sameValue(held.X[j], told.X[j]) {
-			return fmt.Sprintf(format, v.Name, v.Value(told.X[j]), v.Value(held.X[j]))
+			return fmt.Sprintf(differs, v.Name, v.Value(told.X[j]), v.Value(held.X[j]))
 		}
 	}
 	if held.Status.Failure() != told.Status.Failure() {
-		return fmt.Sprintf(format, "the status", told.Status, held.Status)
+		return fmt.Sprintf(differs, "the status", told.Status, held.Status)
 	}
-	here, there := problem.Measurements(told.Outcome), problem.Measurements(held.Outcome)
+	here, there := measured(problem, told.Outcome), measured(problem, held.Outcome)
 	for _, name := range problem.MeasuredNames() {
 		ours, weHave := here[name]
 		theirs, theyHave := there[name]
-		if weHave && theyHave && !sameValue(ours, theirs) {
-			return fmt.Sprintf(format, name, ours, theirs)
+		if weHave && theyHave && !sameValues(ours, theirs) {
+			return describeDifference(name, ours, theirs)
 		} else if weHave != theyHave && !told.Status.Failure() {
 			return fmt.Sprintf("only one of the two has %s", name)
 		}
 	}
 	return ""
+}
+
+const differs = "%s is %v here and %v there"
+
+// describeDifference names the first value in which two results for an output differ.
+func describeDifference(name string, here, there []float64) string {
+	if len(here) != len(there) {
+		return fmt.Sprintf(differs, "the length of "+name, len(here), len(there))
+	}
+	k := 0
+	for sameValue(here[k], there[k]) {
+		k++
+	}
+	if len(here) > 1 {
+		name = fmt.Sprintf("%s[%d]", name, k)
+	}
+	return fmt.Sprintf(differs, name, here[k], there[k])
+}
+
+// measured returns an outcome's numbers and arrays alike.
+func measured(problem moea.Problem, outcome moea.Outcome) map[string][]float64 {
+	values := map[string][]float64{}
+	for name, value := range problem.Measurements(outcome) {
+		values[name] = []float64{value}
+	}
+	maps.Copy(values, outcome.Arrays)
+	return values
 }

@@ -160,11 +160,11 @@ func settle(path string, problem moea.Problem, start []moea.KnownDesign, old run
 func settledBy(start []moea.KnownDesign, problem moea.Problem, run runfile.Run) (results []Result) {
 	book := newTrialIndex(run)
 	for _, known := range start {
-		if known.F == nil || known.Check(problem) != nil {
+		if known.F == nil && known.Arrays == nil || known.Check(problem) != nil {
 			continue
 		}
 		known.X = problem.Align(known.X)
-		outcome, lacking := problem.Complete(known.X, moea.Outcome{F: known.F, G: known.G, Extra: known.Extra})
+		outcome, lacking := problem.Complete(known.X, moea.Outcome{F: known.F, G: known.G, Arrays: known.Arrays, Extra: known.Extra})
 		// A pending repeat is not settled by the measurement that came before it.
 		if lacking != nil || book.claim(known.X, func(e *entry) bool { return sameValues(e.F, outcome.F) }) != nil {
 			continue

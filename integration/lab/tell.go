@@ -18,7 +18,7 @@ type Result struct {
 	X []float64
 	moea.Outcome
 	// Failure, if not empty, says why the experiment gave no values, or only its Partial ones. Without
-	// it, NaN stands for a value that is still to come: the result is then incomplete, until it is told with that.
+	// it, NaN stands for a value that is still to come: the result is then incomplete, until it is told with that. An array that is still to come is left out.
 	Failure string
 }
 
@@ -77,6 +77,7 @@ func TellThrough(editor *runfile.Editor, results []Result, replace bool) ([]Rece
 	t := &telling{replace: replace, receipts: make([]Receipt, len(results))}
 	err := editor.Amend(func(run runfile.Run) (runfile.Amendment, error) {
 		t.problem, t.space, t.trialIndex = run.Problem, moea.NewSpace(run.Problem), newTrialIndex(run)
+		t.sizes = newSizes(run, results, replace)
 		err := t.plan(results)
 		return t.change, err
 	})
@@ -91,6 +92,7 @@ type telling struct {
 	*trialIndex
 	problem  moea.Problem
 	space    *moea.Space
+	sizes    *sizes
 	replace  bool
 	change   runfile.Amendment
 	receipts []Receipt
@@ -170,11 +172,17 @@ func (t *telling) solution(r Result, e *entry) (s moea.Solution, outside, err er
 	} else if e != nil && sameValues(e.X, r.X) {
 		s.X = e.X // with the digits that a spreadsheet dropped
 	}
+	if err := t.sizes.check(r); err != nil {
+		return s, nil, err
+	}
 	if r.Failure != "" {
 		s.F, s.G, s.Status, s.Error = nil, nil, moea.Failed, r.Failure
+		if s.Partial == nil && s.Arrays != nil {
+			s.Partial = map[string]float64{}
+		}
 	} else if len(s.X) == len(t.problem.Variables) {
 		infinite := slices.ContainsFunc(slices.Concat(s.F, s.G), func(v float64) bool { return math.IsInf(v, 0) })
-		if s.Outcome, err = t.problem.Complete(s.X, s.Outcome); err != nil && (len(s.Partial) == 0 || infinite) {
+		if s.Outcome, err = t.problem.Complete(s.X, s.Outcome); err != nil && (len(s.Partial)+len(s.Arrays) == 0 || infinite) {
 			return s, nil, err
 		} else if err != nil {
 			s.Status, s.Error = moea.Incomplete, t.problem.Lacking(s.Outcome, err)

@@ -13,6 +13,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -56,7 +57,7 @@ func observe(archive *moea.Archive) []record.Observation {
 	return lists.Map(archive.Records(), func(s moea.Solution) record.Observation {
 		o := problem.Observe(s)
 		o.Error, o.Log, o.Simulator, o.Duration = "", "", "", 0
-		o.Outputs = record.Outputs{}
+		maps.DeleteFunc(o.Outputs, func(name string, _ json.RawMessage) bool { return s.Arrays[name] == nil })
 		for name, value := range problem.Measurements(s.Outcome) {
 			o.Outputs.SetNumber(name, value)
 		}

@@ -285,3 +285,24 @@ func BenchmarkDesign(b *testing.B) {
 		})
 	}
 }
+
+func TestSavedModelsPredictTheSameCurves(t *testing.T) {
+	problem := moea.Problem{
+		Variables:   moea.Sized(moea.Real("x", 0, 1), 2),
+		Objectives:  []moea.Objective{moea.Minimize("misfit"), moea.Minimize("cost")},
+		Constraints: []moea.Constraint{moea.Output("flow")},
+		Data:        map[string][]float64{"seen": {1, 0.5, 0.25}},
+	}
+	problem.Formulas = []moea.Formula{must(formula.ScopeOf(problem).Output("misfit", "max(abs(flow - seen))"))}
+	simulate := moea.ArrayFunc(func(_ context.Context, x []float64) (map[string][]float64, error) {
+		return map[string][]float64{"flow": {x[0], x[0] * math.Exp(-x[1]), x[0] * math.Exp(-2*x[1])}, "cost": {x[0] + x[1]}}, nil
+	})
+	result := must(paretogen.Optimize(t.Context(), problem, simulate, paretogen.Options{Budget: 20, Seed: 1, Algorithm: paretogen.Algorithm{Batch: 10}}))
+	advisor := must(result.Advisor(t.Context(), inverse.AdvisorOptions{}))
+	saved := must(modelfile.Read(t.Context(), bytes.NewReader(written(advisor))))
+	x := []float64{0.4, 0.6}
+	got, want := must(saved.Predict(x, inverse.Query{})), must(advisor.Predict(x, inverse.Query{}))
+	if len(got.Curves["flow"].SD) != 3 || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
