@@ -158,6 +158,9 @@ func (a *advice) give(ctx context.Context, ask func(context.Context, *answer.Adv
 	}
 	defer noteAnswers(a.console, answers)
 	if a.verify && len(answers) > 0 {
+		if err := addCurves(advisor, answers); err != nil {
+			return err
+		}
 		_, err := a.check(ctx, answers)
 		return err
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/internal/suggest"
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/moea/record"
 )
 
 // A bridge lets a study's simulator evaluate the designs of a run, whose problem
@@ -118,18 +119,36 @@ func (b bridged) Evaluate(ctx context.Context, trial moea.Trial) (outcome moea.O
 	if err != nil {
 		return outcome, err
 	}
-	values := slices.Concat(outcome.F, outcome.G)
+	return b.runOutcome(trial.X, outcome), nil
+}
+
+// runOutcome returns the study's outcome of its design x as the run has it.
+func (b *bridge) runOutcome(x []float64, outcome moea.Outcome) moea.Outcome {
+	values, arrays := slices.Concat(outcome.F, outcome.G), b.study.Problem.Arrays(moea.Solution{Trial: moea.Trial{X: x}, Outcome: outcome})
 	own, m := lists.Pick(values, b.sources), len(b.run.Objectives)
-	outcome.F, outcome.G = own[:m], own[m:]
-	// Outputs that only the study knows are paid for too.
+	outcome.F, outcome.G, outcome.Arrays = own[:m], own[m:], nil
 	used := lists.Pick(b.outputs, b.sources)
-	for k, name := range b.outputs {
-		if !slices.Contains(used, name) {
-			if outcome.Extra == nil {
-				outcome.Extra = map[string]json.RawMessage{}
+	for k, name := range slices.Concat(b.run.ObjectiveNames(), b.run.ConstraintNames()) {
+		if array := arrays[used[k]]; array != nil && b.run.Formula(name) == nil {
+			if outcome.Arrays == nil {
+				outcome.Arrays = map[string][]float64{}
 			}
-			outcome.Extra[name] = strconv.AppendFloat(nil, values[k], 'g', -1, 64)
+			outcome.Arrays[name] = array
 		}
 	}
-	return outcome, nil
+	// Outputs that only the study knows are paid for too.
+	for k, name := range b.outputs {
+		if slices.Contains(used, name) {
+			continue
+		}
+		if outcome.Extra == nil {
+			outcome.Extra = map[string]json.RawMessage{}
+		}
+		if array := arrays[name]; array != nil {
+			record.Outputs(outcome.Extra).SetArray(name, array)
+		} else {
+			record.Outputs(outcome.Extra).SetNumber(name, values[k])
+		}
+	}
+	return outcome
 }

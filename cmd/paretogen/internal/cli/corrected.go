@@ -45,14 +45,14 @@ func corrected(start []moea.KnownDesign, solutions []moea.Solution) (ids []int) 
 	}
 	rows := map[[2]string]bool{}
 	for _, known := range start {
-		rows[[2]string{fmt.Sprint(known.X), fmt.Sprint(known.F, known.G)}] = true
+		rows[[2]string{fmt.Sprint(known.X), fmt.Sprint(known.F, known.G, moea.ArraysKey(known.Arrays))}] = true
 	}
 	later := map[string]bool{}
 	for _, s := range slices.Backward(solutions) {
 		if s.Origin != record.Imported || s.Status != moea.OK {
 			continue
 		}
-		switch design, results := fmt.Sprint(s.X), fmt.Sprint(s.F, s.G); {
+		switch design, results := fmt.Sprint(s.X), fmt.Sprint(s.F, s.G, moea.ArraysKey(s.Arrays)); {
 		case rows[[2]string{design, results}]:
 			later[design], later[results] = true, true
 		case later[design] || later[results]:

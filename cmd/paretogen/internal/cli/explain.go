@@ -131,7 +131,7 @@ func writeExplanation(c *console, archive *moea.Archive, report *explain.Report)
 func driftRows(problem moea.Problem, d explain.Drift) table.Table {
 	chosen := moea.Problem{Variables: lists.Keep(problem.Variables, func(v moea.Variable) bool { return !v.Given })}
 	columns := slices.Concat([]string{d.Condition}, problem.ObjectiveNames(), chosen.VariableNames())
-	if len(problem.Constraints) > 0 {
+	if slices.ContainsFunc(problem.Constraints, moea.Constraint.Limited) {
 		columns = append(columns, table.PFeasibleColumn)
 	}
 	return table.Answers(problem, d.Designs, false).Pick(columns)

@@ -77,7 +77,11 @@ func (f *suggestFlags) run(ctx context.Context, c *console, studyPath string) er
 	if err != nil {
 		return err
 	}
-	if err := c.print(table.Worksheet(s.Problem, round.Trials), f.format); err != nil {
+	archive, _, err := readRun(runPath)
+	if err != nil {
+		return err
+	}
+	if err := c.print(table.Worksheet(archive.Problem(), round.Trials), f.format); err != nil {
 		return err
 	}
 	for _, note := range append(running.notes(), round.Notes...) {
@@ -95,10 +99,6 @@ func (f *suggestFlags) run(ctx context.Context, c *console, studyPath string) er
 	}
 	if len(round.Trials) > 0 {
 		c.note("Fill in the results (--format csv suits a spreadsheet), then:\n  %s", commandLine("tell", runPath, "TABLE"))
-	}
-	archive, _, err := readRun(runPath)
-	if err != nil {
-		return err
 	}
 	noteOutside(c, archive)
 	noteCorrected(c, s.Options.Start, archive.Solutions(), runPath)

@@ -189,7 +189,7 @@ func (f *learnFlags) match(c *console, path string, problem moea.Problem) (*resu
 			return nil, fmt.Errorf("%s has no objective %q to %s; change it, or leave out --min and --max", f.study, o.Name, goalOf(o))
 		}
 	}
-	s, err := f.table.read(c, path, names)
+	s, err := f.table.readFor(c, path, problem, f.ignore...)
 	if err != nil {
 		return nil, err
 	}

@@ -22,23 +22,38 @@ import (
 func describeColumns(layout *results.Layout) (t table.Table, integers, extras bool) {
 	p := layout.Problem
 	t = table.Table{Columns: []string{"column", "role", "type", "values", "remark"}}
-	for _, column := range layout.Columns {
-		var kind, values string
+	// Like elements of a sized variable share a row.
+	var latest []any
+	var first string
+	for j, column := range layout.Columns {
+		var kind, values, array string
 		if k := slices.IndexFunc(p.Variables, func(v moea.Variable) bool { return v.Name == column.Name }); k >= 0 {
 			if p.Variables[k].Given {
 				column.Role = "condition"
 			}
 			kind, values = describeVariable(p.Variables[k])
+			array = p.Variables[k].Array
 			integers = integers || p.Variables[k].Whole()
 		}
 		if k := slices.IndexFunc(p.Objectives, func(o moea.Objective) bool { return o.Name == column.Name }); k >= 0 {
 			kind = goalOf(p.Objectives[k])
 		}
 		if k := slices.IndexFunc(p.Constraints, func(g moea.Constraint) bool { return g.Name == column.Name }); k >= 0 {
-			values = describeLimits(p.Constraints[k])
+			if values = describeLimits(p.Constraints[k]); values == "" && column.Role == results.Constraint {
+				column.Role = "output"
+			}
+			if size := layout.Length(j); size > 1 {
+				kind, values = "array", counted(size, "value")
+			}
 		}
-		if extras = extras || column.Role == results.Extra; column.Role != "" {
-			t.Rows = append(t.Rows, []any{column.Name, string(column.Role), kind, values, column.Remark})
+		if extras = extras || column.Role == results.Extra; column.Role == "" || column.Role == results.Absorbed {
+			continue
+		}
+		row := []any{column.Name, string(column.Role), kind, values, column.Remark}
+		if this := append([]any{array}, row[1:]...); array == "" || !slices.Equal(this, latest) {
+			t.Rows, latest, first = append(t.Rows, row), this, column.Name
+		} else {
+			t.Rows[len(t.Rows)-1][0] = first + " to " + column.Name
 		}
 	}
 	return t, integers, extras

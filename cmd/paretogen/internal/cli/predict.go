@@ -5,11 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/results"
+	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/internal/parallel"
 	"github.com/paretogen/paretogen/internal/suggest"
 	"github.com/paretogen/paretogen/inverse"
@@ -41,7 +44,7 @@ With --tolerance, p_within is the share of parts, made evenly within that, which
 		Args: oneArgument("a run file"),
 		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd.Context(), c, args[0]) },
 	}
-	cmd.Flags().StringArrayVar(&f.set, "set", nil, "the design, as `NAME=VALUE,...`")
+	cmd.Flags().StringArrayVar(&f.set, "set", nil, "the design, as `NAME=VALUE,...`; a sized variable also takes NAME=[VALUE,...]")
 	cmd.Flags().IntVar(&f.like, "like", 0, "take what --set leaves out from the evaluation `ID`")
 	cmd.Flags().StringVar(&f.file, "file", "", "a design for each row of a CSV, TSV or xlsx `TABLE` whose header names the variables")
 	f.limits.addTo(cmd)
@@ -83,13 +86,17 @@ func (f *predictFlags) designs(c *console, archive *moea.Archive) ([][]float64, 
 		return nil, err
 	}
 	if f.file != "" {
-		s, err := f.table.read(c, f.file, names)
+		s, err := f.table.readFor(c, f.file, moea.Problem{Variables: problem.Variables})
 		if err != nil {
 			return nil, err
 		}
 		return results.ReadDesigns(s, problem, conditions)
 	}
-	values, err := parsePairs(f.set, func(name, text string) (float64, error) {
+	set, err := spreadLists(f.set, problem)
+	if err != nil {
+		return nil, fmt.Errorf("--set: %w", err)
+	}
+	values, err := parsePairs(set, func(name, text string) (float64, error) {
 		j := slices.Index(names, name)
 		if _, twice := conditions[name]; twice {
 			return 0, errors.New("--given has it too; remove one")
@@ -126,4 +133,31 @@ func (f *predictFlags) designs(c *console, archive *moea.Archive) ([][]float64, 
 		return nil, fmt.Errorf("--set: %w; the run predicts only designs that its study allows", err)
 	}
 	return [][]float64{x}, nil
+}
+
+// listAssignment captures NAME=[VALUE,...] among other pairs.
+var listAssignment = regexp.MustCompile(`([^=,]+)=\s*\[([^\]]*)\]`)
+
+// spreadLists spells each list that is given for a sized variable as a pair for each element.
+func spreadLists(texts []string, problem moea.Problem) (_ []string, err error) {
+	texts = slices.Clone(texts)
+	for i, text := range texts {
+		texts[i] = listAssignment.ReplaceAllStringFunc(text, func(pair string) string {
+			parts := listAssignment.FindStringSubmatch(pair)
+			name, values := strings.TrimSpace(parts[1]), strings.Fields(strings.ReplaceAll(parts[2], ",", " "))
+			elements := lists.Keep(problem.Variables, func(v moea.Variable) bool { return v.Array == name })
+			if len(elements) == 0 {
+				return pair
+			}
+			if len(values) != len(elements) {
+				err = fmt.Errorf("%s has the size %d, but the list has %s", name, len(elements), counted(len(values), "value"))
+				return pair
+			}
+			for k, v := range elements {
+				values[k] = v.Name + "=" + values[k]
+			}
+			return strings.Join(values, ",")
+		})
+	}
+	return texts, err
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/paretogen/paretogen/cmd/paretogen/internal/results"
 	"github.com/paretogen/paretogen/internal/parallel"
 	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/inverse/answer"
@@ -127,7 +126,7 @@ func (f *queryFlags) questions(c *console, archive *moea.Archive, path string, q
 	if f.nearFile == "" {
 		return []inverse.Query{q}, q.Validate(problem)
 	}
-	s, err := f.table.read(c, f.nearFile, results.Names(problem))
+	s, err := f.table.readFor(c, f.nearFile, problem)
 	if err != nil {
 		return nil, err
 	}

@@ -72,7 +72,7 @@ func summarize(c *console, result *paretogen.Result, runPath string, output form
 		say(prose, "%s", note)
 	}
 	shown := archive.Problem()
-	narrowed := output == textFormat && len(designs) > 0 && len(shown.Variables) > summaryVariables
+	narrowed := output == textFormat && len(designs) > 0 && table.VariableColumns(shown) > summaryVariables
 	if narrowed {
 		say(prose, "The %d variables are left out.", len(shown.Variables))
 		shown.Variables = nil

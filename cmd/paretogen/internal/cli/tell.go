@@ -51,7 +51,7 @@ func (f *tellFlags) run(c *console, runPath, tablePath string) error {
 	if err != nil {
 		return err
 	}
-	s, err := f.table.read(c, tablePath, results.Names(run.Problem))
+	s, err := f.table.readFor(c, tablePath, run.Problem, f.ignore...)
 	if err != nil {
 		return err
 	}

@@ -58,6 +58,9 @@ func (a *advice) check(ctx context.Context, answers []inverse.Answer) ([]table.C
 	}
 	for i := range checks {
 		checks[i].Actual = screened.Judge(checks[i].Actual)
+		if checks[i].Measured == nil {
+			checks[i].Measured = measuredCurves(archive.Problem(), checks[i].Actual)
+		}
 		checks[i].Broken = a.brokenLimits(checks[i].Actual)
 	}
 	err = errors.Join(err, a.console.print(table.Checks(archive, checks, len(a.asked.Tolerance) > 0).Among(archive, a.limits...), a.format))
@@ -74,8 +77,9 @@ func (a *advice) check(ctx context.Context, answers []inverse.Answer) ([]table.C
 	} else {
 		noteAccuracy(a.console, archive, checks)
 	}
+	noteBands(a.console, archive.Problem(), checks)
 	for _, c := range a.bridge.study.Problem.Constraints {
-		if !slices.Contains(archive.Problem().Constraints, c) && c != moea.Output(c.Name) {
+		if c.Limited() && !slices.Contains(archive.Problem().Constraints, moea.Between(c.Name, c.Min, c.Max)) {
 			a.console.note("Note: %s has no constraint that %s be %s, so its answers may break it.", a.path, c.Name, describeLimits(c))
 		}
 	}

@@ -44,7 +44,7 @@ func (v *verification) averageRepeats(checks []table.Check, screened surrogate.S
 			mean.Uncertainty = &record.Uncertainty{Repeats: len(good)}
 			mean.F, mean.Uncertainty.FSD = average(good, func(s moea.Solution) []float64 { return s.F })
 			mean.G, mean.Uncertainty.GSD = average(good, func(s moea.Solution) []float64 { return s.G })
-			checks[i].Actual = mean
+			checks[i].Actual, checks[i].Measured = mean, measuredCurves(v.after.Problem(), good...)
 		} else if len(all) > 0 {
 			checks[i].Actual = all[0]
 		}
@@ -52,7 +52,7 @@ func (v *verification) averageRepeats(checks []table.Check, screened surrogate.S
 }
 
 // average returns the means of some outputs, and their standard errors if there are several measurements.
-func average(solutions []moea.Solution, outputs func(moea.Solution) []float64) (means, errs []float64) {
+func average[T any](solutions []T, outputs func(T) []float64) (means, errs []float64) {
 	values := make([]float64, len(solutions))
 	for i := range outputs(solutions[0]) {
 		for k, s := range solutions {

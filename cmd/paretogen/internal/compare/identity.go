@@ -15,6 +15,7 @@ import (
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/fingerprint"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/study"
 	"github.com/paretogen/paretogen/integration/runfile"
+	"github.com/paretogen/paretogen/moea"
 )
 
 // identityEnding follows the stem in the name of a series' identity file.
@@ -47,10 +48,12 @@ func (s *series) identify(entrant study.Entrant, version string) (identity, erro
 	var past []byte
 	for _, known := range options.Start {
 		past = fmt.Appendln(past, known.X, known.F, known.G)
+		past = append(past, moea.ArraysKey(known.Arrays)...)
 	}
 	for _, source := range options.TransferFrom {
 		for _, solution := range source.Archive.Solutions() {
 			past = fmt.Appendln(past, solution.X, solution.F, solution.G)
+			past = append(past, moea.ArraysKey(solution.Arrays)...)
 		}
 	}
 	parts["the data in start_from or transfer_from"] = string(past)

@@ -82,7 +82,7 @@ type variable struct {
 	Optional bool `json:"optional"`
 }
 
-// An output is an objective, or a constraint that is not also one. Objectives come first.
+// An output is an objective, or a constraint that is neither one nor an array. Objectives come first.
 type output struct {
 	Name     string   `json:"name"`
 	Maximize bool     `json:"maximize"`
@@ -225,6 +225,9 @@ func outputsOf(problem moea.Problem) (outputs []output) {
 		}
 	}
 	for i, c := range problem.Constraints {
+		if c.IsArray() {
+			continue
+		}
 		at := slices.IndexFunc(outputs, func(o output) bool { return o.Name == c.Name })
 		if at < 0 {
 			at, outputs = len(outputs), append(outputs, output{Name: c.Name, place: len(problem.Objectives) + i})
@@ -329,7 +332,9 @@ func (v *view) byOutput(f, g []float64) []float64 {
 // split reverses byOutput.
 func (v *view) split(y []float64) (f, g []float64) {
 	for _, c := range v.archive.Problem().Constraints {
-		g = append(g, y[slices.IndexFunc(v.Outputs, func(o output) bool { return o.Name == c.Name })])
+		if g = append(g, 0); !c.IsArray() {
+			g[len(g)-1] = y[slices.IndexFunc(v.Outputs, func(o output) bool { return o.Name == c.Name })]
+		}
 	}
 	return y[:v.Objectives], g
 }

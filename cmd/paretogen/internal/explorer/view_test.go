@@ -2,6 +2,7 @@ package explorer
 
 import (
 	"bytes"
+	"encoding/json"
 	"math"
 	"slices"
 	"strings"
@@ -126,5 +127,23 @@ func TestAReportIsRepeatableAndHoldsNoLogs(t *testing.T) {
 	}
 	if strings.Contains(text, "licence key") || strings.Contains(text, "/home/ada") {
 		t.Error("the report holds the simulator's words")
+	}
+}
+
+func TestArraysStayOffThePage(t *testing.T) {
+	problem, solutions := beam, beamSolutions(30)
+	problem.Constraints = slices.Concat([]moea.Constraint{moea.Output("spectrum")}, beam.Constraints)
+	for i, s := range solutions {
+		if s.Status == moea.OK {
+			solutions[i].G, solutions[i].Arrays = slices.Concat([]float64{0}, s.G), map[string][]float64{"spectrum": slices.Repeat([]float64{s.X[0]}, 500)}
+		}
+	}
+	plain := must(newView(t.Context(), runOf(must(moea.NewArchive(beam, beamSolutions(30)...))), 1))
+	v := must(newView(t.Context(), runOf(must(moea.NewArchive(problem, solutions...))), 1))
+	if !bytes.Equal(must(json.Marshal(v)), must(json.Marshal(plain))) {
+		t.Errorf("an array changes the page, whose outputs are %+v", v.Outputs)
+	}
+	if _, g := v.split(v.Start.Y); !slices.Equal(g, solutions[v.Start.ID-1].G) {
+		t.Errorf("the constraints come back as %v", g)
 	}
 }

@@ -100,7 +100,7 @@ func (c *census) add(values []float64, suspect bool) {
 func (l *Layout) findCodes(held []moea.Solution) {
 	var columns, places []int
 	for k, j := range slices.Concat(l.f, l.g) {
-		if j != l.feasible && !slices.Contains(columns, j) {
+		if j != l.feasible && !l.sheet.Joined(j) && !slices.Contains(columns, j) {
 			columns, places = append(columns, j), append(places, k)
 		}
 	}

@@ -27,6 +27,10 @@ type Hints struct {
 // its values show, unless it only labels or describes the rows.
 // The problem is noisy if a design comes again with other results.
 func Infer(s *sheet.Sheet, hints Hints) (*Layout, error) {
+	arrayOf, err := reshapeInferred(s, &hints)
+	if err != nil {
+		return nil, err
+	}
 	l, err := newLayout(s, moea.Problem{Objectives: hints.Objectives, Constraints: hints.Constraints}, hints.Ignore)
 	if err != nil {
 		return nil, err
@@ -70,7 +74,7 @@ func Infer(s *sheet.Sheet, hints Hints) (*Layout, error) {
 		if !given && (l.Columns[j].Role != "" || l.blank(j)) {
 			continue
 		}
-		if reason := l.bookkeeping(j); !given && reason != "" {
+		if reason := l.bookkeeping(j); !given && reason != "" && arrayOf[s.Columns[j]] == "" {
 			l.assign(j, Extra, reason)
 			continue
 		}
@@ -86,8 +90,11 @@ func Infer(s *sheet.Sheet, hints Hints) (*Layout, error) {
 		if err != nil {
 			return nil, err
 		}
+		if l.Columns[j].Role != Variable && arrayOf[s.Columns[j]] != "" {
+			return nil, fmt.Errorf("%s: it is unclear what kind of variable %s is; name it in --real or --integer, or give --study", s.Source, arrayOf[s.Columns[j]])
+		}
 		if l.Columns[j].Role == Variable {
-			v.Name, v.Given = l.Columns[j].Name, condition
+			v.Name, v.Given, v.Array = l.Columns[j].Name, condition, arrayOf[s.Columns[j]]
 			l.Problem.Variables, l.x = append(l.Problem.Variables, v), append(l.x, j)
 		}
 	}

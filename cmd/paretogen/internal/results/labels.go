@@ -30,6 +30,8 @@ func (l *Layout) bookkeeping(j int) string {
 	switch {
 	case l.exported && len(l.f) > 0 && j > slices.Min(l.f): // an export lists the variables first
 		return "an output of the exported run"
+	case l.sheet.HasLists(j) && l.sheet.ListIn(0, j) != nil:
+		return "arrays; --real makes variables of them"
 	case l.exported, folded == table.SourceColumn && l.source < 0: // a source of carbon, say
 		return ""
 	case sheet.Fold(l.sheet.Subheading(j)) == "metadata": // as Summit writes

@@ -28,6 +28,8 @@ const (
 	// Extra is for a column that is kept with its row, but that no model sees.
 	Extra   Role = "extra"
 	Ignored Role = "ignored"
+	// Absorbed is for a column that is read through those which Reshape has made of it.
+	Absorbed Role = "absorbed"
 )
 
 // A Column is the use of one column of the sheet.
@@ -61,6 +63,8 @@ type Layout struct {
 	states []stateColumn
 	// codes holds the numbers that stand for a failure.
 	codes codes
+	// lengths holds, by column, those of the outputs that are arrays.
+	lengths map[int]length
 	// exported says that paretogen wrote the table.
 	exported bool
 }
@@ -86,12 +90,17 @@ func Match(s *sheet.Sheet, problem moea.Problem, ignore []string) (*Layout, erro
 	l.findRecords()
 	for j, c := range l.Columns {
 		if c.Role == "" && problem.Formula(c.Name) != nil {
-			l.assign(j, Extra, "the study's formula counts instead")
+			role := Extra
+			if s.Joined(j) || s.HasLists(j) { // which is too much to keep twice
+				role = Ignored
+			}
+			l.assign(j, role, "the study's formula counts instead")
 		} else if c.Role == "" && !l.blank(j) {
 			l.assign(j, Extra, "not in the study")
 		}
 	}
 	l.findCodes(nil)
+	l.findLengths()
 	return l, nil
 }
 
@@ -101,6 +110,9 @@ func newLayout(s *sheet.Sheet, problem moea.Problem, ignore []string) (*Layout, 
 	for j, name := range s.Columns {
 		if l.Columns[j].Name = name; name == "" {
 			l.Columns[j].Name = s.Label(j)
+		}
+		if s.Absorbed(j) {
+			l.assign(j, Absorbed, "")
 		}
 	}
 	problem = withoutFormulas(problem)
@@ -166,8 +178,9 @@ func (l *Layout) need(names []string) ([]int, error) {
 		return nil, fmt.Errorf("%s has no column %q, but has %q; spell the two alike", s.Source, names[k], nearest)
 	}
 	const shown = 20
-	header := strings.Join(s.Columns[:min(len(s.Columns), shown)], ", ")
-	if len(s.Columns) > shown {
+	named := lists.Keep(s.Columns, func(name string) bool { return name != "" })
+	header := strings.Join(named[:min(len(named), shown)], ", ")
+	if len(named) > shown {
 		header += ", ..."
 	}
 	return nil, fmt.Errorf("%s has no column %q; its header is: %.600s", s.Source, names[k], header)
@@ -182,10 +195,7 @@ func (l *Layout) findRecords() {
 	find := func(name string) int {
 		return slices.IndexFunc(l.Columns, func(c Column) bool { return c.Role == "" && sheet.Fold(c.Name) == sheet.Fold(name) })
 	}
-	written := func(name string) bool {
-		return slices.ContainsFunc(l.sheet.Columns, func(column string) bool { return sheet.Fold(column) == name })
-	}
-	l.exported = written(table.IDColumn) && written(table.StatusColumn) && written(table.FeasibleColumn) && written(table.OperatorColumn)
+	l.exported = isExport(l.sheet)
 	l.status, l.feasible, l.message = find(table.StatusColumn), find(table.FeasibleColumn), find(table.ErrorColumn)
 	l.findStates()
 	if l.priority = find("priority"); l.priority >= 0 && l.firstRow(l.resultPending) < 0 {
@@ -203,6 +213,14 @@ func (l *Layout) findRecords() {
 			}
 		}
 	}
+}
+
+// isExport reports whether paretogen wrote a table.
+func isExport(s *sheet.Sheet) bool {
+	written := func(name string) bool {
+		return slices.ContainsFunc(s.Columns, func(column string) bool { return sheet.Fold(column) == name })
+	}
+	return written(table.IDColumn) && written(table.StatusColumn) && written(table.FeasibleColumn) && written(table.OperatorColumn)
 }
 
 // blank reports whether a column has neither a name nor a value.

@@ -83,7 +83,7 @@ func (l *Layout) Read() (Rows, error) {
 			first[key] = len(rows.Solutions) + 1
 		} else {
 			rows.Repeated = append(rows.Repeated, line)
-			if earlier := rows.Solutions[first[key]-1]; !slices.Equal(earlier.F, s.F) || !slices.Equal(earlier.G, s.G) {
+			if earlier := rows.Solutions[first[key]-1]; !sameResults(earlier.Outcome, s.Outcome) {
 				rows.Differing = append(rows.Differing, line)
 			}
 		}
@@ -227,8 +227,8 @@ func (r *rowReader) outcome(i int, s *moea.Solution) error {
 	state, stated := r.markedState(i)
 	if state >= sheet.TimedOut {
 		status := map[sheet.State]moea.Status{sheet.Failed: moea.Failed, sheet.TimedOut: moea.TimedOut}[state]
-		if values := r.measurements(i); r.exported && len(values) > 0 {
-			s.Partial = values
+		if r.exported {
+			r.keepPartial(i, s)
 		}
 		return fail(status, r.describeState(i, stated))
 	}
@@ -249,11 +249,9 @@ func (r *rowReader) outcome(i int, s *moea.Solution) error {
 		case cell.Kind == sheet.Empty:
 			return fail(moea.Failed, r.Columns[j].Name+" is empty")
 		case cell.Kind == sheet.Missing:
-			if len(values) > 0 {
-				s.Partial = values
-			}
-			return fail(moea.Failed, fmt.Sprintf("%s is %q", r.Columns[j].Name, r.sheet.Text(i, j)))
-		case cell.Kind == sheet.Number:
+			r.keepPartial(i, s)
+			return fail(moea.Failed, r.describeMissing(i, j))
+		case cell.Kind == sheet.Number, cell.Kind == sheet.List:
 		case cell.Kind == sheet.Unclear:
 			_, err = r.sheet.Number(i, j)
 		default:
@@ -270,7 +268,17 @@ func (r *rowReader) outcome(i int, s *moea.Solution) error {
 		s.Status = moea.Incomplete
 	}
 	s.F, s.G = r.Problem.Arrange(values)
-	return nil
+	s.Arrays = r.arrays(i)
+	return r.checkLengths(i)
+}
+
+// describeMissing names an output whose cell has a stand-in for a number, or the element of an array that has one.
+func (l *Layout) describeMissing(i, j int) string {
+	name := l.Columns[j].Name
+	if l.sheet.Joined(j) {
+		name = l.sheet.Place(i, j)
+	}
+	return fmt.Sprintf("%s is %q", name, l.sheet.Text(i, j))
 }
 
 // measurements returns by name the outputs that have a number in row i.
@@ -332,6 +340,10 @@ func matchChoice(choices []string, text string, cell sheet.Cell) int {
 // extra returns a cell as JSON. What only looks like a number, such as 007, stays text.
 func (r *rowReader) extra(i, j int) json.RawMessage {
 	text := r.sheet.Text(i, j)
+	if values := r.sheet.ListIn(i, j); values != nil {
+		list, _ := json.Marshal(values) // finite numbers always can be
+		return list
+	}
 	if cell := r.sheet.Cell(i, j); cell.Kind == sheet.Number {
 		if x, err := strconv.ParseFloat(text, 64); err == nil && x == cell.Number && json.Valid([]byte(text)) {
 			return json.RawMessage(text)

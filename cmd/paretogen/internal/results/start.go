@@ -35,6 +35,9 @@ type Start struct {
 
 // ReadStart reads a sheet of a problem's designs, which has a column for all of its outputs or for none.
 func ReadStart(s *sheet.Sheet, problem moea.Problem) (Start, error) {
+	if err := Reshape(s, problem); err != nil {
+		return Start{}, err
+	}
 	matched := problem
 	if !namesOutputs(s, problem) {
 		matched.Objectives, matched.Constraints, matched.Formulas = nil, nil, nil
@@ -99,7 +102,7 @@ func (l *Layout) readStart(problem moea.Problem) (Start, error) {
 		if err := known.Check(problem); err != nil {
 			return Start{}, fmt.Errorf("%s, row %d: %w; change the study, or remove the row", s.Source, line, err)
 		}
-		if outcome, err := problem.Complete(known.X, moea.Outcome{F: known.F, G: known.G}); known.F != nil && err == nil {
+		if outcome, err := problem.Complete(known.X, outcomeOf(known)); known.F != nil && err == nil {
 			known.F, known.G = outcome.F, outcome.G
 		}
 		start.Designs = append(start.Designs, known)
@@ -113,11 +116,15 @@ func (l *Layout) readStart(problem moea.Problem) (Start, error) {
 		key := fmt.Sprint(known.X)
 		if earlier, seen := first[key]; !seen {
 			first[key] = known
-		} else if !slices.Equal(earlier.F, known.F) || !slices.Equal(earlier.G, known.G) {
+		} else if !sameResults(outcomeOf(earlier), outcomeOf(known)) {
 			start.Differing = append(start.Differing, line)
 		}
 	}
 	return start, nil
+}
+
+func outcomeOf(known moea.KnownDesign) moea.Outcome {
+	return moea.Outcome{F: known.F, G: known.G, Arrays: known.Arrays}
 }
 
 // namesOutputs reports whether a column is an output's, or looks like a slip for
@@ -143,7 +150,7 @@ func (r *rowReader) known(i int) (known moea.KnownDesign, failed bool, err error
 		if err := r.outcome(i, &s); err != nil {
 			return known, false, err
 		}
-		if s.Partial != nil {
+		if known.Arrays = s.Arrays; s.Partial != nil {
 			known.F, known.G = r.Problem.Arrange(s.Partial)
 		}
 		if s.Status != moea.OK {

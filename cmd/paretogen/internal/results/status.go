@@ -215,7 +215,7 @@ func (l *Layout) begun(i int) bool {
 	if state, _ := l.markedState(i); state == sheet.Pending {
 		return false // its numbers may be those of an evaluation in progress
 	}
-	return l.saysIncomplete(i) || l.waiting(i) && !l.resultPending(i) && len(l.measurements(i)) > 0
+	return l.saysIncomplete(i) || l.waiting(i) && !l.resultPending(i) && len(l.measurements(i))+len(l.arrays(i)) > 0
 }
 
 const notAResult = "give a number with no unit, write failed, or leave the cell empty until it is measured"

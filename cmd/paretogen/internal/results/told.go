@@ -123,7 +123,7 @@ func (t *Told) add(r *rowReader, i int) error {
 	for _, j := range outputs {
 		kind, text := r.sheet.Cell(i, j).Kind, r.sheet.Text(i, j)
 		if count[kind]++; kind == sheet.Missing && (readWord(text) >= sheet.TimedOut || failureWord.MatchString(text) && state != sheet.Pending) {
-			failure = cmp.Or(failure, fmt.Sprintf("%s is %q", r.Columns[j].Name, text))
+			failure = cmp.Or(failure, r.describeMissing(i, j))
 		}
 	}
 	var s moea.Solution
@@ -134,8 +134,8 @@ func (t *Told) add(r *rowReader, i int) error {
 	case j >= 0:
 		failure = r.describeCode(i, j)
 		t.Coded.add(r.Layout, i)
-	case failure != "" && count[sheet.Number] > 0:
-		s.Partial = r.measurements(i)
+	case failure != "":
+		r.keepPartial(i, &s)
 	}
 	lacking := count[sheet.Empty] + count[sheet.Missing]
 	switch {
@@ -152,10 +152,10 @@ func (t *Told) add(r *rowReader, i int) error {
 		t.Waiting = append(t.Waiting, line)
 		return nil
 	case lacking > 0:
-		if err := cmp.Or(r.sheet.CheckAligned(i), r.checkNumbers(i)); err != nil {
+		if err := cmp.Or(r.sheet.CheckAligned(i), r.checkNumbers(i), r.checkLengths(i)); err != nil {
 			return err
 		}
-		s.Status = moea.Incomplete
+		s.Status, s.Arrays = moea.Incomplete, r.arrays(i)
 		s.F, s.G = r.Problem.Arrange(r.measurements(i))
 	default:
 		if err := cmp.Or(r.outcome(i, &s), r.sheet.CheckAligned(i)); err != nil {

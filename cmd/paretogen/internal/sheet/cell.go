@@ -13,6 +13,7 @@ const (
 	Empty   Kind = iota
 	Missing      // a stand-in for a number, such as NaN, n/a, #DIV/0!, failed or pending
 	Number
+	List    // several numbers, in a column that Reshape has made
 	Unclear // a number that can be read in two ways, such as 1,234
 	Date
 	Word // any other text
@@ -40,6 +41,9 @@ func isMissing(text string) bool {
 
 // Cell returns the cell in row i and column j.
 func (s *Sheet) Cell(i, j int) Cell {
+	if column := s.made[j]; column != nil {
+		return column[i].Cell
+	}
 	text := s.Text(i, j)
 	if text == "" {
 		return Cell{}
@@ -61,8 +65,11 @@ func (s *Sheet) Cell(i, j int) Cell {
 
 // Number returns the number in a cell, or a fault that says why there is none.
 func (s *Sheet) Number(i, j int) (float64, error) {
+	if column := s.made[j]; column != nil && column[i].Kind == Number {
+		return column[i].Number, nil
+	}
 	n, ok := scanNumber(s.Text(i, j))
-	if !ok {
+	if !ok || s.made[j] != nil {
 		return 0, s.Fault(i, j, "give a finite number with no unit, such as 2.5 or 1e-4")
 	}
 	x, fix := s.styles[j].read(n)

@@ -133,7 +133,7 @@ func (s *Sheet) dropRemarks(header row) {
 		switch {
 		case s.delimiter == ' ' && r.cells[0] == "#" && !slices.EqualFunc(r.cells, header.cells, sameName):
 			return drop(r, 2)
-		case !hasData || slices.ContainsFunc(r.cells, isNumber) || onlyMissing(r.cells):
+		case !hasData || slices.ContainsFunc(r.cells, isNumber) || slices.ContainsFunc(r.cells, listsNumbers) || onlyMissing(r.cells):
 			return false
 		case slices.EqualFunc(r.cells, header.cells, sameName):
 			return drop(r, 1)

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"regexp"
-	"slices"
 )
 
 // jsonStart matches an object with a key, alone or in a list. No header of a text table starts so.
@@ -23,8 +22,9 @@ func (s *Sheet) readJSON(data []byte) error {
 		_, _ = decoder.Token() // the bracket that jsonStart has seen
 	}
 	var g grid
+	columns := map[string]int{}
 	for line := 1; decoder.More(); line++ {
-		cells, err := s.readObject(decoder)
+		cells, err := s.readObject(decoder, columns)
 		if err == nil {
 			err = g.add(line, cells)
 		}
@@ -44,13 +44,13 @@ func (s *Sheet) readJSON(data []byte) error {
 	return nil
 }
 
-func (s *Sheet) readObject(decoder *json.Decoder) (cells []string, _ error) {
+func (s *Sheet) readObject(decoder *json.Decoder, columns map[string]int) (cells []string, _ error) {
 	if open, err := decoder.Token(); err != nil {
 		return nil, err
 	} else if open != json.Delim('{') {
 		return nil, errors.New(`give an object, such as {"id": 1, "mass": 2.5}`)
 	}
-	var seen []int
+	seen := map[int]bool{}
 	for decoder.More() {
 		key, err := decoder.Token()
 		var value json.RawMessage
@@ -61,14 +61,15 @@ func (s *Sheet) readObject(decoder *json.Decoder) (cells []string, _ error) {
 			return nil, err
 		}
 		name := Tidy(fmt.Sprint(key))
-		j := slices.Index(s.Columns, name)
-		if j < 0 {
+		j, known := columns[name]
+		if !known {
 			j, s.Columns = len(s.Columns), append(s.Columns, name)
+			columns[name] = j
 		}
-		if slices.Contains(seen, j) {
+		if seen[j] {
 			return nil, fmt.Errorf("%.60q is given twice; remove one", name)
 		}
-		seen, cells = append(seen, j), append(cells, make([]string, len(s.Columns)-len(cells))...)
+		seen[j], cells = true, append(cells, make([]string, len(s.Columns)-len(cells))...)
 		if json.Unmarshal(value, &cells[j]) != nil { // null leaves the cell empty
 			cells[j] = string(value)
 		}

@@ -5,6 +5,7 @@ package sheet
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -52,6 +53,13 @@ type Sheet struct {
 	merges    []merge
 	// placeholders holds, for each column with a formula that was never calculated, the first such row.
 	placeholders map[int]int
+	// made holds the cells of the columns that Reshape has made, and parts the columns that each is read from.
+	// joined marks those of them that hold arrays.
+	made   map[int][]entry
+	parts  map[int][]int
+	joined map[int]bool
+	// absorbed holds the names of the columns that those have taken the place of.
+	absorbed map[int]string
 }
 
 // A row holds trimmed text. In a text file it has as many cells as were written.
@@ -94,7 +102,7 @@ func Read(path string, options Options) (_ *Sheet, err error) {
 
 // Parse is Read for the content of a file that messages call source.
 func Parse(source string, data []byte, options Options) (*Sheet, error) {
-	s := &Sheet{Source: source}
+	s := &Sheet{Source: source, made: map[int][]entry{}, parts: map[int][]int{}, joined: map[int]bool{}, absorbed: map[int]string{}}
 	var err error
 	switch {
 	case len(data) > maxBytes:
@@ -159,17 +167,22 @@ func (s *Sheet) Len() int { return len(s.rows) }
 func (s *Sheet) Line(i int) int { return s.rows[i].line }
 
 // Text returns what the cell in row i and column j holds, without outer spaces.
-func (s *Sheet) Text(i, j int) string { return s.rows[i].text(j) }
+func (s *Sheet) Text(i, j int) string {
+	if column := s.made[j]; column != nil {
+		return column[i].text
+	}
+	return s.rows[i].text(j)
+}
 
 // Subheading returns what a second header row has below the name of column j.
 func (s *Sheet) Subheading(j int) string { return s.subheader.text(j) }
 
 // Label names column j in a message.
 func (s *Sheet) Label(j int) string {
-	if j >= len(s.Columns) || s.Columns[j] == "" {
+	if s.written(j) == "" {
 		return fmt.Sprintf("column %d", j+1)
 	}
-	return fmt.Sprintf("column %.60q", s.Columns[j])
+	return fmt.Sprintf("column %.60q", s.written(j))
 }
 
 // Fault returns an error that gives a cell's place and value, then the fix.
@@ -178,7 +191,15 @@ func (s *Sheet) Fault(i, j int, format string, args ...any) error {
 	if s.Text(i, j) == "" {
 		value = "the cell is empty"
 	}
-	return fmt.Errorf("%s: row %d, %s: %s; %s", s.Source, s.Line(i), s.Label(j), value, fmt.Sprintf(format, args...))
+	label, fix := s.Label(j), fmt.Sprintf(format, args...)
+	if column := s.made[j]; column != nil {
+		e := column[i]
+		if label, fix = s.Label(e.from), cmp.Or(e.fix, fix); e.position >= 0 {
+			label += fmt.Sprintf(", position %d of its list", e.position)
+			value = strings.Replace(value, "the cell is empty", "there is no value", 1)
+		}
+	}
+	return fmt.Errorf("%s: row %d, %s: %s; %s", s.Source, s.Line(i), label, value, fix)
 }
 
 // CheckAligned refuses a row that stops short of a column of numbers. A cell

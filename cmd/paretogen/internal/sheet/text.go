@@ -29,7 +29,7 @@ func (s *Sheet) readText(data []byte) error {
 	if err := checkLines(data); err != nil {
 		return err
 	}
-	sample := data[:min(len(data), sampleBytes)]
+	sample := numberList.ReplaceAll(data[:min(len(data), sampleBytes)], []byte("[]")) // whose marks divide no cells
 	var rival int
 	s.delimiter, rival = delimiter(sample)
 	if spacing, numbers := bestSpacing(sample); numbers > rival {

@@ -113,6 +113,12 @@ func (s *Sheet) findPlaceholders(book *excelize.File, name string) error {
 
 // CheckCalculated refuses a column in which a formula holds only a placeholder.
 func (s *Sheet) CheckCalculated(j int) error {
+	for _, part := range s.parts[j] {
+		if _, found := s.placeholders[part]; found {
+			j = part
+			break
+		}
+	}
 	if i, found := s.placeholders[j]; found {
 		return s.Fault(i, j, "its formula was never calculated; open the workbook in a spreadsheet program, recalculate all of it (Ctrl+Alt+F9 in Excel, Ctrl+Shift+F9 in LibreOffice) and save it")
 	}

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/surrogate"
 )
 
 // The columns that paretogen adds to the user's own.
@@ -52,7 +54,7 @@ func Evaluations(archive *moea.Archive, solutions []moea.Solution) Table {
 			return cell(v, j, s.X)
 		})
 	}
-	measured(b)
+	measured(b, outputsOf(problem))
 	b.own(StatusColumn, func(s moea.Solution) any { return string(s.Status) })
 	b.own(FeasibleColumn, func(s moea.Solution) any { return archive.Feasible(s) })
 	b.own(OperatorColumn, func(s moea.Solution) any { return s.Operator })
@@ -69,7 +71,7 @@ func Evaluations(archive *moea.Archive, solutions []moea.Solution) Table {
 	keyOf := map[string]string{}
 	for _, key := range slices.Sorted(maps.Keys(keys)) {
 		name := key
-		for b.taken[name] || name != key && keys[name] {
+		for b.taken[name] || b.isElement(name) || name != key && keys[name] {
 			name = extraPrefix + name
 		}
 		keyOf[name], b.taken[name] = key, true
@@ -86,11 +88,11 @@ func Evaluations(archive *moea.Archive, solutions []moea.Solution) Table {
 	return b.Among(archive)
 }
 
-// Overview lists solutions for a quick look: what they achieve, then what they are.
+// Overview lists solutions for a quick look: what they achieve, then what they are. It leaves out the outputs that are arrays.
 func Overview(problem moea.Problem, solutions []moea.Solution) Table {
 	b := newBuilder(problem, solutions)
 	b.own(IDColumn, func(s moea.Solution) any { return int64(s.ID) })
-	measured(b)
+	measured(b, lists.Keep(outputsOf(problem), func(o problemOutput) bool { return o.size == 0 }))
 	b.variables(func(s moea.Solution) []float64 { return s.X })
 	return b.Table
 }
@@ -100,8 +102,7 @@ func Answers(problem moea.Problem, answers []inverse.Answer, toleranced bool) Ta
 	b := newBuilder(problem, answers)
 	b.variables(func(a inverse.Answer) []float64 { return a.X })
 	for _, o := range outputsOf(problem) {
-		b.column(o.name, func(a inverse.Answer) any { return o.pick(a.F, a.G) })
-		b.own(o.name+deviationSuffix, func(a inverse.Answer) any { return o.pick(a.FSD, a.GSD) })
+		b.predicted(o, func(a inverse.Answer) inverse.Answer { return a })
 	}
 	b.own(PFeasibleColumn, func(a inverse.Answer) any { return a.PFeasible })
 	if toleranced {
@@ -116,6 +117,8 @@ func Answers(problem moea.Problem, answers []inverse.Answer, toleranced bool) Ta
 type Check struct {
 	inverse.Answer
 	Actual moea.Solution
+	// Measured holds the arrays of Actual. They have an SD only if they are the means of repeats.
+	Measured map[string]surrogate.Curve
 	// Broken describes the limits that Actual breaks.
 	Broken []string
 }
@@ -125,12 +128,13 @@ func Checks(archive *moea.Archive, checks []Check, toleranced bool) Table {
 	b := newBuilder(archive.Problem(), checks)
 	b.variables(func(c Check) []float64 { return c.X })
 	for _, o := range outputsOf(b.problem) {
-		b.column(o.name, func(c Check) any { return o.pick(c.F, c.G) })
-		b.own(o.name+deviationSuffix, func(c Check) any { return o.pick(c.FSD, c.GSD) })
-		b.own(o.name+actualSuffix, func(c Check) any { return o.measured(c.Actual) })
+		b.predicted(o, func(c Check) inverse.Answer { return c.Answer })
+		b.own(o.name+actualSuffix, func(c Check) any { return o.either(c.Measured[o.name].Values, o.measured(c.Actual)) })
 		b.scales[b.Columns[len(b.Columns)-1]] = b.scales[o.name]
+		b.describe(o, false)
 		if b.problem.Noisy {
-			b.own(o.name+actualSuffix+deviationSuffix, func(c Check) any { return o.deviation(c.Actual) })
+			b.own(o.name+actualSuffix+deviationSuffix, func(c Check) any { return o.either(c.Measured[o.name].SD, o.deviation(c.Actual)) })
+			b.describe(o, true)
 		}
 	}
 	if b.problem.Noisy {
@@ -154,11 +158,12 @@ func Checks(archive *moea.Archive, checks []Check, toleranced bool) Table {
 }
 
 // measured adds the outputs, with their deviations if they are estimated means.
-func measured(b *builder[moea.Solution]) {
+func measured(b *builder[moea.Solution], outputs []problemOutput) {
 	estimated := slices.ContainsFunc(b.items, func(s moea.Solution) bool { return s.Uncertainty != nil })
-	for _, o := range outputsOf(b.problem) {
+	for _, o := range outputs {
 		b.column(o.name, o.measured)
-		if estimated {
+		b.describe(o, false)
+		if estimated && o.size == 0 {
 			b.own(o.name+deviationSuffix, o.deviation)
 		}
 	}
@@ -171,7 +176,22 @@ func (o problemOutput) measured(s moea.Solution) any {
 	if value, has := s.Partial[o.name]; has {
 		return value
 	}
-	return o.pick(s.F, s.G)
+	if values := s.Arrays[o.name]; values != nil {
+		return Array(values)
+	}
+	cell := o.pick(s.F, s.G)
+	if o.arraysOf != nil && cell == 0.0 {
+		return o.either(o.arraysOf(s)[o.name], cell)
+	}
+	return cell
+}
+
+// either returns the cell for an array if there is one, and otherwise the number, unless that only keeps an array's place.
+func (o problemOutput) either(array []float64, number any) any {
+	if array != nil || o.size > 0 {
+		return arrayCell(array)
+	}
+	return number
 }
 
 // deviation returns the cell for the deviation of the output's estimated mean.
@@ -202,6 +222,10 @@ type problemOutput struct {
 	name       string
 	index      int
 	constraint bool
+	// size is 0 unless it is known to be an array.
+	size int
+	// arraysOf is set if a formula gives it, which may then be an array.
+	arraysOf func(moea.Solution) map[string][]float64
 }
 
 func outputsOf(problem moea.Problem) []problemOutput {
@@ -211,7 +235,14 @@ func outputsOf(problem moea.Problem) []problemOutput {
 	}
 	for i, c := range problem.Constraints {
 		if !slices.ContainsFunc(problem.Objectives, func(o moea.Objective) bool { return o.Name == c.Name }) {
-			outputs = append(outputs, problemOutput{name: c.Name, index: i, constraint: true})
+			o := problemOutput{name: c.Name, index: i, constraint: true}
+			if c.IsArray() {
+				o.size = c.Size
+			}
+			if !c.Limited() && problem.Formula(c.Name) != nil {
+				o.arraysOf = problem.Arrays
+			}
+			outputs = append(outputs, o)
 		}
 	}
 	return outputs
@@ -237,10 +268,11 @@ type builder[T any] struct {
 }
 
 func newBuilder[T any](problem moea.Problem, items []T) *builder[T] {
-	t := Table{Rows: make([][]any, len(items)), problem: problem, scales: map[string]scale{}}
+	t := Table{Rows: make([][]any, len(items)), problem: problem, scales: map[string]scale{}, arrays: map[string]arrayColumn{}}
 	b := &builder[T]{Table: t, items: items, taken: map[string]bool{}}
 	for _, v := range problem.Variables {
 		b.taken[v.Name] = true
+		b.taken[cmp.Or(v.Array, v.Name)] = true
 		b.scales[v.Name] = variableScale(v)
 	}
 	for _, o := range outputsOf(problem) {
@@ -264,6 +296,34 @@ func (b *builder[T]) own(name string, cell func(T) any) {
 		name += "_"
 	}
 	b.column(name, cell)
+}
+
+// describe notes that the latest column is about an output.
+func (b *builder[T]) describe(o problemOutput, deviations bool) {
+	b.arrays[b.Columns[len(b.Columns)-1]] = arrayColumn{o.name, o.size, deviations}
+}
+
+// isElement reports whether CSV may give a name to one value of an array.
+func (b *builder[T]) isElement(name string) bool {
+	at := strings.LastIndexByte(name, '[')
+	return at > 0 && b.arrays[name[:at]].size > 0
+}
+
+// predicted adds an output of some answers, and its deviation. It passes over an array that they all lack.
+func (b *builder[T]) predicted(o problemOutput, answer func(T) inverse.Answer) {
+	if o.size > 0 && len(b.items) > 0 && !slices.ContainsFunc(b.items, func(item T) bool { return answer(item).Curves[o.name].Values != nil }) {
+		return
+	}
+	b.column(o.name, func(item T) any {
+		a := answer(item)
+		return o.either(a.Curves[o.name].Values, o.pick(a.F, a.G))
+	})
+	b.describe(o, false)
+	b.own(o.name+deviationSuffix, func(item T) any {
+		a := answer(item)
+		return o.either(a.Curves[o.name].SD, o.pick(a.FSD, a.GSD))
+	})
+	b.describe(o, true)
 }
 
 func (b *builder[T]) variables(design func(T) []float64) {

@@ -100,7 +100,7 @@ func (t Table) scaleOf(column string) (s scale, found bool) {
 		}
 	}
 	outputs := outputsOf(t.problem)
-	if k := slices.IndexFunc(outputs, func(o problemOutput) bool { return o.name == s.name }); k >= 0 && t.results != nil {
+	if k := slices.IndexFunc(outputs, func(o problemOutput) bool { return o.name == s.name }); k >= 0 && t.results != nil && outputs[k].size == 0 {
 		for _, solution := range t.results.Records() {
 			if x, isNumber := outputs[k].measured(solution).(float64); isNumber {
 				s.others = append(s.others, x)

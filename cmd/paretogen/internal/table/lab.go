@@ -14,6 +14,9 @@ func Worksheet(problem moea.Problem, trials []moea.Trial) Table {
 	b.variables(func(t moea.Trial) []float64 { return t.X })
 	for _, name := range problem.MeasuredNames() {
 		b.column(name, func(moea.Trial) any { return nil })
+		if size := problem.Size(name); size > 1 {
+			b.arrays[name] = arrayColumn{output: name, size: size}
+		}
 	}
 	return b.Table
 }

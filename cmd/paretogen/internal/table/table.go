@@ -19,12 +19,14 @@ import (
 )
 
 // A Table holds rows of cells under distinct column names. A cell is nil (no
-// value), a string, a bool, an int64, a finite float64 or a json.RawMessage.
+// value), a string, a bool, an int64, a finite float64, an Array or a json.RawMessage.
 type Table struct {
 	Columns []string
 	Rows    [][]any
 	// form keeps empty columns in aligned text, for a person to fill in.
 	form bool
+	// arrays describes the columns of the outputs, any of which may hold arrays.
+	arrays map[string]arrayColumn
 
 	// The rest decides how aligned text is rounded. Designs has an entry for each row, or none.
 	problem moea.Problem
@@ -42,20 +44,32 @@ func (t Table) Pick(names []string) Table {
 	return t
 }
 
-// WriteCSV writes a header and the rows. Numbers read back exactly, and no text
+// WriteCSV writes a header and the rows, with a column for each value of an array. Numbers read back exactly, and no text
 // opens as a formula in a spreadsheet.
 func (t Table) WriteCSV(w io.Writer) error {
 	out := csv.NewWriter(w)
-	record := make([]string, len(t.Columns))
+	lengths := t.lengths()
+	var record []string
 	for j, name := range t.Columns {
-		record[j] = csvText(name)
+		if lengths[j] == 0 {
+			record = append(record, csvText(name))
+		}
+		for k := range lengths[j] {
+			record = append(record, csvText(Element(name, k)))
+		}
 	}
 	if err := out.Write(record); err != nil {
 		return err
 	}
 	for _, row := range t.Rows {
+		record = record[:0]
 		for j, cell := range row {
-			record[j] = csvText(cellText(cell))
+			if lengths[j] == 0 {
+				record = append(record, csvText(cellText(cell)))
+			}
+			for k, a := 0, asArray(cell); k < lengths[j]; k++ {
+				record = append(record, cellText(a.element(k)))
+			}
 		}
 		if err := out.Write(record); err != nil {
 			return err
@@ -88,8 +102,9 @@ func csvText(text string) string {
 	return OneLine(text)
 }
 
-// WriteJSON writes an array with one object per row, keys in column order.
+// WriteJSON writes an array with one object per row, keys in column order. Arrays and sized variables are lists.
 func (t Table) WriteJSON(w io.Writer) error {
+	t = t.joined(t.spans(always), func(cells []any) any { return cells })
 	out := bufio.NewWriter(w)
 	var line bytes.Buffer
 	encoder := json.NewEncoder(&line)

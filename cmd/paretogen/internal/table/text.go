@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -19,23 +20,36 @@ const (
 // WriteText aligns the table for reading, with numbers rounded to six digits,
 // or as many more as tell its designs apart and keep their bounds and limits.
 // A single row is written as a line per column. If width is positive, columns
-// that do not fit go into further blocks below.
+// that do not fit go into further blocks below. Arrays are sketched.
 func (t Table) WriteText(w io.Writer, width int) error {
 	t = t.rounded()
 	out := bufio.NewWriter(w)
 	if len(t.Rows) == 1 {
 		writeBlock(out, t.vertical())
+		t.writeCurves(out)
 		return out.Flush()
 	}
-	var columns []textColumn
+	t, sketched := t.sketched()
+	if t.writeBlocks(out, width); sketched {
+		fmt.Fprintf(out, "\nArrays are sketched, each from its least to its greatest; %s\n", allValues)
+	}
+	return out.Flush()
+}
+
+func (t Table) textColumns() (columns []textColumn) {
 	for j, name := range t.Columns {
 		if column := t.textColumn(j, name); !column.blank || t.form {
 			columns = append(columns, column)
 		}
 	}
+	return columns
+}
+
+func (t Table) writeBlocks(out *bufio.Writer, width int) {
+	columns := t.textColumns()
 	if width <= 0 || blockWidth(columns) <= width {
 		writeBlock(out, columns)
-		return out.Flush()
+		return
 	}
 	// Each block starts with the same column, so that a row can be followed down the page.
 	key := t.rowNumbers()
@@ -50,7 +64,6 @@ func (t Table) WriteText(w io.Writer, width int) error {
 		fmt.Fprint(out, separator(i, "\n"))
 		writeBlock(out, block)
 	}
-	return out.Flush()
 }
 
 type textColumn struct {
@@ -63,6 +76,14 @@ type textColumn struct {
 func (c *textColumn) add(text string) {
 	c.lines = append(c.lines, text)
 	c.width = max(c.width, runewidth.StringWidth(text))
+}
+
+// pad gives a line the column's width.
+func (c *textColumn) pad(line string) string {
+	if c.numeric {
+		return runewidth.FillLeft(line, c.width)
+	}
+	return runewidth.FillRight(line, c.width)
 }
 
 func (t Table) textColumn(j int, name string) textColumn {
@@ -89,10 +110,15 @@ func (t Table) rowNumbers() textColumn {
 
 func (t Table) vertical() []textColumn {
 	var names, values textColumn
-	for j, cell := range t.Rows[0] {
-		if text := shortText(cell); text != "" {
-			names.add(OneLine(t.Columns[j]))
-			values.add(text)
+	for _, s := range t.spans(always) {
+		cells := t.Rows[0][s.from:s.to]
+		if _, curve := cells[0].(Array); curve || !slices.ContainsFunc(cells, func(cell any) bool { return shortText(cell) != "" }) {
+			continue
+		}
+		labels, lines := elementLines(s.name, cells)
+		for i, label := range labels {
+			names.add(OneLine(label))
+			values.add(lines[i])
 		}
 	}
 	return []textColumn{names, values}
@@ -114,11 +140,7 @@ func writeBlock(out *bufio.Writer, columns []textColumn) {
 	cells := make([]string, len(columns))
 	for i := range columns[0].lines {
 		for j, column := range columns {
-			if column.numeric {
-				cells[j] = runewidth.FillLeft(column.lines[i], column.width)
-			} else {
-				cells[j] = runewidth.FillRight(column.lines[i], column.width)
-			}
+			cells[j] = column.pad(column.lines[i])
 		}
 		fmt.Fprint(out, strings.TrimRight(strings.Join(cells, gap), " ")+"\n")
 	}
