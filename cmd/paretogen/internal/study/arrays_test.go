@@ -62,6 +62,7 @@ func TestFaultsInArraysHaveTheirLineAndFix(t *testing.T) {
 	for _, c := range []struct{ old, new, want string }{
 		{"size: 3", "size: 0", `:2: variable "area": size is "0"; give at least 1`},
 		{"size: 3", "size: 2000000000", `:2: variable "area": size is "2000000000"; a study's sizes may add up to 10000`},
+		{"size: 1,", "size: 1001, when: 'area[0] > 1',", "with a `when` may add up to 1000"},
 		{"min: 0, max: 9", "min: 10, max: 9", `:2: variable "area": min 10`},
 		{"was: [1, 2, 3]", "was: [1, 2]", `:2: variable "area": was has 2 values, and the size is 3`},
 		{"name: ribs, size: 1", `name: "area[1]"`, `:3: variable "area[1]": the name is already used`},
@@ -84,6 +85,9 @@ func TestFaultsInArraysHaveTheirLineAndFix(t *testing.T) {
 		{"[sim]", "[sim], stdin: job.in", ":15: evaluate: stdin names a file of the call's folder; add `workdir: {templates: [job.in]}`"},
 		{"[sim]", "[sim], outputs: {flow: 'q=(.*)'}", ":15: evaluate: outputs: flow has the size 2, but its pattern takes one match; add `take: all`"},
 		{"budget: 10", "budget: 10\npriors: [{name: a, beliefs: {area: {mean: [1, 2], sd: 1}}}]", "mean has 2 values, and the variable has 3"},
+		{"[sim]", "[sim], outputs: {cost: 'q=(.*)'}", `:5: data "cost" has the name of a pattern`},
+		{"budget: 10", "inputs: {v: [1, 2]}\nbudget: 10", `:16: input "v" is a list; put constant values under`},
+		{`"sum(miss^2)"`, "miss[0]", "quote a name or a formula that holds [ ]"},
 		{"flow.csv", "lost.csv", `:6: data "seen": open `},
 	} {
 		if _, err := loadCurves(t, c.old, c.new); err == nil || !strings.Contains(err.Error(), c.want) || strings.Contains(err.Error(), "faults") {

@@ -15,12 +15,15 @@ import (
 const dataExample = "{seen: [1.2, 1.9, 2.4]} or {seen: {file: flow.csv, column: q}}"
 
 // readData adds the constant arrays. Their names are checked only against a sound problem.
-func (d *definition) readData() {
+func (d *definition) readData(patterned []string) {
 	report := d.top.report
 	sound := len(report.faults) == 0
 	for _, v := range optionalValues(d.top.get("data"), dataExample) {
 		before, name := len(report.faults), v.field
 		v.field = fmt.Sprintf("data %.60q", name)
+		if slices.Contains(patterned, name) {
+			v.fault("%s has the name of a pattern under evaluate; rename one of them", v.field)
+		}
 		values := v.constants()
 		if len(report.faults) > before || !sound {
 			continue

@@ -44,7 +44,7 @@ func (d *definition) readWhens() {
 func (d *definition) readFormulas(patterned []string) {
 	names, known := slices.Concat(d.ObjectiveNames(), d.ConstraintNames()), d.OutputNames()
 	for _, name := range patterned {
-		if !slices.Contains(known, name) && !slices.Contains(d.VariableNames(), name) {
+		if !slices.Contains(known, name) && !isVariable(d.Problem, name) {
 			known = append(known, name)
 		}
 	}
@@ -88,10 +88,15 @@ func (d *definition) whereToList(message string) string {
 	return " (list any other output of the simulator under `outputs`)"
 }
 
+// isVariable reports whether a name is that of a variable, or of all the elements of one.
+func isVariable(p moea.Problem, name string) bool {
+	return slices.ContainsFunc(p.Variables, func(v moea.Variable) bool { return v.Name == name || v.Array == name })
+}
+
 // withOutputs returns a problem that has an output of each name.
 func withOutputs(p moea.Problem, names []string) moea.Problem {
 	for _, name := range names {
-		if !slices.Contains(p.OutputNames(), name) && !slices.Contains(p.VariableNames(), name) {
+		if !slices.Contains(p.OutputNames(), name) && !isVariable(p, name) {
 			p.Constraints = append(p.Constraints, moea.Output(name))
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 
+	"go.yaml.in/yaml/v4"
+
 	"github.com/paretogen/paretogen/integration/simulator"
 	"github.com/paretogen/paretogen/moea"
 )
@@ -17,6 +19,9 @@ func (s *Study) readInputs(top *section) {
 		name := v.field
 		if v.field = fmt.Sprintf("input %.60q", name); !v.given() {
 			v.refuse("give a formula, in quotes if it holds a comma, as in %s", inputsExample)
+		} else if v.node.Kind == yaml.SequenceNode {
+			v.refuse("put constant values under `data`, and give their name here")
+			continue
 		}
 		s.simulator.Inputs = append(s.simulator.Inputs, simulator.Input{Name: name, Formula: v.formulaText("length / 2")})
 	}

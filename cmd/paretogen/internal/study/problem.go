@@ -43,7 +43,7 @@ func readProblem(top *section, patterned []string) moea.Problem {
 		d.expandSizes()
 		d.validate()
 	}
-	if d.readData(); len(top.report.faults) == 0 {
+	if d.readData(patterned); len(top.report.faults) == 0 {
 		d.readWhens()
 	}
 	if len(top.report.faults) == 0 {

@@ -6,20 +6,32 @@ import (
 	"github.com/paretogen/paretogen/moea"
 )
 
-// maxElements bounds the variables that sizes make in one study, and so the time to read it.
-const maxElements = 10_000
+// The limits on the variables that sizes make in one study, and so on the time to read it.
+const (
+	maxElements = 10_000
+	// maxOptional is for those with a `when`, each of which makes sampling slower.
+	maxOptional = 1000
+)
 
 // expandSizes replaces each variable that has a size by its elements, which share its entry.
 // It follows the checks, so that a fault is reported once and not for each element.
 func (d *definition) expandSizes() {
 	var variables []moea.Variable
 	var entries []*section
-	room := maxElements
+	room, optional := maxElements, 0
 	for j, entry := range d.entries["variables"] {
 		elements, size := d.Variables[j:j+1], entry.get("size")
-		if n := size.count(1); n > room {
+		n := size.count(1)
+		if entry.get("when").given() {
+			optional += n
+		}
+		switch {
+		case n > room:
 			size.refuse("a study's sizes may add up to %d; vary fewer numbers, such as a curve's control points", maxElements)
-		} else if n > 0 {
+		case optional > maxOptional:
+			size.refuse("the sizes of variables with a `when` may add up to %d; remove it, and let the simulator ignore their values", maxOptional)
+			optional -= n
+		case n > 0:
 			elements, room = moea.Sized(d.Variables[j], n), room-n
 			readEachWas(entry.get("was"), elements)
 		}

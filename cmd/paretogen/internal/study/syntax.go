@@ -76,7 +76,7 @@ var syntaxFixes = []struct{ phrase, fix string }{
 	{"hexadecimal", `a backslash is special inside "double quotes": use 'single quotes'`},
 	{"quoted scalar", "close the quotes"},
 	{"flow sequence", "close the [ list ], put commas between its items, and quote any item that holds [ ] { } or :"},
-	{"flow mapping", "close the { braces }, and put commas between the keys"},
+	{"flow mapping", "close the { braces }, put commas between the keys, and quote a name or a formula that holds [ ] or a comma"},
 	{"mapping values", "check the indentation, put an ordinary space (not a no-break one) after each key's colon, and quote a value that holds a colon"},
 	{"expected ':'", "put a colon and a space after each key"},
 	{"anchor", "define the anchor with &name before using *name, or quote a value that starts with * or &"},
