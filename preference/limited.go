@@ -23,16 +23,17 @@ func (l Limited) Goal(problem moea.Problem, scale moea.Scale) (g Goal, err error
 		}
 	}
 	names := slices.Concat(problem.OutputNames(), problem.VariableNames())
+	for _, name := range problem.ArrayNames() {
+		if l.On(name).Limited() {
+			return g, fmt.Errorf("%s is an array, and a limit needs one number; list a formula such as max(%[1]s) among the outputs, and limit that", name)
+		}
+	}
+	names = slices.DeleteFunc(names, func(name string) bool { return problem.Size(name) > 1 })
 	if err := check("at least", l.AtLeast, "an output or a variable", names); err != nil {
 		return g, err
 	}
 	if err := check("at most", l.AtMost, "an output or a variable", names); err != nil {
 		return g, err
-	}
-	for _, name := range problem.ArrayNames() {
-		if l.On(name).Limited() {
-			return g, fmt.Errorf("%s is an array, and a limit needs one number; list a formula such as max(%[1]s) among the outputs, and limit that", name)
-		}
 	}
 	for _, name := range names {
 		if limit := l.On(name); limit.Min > limit.Max {

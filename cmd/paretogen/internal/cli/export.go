@@ -61,6 +61,9 @@ func exportCommand(c *console) *cobra.Command {
 			if archive.Problem().Noisy {
 				c.note(estimatesCaveat)
 			}
+			if archive.Problem().Noisy && archive.Problem().ArrayNames() != nil {
+				c.note("Arrays are as they were measured; predict --like ID estimates their means.")
+			}
 			return c.print(table.Evaluations(archive, solutions), output)
 		},
 	}

@@ -24,7 +24,7 @@ func (f *givenFlag) addTo(cmd *cobra.Command) {
 
 // some returns valid values for any of a problem's conditions.
 func (f givenFlag) some(problem moea.Problem) (map[string]float64, error) {
-	values, err := parsePairs(f, func(name, text string) (float64, error) {
+	values, err := parseElements(f, problem, func(name, text string) (float64, error) {
 		if j := slices.Index(problem.VariableNames(), name); j >= 0 && problem.Variables[j].Given {
 			return parseValue(problem.Variables[j], text)
 		}

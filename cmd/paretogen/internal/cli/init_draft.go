@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"os"
@@ -100,7 +101,7 @@ func (f *draftFlags) settle(layout *results.Layout) {
 	names := results.Names(layout.Problem)
 	typed := splitNames(slices.Concat(f.reals, f.integers), names)
 	for k, v := range layout.Problem.Variables {
-		if v.Ordered() && placeOf(v.Name, typed) < 0 {
+		if v.Ordered() && placeOf(cmp.Or(v.Array, v.Name), typed) < 0 {
 			if v.Kind, v.Step = moea.Continuous, layout.Resolution(k); v.Step > 0 {
 				v.Min, v.Max = results.Typed(v.Min), results.Typed(v.Max)
 			}
@@ -119,7 +120,13 @@ func (f *draftFlags) render(layout *results.Layout, source string) string {
 		if k == len(chosen) {
 			line("conditions:")
 		}
+		if v.Array != "" && v.Name != table.Element(v.Array, 0) {
+			continue
+		}
 		keys := variableKeys(v)
+		if v.Array != "" {
+			v.Name, keys = v.Array, sizedKeys(lists.Keep(p.Variables, func(other moea.Variable) bool { return other.Array == v.Array }))
+		}
 		if v.When != nil {
 			keys += ", when: '" + strings.ReplaceAll(v.When.String(), "'", "''") + "'"
 		}
@@ -181,6 +188,16 @@ func remarkOn(column results.Column) string {
 		return "as asked"
 	}
 	return column.Remark
+}
+
+// sizedKeys describes one variable that covers all the elements.
+func sizedKeys(elements []moea.Variable) string {
+	all := elements[0]
+	for _, v := range elements {
+		all.Min, all.Max, all.Step = min(all.Min, v.Min), max(all.Max, v.Max), min(all.Step, v.Step)
+		all.Choices = slices.Compact(slices.Sorted(slices.Values(slices.Concat(all.Choices, v.Choices))))
+	}
+	return fmt.Sprintf("size: %d, %s", len(elements), variableKeys(all))
 }
 
 func variableKeys(v moea.Variable) string {

@@ -27,13 +27,13 @@ func (f *limitFlags) addTo(cmd *cobra.Command) {
 // apply gives the limits to an advice, whose archive then has any further stored outputs that they name.
 func (f *limitFlags) apply(a *advice) (err error) {
 	q := inverse.Query{Confidence: a.confidence}
-	if q.AtLeast, err = parseAssignments(f.atLeast); err != nil {
+	if q.AtLeast, err = parseElements(f.atLeast, a.archive.Problem(), parseNumber); err != nil {
 		return fmt.Errorf("--at-least: %w", err)
 	}
-	if q.AtMost, err = parseAssignments(f.atMost); err != nil {
+	if q.AtMost, err = parseElements(f.atMost, a.archive.Problem(), parseNumber); err != nil {
 		return fmt.Errorf("--at-most: %w", err)
 	}
-	if q.Tolerance, err = parsePairs(f.tolerance, parseTolerance); err != nil {
+	if q.Tolerance, err = parseElements(f.tolerance, a.archive.Problem(), parseTolerance); err != nil {
 		return fmt.Errorf("--tolerance: %w", err)
 	}
 	if a.archive, err = a.archive.Including(q.Limited()...); err != nil {

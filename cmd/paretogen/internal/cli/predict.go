@@ -5,14 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/results"
-	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/internal/parallel"
 	"github.com/paretogen/paretogen/internal/suggest"
 	"github.com/paretogen/paretogen/inverse"
@@ -92,11 +89,7 @@ func (f *predictFlags) designs(c *console, archive *moea.Archive) ([][]float64, 
 		}
 		return results.ReadDesigns(s, problem, conditions)
 	}
-	set, err := spreadLists(f.set, problem)
-	if err != nil {
-		return nil, fmt.Errorf("--set: %w", err)
-	}
-	values, err := parsePairs(set, func(name, text string) (float64, error) {
+	values, err := parseElements(f.set, problem, func(name, text string) (float64, error) {
 		j := slices.Index(names, name)
 		if _, twice := conditions[name]; twice {
 			return 0, errors.New("--given has it too; remove one")
@@ -133,31 +126,4 @@ func (f *predictFlags) designs(c *console, archive *moea.Archive) ([][]float64, 
 		return nil, fmt.Errorf("--set: %w; the run predicts only designs that its study allows", err)
 	}
 	return [][]float64{x}, nil
-}
-
-// listAssignment captures NAME=[VALUE,...] among other pairs.
-var listAssignment = regexp.MustCompile(`([^=,]+)=\s*\[([^\]]*)\]`)
-
-// spreadLists spells each list that is given for a sized variable as a pair for each element.
-func spreadLists(texts []string, problem moea.Problem) (_ []string, err error) {
-	texts = slices.Clone(texts)
-	for i, text := range texts {
-		texts[i] = listAssignment.ReplaceAllStringFunc(text, func(pair string) string {
-			parts := listAssignment.FindStringSubmatch(pair)
-			name, values := strings.TrimSpace(parts[1]), strings.Fields(strings.ReplaceAll(parts[2], ",", " "))
-			elements := lists.Keep(problem.Variables, func(v moea.Variable) bool { return v.Array == name })
-			if len(elements) == 0 {
-				return pair
-			}
-			if len(values) != len(elements) {
-				err = fmt.Errorf("%s has the size %d, but the list has %s", name, len(elements), counted(len(values), "value"))
-				return pair
-			}
-			for k, v := range elements {
-				values[k] = v.Name + "=" + values[k]
-			}
-			return strings.Join(values, ",")
-		})
-	}
-	return texts, err
 }

@@ -22,8 +22,10 @@ import (
 var assignment = regexp.MustCompile(`^(.+?)=([^=,]*(?:,\d+)*)(?:,|$)`)
 
 func parseAssignments(lists []string) (map[string]float64, error) {
-	return parsePairs(lists, func(_, text string) (float64, error) { return table.ParseNumber(text) })
+	return parsePairs(lists, parseNumber)
 }
+
+func parseNumber(_, text string) (float64, error) { return table.ParseNumber(text) }
 
 // parsePairs reads lists of NAME=VALUE. A name may hold spaces, commas and equals signs.
 func parsePairs[T any](lists []string, parse func(name, text string) (T, error)) (map[string]T, error) {

@@ -67,12 +67,15 @@ func TestCurvesAreMeasuredByHand(t *testing.T) {
 	sheet := f.succeeds("suggest", "study.yaml", "-n", "1", "--format", "csv").stdout
 	f.contains(sheet, "id,x[0],x[1],flow[0],flow[1],flow[2]\n2,")
 	f.write("short.csv", strings.Replace(sheet, ",,,", ",4,5,", 1))
-	f.contains(f.fails("tell", "study.db", "short.csv"), "row 2", `"flow" is 2 here, but must be 3`)
+	f.contains(f.fails("tell", "study.db", "short.csv"), `row 2, column "flow[2]": the length of flow is 2, but 3`)
 	f.write("whole.csv", strings.Replace(sheet, ",,,", ",4,5,6", 1))
 	f.succeeds("tell", "study.db", "whole.csv")
 	f.equal("the totals", column(records(f.history()), "total"), []string{"6", "15"})
 
 	f.write("old.csv", f.history())
+	f.write("old.json", f.succeeds("export", "study.db", "--format", "json").stdout)
+	f.succeeds("init", "drafted", "--from", "old.json", "--min", "first", "--max", "total")
+	f.contains(f.read("drafted/study.yaml"), "{name: x, size: 2, ")
 	f.write("next.yaml", decayStudy+"start_from: old.csv\n")
 	f.succeeds("suggest", "next.yaml", "-n", "1")
 	f.write("old.csv", strings.Replace(f.read("old.csv"), ",4,5,6,", ",5,4,6,", 1))

@@ -127,6 +127,10 @@ func (l *Layout) findLengths() {
 			l.lengths[j] = length{size, "in the study"}
 			continue
 		}
+		if size := l.sheet.UnfilledLength(j); size > 0 && !l.exported {
+			l.lengths[j] = length{size, "in the header"}
+			continue
+		}
 		counts, most := map[int]int{}, 0
 		for i := 0; l.sheet.Joined(j) && i < l.sheet.Len(); i++ {
 			size := len(l.sheet.Values(i, j))

@@ -80,23 +80,24 @@ func TestFaultsInArraysHaveTheirPlace(t *testing.T) {
 	const columns = "area[0],area[1],cost,flow[0],flow[1],flow[2]\n1,2,7,1,2,3\n3,2,7,1,2,3\n"
 	const lists = "area,cost,flow\n[1 2],7,[1 2 3]\n[3 2],7,[1 2 3]\n"
 	for content, want := range map[string]string{
-		columns + "2,2,7,1,,3":                          `row 4, column "flow[1]": the cell is empty; an array may have no gap`,
-		columns + "2,2,7,1,2,":                          `row 4, column "flow[2]": the length of flow is 2, but 3 in row 2`,
-		columns + "2,2,7,1,,":                           `row 4, column "flow[1]": the length of flow is 1, but 3`,
-		columns + "2,2,7,1,2 mm,3":                      `row 4, column "flow[1]": the value is "2 mm"`,
-		lists + "[2 2],7,[1 2 3 4]":                     `row 4, column "flow": the length of flow is 4, but 3`,
-		lists + `[2 2],7,"[1,null,3]"`:                  `row 4, column "flow", position 1 of its list: there is no value; an array may have no gap`,
-		lists + "[2 2],7,[1 ... 3]":                     `row 4, column "flow", position 1 of its list: the value is "..."`,
-		lists + `[2 2],7,"[1,5; 2,5; 3]"`:               `position 0 of its list: the value is "1,5"; a list holds`,
-		lists + "[2 2 2],7,[1 2 3]":                     `row 4, column "area": the value is "[2 2 2]"; its length is 3, but area has the size 2`,
-		lists + "[2 12],7,[1 2 3]":                      `row 4, column "area", position 1 of its list: the value is "12"; the study does not allow it`,
-		"area,cost,flow[0],flow[2]\n[1 2],7,1,2":        `flow has no column between column "flow[0]" and column "flow[2]"`,
-		"area,cost,flow[1],flow[2]\n[1 2],7,1,2":        `the first column of flow is column "flow[1]"`,
-		"area,cost,flow1,flow_1\n[1 2],7,1,2":           `are the same element of flow`,
-		"area_0,area_1,area_2,cost,flow\n1,2,3,7,[1 2]": `has 3 columns from column "area_0" on, but area has the size 2`,
-		"area,cost,flow[0],flow[1]\n[1 2],7,1,Inf":      `in row 2, flow[1] is "Inf"`,
-		"area,cost,flow\n[1 2],7,\"[1, 2, NaN]\"\n":     `in row 2, flow[2] is "NaN"`,
-		"area,cost,flow\n[1 2],7,[" + tooMany() + "]":   `row 2: flow has 100001 values`,
+		columns + "2,2,7,1,,3":                            `row 4, column "flow[1]": the cell is empty; an array may have no gap`,
+		columns + "2,2,7,1,2,":                            `row 4, column "flow[2]": the length of flow is 2, but 3 in row 2`,
+		columns + "2,2,7,1,,":                             `row 4, column "flow[1]": the length of flow is 1, but 3`,
+		columns + "2,2,7,1,2 mm,3":                        `row 4, column "flow[1]": the value is "2 mm"`,
+		lists + "[2 2],7,[1 2 3 4]":                       `row 4, column "flow": the length of flow is 4, but 3`,
+		lists + `[2 2],7,"[1,null,3]"`:                    `row 4, column "flow", position 1 of its list: there is no value; an array may have no gap`,
+		lists + "[2 2],7,[1 ... 3]":                       `row 4, column "flow", position 1 of its list: the value is "..."`,
+		lists + `[2 2],7,"[1,5; 2,5; 3]"`:                 `position 0 of its list: the value is "1,5"; a list holds`,
+		lists + "[2 2 2],7,[1 2 3]":                       `row 4, column "area": the value is "[2 2 2]"; its length is 3, but area has the size 2`,
+		lists + "[2 12],7,[1 2 3]":                        `row 4, column "area", position 1 of its list: the value is "12"; the study does not allow it`,
+		"area,cost,flow[0],flow[1],flow[2]\n[1 2],7,1,2,": `row 2, column "flow[2]": the length of flow is 2, but 3 in the header`,
+		"area,cost,flow[0],flow[2]\n[1 2],7,1,2":          `flow has no column between column "flow[0]" and column "flow[2]"`,
+		"area,cost,flow[1],flow[2]\n[1 2],7,1,2":          `the first column of flow is column "flow[1]"`,
+		"area,cost,flow1,flow_1\n[1 2],7,1,2":             `are the same element of flow`,
+		"area_0,area_1,area_2,cost,flow\n1,2,3,7,[1 2]":   `has 3 columns from column "area_0" on, but area has the size 2`,
+		"area,cost,flow[0],flow[1]\n[1 2],7,1,Inf":        `in row 2, flow[1] is "Inf"`,
+		"area,cost,flow\n[1 2],7,\"[1, 2, NaN]\"\n":       `in row 2, flow[2] is "NaN"`,
+		"area,cost,flow\n[1 2],7,[" + tooMany() + "]":     `row 2: flow has 100001 values`,
 	} {
 		if _, err := readArrays(content, pipes(t)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.200s: got %.300v, want %s", content, err, want)
@@ -136,7 +137,7 @@ func TestExportedArraysReadBack(t *testing.T) {
 			t.Fatalf("%v, from\n%s", err, &text)
 		}
 		describe := func(s moea.Solution) string {
-			return fmt.Sprint(s.ID, s.X, s.F, s.G, s.Arrays, s.Partial, s.Status, s.Error, string(s.Extra["depth"]), s.Extra["twice"])
+			return fmt.Sprint(s.ID, s.X, s.F, s.G, s.Arrays, s.Partial, s.Status, s.Error, string(s.Extra["depth"]), string(s.Extra["twice"]))
 		}
 		for i, want := range archive.Records() {
 			if got := describe(rows.Solutions[i]); got != describe(want) {

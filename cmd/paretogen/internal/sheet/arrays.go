@@ -168,6 +168,14 @@ func (s *Sheet) Absorbed(j int) bool { return s.absorbed[j] != "" }
 // Joined reports whether a column holds an array in each row.
 func (s *Sheet) Joined(j int) bool { return s.joined[j] }
 
+// UnfilledLength returns how many columns an array has if no row fills the last, and otherwise 0.
+func (s *Sheet) UnfilledLength(j int) int {
+	if parts := s.parts[j]; len(parts) > 1 && s.blank(parts[len(parts)-1]) {
+		return len(parts)
+	}
+	return 0
+}
+
 // add makes a further column.
 func (s *Sheet) add(name string, entries []entry) int {
 	s.Columns, s.styles = append(s.Columns, name), append(s.styles, numberStyle{})
@@ -299,5 +307,5 @@ func (s *Sheet) CheckLength(i, j, size int, reason string) error {
 	if parts := s.parts[j]; len(parts) > 0 {
 		at = parts[min(length, size, len(parts)-1)]
 	}
-	return fmt.Errorf("%s: row %d, %s: the length of %s is %d, but %d %s; give every row as many values, or write failed", s.Source, s.Line(i), s.Label(at), s.Columns[j], length, size, reason)
+	return fmt.Errorf("%s: row %d, %s: the length of %s is %d, but %d %s; give as many values, or write failed", s.Source, s.Line(i), s.Label(at), s.Columns[j], length, size, reason)
 }
