@@ -3,6 +3,7 @@ package runfile
 import (
 	"encoding/json"
 	"math"
+	"os"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -31,6 +32,7 @@ func river(t *testing.T, seen []float64, formulas ...string) moea.Problem {
 }
 
 // riverRun has two successes, the first with an array in Extra, and a failure that lacks only the cost.
+// It is the content of testdata/version3.db. Neither may ever change.
 func riverRun(t *testing.T) Run {
 	t.Helper()
 	run := Run{Problem: river(t, []float64{1, 2, 3}, "gap", "flow - seen", "misfit", "max(gap)")}
@@ -78,6 +80,15 @@ func TestArraysReadBackExactly(t *testing.T) {
 		must(t, err)
 		wantEqual(t, got.Aside, append(aside, moea.Aside{Solution: run.Solutions[0], Reason: moea.Doubted}))
 	}
+}
+
+func TestVersion3FileOpensWhole(t *testing.T) {
+	path, want := filepath.Join(t.TempDir(), "run.db"), riverRun(t)
+	must(t, os.WriteFile(path, content(t, "testdata/version3.db"), 0o600))
+	got, err := Read(path)
+	must(t, err)
+	wantEqual(t, got.Solutions, want.Solutions)
+	wantEqual(t, got.Problem.Clauses(), want.Problem.Clauses())
 }
 
 func TestChangeOfMindKeepsArrays(t *testing.T) {
