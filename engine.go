@@ -40,12 +40,15 @@ func NewEngine(problem moea.Problem, options Options) (*moea.Engine, error) {
 	}
 	a := options.Algorithm
 	if a.Preference != nil {
-		if err := preference.Check(a.Preference, problem); err != nil {
+		if err := preference.Check(a.Preference, problem.OfDesigns()); err != nil {
 			return nil, fmt.Errorf("%w: %w", &SettingError{"preference", -1, "it does not suit the problem"}, err)
 		}
 	}
 	if len(problem.Conditions()) > 0 && (!a.Screened() || a.DVLIterations > 0) {
 		return nil, &SettingError{"screen", -1, "conditions need the surrogate, and this algorithm would treat them as variables; use the default search"}
+	}
+	if problem.Staged() && (!a.Screened() || a.DVLIterations > 0) {
+		return nil, &SettingError{"screen", -1, "cases and levels need the surrogate, which chooses each call's; use the default search"}
 	}
 	if store, lazy := options.Store.(moea.Definable); lazy {
 		if err := store.Define(moea.Definition{Problem: problem, Seed: options.Seed}); err != nil {
@@ -79,7 +82,7 @@ func NewEngine(problem moea.Problem, options Options) (*moea.Engine, error) {
 	if config.Operator = mix; a.Screened() {
 		config.Operator = screen.Screen{
 			Genetic: k.offer(genetic), Learned: learned, Model: a.Surrogate, Acquisition: a.Acquisition, Preference: a.Preference,
-			NoRepeat: a.NoRepeat, Light: a.Effort == LowEffort,
+			Past: k.past, NoRepeat: a.NoRepeat, Light: a.Effort == LowEffort,
 		}
 	} else if !a.textbook() {
 		config.Operator = k.offer(mix)

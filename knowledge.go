@@ -53,6 +53,8 @@ func (r PastRun) task(problem moea.Problem) (inverse.SourceTask, error) {
 type knowledge struct {
 	priors  []priors.Prior // the people's, then one for each past run
 	sources []inverse.SourceTask
+	// past holds the past runs in the problem's terms, for its surrogate.
+	past []*moea.Archive
 	// shorten lets good advice cut the first sample short, unless the user has set its size.
 	shorten bool
 }
@@ -60,7 +62,7 @@ type knowledge struct {
 func (o Options) knowledge(problem moea.Problem) (k knowledge, err error) {
 	k.shorten = o.Initial == 0
 	for _, prior := range o.Priors {
-		beliefs, err := prior.beliefs(problem)
+		beliefs, err := prior.beliefs(problem.OfDesigns())
 		if err != nil {
 			return k, fmt.Errorf("prior %q: %w", prior.Name, err)
 		}
@@ -71,7 +73,7 @@ func (o Options) knowledge(problem moea.Problem) (k knowledge, err error) {
 		if err != nil {
 			return k, err
 		}
-		k.sources, k.priors = append(k.sources, task), append(k.priors, priors.Of(task, moea.NewSpace(problem)))
+		k.sources, k.priors = append(k.sources, task), append(k.priors, priors.Of(task, moea.NewSpace(problem.OfDesigns())))
 	}
 	return k, checkNames(k.priors)
 }

@@ -23,6 +23,7 @@ type Report struct {
 
 // Run explains an archive that has a successful evaluation.
 func Run(ctx context.Context, archive *moea.Archive, options surrogate.Options) (*Report, error) {
+	archive = archive.Designs()
 	outputs, err := importances(ctx, archive, options)
 	if err != nil {
 		return nil, err

@@ -81,7 +81,17 @@ const (
 // ErrUnmet says that no design meets a query's limits and the problem's constraints with the wanted confidence. It comes with the design that is closest.
 var ErrUnmet = errors.New("no design meets the limits and constraints")
 
-// An Answer is a design and what to expect of it, in the user's units and signs.
+// A CaseAnswer is what to expect of a design in one case, at the last level. Its fields are as in an Answer, and the ID is that of a call.
+type CaseAnswer struct {
+	Name           string
+	F, FSD, G, GSD []float64
+	Curves         map[string]surrogate.Curve `json:",omitempty"`
+	Source         Source
+	ID             int
+}
+
+// An Answer is a design and what to expect of it, in the user's units and signs. Densify leaves out its Curves and Cases.
+// With cases or levels, it is Evaluated only if every case has been called at the last level.
 type Answer struct {
 	X []float64
 	// F and G are the objective and constraint values; FSD and GSD their
@@ -89,8 +99,13 @@ type Answer struct {
 	// problem they are estimated means and their deviations, evaluated or not.
 	// Both are NaN for a formula that has no value at a design of your own.
 	F, FSD, G, GSD []float64
-	// Curves holds by name the outputs that are arrays. Their places in G hold 0. Densify leaves it out.
+	// Curves holds by name the outputs that are arrays. Their places in G hold 0.
 	Curves map[string]surrogate.Curve `json:",omitempty"`
+	// Cases holds the design's values in each case, if the problem has several, and F and G are then those that count. Governing says which case gives each of F and then G, or -1 for a mean.
+	// Leading is the case that governs the most, whose Curves the answer has.
+	Cases     []CaseAnswer `json:",omitempty"`
+	Governing []int        `json:",omitempty"`
+	Leading   int          `json:",omitempty"`
 	// PFeasible is the probability that the design meets the constraints and the query's limits.
 	PFeasible float64
 	// PWithin is the share of the parts, made within the query's Tolerance, that are expected to meet them. Without one, it is 0.
@@ -132,6 +147,7 @@ func (q Query) Goal(problem moea.Problem, scale moea.Scale) (preference.Goal, er
 
 // Validate returns an error, with the fix, unless the query suits the problem.
 func (q Query) Validate(problem moea.Problem) error {
+	problem = problem.OfDesigns()
 	if q.Preference != nil {
 		if err := preference.Check(q.Preference, problem); err != nil {
 			return err
@@ -143,6 +159,7 @@ func (q Query) Validate(problem moea.Problem) error {
 
 // ValidateLimits is Validate for what a prediction reads: the limits, the confidence and the tolerances.
 func (q Query) ValidateLimits(problem moea.Problem) error {
+	problem = problem.OfDesigns()
 	if !(q.Confidence >= 0 && q.Confidence < 1) {
 		return fmt.Errorf("confidence is %v; give a probability above 0 and below 1", q.Confidence)
 	}

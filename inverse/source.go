@@ -28,6 +28,7 @@ func NewSourceTask(name string, target moea.Problem, source *moea.Archive) (Sour
 	if err := target.Validate(); err != nil {
 		return SourceTask{}, err
 	}
+	target, source = target.OfDesigns(), source.Designs()
 	front, err := sourceFront(target, source)
 	if err != nil {
 		return SourceTask{}, fmt.Errorf("cannot transfer from %s: %w", name, err)

@@ -73,6 +73,7 @@ func (p Problem) removals(from Problem, solutions []Solution) (faults []string) 
 // It is the same archive if it needs none of them.
 func (a *Archive) Including(names ...string) (*Archive, error) {
 	p := a.problem.clone()
+	p.Constraints = slices.Clone(a.declared)
 	for _, name := range names {
 		if !slices.Contains(p.OutputNames(), name) && indexOf(p.Variables, name) < 0 && slices.Contains(a.ExtraNames(), name) {
 			p.Constraints = append(p.Constraints, Output(name))
@@ -82,7 +83,7 @@ func (a *Archive) Including(names ...string) (*Archive, error) {
 		return a, nil
 	}
 
-	wider := &Archive{problem: p, space: a.space}
+	wider := a.emptied(p)
 	for _, old := range a.solutions {
 		s, err := p.read(a.problem.observeNumbers(old), old.Arrays)
 		if err == nil {

@@ -26,6 +26,8 @@ type Point struct {
 	G []float64
 	// Arrays holds those of a successful evaluation.
 	Arrays map[string][]float64
+	// Spans is nil unless the design stands in several cases. It then holds the least and the greatest value of each G.
+	Spans [][2]float64
 	// Violation is 0 for a feasible design.
 	Violation float64
 	// Operator names the source of the design.
@@ -91,8 +93,15 @@ func bestInCell(points []*Point) []*Point {
 // An Archive holds every evaluation of a run, in order of ID. Solutions go in and
 // out as copies, while Points are shared. It may be read concurrently while nothing is added.
 type Archive struct {
-	problem   Problem
-	space     *Space
+	problem Problem
+	// declared holds the constraints without the sizes that have been learned.
+	declared []Constraint
+	space    *Space
+	stages   Stages
+	// designSpace is nil unless the solutions are calls in cases or at levels, and source unless they are designs of such calls.
+	designSpace *Space
+	source      *Archive
+
 	solutions []Solution
 	points    []*Point
 	partial   []*Point      // of the evaluations that gave only some outputs
@@ -100,6 +109,7 @@ type Archive struct {
 	failed    []int         // the IDs of the evaluations that gave no result, in order
 	// calls and successes leave out the results that cost nothing.
 	calls, successes int
+	spent            float64
 	repeated         bool  // whether a design has succeeded in two calls
 	outside          int   // how many points are Outside
 	excluded         []int // the IDs of the evaluations whose designs the problem does not allow
@@ -116,7 +126,10 @@ func NewArchive(problem Problem, solutions ...Solution) (*Archive, error) {
 		return nil, err
 	}
 	problem = problem.clone()
-	a := &Archive{problem: problem, space: NewSpace(problem)}
+	a := &Archive{problem: problem, declared: problem.Constraints, space: NewSpace(problem), stages: problem.Stages()}
+	if problem.Staged() {
+		a.designSpace = NewSpace(problem.OfDesigns())
+	}
 	a.latest.Reserve(len(solutions))
 	for _, s := range solutions {
 		if err := a.Add(s); err != nil {
@@ -126,15 +139,21 @@ func NewArchive(problem Problem, solutions ...Solution) (*Archive, error) {
 	return a, nil
 }
 
+// emptied returns an archive without solutions, for a problem with the same variables.
+func (a *Archive) emptied(problem Problem) *Archive {
+	return &Archive{problem: problem, declared: problem.Constraints, space: a.space, stages: a.stages, designSpace: a.designSpace, source: a.source}
+}
+
 // Add records a solution, whose ID must be new. Its design need not be allowed, since the problem may be newer than it.
 func (a *Archive) Add(s Solution) (err error) {
 	s = s.Clone()
-	s.Trial = s.Classified()
-	a.conform(&s) // first, since Complete would refuse a size that it has learned
+	s.Trial = a.priced(s.Trial)
 	if s.Status == OK && len(s.X) == len(a.problem.Variables) {
 		err = a.problem.CheckOutcome(s.Outcome)
 		if s.Uncertainty == nil && len(a.problem.Formulas)+len(s.Arrays) > 0 {
-			s.Outcome, err = a.problem.Complete(s.X, s.Outcome)
+			declared := a.problem
+			declared.Constraints = a.declared
+			s.Outcome, err = declared.Complete(s.X, s.Outcome)
 		}
 		if err != nil {
 			return fmt.Errorf("evaluation %d: %w", s.ID, err)
@@ -158,6 +177,7 @@ func (a *Archive) add(s *Solution, u []float64, key DesignKey) error {
 	a.solutions = inserted(a.solutions, at, *s)
 	if s.Cost > 0 {
 		a.calls++
+		a.spent += s.Cost
 		if !s.Status.Failure() {
 			a.successes++
 		}
@@ -244,7 +264,7 @@ func (a *Archive) Records() []Solution { return slices.Clip(a.solutions) }
 // Len returns the number of evaluations.
 func (a *Archive) Len() int { return len(a.solutions) }
 
-// Calls returns how much of the budget is spent: the evaluations that have a Cost.
+// Calls returns the number of evaluations that have a Cost. Without levels, that is how much of the budget is spent.
 func (a *Archive) Calls() int { return a.calls }
 
 // Points returns the successful evaluations. Those that are Outside are listed
@@ -312,8 +332,11 @@ func (a *Archive) Feasible(s Solution) bool {
 
 // Front returns the feasible, non-dominated solutions, best in the first
 // objective first. With nothing feasible it is empty: see LeastViolating.
-// With conditions, a design competes only with those under like conditions.
-func (a *Archive) Front() []Solution { return a.frontOf(a.points) }
+// With conditions, a design competes only with those under like conditions. With cases or levels, it is the front of [Archive.Designs].
+func (a *Archive) Front() []Solution {
+	a = a.Designs()
+	return a.frontOf(a.points)
+}
 
 func (a *Archive) frontOf(points []*Point) []Solution {
 	best := lists.Keep(Best(points), func(p *Point) bool { return p.Violation == 0 })
@@ -326,6 +349,7 @@ func (a *Archive) frontOf(points []*Point) []Solution {
 
 // LeastViolating returns up to n successful solutions within the bounds, nearest to feasible first.
 func (a *Archive) LeastViolating(n int) []Solution {
+	a = a.Designs()
 	points := slices.DeleteFunc(slices.Clone(a.points), func(p *Point) bool { return p.Outside })
 	slices.SortStableFunc(points, func(p, q *Point) int { return cmp.Compare(p.Violation, q.Violation) })
 	return a.solutionsOf(points[:min(max(n, 0), len(points))])
@@ -365,6 +389,7 @@ func (a *Archive) pointPosition(id int) (int, bool) {
 // FrontGiven returns the part of the Front under conditions like the given ones: those in the cell of the nearest evaluation.
 // Each of its designs was measured under conditions of its own.
 func (a *Archive) FrontGiven(given Given) []Solution {
+	a = a.Designs()
 	points := lists.Keep(a.points, func(p *Point) bool { return !p.Outside })
 	if len(points) == 0 || len(a.space.Conditions()) == 0 {
 		return a.Front()

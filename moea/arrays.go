@@ -54,7 +54,7 @@ func (p Problem) ArrayNames() (names []string) {
 
 // Arrays returns the arrays of an evaluation: those that were measured, and those that formulas make of them. Read them only.
 func (p Problem) Arrays(s Solution) map[string][]float64 {
-	values, _ := p.derive(s.X, s.Outcome) // an evaluation that failed has those before the fault
+	values, _ := p.withoutSizes().derive(s.X, s.Outcome) // an evaluation that failed has those before the fault
 	maps.DeleteFunc(values, func(_ string, values []float64) bool { return len(values) < 2 })
 	return values
 }

@@ -37,9 +37,10 @@ const breedAttempts = 10
 // chosen blind, so it should be small beside what is known; and each one costs a fit.
 const grownAfter = 768
 
-func (e *Engine) batchSize() int {
+// batchSize returns that of a batch after so many calls.
+func (e *Engine) batchSize(calls int) int {
 	c := e.config
-	wanted := c.MostBatch * min(e.archive.calls+e.pending.open, grownAfter) / grownAfter
+	wanted := c.MostBatch * min(calls, grownAfter) / grownAfter
 	return c.Batch * max(wanted/c.Batch, 1)
 }
 
@@ -50,13 +51,22 @@ func (e *Engine) breed(ctx context.Context, least int, given Given) error {
 	}
 	g, waiting := e.nextGeneration()
 	e.offspring.used = 0
-	usual := max(e.batchSize(), least)
+	usual := max(e.batchSize(e.archive.calls+e.pending.open), least)
 	g.Given = given
 	if given.X != nil {
 		usual = least
 	}
-	b := batch{engine: e, size: usual, given: given, trials: e.room[:0]}
+	b := batch{engine: e, designs: g.Archive, size: usual, given: given, trials: e.room[:0], left: math.Inf(1), mostCost: math.Inf(1)}
 	starting := e.config.Initial - len(e.archive.solutions) + len(e.archive.excluded) - e.pending.open
+	if e.config.Problem.Staged() {
+		starting = e.config.Initial - len(g.Archive.solutions) + len(g.Archive.excluded) - e.pending.open
+		b.left = e.left()
+		b.cases = NewRNG(e.config.Seed, math.MaxUint64).Perm(len(e.archive.stages.Cases))
+		if starting <= 0 {
+			// Many cheap calls make a batch grow, but dear ones should not then be made blind.
+			b.mostCost = float64(max(e.batchSize(int(e.archive.Spent())), least))
+		}
+	}
 	if given.X == nil { // the designs that are due have conditions of their own
 		if starting > 0 {
 			b.size = starting
@@ -120,12 +130,13 @@ func (e *Engine) breed(ctx context.Context, least int, given Given) error {
 // nextGeneration lets the fresh results compete with the population. It also
 // returns the fresh trials that have no result yet.
 func (e *Engine) nextGeneration() (g *Generation, waiting []int) {
+	archive := e.archive.Sketches()
 	g = &Generation{
-		Index: e.state.Batches, Archive: e.archive, Space: e.archive.space, Fresh: e.archive.PointsOf(e.state.Fresh),
+		Index: e.state.Batches, Archive: archive, Space: archive.space, Fresh: archive.PointsOf(e.designIDs(archive, e.state.Fresh)),
 		Selection: e.config.Selection, RNG: NewRNG(e.config.Seed, uint64(e.state.Batches)), Memory: maps.Clone(e.state.Memory), engine: e,
 		weights: new([]Weight),
 	}
-	candidates := e.archive.appendPoints(make([]*Point, 0, len(e.state.Population)+len(g.Fresh)), e.state.Population)
+	candidates := archive.appendPoints(make([]*Point, 0, len(e.state.Population)+len(g.Fresh)), e.state.Population)
 	if !e.state.Imposed {
 		candidates = append(candidates, g.Fresh...)
 	}
@@ -144,20 +155,29 @@ func (e *Engine) nextGeneration() (g *Generation, waiting []int) {
 // A batch collects designs that are new to the engine.
 type batch struct {
 	engine *Engine
-	size   int
-	given  Given
-	trials []plan
-	u, x   []float64 // room for the next design, which a refused one leaves free
+	// designs is the generation's archive.
+	designs *Archive
+	size    int
+	// With cases or levels, the batch's cost stays within what is left, and it is full at mostCost. cases holds their order in a sample.
+	cost, left, mostCost float64
+	cases                []int
+	given                Given
+	trials               []plan
+	u, x                 []float64 // room for the next design, which a refused one leaves free
 }
 
 // accept adds a trial whose design may be evaluated.
 func (b *batch) accept(p plan) {
 	b.engine.planned.Add(p.key)
 	b.trials = append(b.trials, p)
+	b.cost += p.Cost
 }
 
 // missing is the number of designs still wanted, and still to be had.
 func (b *batch) missing() int {
+	if cost := roundedCost(b.cost); cost >= b.mostCost || roundedCost(cost+b.engine.archive.stages.Costs[0]) > b.left {
+		return 0
+	}
 	return int(min(float64(b.size-len(b.trials)), b.engine.unspent()))
 }
 
@@ -193,8 +213,8 @@ func (b *batch) fill(ctx context.Context, breeder Breeder, parents []Member) err
 }
 
 func (b *batch) add(c Candidate) {
-	e, space := b.engine, b.engine.archive.space
-	if len(b.trials) >= b.size {
+	e, space := b.engine, b.designs.space
+	if len(b.trials) >= b.size || roundedCost(b.cost) >= b.mostCost {
 		return
 	}
 	if b.u == nil {
@@ -209,14 +229,16 @@ func (b *batch) add(c Candidate) {
 	if b.given.X != nil {
 		// A rule's repair may have moved the conditions.
 		copy(b.x, b.given.Design(b.x))
-		if !b.given.Holds(b.u) || e.config.Problem.Check(b.x) != nil {
+		if !b.given.Holds(b.u) || b.designs.problem.Check(b.x) != nil {
 			return
 		}
 	}
 	if c.Operator == ImportedOperator {
 		c.Operator = RandomOperator // a run file keeps only the name, and would take the call for a free one
 	}
-	if key := KeyOf(b.u); !e.spent(key, c.Operator) {
+	if b.designs != e.archive {
+		b.addCall(b.x, c)
+	} else if key := KeyOf(b.u); !e.spent(key, c.Operator) {
 		b.accept(plan{Trial: Trial{X: b.x, Operator: c.Operator}.Classified(), u: b.u, key: key})
 		b.u, b.x = nil, nil
 	}
@@ -224,7 +246,7 @@ func (b *batch) add(c Candidate) {
 
 // addUntried finds the last designs of a finite space, which random draws miss.
 func (b *batch) addUntried() {
-	space := b.engine.archive.space
+	space := b.designs.space
 	if b.missing() <= 0 || math.IsInf(space.Size(), 1) {
 		return
 	}

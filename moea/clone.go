@@ -1,6 +1,9 @@
 package moea
 
-import "slices"
+import (
+	"maps"
+	"slices"
+)
 
 // Whatever crosses between the caller and the archive is copied, so that neither can change the other's.
 
@@ -33,7 +36,12 @@ func (p Problem) clone() Problem {
 	p.Mixtures = slices.Clone(p.Mixtures)
 	p.Formulas = slices.Clone(p.Formulas)
 	p.Data = soundCopies(p.Data)
+	p.Cases = slices.Clone(p.Cases)
+	for i := range p.Cases {
+		p.Cases[i].Values = maps.Clone(p.Cases[i].Values)
+	}
 	for i := range p.Variables {
+		p.Variables[i].Fidelity = slices.Clone(p.Variables[i].Fidelity)
 		p.Variables[i].Choices, p.Variables[i].Values = slices.Clone(p.Variables[i].Choices), slices.Clone(p.Variables[i].Values)
 	}
 	return p

@@ -65,12 +65,24 @@ func (p Problem) Clauses() []string {
 		if v.Given {
 			clause += " as a condition"
 		}
+		if v.Case {
+			clause += " in cases"
+		}
+		if v.Fidelity != nil {
+			clause += fmt.Sprint(" with the levels and costs ", v.Fidelity)
+		}
 		clauses = append(clauses, clause)
+	}
+	if len(p.Cases) > 0 {
+		clauses = append(clauses, fmt.Sprint("the cases ", p.Stages().settings))
 	}
 	for _, o := range p.Objectives {
 		goal := map[bool]string{false: "minimised", true: "maximised"}[o.Maximize]
 		if o.Targeted {
 			goal = fmt.Sprint("brought near to ", o.Target)
+		}
+		if o.Mean {
+			goal += " in the mean"
 		}
 		clauses = append(clauses, fmt.Sprintf("%q %s", o.Name, goal))
 	}

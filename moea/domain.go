@@ -26,6 +26,8 @@ type (
 	Space = space.Space
 	// A Given holds values of some conditions.
 	Given = space.Given
+	// A Level is one value of a fidelity, and what a call at it costs.
+	Level = space.Level
 	// A ProblemError locates a fault in a problem's definition.
 	ProblemError = space.ProblemError
 	// A DesignKey identifies a design, and can be a map's key.
@@ -60,6 +62,13 @@ func Sized(v Variable, size int) []Variable { return space.Sized(v, size) }
 // Condition returns a variable that is given and not chosen, such as a load or a price.
 func Condition(v Variable) Variable { return space.Condition(v) }
 
+// ByCase returns a variable that takes each of its values or choices in turn, such as a temperature. One design must stand in all these cases.
+// It follows the design's variables and the conditions.
+func ByCase(v Variable) Variable { return space.ByCase(v) }
+
+// Fidelity returns a variable that says how finely a call is made. The levels' costs rise, and the last is the truth. It is a problem's last variable.
+func Fidelity(name string, levels ...Level) Variable { return space.Fidelity(name, levels...) }
+
 // Among returns the rule that the variable with a name has one of the choices, for another's When.
 // If that variable has a When of its own, it must have been given it already.
 func Among(variables []Variable, name string, choices ...string) (*space.Chosen, error) {
@@ -87,7 +96,12 @@ func (p Problem) Domain() space.Domain {
 }
 
 // Check returns an error, naming the variable, mixture or rule, unless x is a design of the problem.
-func (p Problem) Check(x []float64) error { return p.Domain().Check(x) }
+func (p Problem) Check(x []float64) error {
+	if err := p.Domain().Check(x); err != nil {
+		return err
+	}
+	return p.checkCase(x)
+}
 
 // Align is [space.Domain.Align].
 func (p Problem) Align(x []float64) []float64 { return p.Domain().Align(x) }

@@ -28,7 +28,7 @@ type Config struct {
 	Batch int
 	// MostBatch, if larger, lets the batch grow to it by multiples of Batch, as the calls mount up.
 	MostBatch int
-	// Budget limits the evaluator's calls, failures included. 0 sets no limit.
+	// Budget limits the evaluator's calls, failures included. With levels, it limits their cost, in calls of the last one. 0 sets no limit.
 	Budget int
 	// Retries is how many more calls a failed design gets, in the following batches.
 	Retries int
@@ -170,7 +170,7 @@ func (e *Engine) AskBatch(ctx context.Context) ([]Trial, error) {
 // AskGiven hands out up to n new trials under conditions that nobody chooses, such as today's weather. They are given by
 // name, and the search chooses any that are left out. It returns none if the budget is spent, or the rules allow no new design there.
 func (e *Engine) AskGiven(ctx context.Context, n int, conditions map[string]float64) ([]Trial, error) {
-	given, err := e.config.Problem.Given(conditions)
+	given, err := e.config.Problem.OfDesigns().Given(conditions)
 	n = min(n, e.allowance()-len(e.unclaimed))
 	if err != nil || n <= 0 {
 		return nil, err
@@ -193,12 +193,15 @@ func (e *Engine) ask(ctx context.Context, n, least int, trials []Trial) ([]Trial
 		return nil, nil
 	}
 	if len(e.unclaimed) > 0 {
-		n = min(n, len(e.unclaimed))
+		n = e.affordable(min(n, len(e.unclaimed)), func(k int) float64 { return e.pending.find(e.unclaimed[k]).Cost })
 		for _, id := range e.unclaimed[:n] {
 			trials = append(trials, e.pending.find(id).Trial)
 		}
 		e.unclaimed = e.unclaimed[n:]
 		return trials, nil
+	}
+	if len(e.queue) > 0 && e.queue[0].Cost > e.left() {
+		e.dropQueue() // it was bred for a larger budget
 	}
 	if len(e.queue) == 0 {
 		if err := e.breed(ctx, least, Given{}); err != nil {
@@ -210,7 +213,7 @@ func (e *Engine) ask(ctx context.Context, n, least int, trials []Trial) ([]Trial
 
 // handOut appends up to n trials from the queue.
 func (e *Engine) handOut(n int, trials []Trial) ([]Trial, error) {
-	n = min(n, len(e.queue))
+	n = e.affordable(min(n, len(e.queue)), func(k int) float64 { return e.queue[k].Cost })
 	trials = slices.Grow(trials, n)
 	for i := range n {
 		trials = append(trials, e.issue(&e.queue[i]))
@@ -223,12 +226,12 @@ func (e *Engine) handOut(n int, trials []Trial) ([]Trial, error) {
 	return trials, nil
 }
 
-// allowance is how many more trials the budget lets Ask hand out.
+// allowance is how many more trials the budget lets Ask hand out, if they are the cheapest.
 func (e *Engine) allowance() int {
 	if e.config.Budget == 0 {
 		return math.MaxInt
 	}
-	return e.config.Budget - e.archive.calls - e.pending.open + len(e.unclaimed)
+	return int(math.Floor(roundedCost(e.left() / e.archive.stages.Costs[0])))
 }
 
 // Submit hands out a trial for a design that the caller chose, even beyond the

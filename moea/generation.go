@@ -40,6 +40,8 @@ type Candidate struct {
 	U []float64
 	// Operator names the source of the design.
 	Operator string
+	// Stage is the case and the level to call it in, if the problem has any. nil leaves that to the engine.
+	Stage *Stage
 }
 
 // An Operator is the engine's reproduction hook: a source of offspring.
@@ -68,7 +70,8 @@ func (fn OperatorFunc) Prepare(_ context.Context, g *Generation) (Breeder, error
 // A Generation is what an operator may know when a batch is bred.
 type Generation struct {
 	// Index counts the batches before this one.
-	Index   int
+	Index int
+	// With cases or levels, Archive holds the [Archive.Sketches], and everything here is of designs.
 	Archive *Archive
 	Space   *Space
 	// Population holds at least two members, lowest rank first.
@@ -90,19 +93,24 @@ type Generation struct {
 
 // Known reports whether the snapped place u is evaluated or about to be.
 // Under noise, a design that succeeded may be proposed again, and is not known.
-func (g *Generation) Known(u []float64) bool { return g.engine.spent(KeyOf(u), "") }
+func (g *Generation) Known(u []float64) bool {
+	if g.Archive.source != nil {
+		return g.settled(u)
+	}
+	return g.engine.spent(KeyOf(u), "")
+}
 
 // Pending returns the places of the designs that are handed out and have no result yet.
 func (g *Generation) Pending() (places [][]float64) {
 	for _, trial := range trialsOf(g.engine.pending.plans) {
-		places = append(places, g.Space.Encode(trial.X))
+		places = append(places, g.Space.Encode(trial.X[:g.Space.Dim()]))
 	}
 	return places
 }
 
 // Weigh adds to the run's history how much a prior is believed now.
 func (g *Generation) Weigh(prior string, value float64) {
-	*g.weights = append(*g.weights, Weight{Evaluations: len(g.Archive.solutions), Prior: prior, Value: value})
+	*g.weights = append(*g.weights, Weight{Evaluations: len(g.Archive.Source().solutions), Prior: prior, Value: value})
 }
 
 // Note reports something that the user should hear of, such as a model that

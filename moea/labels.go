@@ -38,7 +38,9 @@ func (e *Engine) noteLabels() {
 		if e.labels == nil {
 			e.labels = map[DesignKey]map[string]json.RawMessage{}
 		}
-		key := e.keyOf(e.config.Problem.Align(known.X))
-		e.labels[key] = WithLabels(e.labels[key], record.Outputs(known.Extra).Clone())
+		for _, x := range e.config.Problem.callsOf(known.X) {
+			key := e.keyOf(e.config.Problem.Align(x))
+			e.labels[key] = WithLabels(e.labels[key], record.Outputs(known.Extra).Clone())
+		}
 	}
 }

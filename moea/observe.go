@@ -47,7 +47,7 @@ func (p Problem) observeNumbers(s Solution) record.Observation {
 		}
 		switch {
 		case absent && value == nil:
-		case v.Given:
+		case v.Given || v.Context():
 			o.Context[v.Name] = value
 		default:
 			o.Design[v.Name] = value

@@ -24,7 +24,7 @@ func (r *candidateBuffer) hasRoom(n, variables int) bool {
 func (r *candidateBuffer) take(n int, operator string) []Candidate {
 	taken, values := r.candidates[r.used:][:n:n], r.values[r.used*r.variables:]
 	for i := range taken {
-		taken[i].U, taken[i].Operator = values[:r.variables:r.variables], operator
+		taken[i] = Candidate{U: values[:r.variables:r.variables], Operator: operator}
 		values = values[r.variables:]
 	}
 	r.used += n

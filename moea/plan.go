@@ -12,7 +12,7 @@ type plan struct {
 
 // planOf returns the plan of a trial whose design has the right length.
 func (e *Engine) planOf(trial Trial) plan {
-	p := plan{Trial: trial.Classified(), u: e.designs.Take(len(trial.X))}
+	p := plan{Trial: e.archive.priced(trial), u: e.designs.Take(len(trial.X))}
 	p.key = e.archive.space.Locate(p.u, trial.X)
 	return p
 }
@@ -31,7 +31,8 @@ func trialsOf(plans []plan) []Trial {
 // told stay in it for a while, so that the others can be found by their offset.
 type pendingPlans struct {
 	plans []plan
-	open  int // how many are not told
+	open  int     // how many are not told
+	cost  float64 // of those
 }
 
 func (l *pendingPlans) position(id int) (at int, found bool) {
@@ -64,9 +65,11 @@ func (l *pendingPlans) add(p *plan) {
 	if at, taken := l.position(p.ID); !taken {
 		l.plans = inserted(l.plans, at, *p)
 		l.open++
+		l.cost += p.Cost
 	} else if l.plans[at].told {
 		l.plans[at] = *p
 		l.open++
+		l.cost += p.Cost
 	}
 }
 
@@ -74,4 +77,5 @@ func (l *pendingPlans) add(p *plan) {
 func (l *pendingPlans) settle(p *plan) {
 	p.told = true
 	l.open--
+	l.cost -= p.Cost
 }

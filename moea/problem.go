@@ -21,6 +21,8 @@ type Problem struct {
 	// Rules and Mixtures hold in every design that is proposed or given as an answer.
 	Rules    []Rule
 	Mixtures []Mixture
+	// Cases lists those of the variables that are made with [ByCase]. Without it, each combination of their values is one.
+	Cases []Case `json:",omitempty"`
 	// Noisy says that evaluating a design again gives other values. Designs may
 	// then be repeated, and are ranked by their estimated means.
 	Noisy bool
@@ -34,6 +36,8 @@ type Objective struct {
 	Log      Log
 	Targeted bool
 	Target   float64
+	// Mean has the mean over the cases count, and not the worst.
+	Mean bool `json:",omitempty"`
 }
 
 // Minimize returns an objective to make small.
@@ -163,6 +167,9 @@ func (p Problem) Validate() error {
 		if o.Targeted && (o.Maximize || !finite(o.Target)) {
 			why = fmt.Sprintf("the target is %v; give a finite number, and do not maximise it too", o.Target)
 		}
+		if o.Targeted && o.Mean {
+			why = "the mean of values on both sides of a target would seem to hit it; minimise a formula for the distance instead"
+		}
 		if err := entry("objectives", i, o.Name, "value", why); err != nil {
 			return err
 		}
@@ -190,7 +197,10 @@ func (p Problem) Validate() error {
 	if err := p.checkFormulas(); err != nil {
 		return err
 	}
-	return p.Domain().Validate()
+	if err := p.Domain().Validate(); err != nil {
+		return err
+	}
+	return p.validateCases()
 }
 
 func (c Constraint) fault() (field, why string) {

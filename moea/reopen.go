@@ -115,7 +115,9 @@ func (e driven) CancelTests() error {
 // remove leaves the archive as if it had never had the evaluations with these IDs, which are in order.
 func (a *Archive) remove(ids []int) {
 	all := a.solutions
-	*a = Archive{problem: a.problem, space: a.space}
+	problem := a.problem
+	problem.Constraints = a.declared
+	*a = *a.emptied(problem)
 	for i := range all {
 		if _, gone := slices.BinarySearch(ids, all[i].ID); !gone {
 			_ = a.add(&all[i], nil, DesignKey{}) // it was accepted before

@@ -42,7 +42,7 @@ func (e driven) State() runner.State {
 	a := e.archive
 	return runner.State{
 		Solutions: a.solutions, Failed: a.failed,
-		Budget: e.config.Budget, Calls: a.calls, Successes: a.successes,
+		Budget: e.config.Budget, Spent: a.Spent(), Successes: a.successes,
 		Pending: e.pending.open, Allowance: e.allowance(),
 		Stocked: len(e.unclaimed)+len(e.queue) > 0,
 	}
@@ -54,6 +54,14 @@ func (a *Archive) Quiet() int { return runner.Quiet(a.solutions, a.score) }
 func (a *Archive) score(s *Solution) (runner.Score, bool) {
 	if s.Status != OK || a.problem.Check(s.X) != nil {
 		return runner.Score{}, false
+	}
+	if a.designSpace != nil {
+		design, complete := a.completed(s)
+		if !complete {
+			return runner.Score{}, false
+		}
+		design.X = s.X
+		s = &design
 	}
 	score := runner.Score{F: a.problem.Minimized(s.F), Violation: a.problem.Violation(s.G)}
 	if len(a.space.Conditions()) > 0 {

@@ -5,33 +5,53 @@ import (
 	"slices"
 )
 
-// An output has the same size in all of a run's results. Unless the problem gives it, the first success does.
+// An output has the same size in all of a run's results at one level. Unless the problem gives it, the first success does.
 
 // sizes is what an archive has learned of its outputs' sizes.
 type sizes struct {
-	// from is the ID of the first success, or 0.
-	from int
+	// first holds the first success at each level, by the level's value.
+	first map[float64]*Solution
 	// misfits counts the results that were refused for the size of an output.
 	misfits map[misfit]int
 }
 
+// levelOf returns the value of a call's level, or 0 if the problem has none.
+func (p Problem) levelOf(x []float64) float64 {
+	if last := len(p.Variables) - 1; p.Variables[last].Fidelity != nil {
+		return x[last]
+	}
+	return 0
+}
+
+func (p Problem) withoutSizes() Problem {
+	p.Constraints = slices.Clone(p.Constraints)
+	for i := range p.Constraints {
+		p.Constraints[i].Size = 0
+	}
+	return p
+}
+
+func sizeIn(s *Solution, name string) int { return max(len(s.Arrays[name]), 1) }
+
 type misfit struct {
-	name string
-	size int
+	name  string
+	size  int
+	first *Solution
 }
 
 // misfitOf returns an output of a success that has another size than in the first one.
 func (a *Archive) misfitOf(s *Solution) (misfit, bool) {
-	if a.sizes.from == 0 || s.Status != OK && s.Partial == nil {
+	first := a.sizes.first[a.problem.levelOf(s.X)]
+	if first == nil || s.Status != OK && s.Partial == nil {
 		return misfit{}, false
 	}
 	for _, c := range a.problem.Constraints {
-		size := max(len(s.Arrays[c.Name]), 1)
-		if size == max(c.Size, 1) || a.problem.Formula(c.Name) != nil {
+		size := sizeIn(s, c.Name)
+		if size == sizeIn(first, c.Name) {
 			continue
 		}
 		if _, number := s.Partial[c.Name]; s.Status == OK || number || size > 1 {
-			return misfit{c.Name, size}, true
+			return misfit{c.Name, size, first}, true
 		}
 	}
 	return misfit{}, false
@@ -44,7 +64,7 @@ func (a *Archive) conform(s *Solution) {
 		return
 	}
 	s.Status = Failed
-	s.Error = fmt.Sprintf("output %q has %s, but had %s in evaluation %d", m.name, countOf(m.size), countOf(max(a.problem.Size(m.name), 1)), a.sizes.from)
+	s.Error = fmt.Sprintf("output %q has %s, but had %s in evaluation %d", m.name, countOf(m.size), countOf(sizeIn(m.first, m.name)), m.first.ID)
 	s.Partial = a.problem.Measurements(s.Outcome)
 	s.F, s.G = nil, nil
 }
@@ -57,14 +77,22 @@ func (a *Archive) learnSizes(s *Solution) {
 		}
 		a.sizes.misfits[m]++
 	}
-	if a.sizes.from > 0 || s.Status != OK {
+	level := a.problem.levelOf(s.X)
+	if s.Status != OK || a.sizes.first[level] != nil {
 		return
 	}
-	a.sizes.from = s.ID
+	if a.sizes.first == nil {
+		a.sizes.first = map[float64]*Solution{}
+	}
+	a.sizes.first[level] = &Solution{Trial: Trial{ID: s.ID}, Outcome: Outcome{Arrays: s.Arrays}}
+	// The problem has the sizes of the last level, or of the first that is known.
+	if len(a.sizes.first) > 1 && a.problem.coarse(s.X) {
+		return
+	}
 	arrays := a.problem.Arrays(*s)
 	a.problem.Constraints = slices.Clone(a.problem.Constraints)
 	for i, c := range a.problem.Constraints {
-		if values := arrays[c.Name]; values != nil {
+		if values := arrays[c.Name]; values != nil && a.declared[i].Size == 0 {
 			a.problem.Constraints[i].Size = len(values)
 		}
 	}
@@ -83,5 +111,5 @@ func (a *Archive) checkFirstSize(declared Problem) error {
 		return nil
 	}
 	return fmt.Errorf("output %q had %s in evaluation %d, but %s in most since; give it the size %d and resume, and those results will count",
-		most.name, countOf(max(a.problem.Size(most.name), 1)), a.sizes.from, countOf(most.size), most.size)
+		most.name, countOf(sizeIn(most.first, most.name)), most.first.ID, countOf(most.size), most.size)
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // A KnownDesign is a design to start from. With results it costs no call;
-// without (F and G nil) it is evaluated first.
+// without (F and G nil) it is evaluated first. If X lacks the context of a call, that is done in every case, at the last level.
 //
 // One with results may lie outside the bounds or between the steps. It then only
 // trains the models: it is never a parent, on the front or an answer. A value that
@@ -29,6 +29,9 @@ func (k KnownDesign) evaluated() bool { return k.F != nil || k.G != nil || k.Arr
 
 // Check returns an error, naming the variable or output, unless a run of the problem can start from k.
 func (k KnownDesign) Check(problem Problem) error {
+	if !k.evaluated() && len(k.X) == problem.Designed() {
+		problem = problem.OfDesigns()
+	}
 	k.X = problem.Align(k.X)
 	if !k.evaluated() {
 		return problem.Check(k.X)
@@ -113,8 +116,10 @@ func (b *batch) addStart() {
 		if known.evaluated() {
 			continue
 		}
-		if x := e.config.Problem.Align(known.X); !e.known(e.keyOf(x)) {
-			b.accept(e.planOf(Trial{X: x, Operator: StartOperator}))
+		for _, x := range e.config.Problem.callsOf(known.X) {
+			if x := e.config.Problem.Align(x); !e.known(e.keyOf(x)) {
+				b.accept(e.planOf(Trial{X: x, Operator: StartOperator}))
+			}
 		}
 	}
 }

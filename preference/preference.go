@@ -44,7 +44,11 @@ func Whole(problem moea.Problem) (g Goal) {
 func (g Goal) Excess(p *moea.Point) (total float64) {
 	for i, limit := range g.Limits {
 		// The two sides are taken apart because a limit may contradict a constraint.
-		total += moea.AtLeast("", limit.Min).Violation(p.Output(i)) + moea.AtMost("", limit.Max).Violation(p.Output(i))
+		least, greatest := p.Output(i), p.Output(i)
+		if k := i - len(p.F); p.Spans != nil && k >= 0 {
+			least, greatest = p.Spans[k][0], p.Spans[k][1]
+		}
+		total += moea.AtLeast("", limit.Min).Violation(least) + moea.AtMost("", limit.Max).Violation(greatest)
 	}
 	for j, bounds := range g.Bounds[:min(len(g.Bounds), len(p.U))] {
 		total += max(bounds[0]-p.U[j], p.U[j]-bounds[1], 0)

@@ -121,7 +121,7 @@ func TestAWorstValueIsLearnedThroughItsCurve(t *testing.T) {
 }
 
 func TestACurveThatCannotBeLearnedDoesNoHarm(t *testing.T) {
-	truth := func(u []float64) float64 { return math.Pow(1+u[0]+u[3]*u[3], 2) / 2 }
+	truth := func(u []float64) float64 { return (1 + u[0] + u[3]*u[3]) * (1 + u[0] + u[3]*u[3]) / 2 }
 	archive := arrayArchive(t, 60, hiss, nil, "curve", "mean(curve^2)")
 	with, _ := judged(t, archive, truth)
 	without, _ := judged(t, withoutArrays(t, archive), truth)
@@ -136,7 +136,7 @@ func TestCurvesLieInTheirBands(t *testing.T) {
 		s := fitted(t, archive)
 		var within, near, count float64
 		for _, u := range archive.Space().LatinHypercube(40, moea.NewRNG(2, 0)) {
-			curves := s.Curves(u)
+			curves := s.CurvesIn(u, 0)
 			for name, factor := range map[string]float64{"curve": 1, "scaled": 1 + u[0]} {
 				for i, v := range wave(u) {
 					z := math.Abs(curves[name].Values[i]-v*factor) / curves[name].SD[i]

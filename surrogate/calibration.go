@@ -93,6 +93,24 @@ func flattery(columns, rows int) float64 {
 	return 1 + float64(columns+otherSettings)/float64(rows)
 }
 
+// lead returns how much closer than another model's of the same rows its held-out estimates are, on the later half of the rows.
+// It is the mean logarithm of the errors' ratio, so that a few bad designs with large errors do not decide.
+func (e *fittedModel) lead(other *fittedModel) (lead float64) {
+	const mostRatio, fewest = 100, 12
+	from := min(len(e.rows)/2, max(len(e.rows)-fewest, 0))
+	for h := from; h < len(e.rows); h++ {
+		measured := stat.Mean(e.rows[h].values, nil)
+		own, rival := math.Abs(e.held[h].Unbounded(0)-measured), math.Abs(other.held[h].Unbounded(0)-measured)
+		if !e.held[h].valid() {
+			own = math.Inf(1)
+		}
+		if own != rival {
+			lead += math.Log(min(max(rival/own, 1.0/mostRatio), mostRatio)) / float64(len(e.rows)-from)
+		}
+	}
+	return lead
+}
+
 // heldOutError returns the median size of the errors on held-out rows.
 func (e *fittedModel) heldOutError() float64 {
 	sizes := make([]float64, len(e.rows))
@@ -153,6 +171,7 @@ func (e Estimate) averaged() Estimate {
 // Skill returns, for each output of a point, the share of its variance that the model explains in evaluations
 // which it has not seen, on the scale that it is modelled on. A formula has the least of its inputs'.
 func (s *Surrogate) Skill() []float64 {
+	s = s.calls()
 	skill := slices.Repeat([]float64{1}, len(s.derivation.origin))
 	for _, e := range s.models {
 		values := lists.Map(e.rows, func(r row) float64 { return stat.Mean(lists.Map(r.values, e.scale.latent), nil) })

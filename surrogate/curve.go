@@ -18,9 +18,16 @@ type Curve struct {
 // curveDraws is enough to know a deviation to within a tenth.
 const curveDraws = 128
 
-// Curves returns by name what is expected of each array, for a valid design. The surrogate must have been fitted without a Focus.
+// CurvesIn returns by name what is expected of each array, for a valid design in one of its cases. A plain problem has only the case 0.
+// The surrogate must have been fitted without a Focus.
 // An array is left out if its formula has no value there.
-func (s *Surrogate) Curves(place []float64) map[string]Curve {
+func (s *Surrogate) CurvesIn(place []float64, inCase int) map[string]Curve {
+	if t := s.staged; t != nil {
+		if t.untested != nil {
+			return nil // a coarser level's may even have another length
+		}
+		return t.top.CurvesIn(slices.Concat(place, t.places[inCase]), 0)
+	}
 	x := s.layout.rowAt(place)
 	models := s.fitsAt(x).arrays
 	if len(models) == 0 && len(s.problem.ArrayNames()) == 0 {

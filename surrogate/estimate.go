@@ -139,6 +139,8 @@ type Gradient struct {
 	Estimate
 	// byMean and bySD are on the latent scale. bySD is nil if the deviation is taken as constant.
 	byMean, bySD []float64
+	// least is that of the case with the least value, if the design has several.
+	least *Gradient
 }
 
 // Add adds weight times the gradient of Unbounded(z) to grad.

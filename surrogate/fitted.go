@@ -30,6 +30,8 @@ type fittedModel struct {
 	scale     *scale
 	// reduction is nil unless the posterior goes through arrays.
 	reduction *reduction
+	// lift is nil unless it builds on a source.
+	lift *lift
 	// settings is the state for another fit to start from, if the model has one.
 	settings []byte
 	// held has an estimate of a measurement at each row by a model that has not seen it, and residuals the errors of those in deviations.

@@ -26,7 +26,7 @@ func (s *Surrogate) deriveGradients(gradients []Gradient, features []float64) {
 	x := s.space.Relax(features)
 	here := moments(x)
 	for f, e := range here {
-		gradients[r.formulas[f].output] = Gradient{e, make([]float64, len(features)), make([]float64, len(features))}
+		gradients[r.formulas[f].output] = Gradient{Estimate: e, byMean: make([]float64, len(features)), bySD: make([]float64, len(features))}
 	}
 	// chain adds the slopes that some moved estimates show, along the direction in which the features would move them.
 	chain := func(moved []Estimate, by float64, direction []float64) {

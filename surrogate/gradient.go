@@ -14,11 +14,16 @@ type Neighbourhood struct {
 	centre []Estimate
 	// distance is that of the centre, if the surrogate models it.
 	distance Estimate
+	// cases is nil unless the problem has cases or levels. It then does the work.
+	cases *casesAround
 }
 
 // Around returns the neighbourhood of some features. With fixedSD, every design in it has
 // the deviations that the model gives there, which spares the default model most of the work.
 func (s *Surrogate) Around(features []float64, fixedSD bool) *Neighbourhood {
+	if s.staged != nil {
+		return &Neighbourhood{cases: s.staged.around(features, s.space.FromFeatures(features), fixedSD)}
+	}
 	x := s.layout.padded(features, nil)
 	n := &Neighbourhood{surrogate: s, models: s.modelsAt(x)}
 	for _, e := range n.models {
@@ -35,6 +40,9 @@ func (s *Surrogate) Around(features []float64, fixedSD bool) *Neighbourhood {
 // Gradients returns the estimates of the objectives and then the constraints, at features that need not
 // be those of a valid design. It may leave out those that wanted does not mark, unless that is nil.
 func (n *Neighbourhood) Gradients(features []float64, wanted []bool) []Gradient {
+	if n.cases != nil {
+		return n.cases.gradients(features, wanted)
+	}
 	s, r := n.surrogate, n.surrogate.derivation
 	gradients := make([]Gradient, len(r.origin))
 	needed := slices.Clone(r.linked)
@@ -68,7 +76,11 @@ func (n *Neighbourhood) measured(k int, x []float64, columns int) (g Gradient) {
 		g.Estimate = e.calibrated(g.Estimate)
 		return g
 	}
-	g = e.gradient(x, columns)
+	return e.calibratedGradient(x, columns)
+}
+
+func (e *fittedModel) calibratedGradient(x []float64, columns int) Gradient {
+	g := e.gradient(x, columns)
 	whole := g.sd
 	g.Estimate = e.calibrated(g.Estimate)
 	if g.sd > 0 { // the variance changes as before, whatever part of it is noise

@@ -23,6 +23,9 @@ type Mean struct {
 // Means estimates the mean outputs of each design among some evaluations, in order of first appearance.
 // In a noisy output, a design borrows strength from its neighbours. An exact one stays as it was measured.
 func (s *Surrogate) Means(points []*moea.Point) []Mean {
+	if s.staged != nil {
+		return s.staged.means(points)
+	}
 	designs, _ := mergeRepeats(points)
 	means := make([]Mean, len(designs))
 	parallel.Chunks(len(designs), func(from, to int) { s.estimateMeans(means[from:to], designs[from:to], s.models) })

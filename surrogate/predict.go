@@ -12,6 +12,9 @@ import (
 
 // Predict returns a prediction for each valid design, given by its place in the unit box.
 func (s *Surrogate) Predict(places [][]float64) []Prediction {
+	if s.staged != nil {
+		return s.staged.predict(places, s.staged.active)
+	}
 	predictions := s.blank(len(places))
 	parallel.Chunks(len(places), func(from, to int) {
 		x := lists.Map(places[from:to], s.layout.rowAt)
@@ -73,12 +76,31 @@ func (s *Surrogate) Pending(ctx context.Context, places [][]float64) (*Surrogate
 	if len(places) == 0 {
 		return s, nil
 	}
+	places = lists.Evenly(places, defaultRows/2) // which bounds the cost
+	if s.staged == nil {
+		return s.expecting(ctx, lists.Map(places, s.layout.rowAt))
+	}
+	after := *s
+	var err error
+	after.staged, err = s.staged.pending(ctx, places)
+	return &after, err
+}
+
+// expecting is Pending for the rows of x. The coarser levels learn them too.
+func (s *Surrogate) expecting(ctx context.Context, x [][]float64) (_ *Surrogate, err error) {
 	if s.cells != nil {
 		return nil, errors.New("a surrogate of a long table takes pending designs only if it has a focus")
 	}
-	places = lists.Evenly(places, defaultRows/2) // which bounds the cost
-	x := lists.Map(places, s.layout.rowAt)
 	after := *s
+	after.sources = slices.Clone(s.sources)
+	for k, from := range s.sources {
+		if from.level == pastRun {
+			continue
+		}
+		if after.sources[k].Surrogate, err = from.expecting(ctx, lists.Map(x, from.row)); err != nil {
+			return nil, err
+		}
+	}
 	before := s.fitsAt(nil)
 	arrays, err := before.arrays.expecting(x)
 	if err != nil {
@@ -87,13 +109,19 @@ func (s *Surrogate) Pending(ctx context.Context, places [][]float64) (*Surrogate
 	models := make([]*fittedModel, len(s.models))
 	after.withPending = fits{models, arrays}
 	return &after, parallel.For(len(models), func(i int) (err error) {
-		models[i], err = before.models[i].expecting(ctx, x, arrays)
+		models[i], err = before.models[i].expecting(ctx, x, arrays, after.sources)
 		return err
 	})
 }
 
-// expecting returns the model as it will be once it has learned the rows of x, given the arrays' models that have.
-func (e *fittedModel) expecting(ctx context.Context, x [][]float64, arrays arrayModels) (*fittedModel, error) {
+// expecting returns the model as it will be once it has learned the rows of x, given the arrays' models and the sources that have.
+func (e *fittedModel) expecting(ctx context.Context, x [][]float64, arrays arrayModels, sources []source) (_ *fittedModel, err error) {
+	if e.lift != nil {
+		after := *e
+		after.lift, err = e.lift.expecting(x, sources)
+		after.posterior = after.lift
+		return &after, err
+	}
 	if e.reduction != nil {
 		after := *e
 		after.use(e.reduction, arrays)
@@ -116,6 +144,9 @@ func (e *fittedModel) expecting(ctx context.Context, x [][]float64, arrays array
 // misses at the centre, it misses at them too. So each is the centre, as it was measured if
 // that is not nil, plus the model's change from there, with only the doubt that the step adds.
 func (s *Surrogate) Beside(centre []float64, measured *moea.Point, places [][]float64) []Prediction {
+	if s.staged != nil {
+		return s.staged.beside(centre, places)
+	}
 	origin := s.layout.rowAt(centre)
 	x := lists.Map(places, s.layout.rowAt)
 	predictions := s.blank(len(places))

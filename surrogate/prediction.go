@@ -20,6 +20,17 @@ type Prediction struct {
 	derivation *derivation
 	// drawn holds a row of outputs for each draw, if the problem has formulas.
 	drawn [][]float64
+	// cases is nil unless the design was predicted in several, which staged has made these estimates of.
+	cases  []Prediction
+	staged *staged
+}
+
+// InCases returns the predictions that this one was made of. Those of Means are in all of the problem's cases.
+func (p Prediction) InCases() []Prediction {
+	if p.cases == nil {
+		return []Prediction{p}
+	}
+	return p.cases
 }
 
 // Outputs returns the objectives and then the constraint values.
@@ -34,7 +45,7 @@ func (p Prediction) output(i int) *Estimate {
 
 // Point returns the medians as those of a design at a place, which has no ID.
 func (p Prediction) Point(problem moea.Problem, place []float64) *moea.Point {
-	point := &moea.Point{U: place, F: At(p.F, 0), G: At(p.G, 0)}
+	point := &moea.Point{U: place, F: At(p.F, 0), G: At(p.G, 0), Spans: p.spans()}
 	point.Violation = problem.Violation(point.G)
 	return point
 }
@@ -54,6 +65,9 @@ func (p Prediction) Outcomes(draws *Draws) [][]float64 {
 
 // Meets returns the probability that the outputs keep some limits, one for each.
 func (p Prediction) Meets(limits []moea.Constraint) float64 {
+	if p.cases != nil {
+		return p.staged.meets(p, limits)
+	}
 	if p.derivation != nil {
 		limits = p.derivation.merged(limits)
 	}

@@ -12,10 +12,11 @@ import (
 // PenaltyError is the Error of an evaluation that Estimates has taken for a penalty.
 const PenaltyError = "an output is a code such as 1e30 or a cap that repeats exactly, and so is taken for a penalty"
 
-// Estimates returns the archive that designs are ranked by. A penalty is a failure in it. If the problem is noisy, each
+// Estimates returns the archive that designs are ranked by: with cases or levels, that of moea.Archive.Designs. A penalty is a failure in it. If the problem is noisy, each
 // design appears once, under the ID of its first success, with its estimated means and their Uncertainty.
 // An archive that needs neither, or holds estimates already, is returned as it is. Only noise calls for a fit.
 func Estimates(ctx context.Context, archive *moea.Archive, options Options) (*moea.Archive, error) {
+	archive = archive.Designs()
 	problem := archive.Problem()
 	points := archive.Points()
 	if len(points) == 0 {
@@ -30,7 +31,7 @@ func Estimates(ctx context.Context, archive *moea.Archive, options Options) (*mo
 	}
 	solutions := lists.Map(archive.Solutions(), screened.Judge)
 	if !problem.Noisy {
-		return moea.NewArchive(problem, solutions...)
+		return archive.Replacing(solutions)
 	}
 	fitted, err := Fit(ctx, archive, options)
 	if err != nil {
@@ -54,5 +55,5 @@ func Estimates(ctx context.Context, archive *moea.Archive, options Options) (*mo
 		}
 	}
 	slices.SortFunc(estimated, func(a, b moea.Solution) int { return a.ID - b.ID })
-	return moea.NewArchive(problem, estimated...)
+	return archive.Replacing(estimated)
 }

@@ -33,26 +33,12 @@ func (s *Surrogate) throughArrays(direct *fittedModel, arrays arrayModels) *fitt
 	r := &reduction{chain: wholeChain(s.problem, direct.name), space: s.space, direct: direct, sign: sign}
 	e := *direct
 	e.use(r, arrays)
-	held := e.reduction.estimate(lists.Map(e.rows, func(r row) []float64 { return r.x }), func(m *arrayModel, from, to int) []arrayEstimate {
+	e.held = e.reduction.estimate(lists.Map(e.rows, func(r row) []float64 { return r.x }), func(m *arrayModel, from, to int) []arrayEstimate {
 		return m.heldOut(lists.Map(e.rows[from:to], func(r row) *design { return r.design }))
 	})
-	// The errors' logarithms are compared, so that a few bad designs with large errors do not decide.
-	lead := 0.0
-	for h := len(held) / 2; h < len(held); h++ {
-		measured := stat.Mean(lists.Map(e.rows[h].values, e.scale.latent), nil)
-		own, other := math.Abs(held[h].mean-measured), math.Abs(direct.held[h].mean-measured)
-		if !held[h].valid() {
-			own = math.Inf(1)
-		}
-		const mostRatio = 100
-		if own != other {
-			lead += math.Log(min(max(other/own, 1.0/mostRatio), mostRatio))
-		}
-	}
-	if lead <= 0 {
+	if !(e.lead(direct) > 0) {
 		return direct
 	}
-	e.held = held
 	e.checkDeviations()
 	return &e
 }
@@ -89,7 +75,7 @@ func (r *reduction) estimate(x [][]float64, arraysAt func(m *arrayModel, from, t
 			for k := range latents {
 				latents[k] = r.draw(values, design, own, k)
 			}
-			estimates[q] = r.summary(latents)
+			estimates[q] = r.summary(latents, own)
 		}
 	}
 	return estimates
@@ -107,10 +93,17 @@ func (r *reduction) draw(values [][]float64, design []float64, arrays []arrayEst
 }
 
 // summary returns the estimate of a measurement that some draws stand for. Those in which the formula has no value do not count.
-func (r *reduction) summary(latents []float64) Estimate {
+func (r *reduction) summary(latents []float64, arrays []arrayEstimate) Estimate {
 	mean, sd := stat.PopMeanStdDev(slices.DeleteFunc(slices.Clone(latents), notFinite), nil)
 	if r.direct.noisy {
-		sd = max(sd, math.Sqrt(r.direct.scale.noise))
+		// The draws' own noise gives way to that of the number, which is known better.
+		doubt := 0.0
+		for leaf, m := range r.models {
+			if m.process != nil {
+				doubt = max(doubt, 1-m.process.Noise()/(arrays[leaf].sd*arrays[leaf].sd))
+			}
+		}
+		sd = math.Sqrt(doubt*sd*sd + r.direct.scale.noise)
 	}
 	return Estimate{mean: mean, sd: sd, scale: r.direct.scale}
 }

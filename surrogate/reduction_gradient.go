@@ -53,7 +53,7 @@ func (r differentiableReduction) Gradient(x []float64) (mean, sd float64, meanGr
 		}
 	}
 
-	e, n := r.summary(latents), float64(len(latents))
+	e, n := r.summary(latents, arrays), float64(len(latents))
 	meanGradient, sdGradient = make([]float64, len(x)), make([]float64, len(x))
 	if !e.valid() {
 		return e.mean, e.sd, meanGradient, sdGradient

@@ -10,7 +10,7 @@ import (
 
 // Save returns, as JSON, the settings that the fit searched for. The surrogate must be of the default model.
 func (s *Surrogate) Save() (json.RawMessage, error) {
-	for _, e := range s.models {
+	for _, e := range s.calls().models {
 		if _, own := e.model.(GP); !own {
 			return nil, errors.New("only a surrogate of the default model can be saved as data")
 		}

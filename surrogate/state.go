@@ -10,6 +10,10 @@ type State struct {
 	Rejected [][]int `json:"rejected,omitempty"`
 	// Arrays holds the settings of each array's model, by name.
 	Arrays map[string][]byte `json:"arrays,omitempty"`
+	// Lifts holds for each number the settings of its difference from each source. Levels and Past hold the states of those.
+	Lifts  [][][]byte `json:"lifts,omitempty"`
+	Levels []State    `json:"levels,omitempty"`
+	Past   []State    `json:"past,omitempty"`
 	// Relevance is that of each feature to failure.
 	Relevance []float64 `json:"relevance"`
 	// Tuned is the number of evaluations when the settings last moved.

@@ -163,5 +163,8 @@ func (s *Surrogate) Safe(chance float64) bool { return chance >= safeShare*max(s
 
 // Success returns the chance that the simulator gives a result for a valid design. Prediction.Success also allows for formulas that have no value.
 func (s *Surrogate) Success(place []float64) float64 {
+	if s.staged != nil {
+		return s.staged.success(place)
+	}
 	return s.success.chance(s.space.Features(place))
 }

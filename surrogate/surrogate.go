@@ -23,6 +23,8 @@ type Options struct {
 	Focus []*moea.Point
 	// Warm is the State of an earlier fit to the same run.
 	Warm State
+	// Past holds the results of related problems, in the terms of this one, as moea.Problem.Borrow gives them. Each output builds on them if that predicts it better.
+	Past []*moea.Archive
 	// Light leaves out the model of the objectives' distance from the ideal point, which costs as much as another output.
 	Light bool
 }
@@ -56,7 +58,11 @@ type Surrogate struct {
 	arrayDraws      int
 	distance        *distance
 	state           State
-	seed            uint64
+	// sources holds the surrogates that some of its models may build on.
+	sources []source
+	// staged is nil unless the problem has cases or levels. It then does the work.
+	staged *staged
+	seed   uint64
 }
 
 // fits holds the models that have learned the same designs.
@@ -67,8 +73,27 @@ type fits struct {
 }
 
 // Fit learns from an archive that has a successful evaluation. Its cost is linear in the archive's size.
+// With cases or levels it learns from all calls, and speaks of designs, as moea.Archive.Designs does.
 func Fit(ctx context.Context, archive *moea.Archive, options Options) (*Surrogate, error) {
+	if archive.Staged() {
+		return fitStaged(ctx, archive.Source(), options)
+	}
+	var past State
+	sources, err := fitPast(ctx, options, &past)
+	if err != nil {
+		return nil, err
+	}
+	s, err := fitCalls(ctx, archive, options, sources)
+	if err == nil {
+		s.state.Past = past.Past
+	}
+	return s, err
+}
+
+// fitCalls takes each evaluation as it is, and may build on some sources.
+func fitCalls(ctx context.Context, archive *moea.Archive, options Options, sources []source) (*Surrogate, error) {
 	s := &Surrogate{
+		sources:    sources,
 		problem:    archive.Problem(),
 		space:      archive.Space(),
 		screened:   newFences(archive),
@@ -139,6 +164,16 @@ func Fit(ctx context.Context, archive *moea.Archive, options Options) (*Surrogat
 			return nil
 		})
 	}
+	if err == nil && len(sources) > 0 {
+		s.state.Lifts = make([][][]byte, len(names))
+		if len(warm.Lifts) != len(names) {
+			warm.Lifts = s.state.Lifts
+		}
+		err = parallel.For(len(names), func(i int) (err error) {
+			s.models[i], s.state.Lifts[i], err = lifted(ctx, s.models[i], sources, warm.Lifts[i], settled)
+			return err
+		})
+	}
 	s.state.Distance = warm.Distance
 	if err == nil && !options.Light {
 		err = s.fitDistance(ctx, options, archive.Len(), settled)
@@ -179,5 +214,8 @@ func (s *Surrogate) Training() []*moea.Point { return s.training }
 
 // Repeated reports whether some design has been evaluated twice, which shows which outputs are noisy.
 func (s *Surrogate) Repeated() bool {
+	if s.staged != nil {
+		return slices.ContainsFunc(s.staged.levels, func(level *Surrogate) bool { return level != nil && level.Repeated() })
+	}
 	return slices.ContainsFunc(s.designs, func(d *design) bool { return len(d.points) > 1 })
 }

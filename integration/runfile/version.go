@@ -20,7 +20,7 @@ const (
 
 // versionOf returns the version that a problem needs. Whatever is added to the stored problem gets a case here, the newest first.
 func versionOf(p moea.Problem) int {
-	if namesArrays(p) {
+	if p.Staged() || namesArrays(p) {
 		return arraysVersion
 	}
 	return plainVersion

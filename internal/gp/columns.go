@@ -57,6 +57,9 @@ func (c *Columns) Expecting(q linalg.Matrix) (*Columns, error) {
 // Hyper returns the fitted hyperparameters.
 func (c *Columns) Hyper() Hyper { return c.hyper }
 
+// Noise returns the part of a deviation's square that the kernel does not resolve.
+func (c *Columns) Noise() float64 { return c.process.kernel.Noise }
+
 // Predict returns the means at each row of q, and their deviation.
 func (c *Columns) Predict(q linalg.Matrix) (mean linalg.Matrix, sd []float64) {
 	p := c.process
@@ -131,7 +134,7 @@ func (c *pooled) solve(factor linalg.Matrix) {
 	total := floats.Sum(ones)
 	given := c.y.T()
 	solved := given.Clone()
-	c.scale = math.SmallestNonzeroFloat64
+	c.scale = 1e-18 // so that columns without any error divide by something
 	for j := range c.y.Cols {
 		alpha := solved.Row(j)
 		linalg.SolveCholesky(factor, alpha)

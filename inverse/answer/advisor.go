@@ -37,6 +37,7 @@ const (
 // An Advisor answers queries about an archive, which must not change meanwhile.
 // It is safe for concurrent use, and no answer depends on an earlier one.
 type Advisor struct {
+	// archive holds designs, also if the problem has cases or levels.
 	archive *moea.Archive
 	options inverse.AdvisorOptions
 	// screened sets apart the results that are plain codes.
@@ -45,7 +46,9 @@ type Advisor struct {
 	// have estimated values, and means holds their distributions by the key of the design.
 	points, front []*moea.Point
 	means         map[moea.DesignKey]surrogate.Mean
-	scale         moea.Scale
+	// evaluations holds those that show how the outputs are spread.
+	evaluations []*moea.Point
+	scale       moea.Scale
 	// seen is the range of each output: the minimised objectives, then the constraints.
 	seen moea.Scale
 	// sample is a well-spread part of the front, and spacing the typical scaled distance between its neighbours.
@@ -79,11 +82,16 @@ func NewAdvisor(ctx context.Context, archive *moea.Archive, options inverse.Advi
 		return nil, err
 	}
 	fitted, err := surrogate.Fit(ctx, archive, surrogate.Options{Model: options.Surrogate, Seed: options.Seed})
+	if err != nil && len(a.archive.Points()) == 0 {
+		return nil, fmt.Errorf("no design is complete, and the surrogate failed: %w", err)
+	}
 	if err != nil && archive.Problem().Noisy {
 		return nil, fmt.Errorf("estimating the designs' means: %w", err)
 	}
 	a.surrogate = fitted
-	a.survey(fitted)
+	if err := a.survey(fitted); err != nil {
+		return nil, err
+	}
 	if lost := archive.Problem().Lost(); lost != nil {
 		a.surrogate = nil
 		a.trouble = fmt.Sprintf("the rule %q is a Go function that the run file could not keep, so only evaluated designs are offered", lost)
@@ -106,9 +114,10 @@ func NewAdvisor(ctx context.Context, archive *moea.Archive, options inverse.Advi
 }
 
 func newAdvisor(archive *moea.Archive, options inverse.AdvisorOptions) (*Advisor, error) {
-	if len(archive.Points()) == 0 {
+	if len(archive.Source().Points()) == 0 {
 		return nil, errors.New("there is no successful evaluation to answer from")
 	}
+	archive = archive.Designs()
 	models := inverse.Builtin()
 	maps.Copy(models, options.Models)
 	options.Models = models
@@ -130,7 +139,7 @@ func (a *Advisor) refinable() bool {
 }
 
 // survey takes the evaluations as a surrogate sees them, which may be nil.
-func (a *Advisor) survey(fitted *surrogate.Surrogate) {
+func (a *Advisor) survey(fitted *surrogate.Surrogate) error {
 	a.screened = surrogate.Screen(a.archive)
 	a.points = a.screened.Sound
 	if fitted != nil && a.archive.Problem().Noisy {
@@ -142,14 +151,27 @@ func (a *Advisor) survey(fitted *surrogate.Surrogate) {
 			return mean.Point
 		})
 	}
+	a.evaluations = a.points
+	if fitted != nil && a.archive.Staged() {
+		// Most designs have been called in few stages, so predictions stand in for their results.
+		if a.means == nil {
+			a.means = map[moea.DesignKey]surrogate.Mean{}
+		}
+		a.points, a.evaluations = slices.Clone(a.points), fitted.Screened().Sound
+		a.expectAt(moea.Places(fitted.Training()))
+	}
+	if len(moea.Best(a.points)) == 0 {
+		return errors.New("no design is complete, or likely to give a result in every case")
+	}
 	a.measureFront()
 	a.set = a.newSet()
+	return nil
 }
 
 func (a *Advisor) measureFront() {
 	a.front = moea.Best(a.points)
 	a.sample = nil
-	scale := moea.NewScale(a.archive.Problem(), a.front, a.whole().points) // only evaluations say what goes by ratios
+	scale := moea.NewScale(a.archive.Problem(), a.front, a.whole().evaluations) // only evaluations say what goes by ratios
 	a.scale, a.projection = withoutStragglers(scale, a.front), inverse.Projection{Scale: scale.Over(moea.Objectives(a.front))}
 	a.seen = moea.Scale{}.Over(lists.Map(lists.Evenly(a.points, 10*inverseRows), func(p *moea.Point) []float64 { return slices.Concat(p.F, p.G) }))
 	// A few dominated rows, such as rounding leaves in a table of a front, teach nothing.

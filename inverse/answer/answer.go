@@ -76,7 +76,7 @@ func (a *Advisor) Answer(ctx context.Context, q inverse.Query) (inverse.Answer, 
 	if err := ctx.Err(); err != nil {
 		return inverse.Answer{}, err
 	}
-	answer.Curves = a.curves(answer)
+	a.detail(&answer)
 	if answer.PFeasible < asked.confidence || len(q.Tolerance) > 0 && answer.PWithin < asked.confidence {
 		return answer, inverse.ErrUnmet
 	}
@@ -159,30 +159,18 @@ func (a *Advisor) report(c *candidate) inverse.Answer {
 		answer.X = a.given.Design(a.archive.Space().Decode(c.u))
 		answer.Source = inverse.Predicted
 	}
-	fsd, gsd := make([]float64, len(c.f)), make([]float64, len(g))
-	f := slices.Clone(c.f)
-	describe(c.F, f, fsd)
-	describe(c.G, g, gsd)
-	answer.F, answer.G = problem.Reported(f, g)
-	answer.FSD, answer.GSD = problem.ReportedSD(fsd, gsd)
+	answer.F, answer.FSD, answer.G, answer.GSD = reported(problem, c.Prediction, slices.Clone(c.f), g)
 	return answer
 }
 
-// curves returns an answer's arrays: as they were measured, if they are exact.
-func (a *Advisor) curves(answer inverse.Answer) map[string]surrogate.Curve {
-	problem := a.archive.Problem()
-	s, evaluated := a.archive.Solution(answer.ID)
-	switch {
-	case len(problem.ArrayNames()) == 0:
-		return nil
-	case a.surrogate != nil && (!evaluated || problem.Noisy):
-		return a.surrogate.Curves(a.archive.Space().Encode(answer.X))
-	}
-	curves := map[string]surrogate.Curve{}
-	for name, values := range problem.Arrays(s) {
-		curves[name] = surrogate.Curve{Values: slices.Clone(values), SD: make([]float64, len(values))}
-	}
-	return curves
+// reported returns a point's values and their deviations in the user's terms. It uses up the values.
+func reported(problem moea.Problem, p surrogate.Prediction, pointF, pointG []float64) (f, fsd, g, gsd []float64) {
+	fsd, gsd = make([]float64, len(pointF)), make([]float64, len(pointG))
+	describe(p.F, pointF, fsd)
+	describe(p.G, pointG, gsd)
+	f, g = problem.Reported(pointF, pointG)
+	fsd, gsd = problem.ReportedSD(fsd, gsd)
+	return f, fsd, g, gsd
 }
 
 // describe sets the deviation of each output that has an estimate. One that is unknown gets NaN, as does its value.

@@ -65,8 +65,8 @@ func (a *Advisor) under(ctx context.Context, given moea.Given) (*Advisor, error)
 	for _, p := range whole.points {
 		if !p.Outside && given.Holds(p.U) {
 			local.points = append(local.points, p)
-			if whole.means != nil {
-				local.means[moea.KeyOf(p.U)] = whole.means[moea.KeyOf(p.U)]
+			if mean, estimated := whole.means[moea.KeyOf(p.U)]; estimated {
+				local.means[moea.KeyOf(p.U)] = mean
 			}
 		}
 	}

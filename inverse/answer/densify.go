@@ -53,7 +53,7 @@ func (a *Advisor) Densify(ctx context.Context, n int, confidence float64) ([]inv
 	}
 	f.findSpans(ctx)
 	var chosen []*candidate
-	if a.given.X != nil {
+	if a.given.X != nil || a.archive.Staged() {
 		chosen = f.cover(ctx, f.gather(ctx, n), n)
 	} else {
 		pool := f.gather(ctx, n)

@@ -31,8 +31,8 @@ type saved struct {
 
 var errMisfit = errors.New("the learned set does not fit the evaluations")
 
-// Archive returns the evaluations that the Advisor answers from.
-func (a *Advisor) Archive() *moea.Archive { return a.archive }
+// Archive returns the evaluations that the Advisor answers from. With cases or levels those are calls, and its answers are for the problem of their Designs.
+func (a *Advisor) Archive() *moea.Archive { return a.archive.Source() }
 
 // Save returns, as JSON, what Restore needs besides the evaluations. The package integration/modelfile keeps both in a file.
 // Every model in use must be built in. With conditions, it first trains the model that Design needs.
@@ -97,7 +97,9 @@ func (in saved) restore(ctx context.Context, archive *moea.Archive, options inve
 	if a.surrogate, err = surrogate.Restore(ctx, archive, in.Seed, in.Surrogate); err != nil {
 		return nil, err
 	}
-	a.survey(a.surrogate)
+	if err := a.survey(a.surrogate); err != nil {
+		return nil, err
+	}
 	a.trouble = in.Trouble
 	if a.latest == nil && a.refinable() {
 		if !a.arePlaces(in.Refined) {

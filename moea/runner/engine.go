@@ -59,8 +59,9 @@ type State struct {
 	// Solutions holds every record, and Failed the IDs of the failures of allowed designs. Both are in order of ID.
 	Solutions []record.Solution
 	Failed    []int
-	// Budget is 0 for none. Calls counts the records that it has paid for, and Successes those of them that are no failures.
-	Budget, Calls, Successes int
+	// Budget is 0 for none. Spent is the cost of the records, and Successes counts those that have a cost and are no failures.
+	Budget, Successes int
+	Spent             float64
 	// Pending counts the trials that have an ID and no result, and Allowance how many more Ask may hand out.
 	Pending, Allowance int
 	// Stocked says that Ask has trials to hand out without breeding.

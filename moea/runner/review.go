@@ -172,7 +172,7 @@ func (d *dispatcher) test(ctx context.Context, trial record.Trial, worker string
 // beyond the budget: only they tell a finished run from a broken one, and their results keep them from being made again.
 func (h State) endsIn(s suspicion) bool {
 	last := h.Solutions[len(h.Solutions)-1]
-	overdrawn := h.Calls > h.Budget && last.Origin == record.Control && last.ID == s.last().ID+1
+	overdrawn := h.Spent > float64(h.Budget) && last.Origin == record.Control && last.ID == s.last().ID+1
 	return (s.open || overdrawn) && h.novel(s.streak)
 }
 

@@ -110,11 +110,11 @@ func Run(ctx context.Context, engine Engine, evaluator Evaluator, journal Journa
 		return Interrupted, err
 	case err != nil:
 		return Aborted, err
-	case early == Interrupted, early != "" && (state.Budget == 0 || state.Calls < state.Budget):
+	case early == Interrupted, early != "" && (state.Budget == 0 || state.Spent < float64(state.Budget)):
 		return early, nil
 	case d.last.ID > 0 && (state.Successes == 0 || d.untestable(state.trailing())):
 		return Aborted, d.allFailed()
-	case state.Budget > 0 && state.Calls+state.Pending >= state.Budget:
+	case state.Budget > 0 && (state.Allowance <= 0 || state.Pending > 0):
 		return BudgetSpent, nil
 	default:
 		return SpaceExhausted, nil

@@ -44,8 +44,8 @@ func (d Domain) validateConditions() error {
 			return &ProblemError{List: "mixtures", Index: at, Name: d.Mixtures[at].String(), Field: "of", Reason: fmt.Sprintf("%s is a condition, and shares must be free to change; use a rule", v.Name)}
 		}
 	}
-	if !slices.ContainsFunc(d.Variables, func(v Variable) bool { return !v.Given }) {
-		return &ProblemError{List: "variables", Index: -1, Reason: "there are only conditions; give at least one variable to choose"}
+	if !slices.ContainsFunc(d.Variables, func(v Variable) bool { return !v.Given && !v.Context() }) {
+		return &ProblemError{List: "variables", Index: -1, Reason: "there are only conditions or cases; give at least one variable to choose"}
 	}
 	return nil
 }
@@ -115,7 +115,7 @@ func (g Given) Design(x []float64) []float64 { return overlay(x, g.X) }
 
 func overlay(values, given []float64) []float64 {
 	values = slices.Clone(values)
-	for j, v := range given {
+	for j, v := range given[:min(len(given), len(values))] { // a design lacks the context of a call
 		if !math.IsNaN(v) {
 			values[j] = v
 		}

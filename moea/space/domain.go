@@ -67,11 +67,13 @@ func (d Domain) CheckImported(x []float64) error {
 }
 
 // Validate returns a *ProblemError for the first fault in the mixtures, rules and conditions. No variable may have a [Variable.Fault].
-func (d Domain) Validate() error { return cmp.Or(d.validateTogether(), d.validateConditions()) }
+func (d Domain) Validate() error {
+	return cmp.Or(d.validateTogether(), d.validateConditions(), d.validateContext())
+}
 
 // A ProblemError locates a fault in a problem's definition.
 type ProblemError struct {
-	List   string // "variables", "objectives", "constraints", "formulas", "mixtures" or "rules"
+	List   string // "variables", "objectives", "constraints", "formulas", "mixtures", "rules", "cases" or "data"
 	Index  int    // the position in that list, or -1 for the list as a whole
 	Name   string // the entry's name, if it has one
 	Field  string // the key in a study file, such as "name" or "min"

@@ -42,6 +42,9 @@ type Variable struct {
 	When Rule
 	// Given makes the variable a condition. See [Condition].
 	Given bool
+	// Case and Fidelity make the variable a part of a call's context. See [ByCase] and [Fidelity].
+	Case     bool    `json:",omitempty"`
+	Fidelity []Level `json:",omitempty"`
 	// Array, if set, names the array that the variable is an element of. See [Sized].
 	Array string `json:",omitempty"`
 	// Was, if set, is the value that the variable had in the stored results that lack it.

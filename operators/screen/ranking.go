@@ -12,7 +12,7 @@ import (
 )
 
 // A view is a generation as the surrogate sees it. Its population and front have no penalties, are
-// spread by ratios where an objective goes by those, and under noise hold estimated means.
+// spread by ratios where an objective goes by those, and hold estimates under noise, or with cases or levels.
 type view struct {
 	*moea.Generation
 	surrogate *surrogate.Surrogate
@@ -33,7 +33,7 @@ const (
 	leastSpan = 0.05
 )
 
-func (r *ranking) view(ctx context.Context, g *moea.Generation, model surrogate.Model, e effort) (view, error) {
+func (r *ranking) view(ctx context.Context, g *moea.Generation, options surrogate.Options) (view, error) {
 	own, problem, all := *g, g.Archive.Problem(), g.Archive.Points()
 	focus := g.Archive.PointsOf(r.Survivors)
 	if len(g.Space.Conditions()) > 0 {
@@ -42,7 +42,8 @@ func (r *ranking) view(ctx context.Context, g *moea.Generation, model surrogate.
 	if len(focus) == 0 {
 		focus = moea.PointsIn(g.Population)
 	}
-	s, err := surrogate.Fit(ctx, g.Archive, surrogate.Options{Model: model, Seed: g.RNG.Uint64(), Rows: e.rows, Focus: focus, Warm: r.Surrogate, Light: e.light})
+	options.Seed, options.Focus, options.Warm = g.RNG.Uint64(), focus, r.Surrogate
+	s, err := surrogate.Fit(ctx, g.Archive, options)
 	if err != nil {
 		r.Surrogate = surrogate.State{}
 		return view{}, err
@@ -55,7 +56,8 @@ func (r *ranking) view(ctx context.Context, g *moea.Generation, model surrogate.
 	rivals = slices.DeleteFunc(rivals, func(p *moea.Point) bool { return p.Outside || screened.Penalized(p.ID) })
 	slices.SortFunc(rivals, func(p, q *moea.Point) int { return p.ID - q.ID })
 	rivals = slices.Compact(rivals)
-	if problem.Noisy {
+	estimated := problem.Noisy || g.Archive.Staged()
+	if estimated {
 		rivals = lists.Map(s.Means(rivals), func(mean surrogate.Mean) *moea.Point { return mean.Point })
 	}
 	if len(rivals) == 0 {
@@ -71,7 +73,7 @@ func (r *ranking) view(ctx context.Context, g *moea.Generation, model surrogate.
 		byRatios = byRatios || own.Scale.ByRatios(i)
 	}
 	r.Survivors = nil
-	if len(rivals) > 1 && (problem.Noisy || len(screened.Penalties) > 0 || byRatios) {
+	if len(rivals) > 1 && (estimated || len(screened.Penalties) > 0 || byRatios) {
 		own.Population = survivors(&own, rivals)
 		r.Survivors = idsOf(moea.PointsIn(own.Population))
 	}
@@ -119,7 +121,7 @@ func (o Denoised) Prepare(ctx context.Context, g *moea.Generation) (moea.Breeder
 	const key = "denoised"
 	var r ranking
 	g.Memory.Load(key, &r)
-	v, err := r.view(ctx, g, o.Model, effort{rows: Screen{}.effort().rows, light: true})
+	v, err := r.view(ctx, g, surrogate.Options{Model: o.Model, Rows: Screen{}.effort().rows, Light: true})
 	g.Memory.Save(key, r)
 	if err != nil {
 		g.Note(fmt.Sprintf("the designs' means could not be estimated: %v", err))

@@ -31,11 +31,15 @@ func (s *search) repeat() []moea.Candidate {
 	if !s.repeated {
 		return nil
 	}
-	return []moea.Candidate{{U: slices.Clone(p.U), Operator: moea.RepeatOperator}}
+	again := moea.Candidate{U: slices.Clone(p.U), Operator: moea.RepeatOperator}
+	if first, _ := s.Archive.Source().Solution(p.ID); s.Archive.Staged() {
+		again.Stage = new(s.Archive.Stages().Of(first.X))
+	}
+	return []moea.Candidate{again}
 }
 
 func (s *search) suspectsNoise(place []float64) bool {
-	for i, e := range s.surrogate.Predict([][]float64{place})[0].Outputs() {
+	for i, e := range s.surrogate.Predict([][]float64{place})[0].InCases()[0].Outputs() {
 		values := lists.Map(s.Population, func(m moea.Member) float64 { return m.Output(i) })
 		if span := slices.Max(values) - slices.Min(values); span > 0 && e.Noise() > suspectNoise*span {
 			return true

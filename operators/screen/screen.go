@@ -28,6 +28,8 @@ type Screen struct {
 	Acquisition acquisition.Acquisition
 	// Preference, if set, says which part of the front the calls are spent on.
 	Preference preference.Preference
+	// Past holds past runs for the surrogate to build on.
+	Past []*moea.Archive
 	// NoRepeat spares the one call that repeats a design, to find out which outputs are noisy.
 	NoRepeat bool
 	// Light spends far less processor time on each batch, for a function that is cheap.
@@ -40,12 +42,11 @@ type effort struct {
 	rows, anchors int
 	// rounds is how often candidates breed before the first is chosen, and steps the most parts that a batch is chosen in.
 	rounds, steps int
-	light         bool
 }
 
 func (o Screen) effort() effort {
 	if o.Light {
-		return effort{rows: 100, anchors: 12, rounds: 2, steps: 1, light: true}
+		return effort{rows: 100, anchors: 12, rounds: 2, steps: 1}
 	}
 	// More of any of these costs much, and gains little.
 	return effort{rows: 400, anchors: 32, rounds: 3, steps: 8}
@@ -64,7 +65,7 @@ const memoryKey = "screen"
 func (o Screen) Prepare(ctx context.Context, g *moea.Generation) (moea.Breeder, error) {
 	var m memory
 	g.Memory.Load(memoryKey, &m)
-	v, err := m.Ranking.view(ctx, g, o.Model, o.effort())
+	v, err := m.Ranking.view(ctx, g, surrogate.Options{Model: o.Model, Past: o.Past, Rows: o.effort().rows, Light: o.Light})
 	if err == nil {
 		v.surrogate, err = v.surrogate.Pending(ctx, g.Pending())
 	}
@@ -87,7 +88,13 @@ func (o Screen) Prepare(ctx context.Context, g *moea.Generation) (moea.Breeder, 
 			choose = s.batchAcross
 		}
 		batch := s.repeat()
+		if g.Archive.Staged() {
+			batch = append(batch, s.complete(n-len(batch))...)
+		}
 		chosen, err := choose(ctx, &m, n-len(batch))
+		if g.Archive.Staged() {
+			chosen = s.stage(chosen)
+		}
 		return append(batch, designsOf(chosen)...), err
 	}, ctx.Err()
 }

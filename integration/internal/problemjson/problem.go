@@ -25,25 +25,37 @@ type (
 		// Formulas holds the text of each by its output. What a Go function gave is stored as if it were measured.
 		Formulas map[string]string    `json:"formulas,omitempty"`
 		Data     map[string][]float64 `json:"data,omitempty"`
+		Cases    []storedCase         `json:"cases,omitempty"`
 	}
 	storedVariable struct {
-		Name    string    `json:"name"`
-		Type    string    `json:"type"`
-		Min     *float64  `json:"min,omitempty"`
-		Max     *float64  `json:"max,omitempty"`
-		Step    float64   `json:"step,omitempty"`
-		Log     bool      `json:"log,omitempty"`
-		Choices []string  `json:"choices,omitempty"`
-		Values  []float64 `json:"values,omitempty"`
-		When    string    `json:"when,omitempty"`
-		Given   bool      `json:"given,omitempty"`
-		Array   string    `json:"array,omitempty"`
+		Name     string        `json:"name"`
+		Type     string        `json:"type"`
+		Min      *float64      `json:"min,omitempty"`
+		Max      *float64      `json:"max,omitempty"`
+		Step     float64       `json:"step,omitempty"`
+		Log      bool          `json:"log,omitempty"`
+		Choices  []string      `json:"choices,omitempty"`
+		Values   []float64     `json:"values,omitempty"`
+		When     string        `json:"when,omitempty"`
+		Given    bool          `json:"given,omitempty"`
+		Array    string        `json:"array,omitempty"`
+		Case     bool          `json:"case,omitempty"`
+		Fidelity []storedLevel `json:"fidelity,omitempty"`
+	}
+	storedCase struct {
+		Name   string             `json:"name,omitempty"`
+		Values map[string]float64 `json:"values"`
+	}
+	storedLevel struct {
+		Value float64 `json:"value"`
+		Cost  float64 `json:"cost"`
 	}
 	storedObjective struct {
 		Name  string  `json:"name"`
 		Goal  string  `json:"goal"`
 		Log   *bool   `json:"log,omitempty"`
 		Value float64 `json:"value,omitempty"`
+		Mean  bool    `json:"mean,omitempty"`
 	}
 	storedConstraint struct {
 		Name string   `json:"name"`
@@ -77,7 +89,10 @@ func Check(p moea.Problem) error {
 func Encode(p moea.Problem) string {
 	stored := storedProblem{Name: p.Name, Noisy: p.Noisy, Data: p.Data}
 	for _, v := range p.Variables {
-		s := storedVariable{Name: v.Name, Type: typeName(v.Kind), Step: v.Step, Log: v.Log, Choices: v.Choices, Values: v.Values, Given: v.Given, Array: v.Array}
+		s := storedVariable{Name: v.Name, Type: typeName(v.Kind), Step: v.Step, Log: v.Log, Choices: v.Choices, Values: v.Values, Given: v.Given, Array: v.Array, Case: v.Case}
+		for _, level := range v.Fidelity {
+			s.Fidelity = append(s.Fidelity, storedLevel(level))
+		}
 		if v.When != nil {
 			s.When = v.When.String()
 		}
@@ -91,7 +106,7 @@ func Encode(p moea.Problem) string {
 		if o.Maximize {
 			goal = "max"
 		}
-		s := storedObjective{Name: o.Name, Goal: goal}
+		s := storedObjective{Name: o.Name, Goal: goal, Mean: o.Mean}
 		if o.Targeted {
 			s.Goal, s.Value = "target", o.Target
 		}
@@ -102,6 +117,9 @@ func Encode(p moea.Problem) string {
 	}
 	for _, c := range p.Constraints {
 		stored.Constraints = append(stored.Constraints, storedConstraint{c.Name, ifFinite(c.Min), ifFinite(c.Max), c.Size})
+	}
+	for _, c := range p.Cases {
+		stored.Cases = append(stored.Cases, storedCase(c))
 	}
 	stored.encodeRules(p)
 	text, _ := json.Marshal(stored) // every number in it is finite
@@ -123,13 +141,18 @@ func Decode(text string) (moea.Problem, error) {
 		}
 		p.Variables = append(p.Variables, moea.Variable{
 			Name: v.Name, Kind: kinds[k], Min: valueOr(v.Min, 0), Max: valueOr(v.Max, 0), Step: v.Step, Log: v.Log, Choices: v.Choices, Values: v.Values, Given: v.Given, Array: v.Array,
+			Case: v.Case,
 		})
+		own := &p.Variables[len(p.Variables)-1]
+		for _, level := range v.Fidelity {
+			own.Fidelity = append(own.Fidelity, moea.Level(level))
+		}
 	}
 	for _, o := range stored.Objectives {
 		if o.Goal != "min" && o.Goal != "max" && o.Goal != "target" {
 			return p, fmt.Errorf("objective %q has the unknown goal %q", o.Name, o.Goal)
 		}
-		objective := moea.Objective{Name: o.Name, Maximize: o.Goal == "max", Targeted: o.Goal == "target", Target: o.Value}
+		objective := moea.Objective{Name: o.Name, Maximize: o.Goal == "max", Targeted: o.Goal == "target", Target: o.Value, Mean: o.Mean}
 		if o.Log != nil {
 			objective.Log = map[bool]moea.Log{true: moea.AlwaysLog, false: moea.NeverLog}[*o.Log]
 		}
@@ -139,6 +162,9 @@ func Decode(text string) (moea.Problem, error) {
 		constraint := moea.Between(c.Name, valueOr(c.Min, math.Inf(-1)), valueOr(c.Max, math.Inf(1)))
 		constraint.Size = c.Size
 		p.Constraints = append(p.Constraints, constraint)
+	}
+	for _, c := range stored.Cases {
+		p.Cases = append(p.Cases, moea.Case(c))
 	}
 	return stored.withRules(p)
 }

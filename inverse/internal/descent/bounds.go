@@ -17,6 +17,10 @@ type bound struct {
 	unit, multiplier float64
 }
 
+func (b *bound) of(gradients []surrogate.Gradient) surrogate.Gradient {
+	return gradients[b.output].Towards(b.side)
+}
+
 // The stiffness grows after each round, or two bounds at a sharp angle would never both be met.
 const firstStiffness, stiffening = 25, 3
 
@@ -36,7 +40,7 @@ func (d *Descent) addBounds() {
 			if gradients == nil {
 				gradients = d.around.Gradients(d.x, nil)
 			}
-			g := gradients[i]
+			g := gradients[i].Towards(b.side)
 			grad := make([]float64, len(d.x))
 			g.Add(grad, 0, 1)
 			// Where the output is flat, the way to the bound is still no longer than the box.
@@ -58,7 +62,7 @@ func (d *Descent) overshoot(b *bound, g surrogate.Gradient) float64 {
 // penalty returns the bounds' part of the cost, and adds its gradient to grad.
 func (d *Descent) penalty(gradients []surrogate.Gradient, grad []float64) (cost float64) {
 	for _, b := range d.bounds {
-		g := gradients[b.output]
+		g := b.of(gradients)
 		if over := d.overshoot(b, g) + b.multiplier; over > 0 {
 			cost += d.stiffness * over * over
 			g.Add(grad, b.side*d.margin, 2*d.stiffness*over*b.side*b.unit)
@@ -79,7 +83,7 @@ func (d *Descent) Tighten() (pressed bool) {
 	holding := 0.0
 	gradients := d.around.Gradients(d.x, d.wanted)
 	for _, b := range d.bounds {
-		b.multiplier = max(b.multiplier+d.overshoot(b, gradients[b.output]), 0) / stiffening
+		b.multiplier = max(b.multiplier+d.overshoot(b, b.of(gradients)), 0) / stiffening
 		if b.multiplier > 0 {
 			holding++
 		}
@@ -99,7 +103,7 @@ func (d *Descent) Retreat() []float64 {
 		gradients := d.around.Gradients(x, d.wanted)
 		for _, b := range d.bounds {
 			// Going a little too far ends the zigzag between two bounds.
-			if d.project(x, b, gradients[b.output], 1.05+0.1*float64(pass)) {
+			if d.project(x, b, b.of(gradients), 1.05+0.1*float64(pass)) {
 				moved = true
 				gradients = d.around.Gradients(x, d.wanted)
 			}

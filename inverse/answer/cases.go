@@ -1,0 +1,56 @@
+package answer
+
+import (
+	"slices"
+
+	"github.com/paretogen/paretogen/internal/lists"
+	"github.com/paretogen/paretogen/inverse"
+	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/surrogate"
+)
+
+// detail adds to an answer its curves, and its values in each case.
+func (a *Advisor) detail(answer *inverse.Answer) {
+	calls, stages := a.archive.Source().Problem(), a.archive.Stages()
+	if len(stages.Cases) == 1 && len(calls.ArrayNames()) == 0 {
+		return
+	}
+	var expected []surrogate.Prediction
+	u := a.archive.Space().Encode(answer.X)
+	if a.surrogate != nil {
+		expected = a.surrogate.InCases(u)
+	}
+	cases := make([]inverse.CaseAnswer, len(stages.Cases))
+	for c := range cases {
+		own := &cases[c]
+		own.Name, own.Source = stages.Cases[c].Name, inverse.Predicted
+		call, made := a.archive.Call(answer.X, moea.Stage{Case: c, Level: stages.Last()})
+		if made = made && call.Status == moea.OK; made {
+			own.Source, own.ID = inverse.Evaluated, call.ID
+		}
+		if expected != nil && (!made || calls.Noisy) {
+			own.F, own.FSD, own.G, own.GSD = reported(calls, expected[c], surrogate.At(expected[c].F, 0), surrogate.At(expected[c].G, 0))
+			own.Curves = a.surrogate.CurvesIn(u, c)
+			continue
+		}
+		own.F, own.FSD = call.F, make([]float64, len(call.F))
+		own.G, own.GSD = call.G, make([]float64, len(call.G))
+		own.Curves = measuredCurves(calls.Arrays(call))
+	}
+	if len(cases) > 1 {
+		values := lists.Map(cases, func(c inverse.CaseAnswer) []float64 { return slices.Concat(c.F, c.G) })
+		answer.Cases, answer.Governing = cases, calls.Governing(values)
+		answer.Leading = calls.Leading(values, answer.Governing)
+	}
+	answer.Curves = cases[answer.Leading].Curves
+}
+
+func measuredCurves(arrays map[string][]float64) (curves map[string]surrogate.Curve) {
+	for name, values := range arrays {
+		if curves == nil {
+			curves = map[string]surrogate.Curve{}
+		}
+		curves[name] = surrogate.Curve{Values: slices.Clone(values), SD: make([]float64, len(values))}
+	}
+	return curves
+}
