@@ -36,6 +36,7 @@ func (p Problem) clone() Problem {
 	p.Mixtures = slices.Clone(p.Mixtures)
 	p.Formulas = slices.Clone(p.Formulas)
 	p.Data = soundCopies(p.Data)
+	p.Baseline, p.Units = maps.Clone(p.Baseline), maps.Clone(p.Units)
 	p.Cases = slices.Clone(p.Cases)
 	for i := range p.Cases {
 		p.Cases[i].Values = maps.Clone(p.Cases[i].Values)

@@ -7,6 +7,14 @@ func (p Problem) VariableNames() []string {
 	return namesOf(p.Variables, func(v Variable) string { return v.Name })
 }
 
+// Unit returns that of a variable or an output, or "". An element has its array's.
+func (p Problem) Unit(name string) string {
+	if j := indexOf(p.Variables, name); j >= 0 && p.Variables[j].Array != "" {
+		name = p.Variables[j].Array
+	}
+	return p.Units[name]
+}
+
 // ObjectiveNames returns the names of the objectives, in order.
 func (p Problem) ObjectiveNames() []string {
 	return namesOf(p.Objectives, func(o Objective) string { return o.Name })

@@ -1,6 +1,7 @@
 package moea
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -23,6 +24,10 @@ type Problem struct {
 	Mixtures []Mixture
 	// Cases lists those of the variables that are made with [ByCase]. Without it, each combination of their values is one.
 	Cases []Case `json:",omitempty"`
+	// Baseline, if set, is today's design by name, with a choice's index. It is evaluated first, and results are set against it.
+	Baseline map[string]float64 `json:",omitempty"`
+	// Units holds by name those of variables, arrays of variables and outputs, for people to read.
+	Units map[string]string `json:",omitempty"`
 	// Noisy says that evaluating a design again gives other values. Designs may
 	// then be repeated, and are ranked by their estimated means.
 	Noisy bool
@@ -200,7 +205,7 @@ func (p Problem) Validate() error {
 	if err := p.Domain().Validate(); err != nil {
 		return err
 	}
-	return p.validateCases()
+	return cmp.Or(p.validateCases(), p.validateBaseline())
 }
 
 func (c Constraint) fault() (field, why string) {

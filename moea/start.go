@@ -109,17 +109,22 @@ func (e *Engine) importStart() error {
 	return nil
 }
 
-// addStart adds the known designs that await evaluation, as they were given but for rounding error.
+// addStart adds the baseline and the known designs that await evaluation, as they were given but for rounding error.
 func (b *batch) addStart() {
 	e := b.engine
-	for _, known := range e.config.Start {
-		if known.evaluated() {
-			continue
-		}
-		for _, x := range e.config.Problem.callsOf(known.X) {
+	add := func(design []float64, operator string) {
+		for _, x := range e.config.Problem.callsOf(design) {
 			if x := e.config.Problem.Align(x); !e.known(e.keyOf(x)) {
-				b.accept(e.planOf(Trial{X: x, Operator: StartOperator}))
+				b.accept(e.planOf(Trial{X: x, Operator: operator}))
 			}
+		}
+	}
+	if x := e.config.Problem.BaselineDesign(); x != nil {
+		add(x, BaselineOperator)
+	}
+	for _, known := range e.config.Start {
+		if !known.evaluated() {
+			add(known.X, StartOperator)
 		}
 	}
 }

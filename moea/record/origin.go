@@ -20,6 +20,9 @@ const (
 	Recheck Origin = "recheck"
 )
 
+// baseline is the operator of today's design, which is a known one.
+const baseline = "baseline"
+
 // Classified returns the trial with an Origin and a Cost. If it has no Origin, as in a run file, which
 // keeps only the Operator, then an Operator that spells an origin stands for it. An imported result costs 0, and any other 1.
 func (t Trial) Classified() Trial {
@@ -31,6 +34,8 @@ func (t Trial) Classified() Trial {
 		t.Origin, t.Cost = Imported, 0
 	case Initial, Random, Start, Control, Recheck:
 		t.Origin, t.Cost = origin, 1
+	case baseline:
+		t.Origin, t.Cost = Start, 1
 	default:
 		t.Origin, t.Cost = Searched, 1
 	}

@@ -26,6 +26,8 @@ type (
 		Formulas map[string]string    `json:"formulas,omitempty"`
 		Data     map[string][]float64 `json:"data,omitempty"`
 		Cases    []storedCase         `json:"cases,omitempty"`
+		Baseline map[string]float64   `json:"baseline,omitempty"`
+		Units    map[string]string    `json:"units,omitempty"`
 	}
 	storedVariable struct {
 		Name     string        `json:"name"`
@@ -87,7 +89,7 @@ func Check(p moea.Problem) error {
 
 // Encode needs a problem that Check allows.
 func Encode(p moea.Problem) string {
-	stored := storedProblem{Name: p.Name, Noisy: p.Noisy, Data: p.Data}
+	stored := storedProblem{Name: p.Name, Noisy: p.Noisy, Data: p.Data, Baseline: p.Baseline, Units: p.Units}
 	for _, v := range p.Variables {
 		s := storedVariable{Name: v.Name, Type: typeName(v.Kind), Step: v.Step, Log: v.Log, Choices: v.Choices, Values: v.Values, Given: v.Given, Array: v.Array, Case: v.Case}
 		for _, level := range v.Fidelity {
@@ -132,7 +134,7 @@ func Decode(text string) (moea.Problem, error) {
 	if err := json.Unmarshal([]byte(text), &stored); err != nil {
 		return moea.Problem{}, err
 	}
-	p := moea.Problem{Name: stored.Name, Noisy: stored.Noisy, Data: stored.Data}
+	p := moea.Problem{Name: stored.Name, Noisy: stored.Noisy, Data: stored.Data, Units: stored.Units}
 	kinds := []moea.Kind{moea.Continuous, moea.Integer, moea.Categorical}
 	for _, v := range stored.Variables {
 		k := slices.IndexFunc(kinds, func(kind moea.Kind) bool { return typeName(kind) == v.Type })
@@ -166,7 +168,12 @@ func Decode(text string) (moea.Problem, error) {
 	for _, c := range stored.Cases {
 		p.Cases = append(p.Cases, moea.Case(c))
 	}
-	return stored.withRules(p)
+	p, err := stored.withRules(p)
+	if err != nil {
+		return p, err
+	}
+	p.Baseline = stored.Baseline // which may lack the variables that a When leaves out
+	return p, p.Validate()
 }
 
 func ifFinite(x float64) *float64 {
