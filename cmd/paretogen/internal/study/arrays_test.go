@@ -58,6 +58,18 @@ func TestSizesAndDataReachFormulasAndRules(t *testing.T) {
 	}
 }
 
+func TestEachElementMayHaveItsOwnBounds(t *testing.T) {
+	s, err := loadCurves(t, "min: 0, max: 9", "min: [0, 1, 2], max: [7, 8, 9]")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, v := range s.Problem.Variables[:3] {
+		if v.Min != float64(i) || v.Max != float64(7+i) {
+			t.Errorf("%s goes from %v to %v", v.Name, v.Min, v.Max)
+		}
+	}
+}
+
 func TestFaultsInArraysHaveTheirLineAndFix(t *testing.T) {
 	for _, c := range []struct{ old, new, want string }{
 		{"size: 3", "size: 0", `:2: variable "area": size is "0"; give at least 1`},
@@ -65,6 +77,9 @@ func TestFaultsInArraysHaveTheirLineAndFix(t *testing.T) {
 		{"size: 1,", "size: 1001, when: 'area[0] > 1',", "with a `when` may add up to 1000"},
 		{"min: 0, max: 9", "min: 10, max: 9", `:2: variable "area": min 10`},
 		{"was: [1, 2, 3]", "was: [1, 2]", `:2: variable "area": was has 2 values, and the size is 3`},
+		{"max: 9,", "max: [9, 8],", `:2: variable "area": max has 2 values, and the size is 3`},
+		{"min: 0, max: 9", "min: [0, 10, 0], max: 9", `:2: variable "area": min 10 is above max 9`},
+		{"max: 9,", "max: [9, x, 8],", `:2: variable "area": item 2 of max is "x"`},
 		{"name: ribs, size: 1", `name: "area[1]"`, `:3: variable "area[1]": the name is already used`},
 		{"size: 2", "size: 100001", `:8: output "flow": the size is 100001; give one from 1 to 100000`},
 		{"size: 2", "size: 4", `:9: output "miss": formula: in the formula "flow - seen" for "miss", an array of 4 values meets one of 2`},

@@ -33,7 +33,9 @@ func (d *definition) expandSizes() {
 			optional -= n
 		case n > 0:
 			elements, room = moea.Sized(d.Variables[j], n), room-n
-			readEachWas(entry.get("was"), elements)
+			readEach(entry.get("min"), elements, func(v *moea.Variable, item value) { v.Min = item.number() })
+			readEach(entry.get("max"), elements, func(v *moea.Variable, item value) { v.Max = item.number() })
+			readEach(entry.get("was"), elements, func(v *moea.Variable, item value) { v.Was = readWas(item, *v) })
 		}
 		for _, v := range elements {
 			variables, entries = append(variables, v), append(entries, entry)
@@ -42,23 +44,33 @@ func (d *definition) expandSizes() {
 	d.Variables, d.entries["variables"] = variables, entries
 }
 
-// listsWas reports whether a variable's entry gives each element a `was` of its own.
-func listsWas(entry *section) bool {
-	was := entry.get("was")
-	return entry.get("size").given() && was.given() && was.node.Kind == yaml.SequenceNode
+// listsEach reports whether a key of a variable's entry gives each element a value of its own.
+func listsEach(key value) bool {
+	return key.owner.get("size").given() && key.given() && key.node.Kind == yaml.SequenceNode
 }
 
-func readEachWas(was value, elements []moea.Variable) {
-	if !listsWas(was.owner) {
+// firstBound returns a bound, or that of the first element.
+func firstBound(bound value) float64 {
+	if !listsEach(bound) {
+		return bound.number()
+	}
+	if numbers := bound.numbers("[0, 1]"); len(numbers) > 0 {
+		return numbers[0]
+	}
+	return 0
+}
+
+func readEach(key value, elements []moea.Variable, read func(element *moea.Variable, item value)) {
+	if !listsEach(key) {
 		return
 	}
-	items := was.items("")
+	items := key.items("")
 	if len(items) != len(elements) {
-		was.fault("was has %d values, and the size is %d; give one for each element, or a single one for all", len(items), len(elements))
+		key.fault("%s has %d values, and the size is %d; give one for each element, or a single one for all", key.field, len(items), len(elements))
 		return
 	}
 	for i, item := range items {
-		elements[i].Was = readWas(item, elements[i])
+		read(&elements[i], item)
 	}
 }
 

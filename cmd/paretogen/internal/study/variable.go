@@ -19,7 +19,7 @@ func readVariable(entry *section, name string) (v moea.Variable) {
 		}
 	}
 	was := entry.get("was")
-	if listsWas(entry) {
+	if listsEach(was) {
 		was.node = nil
 	}
 	if choices := entry.get("choices"); choices.node != nil || entry.excuses("choices") {
@@ -36,7 +36,7 @@ func readVariable(entry *section, name string) (v moea.Variable) {
 		}
 	} else {
 		const fix = "give min and max, values, or choices"
-		v = moea.Real(name, entry.need("min", fix).number(), entry.need("max", fix).number())
+		v = moea.Real(name, firstBound(entry.need("min", fix)), firstBound(entry.need("max", fix)))
 		v.Step, v.Log = entry.get("step").number(), entry.get("log").flag()
 	}
 	if kind := entry.get("type").word([]string{"real", "int"}, map[string]string{"float": "real", "integer": "int"}); kind != "" {
