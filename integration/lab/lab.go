@@ -51,27 +51,15 @@ func SuggestGiven(ctx context.Context, path string, problem moea.Problem, option
 	suitable := func(trials []moea.Trial) []moea.Trial {
 		return lists.Keep(trials, func(t moea.Trial) bool { return slices.Equal(given.Design(t.X), t.X) })
 	}
-	if n < 1 || n > MaxRound {
-		return round, fmt.Errorf("cannot suggest %d designs; ask for 1 to %d", n, MaxRound)
+	if err := checkRound(n); err != nil {
+		return round, err
 	}
-	// A file that cannot be read is for Open to create or refuse.
-	if old, err := runfile.Read(path); err == nil {
-		if err := errors.Join(problem.Validate(), old.CheckPending(problem)); err != nil {
-			return round, fmt.Errorf("run file %s: %w", path, err)
-		}
-		if round.Notes, err = settle(path, problem, options.Start, old); err != nil {
-			return round, err
-		}
-	}
-	file, err := runfile.Open(path, problem, options.Seed)
+	file, notes, err := open(path, problem, options)
 	if err != nil {
 		return round, err
 	}
 	defer func() { err = errors.Join(err, file.Close()) }()
 	solutions, checkpoint, err := file.Load()
-	if err == nil {
-		err = file.NoteProgress(runner.Progress{Budget: options.Budget})
-	}
 	if err != nil {
 		return round, err
 	}
@@ -92,11 +80,38 @@ func SuggestGiven(ctx context.Context, path string, problem moea.Problem, option
 	}
 	pending := suitable(engine.Pending())
 	round.Trials, round.Pending = pending[:min(n, len(pending))], len(pending)
-	round.Results, round.Notes = len(engine.Archive().Points()), append(round.Notes, engine.Notes()...)
+	round.Results, round.Notes = len(engine.Archive().Points()), slices.Concat(notes, engine.Notes())
 	if round.Results == 0 {
 		round.Results = len(engine.Archive().Outside()) // which Points leaves out while there is no other
 	}
 	return round, nil
+}
+
+func checkRound(n int) error {
+	if n < 1 || n > MaxRound {
+		return fmt.Errorf("cannot suggest %d designs; ask for 1 to %d", n, MaxRound)
+	}
+	return nil
+}
+
+// open creates a run or gives it the problem, without forgetting a design that a person may be making.
+func open(path string, problem moea.Problem, options paretogen.Options) (file *runfile.File, notes []moea.Note, err error) {
+	// A file that cannot be read is for Open to create or refuse.
+	if old, err := runfile.Read(path); err == nil {
+		if err := errors.Join(problem.Validate(), old.CheckPending(problem)); err != nil {
+			return nil, nil, fmt.Errorf("run file %s: %w", path, err)
+		}
+		if notes, err = settle(path, problem, options.Start, old); err != nil {
+			return nil, nil, err
+		}
+	}
+	if file, err = runfile.Open(path, problem, options.Seed); err != nil {
+		return nil, nil, err
+	}
+	if err := file.NoteProgress(runner.Progress{Budget: options.Budget}); err != nil {
+		return nil, nil, errors.Join(err, file.Close())
+	}
+	return file, notes, nil
 }
 
 // Unfinished returns the IDs of the designs that have been told only some of their results.

@@ -30,6 +30,8 @@ type Amendment struct {
 	Record []moea.Solution
 	// Reopen holds designs that become pending. An evaluation with the ID of one is taken back, as by [File.Reopen].
 	Reopen []moea.Trial
+	// Weights, if set, is the whole history of the priors' weights, of which the run has the start.
+	Weights []moea.Weight
 	// Simulators holds descriptions to keep, by hash.
 	Simulators map[string]string
 	// Simulator, if set, becomes the run's, and that of each of its evaluations.
@@ -39,7 +41,7 @@ type Amendment struct {
 }
 
 func (a Amendment) empty() bool {
-	return !a.movesRecords() && len(a.Simulators) == 0 && a.Simulator == "" && a.Choices == ""
+	return !a.movesRecords() && len(a.Weights)+len(a.Simulators) == 0 && a.Simulator == "" && a.Choices == ""
 }
 
 // movesRecords reports whether the amendment changes what the engine has heard of.
@@ -53,7 +55,7 @@ func (a Amendment) write(tx *sql.Tx, run Run) error {
 			return err
 		}
 	}
-	if err := insertSimulators(tx, a.Simulators); err != nil {
+	if err := errors.Join(appendWeights(tx, a.Weights), insertSimulators(tx, a.Simulators)); err != nil {
 		return err
 	}
 	if a.Choices != "" {
@@ -109,7 +111,7 @@ func (a Amendment) moveRecords(tx *sql.Tx, run Run) error {
 			return err
 		}
 	}
-	if a.onlyAdds(run) {
+	if len(a.Reopen) == 0 && a.onlyAdds(run) {
 		return nil // a reader passes over the pending designs that have a result
 	}
 	return writePending(tx, codec, slices.DeleteFunc(slices.Clone(run.Pending), func(t moea.Trial) bool { return settled[t.ID] }), a.Reopen)

@@ -15,6 +15,7 @@ type Editor struct {
 	image  *image
 	writer *writer // nil until something is written
 	run    Run
+	reads  int
 }
 
 // Edit returns an editor of the run file at path. Close it to free its copy of the file.
@@ -29,7 +30,12 @@ func Amend(path string, plan func(Run) (Amendment, error)) error {
 }
 
 // Amend is the function [Amend]. The plan must neither modify nor keep the run.
-func (e *Editor) Amend(plan func(Run) (Amendment, error)) error {
+func (e *Editor) Amend(plan func(Run) (Amendment, error)) error { return e.amend(plan, false) }
+
+// Hold is Amend for a caller who is going to write. The editor keeps what it has read even if the plan changes nothing.
+func (e *Editor) Hold(plan func(Run) (Amendment, error)) error { return e.amend(plan, true) }
+
+func (e *Editor) amend(plan func(Run) (Amendment, error), hold bool) error {
 	c, err := newClaim(e.path)
 	if err != nil {
 		return named(e.path, err)
@@ -42,15 +48,16 @@ func (e *Editor) Amend(plan func(Run) (Amendment, error)) error {
 			return named(e.path, err)
 		}
 		e.run, e.image = stored.Run, m
+		e.reads++
 	}
 	change, err := plan(e.run)
-	if err != nil || change.empty() {
+	if err != nil || change.empty() && !hold {
 		return err
 	}
 	if e.writer == nil {
 		e.writer, err = newWriter(c, e.image)
 	}
-	if err == nil {
+	if err == nil && !change.empty() {
 		err = e.write(change)
 	}
 	if err != nil {
@@ -58,6 +65,12 @@ func (e *Editor) Amend(plan func(Run) (Amendment, error)) error {
 	}
 	return named(e.path, err)
 }
+
+// Path returns the path that the editor was given.
+func (e *Editor) Path() string { return e.path }
+
+// Reads counts how often the editor has read the file. While that stands still, the run has changed only by what the editor added.
+func (e *Editor) Reads() int { return e.reads }
 
 // current reports whether the file is as this editor left it.
 func (e *Editor) current(c *claim) bool {
@@ -94,7 +107,10 @@ func (e *Editor) write(change Amendment) error {
 		at, _ := e.run.position(s.ID)
 		e.run.Solutions = slices.Insert(e.run.Solutions, at, s)
 	}
-	e.run.Pending = slices.DeleteFunc(e.run.Pending, func(t moea.Trial) bool {
+	if change.Weights != nil {
+		e.run.Weights = change.Weights
+	}
+	e.run.Pending = slices.DeleteFunc(append(e.run.Pending, change.Reopen...), func(t moea.Trial) bool {
 		_, recorded := e.run.position(t.ID)
 		return recorded
 	})
@@ -108,17 +124,21 @@ func (e *Editor) Close() {
 	} else if e.image != nil {
 		e.image.close()
 	}
-	*e = Editor{path: e.path}
+	*e = Editor{path: e.path, reads: e.reads}
 }
 
-// onlyAdds reports whether the amendment does nothing but record evaluations that the run lacks.
+// onlyAdds reports whether the amendment does nothing but add evaluations, pending designs and weights that the run lacks.
 func (a Amendment) onlyAdds(run Run) bool {
 	replaces := slices.ContainsFunc(a.Record, func(s moea.Solution) bool {
 		_, recorded := run.position(s.ID)
 		return recorded
 	})
-	a.Record = nil
-	return a.empty() && !replaces
+	reopens := slices.ContainsFunc(a.Reopen, func(t moea.Trial) bool {
+		_, recorded := run.position(t.ID)
+		return recorded || len(run.Pending) > 0 && t.ID <= run.Pending[len(run.Pending)-1].ID
+	})
+	a.Record, a.Reopen, a.Weights = nil, nil, nil
+	return a.empty() && !replaces && !reopens
 }
 
 func (r Run) position(id int) (at int, found bool) {
