@@ -39,6 +39,7 @@ type contents struct {
 	// Evaluations takes the place of Observations in format 2.
 	Evaluations []positional    `json:"evaluations,omitempty"`
 	Models      json.RawMessage `json:"models"`
+	Choices     json.RawMessage `json:"choices,omitempty"`
 }
 
 type positional struct {
@@ -66,7 +67,9 @@ func observe(archive *moea.Archive) []record.Observation {
 }
 
 // Write writes an advisor's models, with the evaluations that they rest on. The problem's rules and formulas must be text, and not Go functions.
-func Write(w io.Writer, advisor *answer.Advisor) error {
+func Write(w io.Writer, advisor *answer.Advisor) error { return write(w, advisor, "") }
+
+func write(w io.Writer, advisor *answer.Advisor, choices string) error {
 	problem := advisor.Archive().Problem()
 	if err := checkProblem(problem); err != nil {
 		return err
@@ -75,7 +78,7 @@ func Write(w io.Writer, advisor *answer.Advisor) error {
 	if err != nil {
 		return err
 	}
-	body, err := json.Marshal(contents{Problem: json.RawMessage(problemjson.Encode(problem)), Observations: observe(advisor.Archive()), Models: models})
+	body, err := json.Marshal(contents{Problem: json.RawMessage(problemjson.Encode(problem)), Observations: observe(advisor.Archive()), Models: models, Choices: json.RawMessage(choices)})
 	if err == nil {
 		_, err = fmt.Fprintf(w, header+"%s\n", formatVersion, sha256.Sum256(body), body)
 	}
@@ -189,7 +192,20 @@ func Load(ctx context.Context, path string) (*answer.Advisor, error) {
 }
 
 // Save is Write to the file at path. A model file that is there is replaced in one step, so that no reader sees half of it. Any other file is refused.
-func Save(path string, advisor *answer.Advisor) error {
+func Save(path string, advisor *answer.Advisor) error { return SaveWithChoices(path, advisor, "") }
+
+// Choices returns what SaveWithChoices was given, from a file that Load accepts.
+func Choices(path string) (string, error) {
+	var c struct{ Choices json.RawMessage }
+	text, err := os.ReadFile(path)
+	if _, body, _ := bytes.Cut(text, []byte("\n")); err == nil {
+		err = json.Unmarshal(body, &c)
+	}
+	return string(c.Choices), err
+}
+
+// SaveWithChoices also keeps a run's Choices: JSON that gives the value that a program knows each choice as.
+func SaveWithChoices(path string, advisor *answer.Advisor, choices string) error {
 	if info, err := os.Stat(path); err == nil && !Is(path) && (info.Size() > 0 || !info.Mode().IsRegular()) {
 		return fmt.Errorf("%s exists and is not a model file, so it is left alone; choose another name", path)
 	}
@@ -199,7 +215,7 @@ func Save(path string, advisor *answer.Advisor) error {
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
 	}
-	if err = errors.Join(Write(file, advisor), file.Sync(), file.Close()); err == nil {
+	if err = errors.Join(write(file, advisor, choices), file.Sync(), file.Close()); err == nil {
 		err = os.Rename(temporary, path)
 	}
 	if err != nil {

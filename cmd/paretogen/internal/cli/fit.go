@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/paretogen/paretogen/integration/modelfile"
+	"github.com/paretogen/paretogen/integration/runfile"
 	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/inverse/answer"
 )
@@ -30,9 +31,13 @@ the run, and give the same answers without fitting. So does the Go package model
 			if err != nil {
 				return err
 			}
+			run, err := runfile.ReadBrief(args[0])
+			if err != nil {
+				return err
+			}
 			advisor, err := answer.NewAdvisor(cmd.Context(), archive, inverse.AdvisorOptions{Seed: seed, Model: model})
 			if err == nil {
-				err = modelfile.Save(path, advisor)
+				err = modelfile.SaveWithChoices(path, advisor, run.Choices)
 			}
 			if err != nil {
 				return fmt.Errorf("cannot save the models of %s: %w", args[0], err)
