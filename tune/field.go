@@ -1,7 +1,6 @@
 package tune
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"reflect"
@@ -9,20 +8,18 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/paretogen/paretogen/internal/lists"
-	"github.com/paretogen/paretogen/moea"
 )
 
 // A field is an exported field of a struct, or of a struct within it.
 type field struct {
-	name   string // such as Pool.Size
-	index  []int
-	typ    reflect.Type
-	tag    string
-	tagged bool
-	given  bool   // whether it is a condition
-	when   string // the tag that says where a setting is present
+	name  string // such as Pool.Size
+	index []int
+	// For an array or a slice, list is its type, and typ that of its elements.
+	typ, list reflect.Type
+	tag       string
+	tagged    bool
+	given     bool   // whether it is a condition
+	when      string // the tag that says where a setting is present
 }
 
 func fieldsOf(t reflect.Type, outer field) (fields []field, err error) {
@@ -32,6 +29,9 @@ func fieldsOf(t reflect.Type, outer field) (fields []field, err error) {
 	for i := range t.NumField() {
 		own := t.Field(i)
 		f := field{name: strings.TrimPrefix(outer.name+"."+own.Name, "."), index: append(slices.Clip(outer.index), i), typ: own.Type}
+		if kind := own.Type.Kind(); kind == reflect.Array || kind == reflect.Slice {
+			f.typ, f.list = own.Type.Elem(), own.Type
+		}
 		f.tag, f.tagged = own.Tag.Lookup("tune")
 		f.when = own.Tag.Get("when")
 		_, f.given = own.Tag.Lookup("given")
@@ -144,133 +144,4 @@ func (f field) parseNumber(text string) (float64, error) {
 		return 0, err
 	}
 	return numberOf(v), nil
-}
-
-// A parameter is a field that is tuned.
-type parameter struct {
-	field
-	variable moea.Variable
-	choices  []reflect.Value
-}
-
-func newParameter(f field) (p parameter, err error) {
-	p = parameter{field: f, variable: moea.Variable{Name: f.name}}
-	tag, zero := f.tag, reflect.Zero(f.typ)
-	if tag == "" && f.typ.Kind() == reflect.Bool {
-		tag = "false|true"
-	}
-	if list, listed := strings.CutPrefix(tag, "values="); listed && numeric(zero) {
-		var values []float64
-		for text := range strings.SplitSeq(list, "|") {
-			value, err := f.parseNumber(text)
-			if err != nil {
-				return p, err
-			}
-			values = append(values, value)
-		}
-		p.variable = moea.Catalogue(f.name, values...)
-		return p, nil
-	}
-	if strings.Contains(tag, "|") {
-		p.variable.Kind = moea.Categorical
-		for text := range strings.SplitSeq(tag, "|") {
-			choice, err := f.parse(text)
-			if err != nil {
-				return p, err
-			}
-			p.choices, p.variable.Choices = append(p.choices, choice), append(p.variable.Choices, strings.TrimSpace(text))
-		}
-		return p, nil
-	}
-	parts := strings.Split(tag, ",")
-	lower, upper, ranged := strings.Cut(parts[0], "..")
-	if !ranged || !numeric(zero) {
-		return p, errors.New(`give a number a range such as "1..64", a bool an empty tag, or any of these or a string choices such as "gzip|zstd"`)
-	}
-	if !zero.CanFloat() && f.typ != durationType {
-		p.variable.Kind = moea.Integer
-	}
-	if p.variable.Min, err = f.parseNumber(lower); err == nil {
-		p.variable.Max, err = f.parseNumber(upper)
-	}
-	for _, option := range parts[1:] {
-		step, stepped := strings.CutPrefix(strings.TrimSpace(option), "step=")
-		switch {
-		case err != nil:
-		case stepped:
-			p.variable.Step, err = f.parseNumber(step)
-		case strings.TrimSpace(option) == "log":
-			p.variable.Log = true
-		default:
-			err = fmt.Errorf("the option %q is unknown; use log or step=", option)
-		}
-	}
-	return p, err
-}
-
-// condition returns the rule in a when tag, such as "Codec=gzip|zstd", which is about one of the earlier variables.
-func (f field) condition(earlier []moea.Variable) (moea.Rule, error) {
-	name, choices, named := strings.Cut(f.when, "=")
-	if !named {
-		return nil, errors.New(`name an earlier field and its choices, as in when:"Codec=gzip|zstd"`)
-	}
-	return moea.Among(earlier, strings.TrimSpace(name), lists.Map(strings.Split(choices, "|"), strings.TrimSpace)...)
-}
-
-func (p parameter) get(settings reflect.Value) (float64, error) {
-	v := settings.FieldByIndex(p.index)
-	if p.choices == nil {
-		return numberOf(v), nil
-	}
-	if k := slices.IndexFunc(p.choices, v.Equal); k >= 0 {
-		return float64(k), nil
-	}
-	return 0, fmt.Errorf("%s is %q, which is not among %s", p.name, fmt.Sprint(v), strings.Join(p.variable.Choices, "|"))
-}
-
-func (p parameter) set(settings reflect.Value, x float64) {
-	if v := settings.FieldByIndex(p.index); p.choices == nil {
-		setNumber(v, x)
-	} else {
-		v.Set(p.choices[int(x)])
-	}
-}
-
-// addMetric adds to the problem what a field's tag asks for. It reports whether that was an objective, a constraint or both.
-func addMetric(problem *moea.Problem, f field) (objective, constraint bool, err error) {
-	if !numeric(reflect.Zero(f.typ)) {
-		return false, false, fmt.Errorf("a %v cannot be compared; use a number or a time.Duration", f.typ)
-	}
-	limits := moea.Output(f.name)
-	for part := range strings.SplitSeq(f.tag, ",") {
-		switch word, limit, _ := strings.Cut(strings.TrimSpace(part), "="); {
-		case (word == "min" || word == "max") && limit == "" && !objective:
-			objective, problem.Objectives = true, append(problem.Objectives, moea.Objective{Name: f.name, Maximize: word == "max"})
-		case word == "target" && !objective:
-			var value float64
-			value, err = f.parseNumber(limit)
-			objective, problem.Objectives = true, append(problem.Objectives, moea.Target(f.name, value))
-		case word == "output" && limit == "":
-			constraint = true
-		case word == "log" && objective && limit == "":
-			problem.Objectives[len(problem.Objectives)-1].Log = moea.AlwaysLog
-		case word == "linear" && objective && limit == "":
-			problem.Objectives[len(problem.Objectives)-1].Log = moea.NeverLog
-		case word == "atmost":
-			constraint = true
-			limits.Max, err = f.parseNumber(limit)
-		case word == "atleast":
-			constraint = true
-			limits.Min, err = f.parseNumber(limit)
-		default:
-			err = fmt.Errorf("%q cannot be used; give min, max or target= for a goal, then log or linear for its scale, atmost= or atleast= for a limit, or output", part)
-		}
-		if err != nil {
-			return false, false, err
-		}
-	}
-	if constraint {
-		problem.Constraints = append(problem.Constraints, moea.Between(f.name, limits.Min, limits.Max))
-	}
-	return objective, constraint, nil
 }

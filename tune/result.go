@@ -31,9 +31,10 @@ type Result[S, M any] struct {
 }
 
 func (r *Result[S, M]) design(s moea.Solution) Design[S, M] {
-	d := Design[S, M]{Settings: r.plan.settings(s.X), Metrics: r.plan.metrics(s.F, s.G, s.Extra)}
+	sized := r.Untyped.Archive.Problem()
+	d := Design[S, M]{Settings: r.plan.settings(s.X), Metrics: r.plan.metrics(sized, s.Outcome)}
 	if s.Uncertainty != nil {
-		d.SD = r.plan.metrics(s.Uncertainty.FSD, s.Uncertainty.GSD, nil)
+		d.SD = r.plan.metrics(sized, moea.Outcome{F: s.Uncertainty.FSD, G: s.Uncertainty.GSD})
 	}
 	return d
 }
@@ -75,12 +76,24 @@ func (r *Result[S, M]) Query(ctx context.Context, q inverse.Query) (Design[S, M]
 }
 
 func (r *Result[S, M]) answer(a inverse.Answer, err error) (Design[S, M], error) {
+	return r.plan.answer(r.Untyped.Archive, a, err)
+}
+
+func (p *plan[S, M]) answer(archive *moea.Archive, a inverse.Answer, err error) (Design[S, M], error) {
 	if err != nil && !errors.Is(err, inverse.ErrUnmet) {
 		return Design[S, M]{}, err
 	}
-	measured, _ := r.Untyped.Archive.Solution(a.ID)
+	measured, _ := archive.Solution(a.ID)
+	means := moea.Outcome{F: a.F, G: a.G, Arrays: map[string][]float64{}, Extra: measured.Extra}
+	deviations := moea.Outcome{F: a.FSD, G: a.GSD, Arrays: map[string][]float64{}}
+	for name, curve := range a.Curves {
+		means.Arrays[name], deviations.Arrays[name] = curve.Values, curve.SD
+	}
 	return Design[S, M]{
-		Settings: r.plan.settings(a.X), Metrics: r.plan.metrics(a.F, a.G, measured.Extra), SD: r.plan.metrics(a.FSD, a.GSD, nil),
-		Predicted: a.Source == inverse.Predicted, Note: a.Note,
+		Settings:  p.settings(a.X),
+		Metrics:   p.metrics(archive.Problem(), means),
+		SD:        p.metrics(archive.Problem(), deviations),
+		Predicted: a.Source == inverse.Predicted,
+		Note:      a.Note,
 	}, err
 }

@@ -7,6 +7,7 @@
 //		Codec    string        `tune:"none|gzip|zstd"`
 //		Level    int           `tune:"values=1|3|9|19" when:"Codec=gzip|zstd"`
 //		Prefetch bool          `tune:""`
+//		Weights  []float64     `tune:"0..1"` // each element, of as many as the current settings have
 //		Traffic  float64       `tune:"100..5000,log" given:""` // a condition, which queries give
 //		Address  string        // no tag, so it stays as it is
 //	}
@@ -15,6 +16,7 @@
 //		Latency time.Duration `tune:"min"`
 //		Cost    float64       `tune:"min"`
 //		Errors  float64       `tune:"atmost=0.01"`
+//		Load    []float64     `tune:"output"` // a curve, which is predicted and which formulas can read
 //	}
 //
 // Wherever a field is given by name, as in a query or a run file, a duration is in seconds.
@@ -22,7 +24,6 @@ package tune
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -36,7 +37,7 @@ import (
 
 // A Study tunes settings of the struct type S for metrics of the struct type M.
 type Study[S, M any] struct {
-	// Current holds today's settings. They are measured first, and every design is a shallow copy of them.
+	// Current holds today's settings. They are measured first, and every design is a shallow copy of them, with tuned slices of its own.
 	Current S
 	// Measure tries some settings. With several workers it is called concurrently.
 	Measure func(context.Context, S) (M, error)
@@ -45,7 +46,7 @@ type Study[S, M any] struct {
 	// Formulas holds, by the name of a tagged metric, a function that gives it exactly. It
 	// is given the settings, and the tagged metrics that have no formula. Measure need not set it.
 	Formulas map[string]func(S, M) float64
-	// Mixtures names fields that are shares of a whole.
+	// Mixtures names fields that are shares of a whole. An array or a slice stands for its elements.
 	Mixtures []moea.Mixture
 	// Noisy says that measuring the same settings again gives other metrics.
 	Noisy bool
@@ -70,21 +71,23 @@ func (s Study[S, M]) Problem() (moea.Problem, error) {
 }
 
 func (s Study[S, M]) plan() (*plan[S, M], error) {
-	p := &plan[S, M]{Study: s, problem: moea.Problem{Name: reflect.TypeFor[S]().Name(), Mixtures: s.Mixtures, Noisy: s.Noisy}}
+	p := &plan[S, M]{Study: s, problem: moea.Problem{Name: reflect.TypeFor[S]().Name(), Noisy: s.Noisy}}
 	settings, settingsErr := fieldsOf(reflect.TypeFor[S](), field{})
 	metrics, metricsErr := fieldsOf(reflect.TypeFor[M](), field{})
 	if err := errors.Join(settingsErr, metricsErr); err != nil {
 		return nil, err
 	}
 	for _, f := range slices.DeleteFunc(settings, func(f field) bool { return !f.tagged }) {
-		parameter, err := newParameter(f)
-		if parameter.variable.Given = f.given; err == nil && f.when != "" {
-			parameter.variable.When, err = f.condition(p.problem.Variables)
-		}
+		parameters, err := parametersOf(f, reflect.ValueOf(s.Current), p.problem.Variables)
 		if err != nil {
 			return nil, fmt.Errorf("field %s, tag %q: %w", f.name, f.tag, err)
 		}
-		p.parameters, p.problem.Variables = append(p.parameters, parameter), append(p.problem.Variables, parameter.variable)
+		p.parameters = append(p.parameters, parameters...)
+		p.problem.Variables = lists.Map(p.parameters, func(p parameter) moea.Variable { return p.variable })
+	}
+	for _, m := range s.Mixtures {
+		m.Of = slices.Concat(lists.Map(m.Of, p.elementsOf)...)
+		p.problem.Mixtures = append(p.problem.Mixtures, m)
 	}
 	for _, f := range metrics {
 		if !f.tagged {
@@ -109,23 +112,19 @@ func (s Study[S, M]) plan() (*plan[S, M], error) {
 		}
 		p.problem.Rules = append(p.problem.Rules, moea.Require(name, func(x []float64) bool { return holds(p.settings(x)) }))
 	}
-	measured := lists.Keep(p.problem.OutputNames(), func(name string) bool { _, derived := s.Formulas[name]; return !derived })
-	for _, name := range slices.Sorted(maps.Keys(s.Formulas)) {
-		formula := s.Formulas[name]
-		if formula == nil {
-			return nil, fmt.Errorf("the formula for %q is nil", name)
-		}
-		p.problem.Formulas = append(p.problem.Formulas, moea.Derive(name, func(x, outputs []float64) float64 {
-			var metrics M
-			for _, f := range slices.Concat(p.objectives, p.constraints) {
-				if k := slices.Index(measured, f.name); k >= 0 {
-					setNumber(reflect.ValueOf(&metrics).Elem().FieldByIndex(f.index), outputs[k])
-				}
-			}
-			return formula(p.settings(x), metrics)
-		}, measured...))
+	if err := p.addFormulas(); err != nil {
+		return nil, err
 	}
 	return p, p.problem.Validate()
+}
+
+// elementsOf returns the names of a list's elements, and any other name as it is.
+func (p *plan[S, M]) elementsOf(name string) []string {
+	elements := lists.Keep(p.problem.Variables, func(v moea.Variable) bool { return v.Array == name })
+	if len(elements) == 0 || name == "" {
+		return []string{name}
+	}
+	return lists.Map(elements, func(v moea.Variable) string { return v.Name })
 }
 
 // Run measures the current settings, and spends the rest of the budget on finding better ones.
@@ -171,9 +170,16 @@ func (p *plan[S, M]) vector(settings S) (x []float64, err error) {
 
 func (p *plan[S, M]) settings(x []float64) S {
 	settings := p.Current
+	own := reflect.ValueOf(&settings).Elem()
 	for j, parameter := range p.parameters {
+		// No two designs may share a slice.
+		if list := own.FieldByIndex(parameter.index); list.Kind() == reflect.Slice && parameter.element == 0 {
+			fresh := reflect.MakeSlice(parameter.list, parameter.size, parameter.size)
+			reflect.Copy(fresh, list)
+			list.Set(fresh)
+		}
 		if !parameter.variable.Absent(x) {
-			parameter.set(reflect.ValueOf(&settings).Elem(), x[j])
+			parameter.set(own, x[j])
 		}
 	}
 	return settings
@@ -186,34 +192,4 @@ func (p *plan[S, M]) Evaluate(ctx context.Context, trial moea.Trial) (outcome mo
 		return outcome, err
 	}
 	return p.outcome(metrics), nil
-}
-
-func (p *plan[S, M]) outcome(metrics M) (outcome moea.Outcome) {
-	v := reflect.ValueOf(metrics)
-	for _, f := range p.objectives {
-		outcome.F = append(outcome.F, numberOf(v.FieldByIndex(f.index)))
-	}
-	for _, f := range p.constraints {
-		outcome.G = append(outcome.G, numberOf(v.FieldByIndex(f.index)))
-	}
-	outcome.Extra = map[string]json.RawMessage{}
-	for _, f := range p.others {
-		if text, err := json.Marshal(v.FieldByIndex(f.index).Interface()); err == nil {
-			outcome.Extra[f.name] = text
-		}
-	}
-	return outcome
-}
-
-func (p *plan[S, M]) metrics(f, g []float64, extra map[string]json.RawMessage) (metrics M) {
-	v, values := reflect.ValueOf(&metrics).Elem(), slices.Concat(f, g)
-	for i, own := range slices.Concat(p.objectives, p.constraints) {
-		if i < len(values) {
-			setNumber(v.FieldByIndex(own.index), values[i])
-		}
-	}
-	for _, own := range p.others {
-		_ = json.Unmarshal(extra[own.name], v.FieldByIndex(own.index).Addr().Interface()) // what was not kept stays zero
-	}
-	return metrics
 }

@@ -14,7 +14,7 @@ import (
 
 // snippetImports are the packages that a Go block may use without importing them.
 func snippetImports() []string {
-	paths := []string{"context", "log", "testing", "time", module}
+	paths := []string{"context", "log", "slices", "testing", "time", module}
 	for _, name := range strings.Fields("moea surrogate preference inverse inverse/inversetest plugins tune integration/cluster integration/formula integration/lab integration/modelfile integration/runfile") {
 		paths = append(paths, module+"/"+name)
 	}
