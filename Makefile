@@ -1,5 +1,6 @@
-# Only Go and make are needed, except for lint and generate.
+# Only Go and make are needed, except for lint, generate and the Python package.
 GO ?= go
+PYTHON ?= python3
 TESTFLAGS ?=
 
 .PHONY: studies studies-quick build dist demo test test-python lint lint-page generate cross bench-peers
@@ -8,14 +9,17 @@ TESTFLAGS ?=
 build:
 	$(GO) build -o bin/ ./cmd/paretogen
 
-# dist writes a trimmed, static binary for each of PLATFORMS, such as "linux/arm64 windows/amd64".
+# dist writes a trimmed, static binary for each of PLATFORMS, such as "linux/arm64 windows/amd64", and a Python wheel that holds it.
 # Go itself stamps the tag or commit that `paretogen version` prints.
 PLATFORMS ?= $(shell $(GO) env GOHOSTOS)/$(shell $(GO) env GOHOSTARCH)
 VERSION = $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+DIST ?= dist
 dist:
+	@command -v $(PYTHON) >/dev/null || echo "The wheels need $(PYTHON), and are left out."
 	for target in $(PLATFORMS); do \
-		os=$${target%/*} arch=$${target#*/}; folder=dist/paretogen-$(VERSION)-$$os-$$arch; \
+		os=$${target%/*} arch=$${target#*/}; folder=$(DIST)/paretogen-$(VERSION)-$$os-$$arch; \
 		CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch $(GO) build -buildvcs=auto -trimpath -ldflags '-s -w' -o $$folder/ ./cmd/paretogen && cp LICENSE $$folder || exit 1; \
+		! command -v $(PYTHON) >/dev/null || $(PYTHON) -B python/backend/paretogen_build.py $$target $$folder/paretogen* $(DIST) || exit 1; \
 	done
 
 # demo runs the supply-chain study, or resumes it, and asks for a trade-off.
@@ -29,13 +33,11 @@ test:
 	@command -v "$${PARETOGEN_CHROMIUM:-chromium}" >/dev/null || echo "The explorer's browser tests need chromium, and are skipped. Install it, or set PARETOGEN_CHROMIUM to it or to Chrome."
 	$(GO) test -timeout 30m $(TESTFLAGS) ./...
 
-# test-python builds the Python package, and tests it as installed in a folder of its own. It needs setuptools, wheel and pip.
-PYTHON ?= python3
-test-python: build
-	work=$$(mktemp -d) && trap 'rm -rf "$$work"' EXIT && cp -R python "$$work/source" && \
-	$(PYTHON) -m pip install --quiet --no-index --no-build-isolation --target "$$work/site" "$$work/source" && cd "$$work" && \
-	test -f site/paretogen_plugin/py.typed && \
-	PATH="$(CURDIR)/bin:$$PATH" PYTHONPATH="$$work/site" $(PYTHON) -B -m unittest discover --start-directory "$(CURDIR)/python/tests"
+# test-python builds the wheel, and tests it as installed outside the checkout, with no Go on the PATH.
+# It needs pip and pytest. The tests with NumPy, pandas, Optuna and pymoo are skipped where PYTHON lacks those.
+test-python:
+	work=$$(mktemp -d) && trap 'rm -rf "$$work"' EXIT && $(MAKE) dist DIST="$$work/dist" && \
+	sh python/tests/installed.sh "$$(command -v $(PYTHON))" "$$work" $(PYTESTFLAGS)
 
 # cross compiles every package for the other platforms, and tests the kernels' pure-Go path.
 # Nothing is kept, so optimisation and debug information are left out.
@@ -98,7 +100,7 @@ lint: lint-page
 	$(GO) vet ./...
 	golangci-lint run
 	ruff check .
-	mypy --strict python/paretogen python/paretogen_plugin
+	mypy --strict python/paretogen python/paretogen_plugin python/backend
 	for file in $$(git ls-files '*.py' ':!python'); do mypy --strict "$$file" || exit 1; done
 
 # lint-page checks the types and style of the explorer's script. It needs Node.js and npm.

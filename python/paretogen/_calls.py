@@ -2,48 +2,18 @@
 
 import contextlib
 import inspect
-import json
-import subprocess
 import sys
 import time
-import traceback
 import unicodedata
-from collections.abc import Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from collections.abc import Callable
+from concurrent.futures import Executor, ThreadPoolExecutor
 
 from ._choices import Choices
-from ._link import Link, Message, plain
+from ._evaluate import Function, evaluate, evaluate_apart, unmade
+from ._link import Link, Message
+from ._shown import Row
 
-Function = Callable[..., Mapping[str, Any]]
-
-
-def failure(error: BaseException) -> Message:
-    log = "".join(traceback.format_exception(error))[-4000:]
-    return {"error": f"{type(error).__name__}: {error}", "log": log, "exit": _exit_code(error)}
-
-
-def _exit_code(error: BaseException | None) -> int:
-    """That of the process whose end led to the error, by which the command tells an interruption from a failure."""
-    while error:
-        if isinstance(error, subprocess.CalledProcessError):
-            return error.returncode
-        error = error.__cause__ or error.__context__
-    return 0
-
-
-def success(outputs: Mapping[str, Any]) -> Message:
-    if not isinstance(outputs, Mapping):
-        raise TypeError(f"the outputs are a {type(outputs).__name__}; give a dict of them by name")
-    return {"outputs": json.dumps(dict(outputs), default=_keep)}
-
-
-def _keep(value: Any) -> Any:
-    """An odd extra output must not cost a result."""
-    try:
-        return plain(value)
-    except TypeError:
-        return repr(value)
+Callback = Callable[[Row], object]
 
 
 def _parameters(function: Function) -> dict[str, inspect.Parameter]:
@@ -55,14 +25,16 @@ def _parameters(function: Function) -> dict[str, inspect.Parameter]:
 
 
 class Calls:
-    """Answers the command's calls: in the caller's own thread, unless the study has several workers."""
+    """Answers the command's calls: in the caller's own thread, unless there are several workers or an executor."""
 
-    def __init__(self, link: Link, function: Function, choices: Choices, progress: bool) -> None:
+    def __init__(self, link: Link, function: Function, choices: Choices, progress: bool, callback: Callback | None, executor: Executor | None) -> None:
         self._link = link
         self._function = function
         self._parameters = _parameters(function)
         self._choices = choices
         self._progress = progress
+        self._callback = callback
+        self._executor = executor
         self._pool: ThreadPoolExecutor | None = None
         self._bar = ""
         self._shown = 0.0
@@ -70,11 +42,18 @@ class Calls:
     def hear(self, message: Message) -> None:
         if "calls" in message:
             self._show(message["calls"], message["budget"])
-        elif message["workers"] == 1:
-            self._call(message)
+            if self._callback:
+                if self._callback(self._choices.rows(message["row"])[0]):
+                    self._link.send({"method": "drain"})
+                self._return(0, {})
+        elif message["workers"] == 1 and not self._executor:
+            self._return(message["call"], evaluate(self._function, self._arguments(message["design"]), message["timeout"]))
         else:
             self._pool = self._pool or ThreadPoolExecutor(message["workers"])
             self._pool.submit(self._call_apart, message)
+
+    def _return(self, call: int, reply: Message) -> None:
+        self._link.send({"method": "return", "id": call, **reply})
 
     def _arguments(self, design: Message) -> Message:
         """An absent variable is None if the function needs it, and is otherwise left out."""
@@ -87,18 +66,13 @@ class Calls:
                 arguments[parameter.name if parameter else name] = self._choices.own(name, value)
         return arguments
 
-    def _call(self, message: Message) -> None:
-        try:
-            reply = success(self._function(**self._arguments(message["design"])))
-        except Exception as error:  # noqa: BLE001 - any fault of the function is a recorded failure
-            reply = failure(error)
-        self._link.send({"method": "return", "id": message["call"], **reply})
-
     def _call_apart(self, message: Message) -> None:
         try:
-            self._call(message)
-        except BaseException as error:  # noqa: BLE001 - in a thread, even an exit would only leave the call unanswered
-            self._link.send({"method": "return", "id": message["call"], **failure(error)})
+            work = (self._function, self._arguments(message["design"]), message["timeout"])
+            reply = self._executor.submit(evaluate_apart, *work).result() if self._executor else evaluate_apart(*work)
+        except BaseException as error:  # noqa: BLE001 - in a thread, it would only leave the call unanswered
+            reply = unmade(error)
+        self._return(message["call"], reply)
 
     def _show(self, calls: int, budget: int) -> None:
         width = 30

@@ -1,19 +1,21 @@
-"""The command knows a choice as text, and the caller as the object that the study lists."""
+"""The command knows a choice as text and an array as a list. The caller has the object that the study lists, and a NumPy array."""
 
 import enum
+import functools
 import json
 import math
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from ._link import Message, ParetogenError, plain
+from ._shown import Rows
 
 # The values that a run file can keep.
 _LITERAL = (bool, int, float, type(None))
 
 
-def _text(choice: Any) -> str:
+def text_of(choice: Any) -> str:
     if isinstance(choice, enum.Enum) and not isinstance(choice, (str, int, float)):
         return choice.name
     if isinstance(choice, os.PathLike):
@@ -35,6 +37,20 @@ def _missing(value: Any) -> bool:
     return value is None or isinstance(value, float) and math.isnan(value) or type(value).__name__ == "NAType"
 
 
+@functools.cache
+def _array_type() -> Callable[[list[Any]], Any]:
+    try:
+        import numpy
+    except ImportError:
+        return list
+    return numpy.array
+
+
+def array(numbers: list[Any]) -> Any:
+    """Returns a NumPy array, or a list where NumPy is not installed."""
+    return _array_type()(numbers)
+
+
 class Choices:
     """The caller's objects, by variable and by the text that the command has for each."""
 
@@ -47,24 +63,48 @@ class Choices:
         return {name: objects for name, objects in kept.items() if objects}
 
     def own(self, name: str, value: Any) -> Any:
-        """Returns the caller's form of a variable's value."""
-        return self._objects.get(name, {}).get(value, value) if isinstance(value, str) else value
+        """Returns the caller's form of a variable's value. That of several numbers is an array."""
+        if not isinstance(value, list):
+            return self._objects.get(name, {}).get(value, value) if isinstance(value, str) else value
+        if not all(isinstance(element, (int, float)) for element in value):
+            return [self.own(name, element) for element in value]
+        return array(value)
 
-    def row(self, row: Message) -> Message:
-        return {name: self.own(name, value) for name, value in row.items()}
+    def design(self, design: Message) -> Message:
+        """Returns the caller's form of the variables that are present."""
+        return {name: self.own(name, value) for name, value in design.items() if value is not None}
+
+    def rows(self, table: Message) -> Rows:
+        sized, reals = table["sized"], table["reals"]
+
+        def cell(name: str, value: Any) -> Any:
+            if not isinstance(value, list):
+                return self.own(name, value)
+            if name in sized and all(element is None for element in value):
+                return None
+            if name in reals:
+                return array([math.nan if number is None else float(number) for number in value])
+            return self.own(name, value) if name in sized else value
+
+        return Rows([{name: cell(name, value) for name, value in row.items()} for row in table["rows"]], list(sized))
 
     def written(self, values: Mapping[str, Any] | None) -> Message | None:
         """Returns the command's form of some values, with None for what is absent."""
         return None if values is None else {name: self._written(name, value) for name, value in values.items()}
 
     def _written(self, name: str, value: Any) -> Any:
+        if getattr(value, "ndim", 0):
+            value = value.tolist()
         value = None if _missing(value) else value
-        objects = self._objects.get(name, {})
+        objects = self._objects.get(name) or self._objects.get(name.rpartition("[")[0], {})
         # True equals 1, and a data frame turns 16 into 16.0. So the same object is sought first, and then an equal one.
         for text, choice in objects.items():
             if choice is value or type(choice) is type(value) and choice == value:
                 return text
-        return next((text for text, choice in objects.items() if choice == value), value)
+        for text, choice in objects.items():
+            if choice == value:
+                return text
+        return [self._written(name, element) for element in value] if isinstance(value, (list, tuple)) else value
 
 
 def split(study: Mapping[str, Any]) -> tuple[Message, Choices]:
@@ -76,13 +116,16 @@ def split(study: Mapping[str, Any]) -> tuple[Message, Choices]:
         if isinstance(listed, (str, Mapping)) or not isinstance(listed, Iterable):
             return entry  # the command says what is wrong with it
         choices = list(listed)
-        texts = [_text(choice) for choice in choices]
+        texts = [text_of(choice) for choice in choices]
         objects[str(entry.get("name"))] = dict(zip(texts, choices, strict=True))
-        earlier = {"was": _text(entry["was"])} if "was" in entry else {}
-        return {**entry, "choices": texts, **earlier}
+        converted = {**entry, "choices": texts}
+        if "was" in entry:
+            was = entry["was"]
+            converted["was"] = [text_of(one) for one in was] if "size" in entry and isinstance(was, list) else text_of(was)
+        return converted
 
     def belief(entry: Any) -> Any:
-        return {**entry, "choice": _text(entry["choice"])} if isinstance(entry, Mapping) and "choice" in entry else entry
+        return {**entry, "choice": text_of(entry["choice"])} if isinstance(entry, Mapping) and "choice" in entry else entry
 
     def prior(entry: Any) -> Any:
         if not isinstance(entry, Mapping) or not isinstance(entry.get("beliefs"), Mapping):

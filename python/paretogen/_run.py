@@ -1,28 +1,31 @@
-"""A run: its search, its results and its answers."""
+"""A run: its search and its results."""
 
+import base64
 import contextlib
-import inspect
+import math
+import numbers
 import os
-import threading
-import warnings
+import shutil
+import tempfile
+import weakref
 from collections.abc import Mapping
+from concurrent.futures import Executor
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, final
 
-from ._calls import Calls, Function, failure, success
+from ._answers import Answers, Model, Path, Study, Values
+from ._calls import Callback, Calls
 from ._choices import Choices, split
+from ._evaluate import Function, failure, success
 from ._identity import identify
-from ._link import Link, Message, ParetogenError, UnmetError
+from ._link import Link, Message, ParetogenError, warn
+from ._shown import Explanation, Picture, Row, Rows
 
 if TYPE_CHECKING:
     import pandas
 
-Path = str | os.PathLike[str]
-Study = Mapping[str, Any] | Path
-Numbers = Mapping[str, float] | None
-Values = Mapping[str, Any] | None
 Decision = Literal["same", "changed"] | None
-Row = dict[str, Any]
+Result = Mapping[str, Any] | BaseException
 
 
 @dataclass(frozen=True)
@@ -34,85 +37,78 @@ class Trial:
 
 
 @final
-class Run:
+class Run(Answers):
     """The run in the file at `path`. Reading and asking it needs no study; `optimize` and `ask` do.
 
     A study is the path of a study file, or a dict with the same keys. Rows have the columns that the command prints.
+    Without a path, the run is in a temporary file that lasts as long as this object.
     """
 
-    def __init__(self, path: Path, study: Study | None = None) -> None:
-        self.path = os.path.abspath(path)
-        self._folder = os.getcwd()
-        self._study: Study | None = study
-        self._listed = None if study is None else Choices({})
+    def __init__(self, path: Path | None = None, study: Study | None = None) -> None:
+        self._discard = None
+        if path is None:
+            folder = tempfile.mkdtemp(prefix="paretogen-")
+            path = os.path.join(folder, "run.db")
+            self._discard = weakref.finalize(self, _remove, folder, os.getpid())
+        listed = None if study is None else Choices({})
         if isinstance(study, Mapping):
-            self._study, self._listed = split(study)
-        self._link: Link | None = None
-        self._turn = threading.Lock()
+            study, listed = split(study)
+        super().__init__(path, listed)
+        self._study = study
 
-    def __repr__(self) -> str:
-        return f"paretogen.Run({self.path!r})"
-
-    def __enter__(self) -> "Run":
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-    def close(self) -> None:
-        """Ends the command. Any later request starts it again."""
-        if self._link:
-            self._link.close()
-
-    def _request(self, method: str, **fields: Any) -> Any:
-        notes: list[str] = []
-        with self._turn:
-            if self._link is None or not self._link.close.alive:
-                self._link = Link(self._folder)
-            try:
-                result = self._link.request({"method": method, "run": self.path, **fields}, notes)
-            except ParetogenError:
-                raise
-            except BaseException:  # as after Ctrl-C, when the reply is still to come
-                self._link.close()
-                raise
-        _warn(notes)
-        return result
+    def _repr_html_(self) -> str | None:
+        try:
+            return self.front()._repr_html_()
+        except ParetogenError:  # as before the first design, when the plain form is shown
+            return None
 
     def _searching(self, method: str, simulator: Decision) -> Message:
         """Returns what every request for new designs holds."""
-        if self._listed is None:
+        if self._study is None:
             raise ParetogenError(f"{method} needs the study; give it as Run(path, study)")
-        return {"study": self._study, "choices": self._listed.literals(), "simulator": simulator}
+        return {"study": self._study, "choices": self._choices().literals(), "simulator": simulator}
 
-    def _choices(self) -> Choices:
-        return self._listed or Choices(self._request("choices"))
-
-    def _rows(self, method: str, design: Values = None, given: Values = None, **fields: Any) -> list[Row]:
-        choices = self._choices()
-        try:
-            rows = self._request(method, design=choices.written(design), given=choices.written(given), **fields)
-        except UnmetError as error:
-            error.closest = choices.row(error.closest)
-            raise
-        return [choices.row(row) for row in rows]
-
-    def optimize(self, function: Function, budget: int | None = None, progress: bool = True, *, simulator: Decision = None) -> None:
+    def optimize(
+        self,
+        function: Function,
+        budget: int | None = None,
+        progress: bool = True,
+        *,
+        simulator: Decision = None,
+        callback: Callback | None = None,
+        workers: int | None = None,
+        executor: Executor | None = None,
+        timeout: float | None = None,
+    ) -> None:
         """Spends what is left of the budget on the function. See `paretogen.optimize`."""
-        request = {"method": "optimize", "run": self.path, "budget": budget, **self._searching("optimize", simulator)}
+        if timeout is not None and not (isinstance(timeout, numbers.Real) and 0 < float(timeout) < math.inf):
+            raise ParetogenError(f"timeout is {timeout!r}; give the seconds that one call may take")
+        if executor is not None and not hasattr(executor, "submit"):
+            raise ParetogenError(f"executor is a {type(executor).__name__}; give one of concurrent.futures, such as ProcessPoolExecutor(4)")
         before = identify(function)
+        request = {
+            "method": "optimize",
+            "run": self.path,
+            **self._searching("optimize", simulator),
+            "function": before,
+            "budget": budget,
+            "workers": workers,
+            "capacity": getattr(executor, "_max_workers", None),
+            "timeout": timeout,
+            "rows": callback is not None,
+        }
         notes: list[str] = []
         link = Link(self._folder)  # of its own, so that the run can be read meanwhile
-        calls = Calls(link, function, self._choices(), progress)
+        calls = Calls(link, function, self._choices(), progress, callback, executor)
         try:
-            link.request({**request, "function": before}, notes, calls.hear)
+            link.request(request, notes, calls.hear)
         finally:
             try:
                 calls.finish()
             finally:
                 link.close()
                 self._note_writing(before["objects"], identify(function)["objects"])
-        _warn(notes)
+        warn(notes)
 
     def _note_writing(self, before: Mapping[str, str], after: Mapping[str, str]) -> None:
         """What a function changes itself, such as a count of its calls, is no part of it."""
@@ -120,83 +116,117 @@ class Run:
             with contextlib.suppress(ParetogenError):  # at worst, the next search asks whether the function is the same
                 self._request("wrote", written=written)
 
+    def _rescue(self) -> None:
+        """Keeps a temporary file that holds results, since the caller will never get this object."""
+        with contextlib.suppress(ParetogenError), self:
+            if self._discard and any(row["status"] == "ok" for row in self.history()):
+                self._discard.detach()
+                warn([f"The results so far are kept in a temporary file. To go on from them, give out={self.path!r}."])
+
     def ask(self, n: int = 1, given: Values = None, *, simulator: Decision = None) -> list[Trial]:
         """Returns n designs to evaluate, or fewer once the budget is spent. Those that an earlier process left untold come first."""
         fields = self._searching("ask", simulator)
         choices = self._choices()
-        trials = []
-        for trial in self._request("ask", n=n, given=choices.written(given), **fields):
-            present = {name: value for name, value in trial["design"].items() if value is not None}
-            trials.append(Trial(trial["id"], choices.row(present)))
-        return trials
+        return [Trial(trial["id"], choices.design(trial["design"])) for trial in self._request("ask", n=n, given=choices.written(given), **fields)]
 
-    def tell(self, trial: Trial | int, outputs: Mapping[str, Any] | BaseException, *, replace: bool = False) -> None:
+    def tell(self, trial: Trial | int, outputs: Result, *, replace: bool = False) -> None:
         """Records a trial's design and outputs, or the exception that it failed with. With replace, they overrule an earlier result."""
-        result = failure(outputs) if isinstance(outputs, BaseException) else success(outputs)
         design = self._choices().written(trial.design) if isinstance(trial, Trial) else None
-        self._request("tell", id=_id(trial), design=design, replace=replace, **result)
+        self._request("tell", id=_id(trial), design=design, replace=replace, **_result(outputs))
+
+    def add(self, design: Mapping[str, Any], outputs: Result, *, replace: bool = False) -> int:
+        """Records the result of a design of your own, which costs none of the budget, and returns its id. Adding it again changes nothing."""
+        fields = {} if self._study is None else self._searching("add", None)
+        return int(self._request("add", design=self._choices().written(design), replace=replace, **fields, **_result(outputs)))
 
     def retract(self, *trials: Trial | int, undo: bool = False) -> None:
         """Sets results aside, or withdraws designs that await one. With undo, it takes that back."""
         self._request("retract", ids=[_id(trial) for trial in trials], undo=undo)
 
-    def history(self) -> list[Row]:
+    def history(self) -> Rows:
         """Returns every evaluation in order, failures included."""
         return self._rows("history")
 
-    def front(self, given: Values = None) -> list[Row]:
-        """Returns the feasible designs that no other beats."""
-        return self._rows("front", given=given)
-
-    def query(
-        self,
-        *,
-        best: str | None = None,
-        near: Numbers = None,
-        weights: Numbers = None,
-        at_most: Numbers = None,
-        at_least: Numbers = None,
-        given: Values = None,
-        confidence: float | None = None,
-    ) -> Row:
-        """Returns the design with a trade-off: give one of best, near and weights. Raises UnmetError if none keeps the limits."""
-        return self._rows("query", best=best, near=near, weights=weights, at_most=at_most, at_least=at_least, given=given, confidence=confidence)[0]
-
-    def predict(self, design: Mapping[str, Any], *, at_most: Numbers = None, at_least: Numbers = None, given: Values = None) -> Row:
-        """Returns what to expect of a design, and its chance of keeping the limits. A row of the history serves as a design."""
-        return self._rows("predict", design, at_most=at_most, at_least=at_least, given=given)[0]
-
-    def densify(self, n: int, *, given: Values = None, confidence: float | None = None) -> list[Row]:
-        """Returns n predicted designs that fill the front's gaps."""
-        return self._rows("densify", n=n, given=given, confidence=confidence)
+    def front(self, given: Values = None) -> Rows:
+        """Returns the feasible designs that no other beats. A notebook shows them with their picture."""
+        rows = self._rows("front", given=given)
+        rows._draw = None if given else self.plot
+        return rows
 
     def to_pandas(self) -> "pandas.DataFrame":
         """Returns the history as a data frame."""
-        import pandas
+        return self.history().to_pandas()
 
-        return pandas.DataFrame(self.history())
+    def explain(self) -> Explanation:
+        """Says which variables matter to each output, and what the front's designs have in common."""
+        return Explanation(**self._request("explain"))
+
+    def plot(self, path: Path | None = None) -> Picture:
+        """Draws the front among the other designs, for a notebook to show. With a path that ends in .png or .svg, it also writes that file."""
+        kind = "png" if path is None else os.path.splitext(path)[1][1:].lower()
+        if kind not in ("png", "svg"):
+            raise ParetogenError(f"cannot draw into {path}; give a file that ends in .png or .svg")
+        picture = Picture(base64.b64decode(self._request("plot", format=kind)), kind)
+        if path is not None:
+            with open(path, "wb") as file:
+                file.write(picture.data)
+        return picture
+
+    def fit(self, path: Path) -> Model:
+        """Saves the fitted models in a file that answers on its own, and returns them."""
+        self._request("fit", out=os.path.abspath(path))
+        model = Model(path)
+        model._listed = self._listed
+        return model
+
+    def save(self, path: Path) -> None:
+        """Copies the run as it is now into a new file, as to keep one that is temporary."""
+        self._request("choices")  # what is no run is refused
+        try:
+            with open(self.path, "rb") as source, open(path, "xb") as copy:
+                shutil.copyfileobj(source, copy)
+        except FileExistsError:
+            raise ParetogenError(f"{path} exists, and may hold another run; choose another name, or remove it") from None
+
+
+def _remove(folder: str, owner: int) -> None:
+    if os.getpid() == owner:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def _id(trial: Trial | int) -> int:
     return trial.id if isinstance(trial, Trial) else trial
 
 
-def _warn(notes: list[str]) -> None:
-    """Names the caller's own line, however deep in this file the request was made."""
-    if not notes:
-        return
-    files = [frame.filename for frame in inspect.stack(0)]
-    level = 1 + next((depth for depth, file in enumerate(files) if file != __file__), 0)
-    for note in notes:
-        warnings.warn(note, stacklevel=level)
+def _result(outputs: Result) -> Message:
+    return failure(outputs) if isinstance(outputs, BaseException) else success(outputs)
 
 
-def optimize(function: Function, study: Study, *, out: Path, budget: int | None = None, progress: bool = True, simulator: Decision = None) -> Run:
+def optimize(
+    function: Function,
+    study: Study,
+    *,
+    out: Path | None = None,
+    budget: int | None = None,
+    progress: bool = True,
+    simulator: Decision = None,
+    callback: Callback | None = None,
+    workers: int | None = None,
+    executor: Executor | None = None,
+    timeout: float | None = None,
+) -> Run:
     """Finds the trade-offs of a function, which takes a design as keyword arguments and returns its outputs as a dict.
 
-    Each result is saved in the run file `out` as it arrives, so after Ctrl-C the same call goes on. An exception is a recorded failure.
-    After an edit of the function, `simulator` says whether its results are the "same" or have "changed".
+    Each result is saved in the run file `out` as it arrives, so after Ctrl-C the same call goes on. Without `out`, the file is temporary.
+    An exception is a recorded failure. After an edit of the function, `simulator` says whether its results are the "same" or have "changed".
+
+    `callback` is given the row of each evaluation, and ends the run by returning True. `workers` calls run at a time, in threads or
+    else in the `executor`. With a `timeout` in seconds, each call has a process of its own, which is killed once it takes longer.
     """
     run = Run(out, study)
-    run.optimize(function, budget, progress, simulator=simulator)
+    try:
+        run.optimize(function, budget, progress, simulator=simulator, callback=callback, workers=workers, executor=executor, timeout=timeout)
+    except BaseException:
+        run._rescue()
+        raise
     return run

@@ -1,5 +1,7 @@
 """What the tests share."""
 
+import importlib.util
+import os
 import subprocess
 import sys
 import tempfile
@@ -13,6 +15,13 @@ STUDY = {
     "objectives": [{"name": "a", "goal": "min"}, {"name": "b", "goal": "min"}],
     "budget": 30,
 }
+
+
+def needs(*libraries):
+    """Skips a test, or a whole module, that lacks a library, unless they are required."""
+    for library in libraries:
+        if not importlib.util.find_spec(library) and os.environ.get("PARETOGEN_LIBRARIES") != "required":
+            raise unittest.SkipTest(f"{library} is not installed")
 
 
 def simulate(x, n, kind):

@@ -1,4 +1,4 @@
-"""The results of two functions never share a front. These need the paretogen command on the PATH."""
+"""The results of two functions never share a front."""
 
 import functools
 import json
@@ -8,6 +8,7 @@ import sys
 from support import STUDY, Case, simulate
 
 import paretogen
+from paretogen._link import _bundled
 
 SCRIPT = """
 import tempfile, time
@@ -116,7 +117,7 @@ class IdentityTest(Case):
     def test_a_run_of_another_simulator_is_refused(self):
         (self.folder / "sim.py").write_text('print(\'{"a": 1, "b": 2}\')\n')
         (self.folder / "r.yaml").write_text(json.dumps({**STUDY, "budget": 2, "evaluate": {"command": [sys.executable, "sim.py"]}}))
-        subprocess.run(["paretogen", "run", "r.yaml"], cwd=self.folder, check=True, capture_output=True)
+        subprocess.run([_bundled() or "paretogen", "run", "r.yaml"], cwd=self.folder, check=True, capture_output=True)
         for study in (STUDY, self.folder / "r.yaml"):
             with self.assertRaisesRegex(paretogen.ParetogenError, "has changed, in evaluate.command"):
                 self.optimize(simulate, study, budget=4)

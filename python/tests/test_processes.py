@@ -1,11 +1,13 @@
-"""A run lives with the caller's other processes and threads. These need the paretogen command on the PATH."""
+"""A run lives with the caller's other processes and threads."""
 
 import contextlib
 import os
+import select
 import signal
 import subprocess
 import time
 import unittest
+from concurrent.futures import ProcessPoolExecutor
 
 from support import STUDY, Case, simulate
 
@@ -19,6 +21,17 @@ def function(x, n, kind):
     pools.append(pools[0] if pools else multiprocessing.get_context("fork").Pool(1))
     return {"a": x, "b": pools[0].apply(abs, [x - 1])}
 """
+
+
+def placed(**design):
+    time.sleep(0.02)
+    return {**simulate(**design), "process": os.getpid()}
+
+
+def crashing(**design):
+    if design["n"] == 4:
+        os._exit(3)
+    return simulate(**design)
 
 
 @unittest.skipIf(os.name == "nt", "these fork, and send signals")
@@ -91,3 +104,66 @@ paretogen.optimize(function, {**STUDY, "evaluate": {"workers": 4}}, out="r.db", 
             rows = self.optimize(function, budget=3).history()
         self.assertEqual([row["status"] for row in rows].count("failed"), 1)
         self.assertIn("exit status 1", next(row["error"] for row in rows if row["error"]))
+
+    def test_an_executor_has_the_calls_and_gives_the_workers(self):
+        with ProcessPoolExecutor(2) as executor:
+            rows = self.optimize(placed, executor=executor, budget=20).history()
+        self.assertEqual(len({row["process"] for row in rows} - {os.getpid()}), 2)
+        threaded = self.optimize(placed, out=self.folder / "threads.db", workers=2, budget=20).history()
+        self.assertEqual([row["x"] for row in rows], [row["x"] for row in threaded])
+
+    def test_an_executor_that_cannot_call_blames_no_design(self):
+        for function, message in [(lambda **design: {}, "top of a module"), (crashing, "give a timeout")]:
+            with ProcessPoolExecutor(2) as executor, self.assertRaisesRegex(paretogen.ParetogenError, message):
+                self.optimize(function, executor=executor)
+            self.assertNotIn("failed", self.statuses())
+
+    def test_a_timeout_makes_a_crash_a_failure(self):
+        with ProcessPoolExecutor(2) as executor:
+            rows = self.optimize(crashing, executor=executor, timeout=60, budget=12).history()
+        self.assertEqual([row["error"] for row in rows], ["its process exited with the status 3" if row["n"] == 4 else None for row in rows])
+
+    def test_a_timeout_ends_the_call_and_its_solver(self):
+        reader, writer = os.pipe()
+
+        def function(**design):
+            if design["n"] == 4:
+                subprocess.run(["sleep", "120"], stdout=writer, check=True)
+            return simulate(**design)
+
+        rows = self.optimize(function, {**STUDY, "evaluate": {"timeout": "2s", "workers": 4}}, budget=8).history()
+        self.assertEqual([row["status"] for row in rows], ["timeout" if row["n"] == 4 else "ok" for row in rows])
+        self.assertIn("it took longer than 2 s", [row["error"] for row in rows])
+        os.close(writer)
+        self.assertTrue(select.select([reader], [], [], 30)[0], "a solver still holds the pipe")
+        os.close(reader)
+        with self.assertRaisesRegex(paretogen.ParetogenError, "give the seconds"):
+            self.optimize(function, timeout="2s")
+
+    def test_a_timed_call_does_not_outlive_a_killed_run(self):
+        process = self.start("""
+import os, signal, time
+
+def function(x, n, kind):
+    os.kill(os.getppid(), signal.SIGKILL)
+    time.sleep(120)
+
+paretogen.optimize(function, STUDY, out="r.db", timeout=100)
+""")
+        process.communicate(timeout=60)  # which waits for all that hold its standard error
+        self.assertEqual(self.statuses(), {})
+
+    def test_a_timeout_where_processes_are_spawned(self):
+        script = """
+import multiprocessing
+
+def function(x, n, kind):
+    return {"a": x, "b": n}
+
+if __name__ == "__main__":
+    multiprocessing.set_start_method("spawn")
+    paretogen.optimize(FUNCTION, STUDY, out="r.db", budget=2, timeout=60)
+"""
+        self.assertIn("top of a module", self.script(script.replace("FUNCTION", "lambda **design: {}"), status=1))
+        self.script(script.replace("FUNCTION", "function"))
+        self.assertEqual(self.statuses(), {"ok": 2})

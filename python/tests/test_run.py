@@ -1,14 +1,11 @@
-"""These need the paretogen command on the PATH."""
+"""A run searches, answers, and is interrupted."""
 
 import importlib.util
 import math
 import os
 import signal
-import subprocess
-import sys
 import threading
 import time
-from pathlib import Path
 from unittest import mock
 
 from support import STUDY, Case, simulate
@@ -30,7 +27,7 @@ class RunTest(Case):
         with self.assertRaises(paretogen.UnmetError) as caught:
             run.query(best="a", at_most={"b": -1})
         self.assertLess(caught.exception.closest["b"], 0.05)
-        for wrong, message in [({"best": "c"}, "not an objective"), ({"best": 3}, "cannot unmarshal")]:
+        for wrong, message in [({"best": "c"}, "not an objective"), ({"best": 3}, "best has the wrong type")]:
             with self.assertRaisesRegex(paretogen.ParetogenError, message):
                 run.query(**wrong)
         if importlib.util.find_spec("pandas"):
@@ -45,7 +42,7 @@ class RunTest(Case):
         self.assertIn("ZeroDivisionError: division by zero", [row["error"] for row in rows])
         with self.assertRaisesRegex(paretogen.ParetogenError, "unexpected keyword argument"):
             self.optimize(lambda y: {}, out=self.out.with_name("other.db"))
-        with self.assertRaisesRegex(paretogen.ParetogenError, "goal"):
+        with self.assertRaisesRegex(paretogen.ParetogenError, '^study: objective "a": goal'):
             self.optimize(simulate, {**STUDY, "objectives": [{"name": "a"}]})
 
     def test_ctrl_c_loses_nothing(self):
@@ -83,12 +80,5 @@ class RunTest(Case):
             self.assertEqual([(row["id"], row["status"]) for row in run.history()], [(2, "ok"), (3, "failed")])
 
     def test_a_missing_command_says_how_to_install_it(self):
-        with mock.patch.dict(os.environ, {"PATH": ""}), self.assertRaisesRegex(paretogen.ParetogenError, "go install"):
+        with mock.patch.dict(os.environ, {"PATH": ""}), mock.patch("paretogen._link._bundled", lambda: None), self.assertRaisesRegex(paretogen.ParetogenError, "go install"):
             self.optimize(simulate)
-
-    def test_the_manuals_example(self):
-        page = (Path(__file__).parents[2] / "docs" / "python.md").read_text()
-        script = "\n".join(block.split("```")[0] for block in page.split("```python\n")[1:])
-        done = subprocess.run([sys.executable, "-c", script], cwd=self.out.parent, capture_output=True, text=True, check=False)
-        self.assertEqual(done.returncode, 0, done.stderr)
-        self.assertIn("60/60 evaluations", done.stderr)

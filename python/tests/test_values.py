@@ -1,4 +1,4 @@
-"""What goes to and from a function keeps its type and its meaning. These need the paretogen command on the PATH."""
+"""What goes to and from a function keeps its type and its meaning."""
 
 import enum
 import importlib.util

@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
+	"os"
 
+	"github.com/paretogen/paretogen"
+	"github.com/paretogen/paretogen/cmd/paretogen/internal/study"
 	"github.com/paretogen/paretogen/integration/lab"
 	"github.com/paretogen/paretogen/integration/runfile"
 	"github.com/paretogen/paretogen/integration/simulator"
@@ -13,11 +15,96 @@ import (
 	"github.com/paretogen/paretogen/moea"
 )
 
+// A desk is a run whose designs the program evaluates in its own time.
+type desk struct {
+	editor *runfile.Editor
+	// handed holds the designs that this program has been given, so that asking again gives others.
+	handed map[int]bool
+
+	// The session was opened for the study that has this description. stop ends its plugins.
+	session     *lab.Session
+	description string
+	stop        func()
+}
+
+func (l *link) desk(path string) *desk {
+	if l.desks[path] == nil {
+		l.desks[path] = &desk{editor: runfile.Edit(path), handed: map[int]bool{}}
+	}
+	return l.desks[path]
+}
+
+func (d *desk) endSession() {
+	if d.session != nil {
+		d.stop()
+	}
+	d.session = nil
+}
+
+// begin gives a run its study, unless its session has that already.
+func (l *link) begin(ctx context.Context, r request) (*desk, *study.Study, error) {
+	s, opening, err := l.open(r)
+	if err != nil {
+		return nil, nil, err
+	}
+	description, err := describe(s, r)
+	if err != nil {
+		return nil, nil, err
+	}
+	d := l.desk(r.Run)
+	if d.session != nil && d.description == description && r.Simulator == "" {
+		return d, s, nil
+	}
+
+	d.endSession()
+	run, stop, err := l.commands.Prepare(ctx, s, opening)
+	if err != nil {
+		return nil, nil, err
+	}
+	session, notes, err := lab.OpenSession(ctx, d.editor, s.Problem, s.Options)
+	if err != nil {
+		stop()
+		return nil, nil, err
+	}
+	d.session, d.description, d.stop = session, description, stop
+	for _, note := range notes {
+		l.note("%s", note.Message)
+	}
+	return d, s, keepChoices(r, run)
+}
+
+// describe returns a text that changes with whatever a session rests on: the study, the files that it names, and its simulator.
+func describe(s *study.Study, r request) (string, error) {
+	text := []byte(r.Study)
+	if path, is := r.studyPath(); is {
+		text, _ = os.ReadFile(path) // it has just been read
+	}
+	watch, err := s.WatchSimulator()
+	if err == nil {
+		err = s.LoadPastWork(r.Run, func(string, ...any) {})
+	}
+	if err != nil {
+		return "", err
+	}
+	past := lists.Map(s.Options.TransferFrom, func(run paretogen.PastRun) int { return run.Archive.Len() })
+	return fmt.Sprint(string(text), s.Problem.Clauses(), watch.Fingerprint(), s.Options.Start, s.FailedStarts(), past), nil
+}
+
 func (l *link) ask(ctx context.Context, r request) (any, error) {
 	if r.N < 1 {
 		return nil, fmt.Errorf("cannot ask for %d designs; give at least 1", r.N)
 	}
-	s, opening, err := l.open(r)
+	trials, err := l.suggest(ctx, r)
+	if errors.Is(err, lab.ErrOutdated) {
+		l.desk(r.Run).endSession()
+		r.Simulator = "" // it has been said
+		trials, err = l.suggest(ctx, r)
+	}
+	return trials, err
+}
+
+func (l *link) suggest(ctx context.Context, r request) ([]map[string]any, error) {
+	d, s, err := l.begin(ctx, r)
 	if err != nil {
 		return nil, err
 	}
@@ -25,65 +112,58 @@ func (l *link) ask(ctx context.Context, r request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	under, err := s.Problem.Given(given)
-	if err != nil {
-		return nil, err
+	trials, err := d.session.Suggest(ctx, r.N, given, d.handed)
+	if errors.Is(err, os.ErrNotExist) {
+		clear(d.handed)
+		err = errors.Join(err, lab.ErrOutdated)
 	}
-	run, stop, err := l.prepare(ctx, s, opening)
-	if err != nil {
-		return nil, err
-	}
-	defer stop()
-
-	// Pending designs come first, so those that the program holds must be passed over.
-	held := lists.Keep(run.Pending, func(t moea.Trial) bool {
-		return l.handed[t.ID] && len(t.X) == len(s.Problem.Variables) && slices.Equal(under.Design(t.X), t.X)
-	})
-	round, err := lab.SuggestGiven(ctx, r.Run, s.Problem, s.Options, r.N+len(held), given)
-	if err != nil {
-		return nil, err
-	}
-	trials := []map[string]any{}
-	for _, t := range round.Trials {
-		if !l.handed[t.ID] && len(trials) < r.N {
-			trials = append(trials, map[string]any{"id": t.ID, "design": designOf(s.Problem, t.X)})
-			l.handed[t.ID] = true
-		}
-	}
-	return trials, keepChoices(r, run)
+	return lists.Map(trials, func(t moea.Trial) map[string]any {
+		d.handed[t.ID] = true
+		return map[string]any{"id": t.ID, "design": designOf(s.Problem, t.X)}
+	}), err
 }
 
-func (l *link) tell(r request) error {
-	if l.editors[r.Run] == nil {
-		l.editors[r.Run] = runfile.Edit(r.Run)
+// add is tell for a design that was not asked for. With a study, it may be the first of a run.
+func (l *link) add(ctx context.Context, r request) (any, error) {
+	if r.Study != nil {
+		if _, _, err := l.begin(ctx, r); err != nil {
+			return nil, err
+		}
 	}
-	editor := l.editors[r.Run]
+	return l.tell(r)
+}
+
+// tell returns the result's ID.
+func (l *link) tell(r request) (int, error) {
+	editor := l.desk(r.Run).editor
 	var problem moea.Problem
-	if err := editor.Amend(func(run runfile.Run) (none runfile.Amendment, _ error) {
+	if err := editor.Hold(func(run runfile.Run) (none runfile.Amendment, _ error) {
 		problem = run.Problem
 		return none, nil
 	}); err != nil {
-		return err
+		return 0, err
 	}
 	result, err := resultOf(problem, r)
 	if err != nil {
-		return fmt.Errorf("%w. Nothing was stored", err)
+		return 0, fmt.Errorf("%w. Nothing was stored", err)
 	}
 	receipts, err := lab.TellThrough(editor, []lab.Result{result}, r.Replace)
 	refused, isRefusal := errors.AsType[*lab.ResultError](err)
 	switch {
 	case errors.Is(err, lab.ErrConflict):
-		return fmt.Errorf("%w; if this one is right, give replace=True", refused.Err)
+		return 0, fmt.Errorf("%w; if this one is right, give replace=True", refused.Err)
 	case isRefusal:
-		return refused.Err
+		return 0, refused.Err
 	case err != nil:
-		return err
-	case receipts[0].Effect == lab.SetAside:
-		l.note("The result of %d was set aside earlier, and is left so.", r.ID)
-	case receipts[0].Outside != nil && result.Failure == "":
-		l.note("The result of %d only trains the models, until the study allows its design (%v).", r.ID, receipts[0].Outside)
+		return 0, err
 	}
-	return nil
+	receipt := receipts[0]
+	if receipt.Effect == lab.SetAside {
+		l.note("The result of %d was set aside earlier, and is left so.", receipt.ID)
+	} else if receipt.Outside != nil && result.Failure == "" {
+		l.note("The result of %d only trains the models, until the study allows its design (%v).", receipt.ID, receipt.Outside)
+	}
+	return receipt.ID, nil
 }
 
 // resultOf returns an error for what is no verdict on the design, since whoever tells it can still put it right.

@@ -2,11 +2,11 @@
 //
 // Each request is an object with a "method", and gets one reply with a "result" or an "error". While "optimize" runs, the
 // link also sends objects with a "call", which the program answers with the method "return", and objects with a "note" or with "calls".
+// One with "calls" and a "row" is answered too, with the ID 0, and the search waits for that.
 // The methods "drain" and "quit" get no reply. The first starts no more calls, and the second ends the link.
 package link
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -18,14 +18,17 @@ import (
 	"time"
 
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/fingerprint"
+	"github.com/paretogen/paretogen/cmd/paretogen/internal/sampler"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/study"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
+	"github.com/paretogen/paretogen/explain"
 	"github.com/paretogen/paretogen/integration/runfile"
 	"github.com/paretogen/paretogen/inverse"
+	"github.com/paretogen/paretogen/moea"
 )
 
 // Version changes whenever an older program would misread the link.
-const Version = 2
+const Version = 3
 
 type request struct {
 	Method string `json:"method"`
@@ -41,6 +44,12 @@ type request struct {
 	Function  function        `json:"function"`
 	// Written names those of the function's objects that it has changed.
 	Written []string `json:"written"`
+	// Workers and Timeout, in seconds, overrule the study's. Capacity is the number of workers if neither gives one.
+	Capacity int     `json:"capacity"`
+	Workers  int     `json:"workers"`
+	Timeout  float64 `json:"timeout"`
+	// Rows says that the program wants to hear of each evaluation.
+	Rows bool `json:"rows"`
 
 	// These give a result. Outputs is JSON within a text, since it may hold NaN.
 	ID      int    `json:"id"`
@@ -48,7 +57,10 @@ type request struct {
 	Error   string `json:"error"`
 	Log     string `json:"log"`
 	// Exit is the exit code of a process whose end caused the error.
-	Exit    int  `json:"exit"`
+	Exit     int  `json:"exit"`
+	TimedOut bool `json:"timed_out"`
+	// Unmade says that the error is the program's, which could not make the call.
+	Unmade  bool `json:"unmade"`
 	Replace bool `json:"replace"`
 
 	IDs  []int `json:"ids"`
@@ -61,36 +73,53 @@ type request struct {
 	AtLeast    map[string]float64 `json:"at_least"`
 	AtMost     map[string]float64 `json:"at_most"`
 	Confidence float64            `json:"confidence"`
+
+	// Out is a file to write, and Format that of a picture.
+	Out    string `json:"out"`
+	Format string `json:"format"`
+
+	// These are for a program that states no problem. Outline begins a search, and Number is the trial that needs values.
+	Outline *sampler.Study  `json:"outline"`
+	Trials  []sampler.Trial `json:"trials"`
+	Number  int             `json:"number"`
 }
 
-// Prepare makes a study ready to search into a run file, as the commands do, and returns the run.
-type Prepare func(ctx context.Context, s *study.Study, o fingerprint.Opening) (run runfile.Run, stop func(), err error)
+// Commands holds the work that the link shares with the subcommands.
+type Commands struct {
+	// Prepare makes a study ready to search into a run file, and returns the run.
+	Prepare func(ctx context.Context, s *study.Study, o fingerprint.Opening) (run runfile.Run, stop func(), err error)
+	// Explain puts a report into words.
+	Explain func(w io.Writer, archive *moea.Archive, report *explain.Report) error
+}
 
 type link struct {
-	prepare Prepare
-	drain   chan struct{}
+	commands Commands
+	drain    chan struct{}
 
 	mutex   sync.Mutex
-	out     *json.Encoder
+	out     io.Writer
 	waiting map[int]chan request // the calls that await their return
 
-	// handed holds the pending designs that this program has been given, so that asking again gives others.
-	handed map[int]bool
-	known  snapshot
-	// editors spares each tell the reading of its whole run.
-	editors map[string]*runfile.Editor
+	desks   map[string]*desk
+	known   snapshot
+	saved   savedModel
+	sampler *sampler.Search
 }
 
 // Serve answers requests until the program quits or ends. That also ends a search, after it has saved every result that has come.
-func Serve(ctx context.Context, in io.Reader, out io.Writer, prepare Prepare) error {
+func Serve(ctx context.Context, in io.Reader, out io.Writer, commands Commands) error {
 	l := &link{
-		prepare: prepare,
-		drain:   make(chan struct{}),
-		out:     json.NewEncoder(out),
-		waiting: map[int]chan request{},
-		handed:  map[int]bool{},
-		editors: map[string]*runfile.Editor{},
+		commands: commands,
+		drain:    make(chan struct{}),
+		out:      out,
+		waiting:  map[int]chan request{},
+		desks:    map[string]*desk{},
 	}
+	defer func() {
+		for _, d := range l.desks {
+			d.endSession()
+		}
+	}()
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	requests := make(chan request, 1)
@@ -120,10 +149,10 @@ func (l *link) listen(in io.Reader, requests chan<- request) error {
 	for {
 		var r request
 		err := decoder.Decode(&r)
-		_, misfit := errors.AsType[*json.UnmarshalTypeError](err)
+		wrong, misfit := errors.AsType[*json.UnmarshalTypeError](err)
 		switch {
 		case misfit:
-			l.reply(nil, err)
+			l.reply(nil, fmt.Errorf("%s has the wrong type: it cannot be a %s", wrong.Field, wrong.Value))
 		case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), r.Method == "quit":
 			return nil
 		case err != nil:
@@ -154,11 +183,20 @@ func (l *link) handle(ctx context.Context, r request) (any, error) {
 	case "ask":
 		return l.ask(ctx, r)
 	case "tell":
-		return nil, l.tell(r)
+		return l.tell(r)
+	case "add":
+		return l.add(ctx, r)
 	case "retract":
 		return nil, retract(r)
-	case "choices", "history", "front", "query", "predict", "densify":
+	case "choices", "history", "front", "query", "predict", "densify", "explain", "plot", "fit":
 		return l.read(ctx, r)
+	case "model choices", "model query", "model predict", "model densify", "model design":
+		r.Method = strings.TrimPrefix(r.Method, "model ")
+		return l.consult(ctx, r)
+	case "sample":
+		return l.sample(ctx, r)
+	case "convert":
+		return nil, l.convert(r)
 	}
 	return nil, fmt.Errorf("there is no method %q", r.Method)
 }
@@ -175,19 +213,17 @@ func (l *link) reply(result any, err error) {
 	l.send(reply)
 }
 
-// send cannot fail but by the program's end, which the input then shows.
+// send passes over a failure to write, since the input shows the program's end too.
 func (l *link) send(message map[string]any) {
+	line, err := json.Marshal(message)
+	if err != nil { // the program must not be left waiting
+		line, _ = json.Marshal(map[string]any{"error": err.Error()})
+	}
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	_ = l.out.Encode(message)
+	_, _ = l.out.Write(append(line, '\n'))
 }
 
 func (l *link) note(format string, args ...any) {
 	l.send(map[string]any{"note": table.Printable(keywords.Replace(fmt.Sprintf(format, args...)))})
-}
-
-func rowsOf(t table.Table) (json.RawMessage, error) {
-	var text bytes.Buffer
-	err := t.WriteJSON(&text)
-	return text.Bytes(), err
 }

@@ -1,22 +1,21 @@
 package link
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
+	"os"
 	"reflect"
-	"slices"
 	"strings"
 
 	"github.com/paretogen/paretogen"
-	"github.com/paretogen/paretogen/cmd/paretogen/internal/results"
+	"github.com/paretogen/paretogen/cmd/paretogen/internal/picture"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
+	"github.com/paretogen/paretogen/integration/modelfile"
 	"github.com/paretogen/paretogen/integration/runfile"
-	"github.com/paretogen/paretogen/internal/suggest"
-	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/moea"
 )
 
@@ -27,8 +26,13 @@ type snapshot struct {
 }
 
 func (s *snapshot) refresh(path string) error {
+	if modelfile.Is(path) {
+		return fmt.Errorf("%s is a model file; open it with paretogen.Model, or give the run file", path)
+	}
 	run, err := runfile.Read(path)
-	if err != nil {
+	if errors.Is(err, os.ErrNotExist) {
+		return fmt.Errorf("%w. A new run has its file after the first optimize, ask or add", err)
+	} else if err != nil {
 		return err
 	}
 	if s.result == nil || run.Seed != s.run.Seed || !reflect.DeepEqual(run.Solutions, s.run.Solutions) || !run.Problem.Equal(s.run.Problem) {
@@ -46,36 +50,29 @@ func (l *link) read(ctx context.Context, r request) (any, error) {
 	if err := l.known.refresh(r.Run); err != nil {
 		return nil, err
 	}
-	result := l.known.result
-	given, err := valuesOf(result.Archive.Problem(), r.Given)
-	if err != nil {
-		return nil, err
-	}
+	result, run := l.known.result, l.known.run
 	switch r.Method {
 	case "choices":
-		return json.RawMessage(cmp.Or(l.known.run.Choices, "{}")), nil
+		return json.RawMessage(cmp.Or(run.Choices, "{}")), nil
 	case "history":
-		return rowsOf(table.History(result.Archive, l.known.run.Aside))
+		return rowsOf(result.Archive.Problem(), table.History(result.Archive, run.Aside))
 	case "front":
-		return front(ctx, result, given)
+		return front(ctx, result, r.Given)
+	case "explain":
+		return l.explain(ctx, result)
+	case "plot":
+		return plot(ctx, result, r.Format)
+	case "fit":
+		return nil, fit(ctx, result, run.Choices, r.Out)
 	}
-	q := inverse.Query{Near: r.Near, Weights: r.Weights, Best: r.Best, AtLeast: r.AtLeast, AtMost: r.AtMost, Confidence: r.Confidence, Given: given}
-	answers, fault := answer(ctx, result, l.known.run.Aside, r, q)
-	if fault != nil && !errors.Is(fault, inverse.ErrUnmet) {
-		return nil, fault
-	}
-	archive, err := result.Archive.Including(q.Limited()...)
+	return l.answer(ctx, r, result, result.Archive, run.Aside)
+}
+
+func front(ctx context.Context, result *paretogen.Result, written map[string]any) (any, error) {
+	conditions, err := valuesOf(result.Archive.Problem(), written)
 	if err != nil {
 		return nil, err
 	}
-	if len(answers) > 0 && answers[0].Note != "" && fault == nil {
-		l.note("%s", answers[0].Note)
-	}
-	rows, err := rowsOf(table.Answers(archive.Problem(), answers, false))
-	return rows, errors.Join(err, fault)
-}
-
-func front(ctx context.Context, result *paretogen.Result, conditions map[string]float64) (any, error) {
 	estimates, err := result.Estimates(ctx)
 	if err != nil {
 		return nil, err
@@ -88,65 +85,38 @@ func front(ctx context.Context, result *paretogen.Result, conditions map[string]
 		}
 		designs = estimates.FrontGiven(given)
 	}
-	return rowsOf(table.Evaluations(estimates, designs))
+	return rowsOf(estimates.Problem(), table.Evaluations(estimates, designs))
 }
 
-func answer(ctx context.Context, result *paretogen.Result, aside []moea.Aside, r request, q inverse.Query) ([]inverse.Answer, error) {
-	switch r.Method {
-	case "query":
-		one, err := result.Query(ctx, q)
-		return []inverse.Answer{one}, err
-	case "densify":
-		return result.Densify(ctx, r.N, q)
+func (l *link) explain(ctx context.Context, result *paretogen.Result) (any, error) {
+	if len(result.Archive.Points()) == 0 {
+		return nil, errors.New("the run holds no result within its study's bounds to explain")
 	}
-	// A row of the history, or an answer, serves as a design.
-	problem := result.Archive.Problem()
-	columns := slices.Concat(table.History(result.Archive, aside).Columns, table.Answers(problem, nil, true).Columns)
-	maps.DeleteFunc(r.Design, func(name string, _ any) bool {
-		return slices.Contains(columns, name) && !slices.Contains(problem.VariableNames(), name)
-	})
-	x, err := designFrom(problem, r.Design, q.Given)
+	report, err := result.Explain(ctx)
 	if err != nil {
 		return nil, err
 	}
-	one, err := result.Predict(ctx, x, q)
-	return []inverse.Answer{one}, err
+	importance, fits := map[string]map[string]float64{}, map[string]float64{}
+	for _, o := range report.Outputs {
+		importance[o.Name], fits[o.Name] = map[string]float64{}, o.Fit
+		for j, v := range result.Archive.Problem().Variables {
+			importance[o.Name][v.Name] = o.Importance[j]
+		}
+	}
+	var text strings.Builder
+	err = l.commands.Explain(&text, result.Archive, report)
+	return map[string]any{"text": text.String(), "importance": importance, "fit": fits}, err
 }
 
-// designFrom returns the design that a program has written, under some conditions.
-func designFrom(problem moea.Problem, written map[string]any, given map[string]float64) ([]float64, error) {
-	values, err := valuesOf(problem, written)
+func plot(ctx context.Context, result *paretogen.Result, format string) ([]byte, error) {
+	estimates, err := result.Estimates(ctx)
 	if err != nil {
 		return nil, err
 	}
-	maps.Copy(values, given)
-	x, lacking := results.NamedDesign(problem, values)
-	if len(lacking) > 0 {
-		return nil, fmt.Errorf("the design has no value for %s", strings.Join(lacking, ", "))
+	if len(estimates.Points()) == 0 && len(estimates.Outside()) > 0 {
+		return nil, fmt.Errorf("the run has no front to draw yet. %s", table.Outside(estimates))
 	}
-	return x, nil
-}
-
-// valuesOf turns the values of some variables, as a program writes them, into those of a design.
-func valuesOf(problem moea.Problem, written map[string]any) (map[string]float64, error) {
-	values, names := map[string]float64{}, problem.VariableNames()
-	for _, name := range slices.Sorted(maps.Keys(written)) {
-		j := slices.Index(names, name)
-		if j < 0 {
-			return nil, fmt.Errorf("%q is not a variable or a condition; %s", name, suggest.Fix(name, names))
-		}
-		number, isNumber := written[name].(float64)
-		switch choices, text := problem.Variables[j].Choices, fmt.Sprint(written[name]); {
-		case written[name] == nil: // absent
-		case slices.Contains(choices, text):
-			values[name] = float64(slices.Index(choices, text))
-		case choices != nil:
-			return nil, fmt.Errorf("%s is %q; %s", name, text, suggest.Fix(text, choices))
-		case !isNumber:
-			return nil, fmt.Errorf("%s is %q; give a number", name, text)
-		default:
-			values[name] = number
-		}
-	}
-	return values, nil
+	var image bytes.Buffer
+	err = picture.Write(&image, estimates, map[string]picture.Format{"png": picture.PNG, "svg": picture.SVG}[format])
+	return image.Bytes(), err
 }

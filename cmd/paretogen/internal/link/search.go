@@ -2,17 +2,18 @@ package link
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strconv"
+	"regexp"
+	"strings"
 
 	"github.com/paretogen/paretogen"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/fingerprint"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/study"
 	"github.com/paretogen/paretogen/integration/runfile"
-	"github.com/paretogen/paretogen/integration/simulator"
 	"github.com/paretogen/paretogen/moea"
 )
 
@@ -30,6 +31,17 @@ func (f function) source() fingerprint.Source {
 	return fingerprint.Source{Settings: map[string]string{"the function": f.Code}, Objects: f.Objects, Folder: f.Folder, Others: f.Drivers}
 }
 
+func (r request) studyPath() (path string, is bool) {
+	err := json.Unmarshal(r.Study, &path)
+	return path, err == nil
+}
+
+// These reword the faults of a study that is in no file.
+var (
+	lineNumbers = regexp.MustCompile(`(?m)^study:\d+: `)
+	tooLarge    = strings.NewReplacer("for a study file; check that this is the study and not its data or run file", "for a study as text; give its long data as {file: TABLE, column: NAME}")
+)
+
 // open reads a request's study, and what it says of the run.
 func (l *link) open(r request) (s *study.Study, o fingerprint.Opening, err error) {
 	o = fingerprint.Opening{Path: r.Run, Note: l.note}
@@ -38,13 +50,14 @@ func (l *link) open(r request) (s *study.Study, o fingerprint.Opening, err error
 			return nil, o, fmt.Errorf("simulator is %q; %w", r.Simulator, err)
 		}
 	}
-	var path string
-	if json.Unmarshal(r.Study, &path) == nil {
+	if path, is := r.studyPath(); is {
 		s, err = study.LoadDefinition(path)
 	} else {
 		var text bytes.Buffer
 		_ = json.Indent(&text, r.Study, "", " ") // it has been read as JSON
-		s, err = study.ParseDefinition(text.Bytes())
+		if s, err = study.ParseDefinition(text.Bytes()); err != nil {
+			err = errors.New(lineNumbers.ReplaceAllString(tooLarge.Replace(err.Error()), "study: "))
+		}
 	}
 	if err == nil && r.Budget != 0 {
 		s.Options.Budget = r.Budget
@@ -65,14 +78,15 @@ func (l *link) optimize(ctx context.Context, r request) (_ any, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.Options.Timeout > 0 {
-		return nil, errors.New("evaluate.timeout cannot stop a function in your own process; remove it, and give the function a time limit of its own")
+	s.Options.Workers = cmp.Or(r.Workers, s.Options.Workers, r.Capacity, 1)
+	if err := s.Options.Validate(); err != nil {
+		return nil, err
 	}
 	if opening.Watch, err = s.Watch(r.Function.source()); err != nil {
 		return nil, err
 	}
 	opening.Said.Budget = s.Options.Budget
-	run, stop, err := l.prepare(ctx, s, opening)
+	run, stop, err := l.commands.Prepare(ctx, s, opening)
 	if err != nil {
 		return nil, err
 	}
@@ -90,9 +104,12 @@ func (l *link) optimize(ctx context.Context, r request) (_ any, err error) {
 	options.Store = store
 	options.Drain = l.drain
 	options.Notify = func(message string) { l.note("%s", message) }
-	options.Observer = func(e moea.Event) { l.send(map[string]any{"calls": e.Archive.Calls(), "budget": options.Budget}) }
+	options.Observer = func(e moea.Event) { l.observe(ctx, e, options.Budget, r.Rows) }
+	// Only the program can stop its function, and only it knows when a call really starts.
+	evaluator := caller{l, s.Problem, options.Workers, cmp.Or(r.Timeout, options.Timeout.Seconds())}
+	options.Timeout = 0
 	store.Notify(options.Notify)
-	guard, err := fingerprint.Bind(store, run, opening.Watch, caller{l, s.Problem, max(options.Workers, 1)}, options.Notify)
+	guard, err := fingerprint.Bind(store, run, opening.Watch, evaluator, options.Notify)
 	if err != nil {
 		return nil, err
 	}
@@ -111,60 +128,4 @@ func (l *link) optimize(ctx context.Context, r request) (_ any, err error) {
 // noteWritten leaves out of the function's fingerprint what it changes itself, such as a list of its calls.
 func noteWritten(r request) error {
 	return runfile.Amend(r.Run, func(run runfile.Run) (runfile.Amendment, error) { return fingerprint.Wrote(run, r.Written), nil })
-}
-
-// A caller has the program evaluate.
-type caller struct {
-	*link
-	problem moea.Problem
-	workers int
-}
-
-func (c caller) Evaluate(ctx context.Context, trial moea.Trial) (moea.Outcome, error) {
-	returned := make(chan request, 1)
-	c.mutex.Lock()
-	c.waiting[trial.ID] = returned
-	c.mutex.Unlock()
-	c.send(map[string]any{"call": trial.ID, "design": designOf(c.problem, trial.X), "workers": c.workers})
-	select {
-	case r := <-returned:
-		return outcomeOf(c.problem, r)
-	case <-ctx.Done():
-		if len(returned) > 0 { // the result came just before the end
-			return outcomeOf(c.problem, <-returned)
-		}
-		return moea.Outcome{}, ctx.Err()
-	}
-}
-
-func (l *link) deliver(r request) {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	if returned := l.waiting[r.ID]; returned != nil {
-		returned <- r
-		delete(l.waiting, r.ID)
-	}
-}
-
-// outcomeOf judges a function's return as a simulator's.
-func outcomeOf(problem moea.Problem, r request) (moea.Outcome, error) {
-	switch {
-	case r.Error == "":
-		return simulator.ReadAnswer(problem, []byte(r.Outputs))
-	case simulator.ShowsInterruption(r.Exit, r.Log):
-		return moea.Outcome{Log: r.Log}, fmt.Errorf("%w: %s", moea.ErrInterrupted, r.Error)
-	}
-	return moea.Outcome{Log: r.Log}, errors.New(r.Error)
-}
-
-// designOf has nil for what is absent. A real number keeps its point, so that it is read as one.
-func designOf(problem moea.Problem, x []float64) map[string]any {
-	design := map[string]any{}
-	for j, value := range problem.Values(x) {
-		if number, is := value.(float64); is {
-			value = json.Number(strconv.FormatFloat(number, 'e', -1, 64))
-		}
-		design[problem.Variables[j].Name] = value
-	}
-	return design
 }
