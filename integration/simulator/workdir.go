@@ -195,9 +195,17 @@ func (w *workspace) prepare(id int, filled map[string][]byte) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if err := w.furnish(dir, filled); err != nil {
+		return "", errors.Join(err, os.RemoveAll(dir))
+	}
+	return dir, nil
+}
+
+// furnish gives an empty folder the copies and the filled templates.
+func (w *workspace) furnish(dir string, filled map[string][]byte) (err error) {
 	for _, e := range w.entries {
 		if err := w.write(e, filepath.Join(dir, e.name), filled[e.name]); err != nil {
-			return "", errors.Join(err, os.RemoveAll(dir))
+			return err
 		}
 	}
 	for _, name := range w.written {
@@ -205,7 +213,7 @@ func (w *workspace) prepare(id int, filled map[string][]byte) (string, error) {
 		path := filepath.Join(dir, name)
 		err = errors.Join(err, os.RemoveAll(path), os.MkdirAll(filepath.Dir(path), 0o750))
 	}
-	return dir, err
+	return err
 }
 
 func (w *workspace) write(e entry, path string, filled []byte) error {
