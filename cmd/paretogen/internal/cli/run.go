@@ -84,6 +84,9 @@ func (f *runFlags) run(ctx context.Context, c *console, studyPath string) error 
 		return err
 	}
 	if f.budget > 0 {
+		if err := s.CheckBudget(f.budget); err != nil {
+			return fmt.Errorf("--budget: %w", err)
+		}
 		s.Options.Budget = f.budget
 	}
 	stem := strings.TrimSuffix(studyPath, filepath.Ext(studyPath))

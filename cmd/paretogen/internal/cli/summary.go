@@ -71,7 +71,7 @@ func summarize(c *console, result *paretogen.Result, runPath string, output form
 	if note := table.Outside(archive); note != "" {
 		say(prose, "%s", note)
 	}
-	shown := archive.Problem()
+	shown := estimates.Problem()
 	narrowed := output == textFormat && len(designs) > 0 && table.VariableColumns(shown) > summaryVariables
 	if narrowed {
 		say(prose, "The %d variables are left out.", len(shown.Variables))
@@ -81,7 +81,7 @@ func summarize(c *console, result *paretogen.Result, runPath string, output form
 		say(prose, estimatesCaveat)
 	}
 	if output != textFormat {
-		err = c.print(table.Evaluations(archive, designs), output)
+		err = c.print(table.Evaluations(archive.Designs(), designs), output)
 	} else if len(designs) > 0 {
 		say(prose, "")
 		err = c.print(table.Overview(shown, designs).Among(estimates), output)

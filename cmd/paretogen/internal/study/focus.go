@@ -25,7 +25,7 @@ func (s *Study) readFocus(top *section) preference.Preference {
 				s.Problem = withOutputs(s.Problem, []string{v.field})
 			}
 			if sound && len(top.report.faults) == before {
-				if err := preference.Check(alone(map[string]float64{v.field: all[v.field]}), s.Problem); err != nil {
+				if err := preference.Check(alone(map[string]float64{v.field: all[v.field]}), s.Problem.OfDesigns()); err != nil {
 					v.fault("%v", err)
 				}
 			}
@@ -44,7 +44,7 @@ func (s *Study) readFocus(top *section) preference.Preference {
 	case len(focus.AtLeast)+len(focus.AtMost) == 0 && focus.Preference == nil:
 		given.refuse("give at_most, at_least or near, such as {at_most: {power: 1e-4}}")
 	default:
-		if err := preference.Check(focus, s.Problem); err != nil {
+		if err := preference.Check(focus, s.Problem.OfDesigns()); err != nil {
 			keys.fault(given.line, "%v", err)
 		}
 	}

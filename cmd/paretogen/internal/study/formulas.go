@@ -35,7 +35,11 @@ func (d *definition) readWhens() {
 			when[d.Variables[j].Name] = text
 		}
 	}
-	if fault, found := errors.AsType[*moea.ProblemError](formula.SetWhen(d.Variables, when)); found {
+	err := formula.SetWhen(d.Variables, when)
+	if err == nil && d.Staged() {
+		err = d.Validate()
+	}
+	if fault, found := errors.AsType[*moea.ProblemError](err); found && fault.List == "variables" && fault.Index >= 0 {
 		d.entries["variables"][fault.Index].get("when").fault("%s", fault.Reason)
 	}
 }

@@ -39,18 +39,26 @@ func readProblem(top *section, patterned []string) moea.Problem {
 		d.Constraints = append(d.Constraints, moea.Array(name, entry.get("size").count(1)))
 	})
 	d.checkColumns()
-	if d.validate(); len(top.report.faults) == 0 {
+	if d.validate(); !d.faulty() {
 		d.expandSizes()
 		d.validate()
 	}
-	if d.readData(patterned); len(top.report.faults) == 0 {
+	if !d.faulty() {
+		d.readCases()
+	}
+	if !d.faulty() {
+		d.readFidelity()
+	}
+	if d.readData(patterned); !d.faulty() {
 		d.readWhens()
 	}
-	if len(top.report.faults) == 0 {
+	if !d.faulty() {
 		d.readFormulas(patterned)
 	}
 	return d.Problem
 }
+
+func (d *definition) faulty() bool { return len(d.top.report.faults) > 0 }
 
 func (d *definition) readList(list value, example string, read func(entry *section, name string)) {
 	report := d.top.report
@@ -67,11 +75,8 @@ func (d *definition) readList(list value, example string, read func(entry *secti
 			item.node = &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{{Kind: yaml.ScalarNode, Value: "name", Line: item.line}, item.node}}
 		}
 		entry := item.section(list.field, entryLabel(list.field, i, item.node))
-		named := entry.need("name", "give one")
-		name := named.text()
-		if name != strings.TrimSpace(table.OneLine(name)) {
-			named.refuse("remove the control characters, line breaks and outer spaces")
-		}
+		name := entry.need("name", "give one").printable()
+		d.readUnit(entry.get("unit"), name)
 		// An output is a constraint without limits, and a condition a variable that is given.
 		kind := strings.NewReplacer("outputs", "constraints", "conditions", "variables").Replace(list.field)
 		d.entries[kind] = append(d.entries[kind], entry)
@@ -79,6 +84,21 @@ func (d *definition) readList(list value, example string, read func(entry *secti
 		if len(report.faults) > before {
 			d.neutralize(kind, len(d.entries[kind])-1, name == "")
 		}
+	}
+}
+
+func (d *definition) readUnit(given value, name string) {
+	if !given.given() {
+		return
+	}
+	switch unit, earlier := given.printable(), d.Units[name]; {
+	case unit == "":
+	case earlier != "" && earlier != unit:
+		given.refuse("%.60s is in %.60s above; give one unit, since none is converted", name, earlier)
+	case d.Units == nil:
+		d.Units = map[string]string{name: unit}
+	default:
+		d.Units[name] = unit
 	}
 }
 
@@ -102,6 +122,10 @@ func readObjective(entry *section, name string) moea.Objective {
 		o.Target = entry.need("value", "give the number to come near to").number()
 	} else if target.given() && goal != "" {
 		target.refuse("it goes with `goal: target`; change the goal, or remove it")
+	}
+	over := entry.get("over")
+	if o.Mean = over.word([]string{"worst", "mean"}, map[string]string{"average": "mean"}) == "mean"; o.Mean && o.Targeted {
+		over.refuse("values on both sides of a target would seem to hit it; minimise the mean of a formula for the distance instead")
 	}
 	if log := entry.get("log"); log.given() {
 		if o.Log = moea.NeverLog; log.flag() {
@@ -184,7 +208,8 @@ func standIn(list string, i int) string { return fmt.Sprint("\x00", list, i) }
 
 func (s *Study) readBuiltIn(top, evaluate *section) {
 	for _, own := range []value{
-		top.get("variables"), top.get("conditions"), top.get("objectives"), top.get("constraints"), top.get("outputs"), top.get("inputs"), top.get("data"),
+		top.get("variables"), top.get("conditions"), top.get("cases"), top.get("fidelity"),
+		top.get("objectives"), top.get("constraints"), top.get("outputs"), top.get("inputs"), top.get("data"),
 		evaluate.get("stdin"), evaluate.get("command"), evaluate.get("persistent"),
 		evaluate.get("outputs"), evaluate.get("workdir"), evaluate.get("send_ids"), evaluate.get("version"),
 	} {

@@ -77,8 +77,12 @@ func (s *Study) readRules(top *section) {
 	if len(top.report.faults) > 0 {
 		return
 	}
-	if fault, found := errors.AsType[*moea.ProblemError](moea.NewSpace(s.Problem).CheckRules()); found {
-		if fault.Index >= 0 {
+	err := s.Problem.Validate()
+	if err == nil {
+		err = moea.NewSpace(s.Problem).CheckRules()
+	}
+	if fault, found := errors.AsType[*moea.ProblemError](err); found {
+		if fault.List == "rules" && fault.Index >= 0 {
 			list = items[fault.Index]
 		}
 		list.fault("%v", fault)

@@ -18,12 +18,13 @@ const topLevel = "the study"
 
 // schema lists the keys of each section, or of each entry if the section is a list.
 var schema = map[string][]string{
-	topLevel:           {"name", "variables", "conditions", "objectives", "constraints", "outputs", "inputs", "data", "require", "mixtures", "focus", "problem", "noisy", "evaluate", "budget", "stop", "seed", "algorithm", "plugins", "priors", "start_from", "transfer_from"},
-	"variables":        {"name", "size", "type", "min", "max", "step", "log", "choices", "values", "when", "was"},
-	"conditions":       {"name", "size", "type", "min", "max", "step", "log", "choices", "values", "was"},
-	"objectives":       {"name", "goal", "value", "log", "formula"},
-	"constraints":      {"name", "min", "max", "formula"},
-	"outputs":          {"name", "size", "formula"},
+	topLevel:           {"name", "variables", "conditions", "cases", "fidelity", "baseline", "objectives", "constraints", "outputs", "inputs", "data", "require", "mixtures", "focus", "problem", "noisy", "evaluate", "budget", "stop", "seed", "algorithm", "plugins", "priors", "start_from", "transfer_from"},
+	"variables":        {"name", "size", "type", "min", "max", "step", "log", "choices", "values", "when", "was", "unit"},
+	"conditions":       {"name", "size", "type", "min", "max", "step", "log", "choices", "values", "was", "unit"},
+	"fidelity":         {"name", "values", "cost", "was"},
+	"objectives":       {"name", "goal", "value", "log", "formula", "over", "unit"},
+	"constraints":      {"name", "min", "max", "formula", "unit"},
+	"outputs":          {"name", "size", "formula", "unit"},
 	"data":             {"file", "column", "sheet", "decimal"},
 	"focus":            {"at_most", "at_least", "near"},
 	"evaluate.outputs": {"pattern", "file", "take"},

@@ -67,6 +67,7 @@ func read(r *report, runnable bool) (*Study, error) {
 		s.readSimulator(top, evaluate)
 	}
 	s.readRules(top)
+	s.readBaseline(top)
 	s.readInputs(top)
 	focus := s.readFocus(top)
 	s.checkPatterns(evaluate)
@@ -74,12 +75,15 @@ func read(r *report, runnable bool) (*Study, error) {
 	if name := top.get("name"); name.given() {
 		s.Problem.Name = name.text()
 	}
-	priors := readPriors(top, s.Problem, len(r.faults) == 0)
+	priors := readPriors(top, s.Problem.OfDesigns(), len(r.faults) == 0)
 	s.Options = readOptions(top, evaluate, s.readPlugins(top))
 	if s.Options.Algorithm.Preference = focus; focus != nil && !s.Options.Algorithm.Screened() {
 		top.get("focus").fault("focus steers the surrogate's choice, and this algorithm has none; remove one of the two")
 	}
 	s.Options.Priors, s.past = priors, readPastWork(top, priors)
+	if len(r.faults) == 0 {
+		s.checkStages(top)
+	}
 	if err := r.err(); err != nil {
 		return nil, err
 	}

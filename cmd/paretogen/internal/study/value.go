@@ -58,6 +58,15 @@ func (v value) text() string {
 	return v.node.Value
 }
 
+// printable returns a text that is fit to print in a table.
+func (v value) printable() string {
+	text := v.text()
+	if text != strings.TrimSpace(table.OneLine(text)) {
+		v.refuse("remove the control characters, line breaks and outer spaces")
+	}
+	return text
+}
+
 func (v value) number() float64 {
 	if !v.given() {
 		return 0

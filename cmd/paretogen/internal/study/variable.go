@@ -3,6 +3,8 @@ package study
 import (
 	"slices"
 
+	"go.yaml.in/yaml/v4"
+
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/internal/suggest"
 	"github.com/paretogen/paretogen/moea"
@@ -48,17 +50,22 @@ func readVariable(entry *section, name string) (v moea.Variable) {
 
 // readWas returns the value that a variable had in earlier results, or nil.
 func readWas(was value, v moea.Variable) *float64 {
-	switch {
-	case !was.given(), !v.Ordered() && v.Choices == nil:
+	if !was.given() || !v.Ordered() && v.Choices == nil {
 		return nil
-	case v.Ordered():
-		return new(was.number())
 	}
-	choice := slices.Index(v.Choices, was.text())
-	if choice < 0 {
-		was.refuse("%s", suggest.Fix(was.node.Value, v.Choices))
+	return new(was.of(v))
+}
+
+// of returns the value as a design holds it for a variable.
+func (v value) of(variable moea.Variable) float64 {
+	if variable.Ordered() {
+		return v.number()
 	}
-	return new(float64(choice))
+	choice := slices.Index(variable.Choices, v.text())
+	if choice < 0 && v.node.Kind == yaml.ScalarNode {
+		v.refuse("%s", suggest.Fix(v.node.Value, variable.Choices))
+	}
+	return float64(choice)
 }
 
 // readList returns a variable's choices or values as they were typed.
