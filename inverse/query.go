@@ -33,6 +33,9 @@ type Query struct {
 	Preference preference.Preference
 	// AtLeast and AtMost limit outputs or numeric variables.
 	AtLeast, AtMost map[string]float64
+	// NoWorseThan is a design, such as Problem.BaselineDesign or the X of a result. Every objective but Best must be as good as it is there,
+	// under the Given conditions. Where that was not measured, the prediction serves.
+	NoWorseThan []float64
 	// Given holds a value for each of the problem's conditions. That of a choice is its index.
 	Given map[string]float64
 	// Confidence is the least probability, below 1, with which a predicted
@@ -60,6 +63,17 @@ func (t Tolerance) Around(x float64) float64 {
 // Limits returns the query's limits alone.
 func (q Query) Limits() preference.Limited {
 	return preference.Limited{AtLeast: q.AtLeast, AtMost: q.AtMost}
+}
+
+// Tightened returns the problem with the query's limits added to its constraints, so that Problem.Governing allows for them.
+func (q Query) Tightened(problem moea.Problem) moea.Problem {
+	problem.Constraints = slices.Clone(problem.Constraints)
+	for k := range problem.Constraints {
+		c := &problem.Constraints[k]
+		own := q.Limits().On(c.Name)
+		c.Min, c.Max = max(c.Min, own.Min), min(c.Max, own.Max)
+	}
+	return problem
 }
 
 // Limited returns, in order, the names that the query has a limit on.
@@ -90,6 +104,12 @@ type CaseAnswer struct {
 	ID             int
 }
 
+// A Reference holds the objectives of a design that an answer is compared with.
+type Reference struct {
+	F      []float64
+	Source Source
+}
+
 // An Answer is a design and what to expect of it, in the user's units and signs. Densify leaves out its Curves and Cases.
 // With cases or levels, it is Evaluated only if every case has been called at the last level.
 type Answer struct {
@@ -106,6 +126,8 @@ type Answer struct {
 	Cases     []CaseAnswer `json:",omitempty"`
 	Governing []int        `json:",omitempty"`
 	Leading   int          `json:",omitempty"`
+	// Baseline is the problem's, under the answer's conditions. It is nil if there is none, or if that gives no result.
+	Baseline *Reference `json:",omitempty"`
 	// PFeasible is the probability that the design meets the constraints and the query's limits.
 	PFeasible float64
 	// PWithin is the share of the parts, made within the query's Tolerance, that are expected to meet them. Without one, it is 0.
@@ -119,6 +141,9 @@ type Answer struct {
 
 // Goal implements preference.Preference, so a query can also steer a search.
 func (q Query) Goal(problem moea.Problem, scale moea.Scale) (preference.Goal, error) {
+	if q.NoWorseThan != nil {
+		return preference.Goal{}, errors.New("NoWorseThan needs a run's results, so it cannot steer a search; give AtLeast and AtMost")
+	}
 	var kinds []preference.Preference
 	if len(q.Near) > 0 {
 		kinds = append(kinds, preference.Near(q.Near))
@@ -152,6 +177,12 @@ func (q Query) Validate(problem moea.Problem) error {
 		if err := preference.Check(q.Preference, problem); err != nil {
 			return err
 		}
+	}
+	if q.NoWorseThan != nil {
+		if err := problem.Check(problem.Align(q.NoWorseThan)); err != nil {
+			return fmt.Errorf("the design to be no worse than: %w", err)
+		}
+		q.NoWorseThan = nil
 	}
 	_, err := problem.AllGiven(q.Given)
 	return cmp.Or(q.ValidateLimits(problem), preference.Check(q, problem), err)

@@ -44,6 +44,12 @@ func Estimates(ctx context.Context, archive *moea.Archive, options Options) (*mo
 		s.F, s.G = problem.Reported(mean.Point.F, mean.Point.G)
 		s.Uncertainty = &record.Uncertainty{Repeats: mean.Repeats}
 		s.Uncertainty.FSD, s.Uncertainty.GSD = problem.ReportedSD(lists.Map(mean.F, Estimate.SD), lists.Map(mean.G, Estimate.SD))
+		if len(archive.Stages().Cases) > 1 {
+			s.Uncertainty.Cases = lists.Map(fitted.InCases(mean.Point.U), func(p Prediction) []float64 {
+				f, g := problem.Reported(At(p.F, 0), At(p.G, 0))
+				return slices.Concat(f, g)
+			})
+		}
 		estimated = append(estimated, s)
 		if !mean.Point.Outside {
 			measured[moea.KeyOf(mean.Point.U)] = true

@@ -62,6 +62,9 @@ func (a *Advisor) Answer(ctx context.Context, q inverse.Query) (inverse.Answer, 
 	if err != nil {
 		return inverse.Answer{}, err
 	}
+	if q, err = a.Resolve(q); err != nil {
+		return inverse.Answer{}, err
+	}
 	asked, err := a.goalOf(q)
 	if err != nil {
 		return inverse.Answer{}, err
@@ -76,7 +79,7 @@ func (a *Advisor) Answer(ctx context.Context, q inverse.Query) (inverse.Answer, 
 	if err := ctx.Err(); err != nil {
 		return inverse.Answer{}, err
 	}
-	a.detail(&answer)
+	a.detail(&answer, q)
 	if answer.PFeasible < asked.confidence || len(q.Tolerance) > 0 && answer.PWithin < asked.confidence {
 		return answer, inverse.ErrUnmet
 	}

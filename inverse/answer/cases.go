@@ -9,8 +9,9 @@ import (
 	"github.com/paretogen/paretogen/surrogate"
 )
 
-// detail adds to an answer its curves, and its values in each case.
-func (a *Advisor) detail(answer *inverse.Answer) {
+// detail adds to an answer its baseline, its curves, and its values in each case.
+func (a *Advisor) detail(answer *inverse.Answer, q inverse.Query) {
+	answer.Baseline = a.baseline(answer.X)
 	calls, stages := a.archive.Source().Problem(), a.archive.Stages()
 	if len(stages.Cases) == 1 && len(calls.ArrayNames()) == 0 {
 		return
@@ -39,8 +40,15 @@ func (a *Advisor) detail(answer *inverse.Answer) {
 	}
 	if len(cases) > 1 {
 		values := lists.Map(cases, func(c inverse.CaseAnswer) []float64 { return slices.Concat(c.F, c.G) })
-		answer.Cases, answer.Governing = cases, calls.Governing(values)
-		answer.Leading = calls.Leading(values, answer.Governing)
+		limited := q.Tightened(calls)
+		answer.Cases, answer.Governing = cases, limited.Governing(values)
+		answer.Leading = limited.Leading(values, answer.Governing)
+		// The query's own limit may make another case count, as a lower one does for an output that had none.
+		for k, c := range answer.Governing[len(answer.F):] {
+			if limited.Constraints[k] != calls.Constraints[k] {
+				answer.G[k], answer.GSD[k] = cases[c].G[k], cases[c].GSD[k]
+			}
+		}
 	}
 	answer.Curves = cases[answer.Leading].Curves
 }

@@ -64,8 +64,13 @@ func (a *Advisor) Densify(ctx context.Context, n int, confidence float64) ([]inv
 	}
 	slices.SortStableFunc(chosen, func(c, d *candidate) int { return slices.Compare(c.z, d.z) })
 	answers := make([]inverse.Answer, len(chosen))
+	var baseline *inverse.Reference
 	for k, c := range chosen {
 		answers[k] = a.report(c)
+		if k == 0 {
+			baseline = a.baseline(answers[k].X)
+		}
+		answers[k].Baseline = baseline
 		answers[k].Note = joinNotes(a.trouble, f.note)
 	}
 	return answers, nil

@@ -28,7 +28,7 @@ func (a *Advisor) Predict(x []float64, q inverse.Query) (inverse.Answer, error) 
 	}
 	g := a.newGoal(limits, cmp.Or(q.Confidence, inverse.DefaultConfidence))
 	answer := a.expect(g, x)
-	a.detail(&answer)
+	a.detail(&answer, q)
 	if len(q.Tolerance) > 0 {
 		answer.PWithin, _ = a.yield(q, g, x)
 	}

@@ -79,6 +79,8 @@ type Uncertainty struct {
 	FSD, GSD []float64
 	// Repeats is the number of times that the design was measured.
 	Repeats int
+	// Cases holds the estimated objectives and then constraints in each case, if the design stands in several.
+	Cases [][]float64 `json:",omitempty"`
 }
 
 // Clone returns a trial whose design is a copy.

@@ -13,6 +13,8 @@ import (
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/study"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
 	"github.com/paretogen/paretogen/integration/modelfile"
+	"github.com/paretogen/paretogen/internal/lists"
+	"github.com/paretogen/paretogen/internal/parallel"
 	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/inverse/answer"
 	"github.com/paretogen/paretogen/moea"
@@ -23,6 +25,7 @@ type adviceFlags struct {
 	model, study string
 	sources      []string
 	verify       bool
+	byCase       bool
 	repeats      int // 0 unless given
 	confidence   float64
 	format       format
@@ -49,6 +52,7 @@ func (f *adviceFlags) addTo(cmd *cobra.Command) {
 		}
 		return nil
 	})
+	flags.BoolVar(&f.byCase, "by-case", false, "print each answer's values in every case")
 	f.given.addTo(cmd)
 	f.format.addTo(cmd)
 }
@@ -65,7 +69,7 @@ type advice struct {
 	*adviceFlags
 	console *console
 	path    string
-	archive *moea.Archive
+	archive *moea.Archive // of calls, if the run has cases or levels
 	options inverse.AdvisorOptions
 	saved   *answer.Advisor // nil unless the path is a model file
 	bridge  *bridge         // nil without a study
@@ -80,6 +84,9 @@ type advice struct {
 	// pluginStudy is the study, if the model is one of its plugins.
 	pluginStudy *study.Study
 }
+
+// problem returns that of the answers, which are designs.
+func (a *advice) problem() moea.Problem { return a.archive.Problem().OfDesigns() }
 
 func (f *adviceFlags) open(ctx context.Context, c *console, path string) (*advice, error) {
 	if modelfile.Is(path) {
@@ -138,6 +145,9 @@ func readAnswerable(c *console, path string) (archive *moea.Archive, seed uint64
 
 // give fits the models, asks them, and prints the answers.
 func (a *advice) give(ctx context.Context, ask func(context.Context, *answer.Advisor) ([]inverse.Answer, error)) error {
+	if err := checkByCase(a.byCase, a.archive, a.path); err != nil {
+		return err
+	}
 	stopPlugin, err := a.startPlugin(ctx)
 	if err != nil {
 		return err
@@ -157,15 +167,67 @@ func (a *advice) give(ctx context.Context, ask func(context.Context, *answer.Adv
 		a.console.note("Answering with the model %s, given %s.", advisor.Model(), counted(len(a.sources), "related run"))
 	}
 	defer noteAnswers(a.console, answers)
+	if err := a.addDetails(advisor, answers); err != nil {
+		return err
+	}
+	defer a.notePredictedBaseline(answers)
 	if a.verify && len(answers) > 0 {
-		if err := addCurves(advisor, answers); err != nil {
-			return err
-		}
 		_, err := a.check(ctx, answers)
 		return err
 	}
 	defer a.noteForbidden(answers)
-	return a.console.print(table.Answers(a.archive.Problem(), answers, len(a.asked.Tolerance) > 0).Among(a.archive, a.limits...), a.format)
+	checks := lists.Map(answers, func(answer inverse.Answer) table.Check { return table.Check{Answer: answer} })
+	return a.show(table.Answers(a.problem(), answers, len(a.asked.Tolerance) > 0), a.archive, checks)
+}
+
+// addDetails predicts the cases of the answers that came without them, as those of Densify do, and their arrays if those are to be shown.
+func (a *advice) addDetails(advisor *answer.Advisor, answers []inverse.Answer) error {
+	cases, curves := len(a.archive.Stages().Cases) > 1, a.verify && a.problem().ArrayNames() != nil
+	return parallel.For(len(answers), func(i int) error {
+		own := &answers[i]
+		if (!cases || own.Cases != nil) && (!curves || own.Curves != nil) {
+			return nil
+		}
+		whole, err := advisor.Predict(own.X, inverse.Query{})
+		if own.Cases, own.Governing, own.Leading = whole.Cases, whole.Governing, whole.Leading; curves {
+			own.Curves = whole.Curves
+		}
+		for c := 0; c < len(own.Cases) && !curves; c++ {
+			own.Cases[c].Curves = nil
+		}
+		return err
+	})
+}
+
+// casesShown is the most that follow a single answer unless they are asked for.
+const casesShown = 12
+
+// show prints the table of some answers, or that of their cases, or for a person who reads a single answer both.
+func (a *advice) show(t table.Table, calls *moea.Archive, checks []table.Check) error {
+	single := len(checks) == 1 && a.format == textFormat
+	if a.byCase && !single {
+		return a.console.print(table.ByCase(calls, checks, false).Among(calls, a.limits...), a.format)
+	}
+	if err := a.console.print(t.Among(calls.Designs(), a.limits...), a.format); err != nil || !single || checks[0].Cases == nil {
+		return err
+	}
+	if cases := len(checks[0].Cases); cases > casesShown && !a.byCase {
+		a.console.note("--by-case shows the values in each of the %d cases.", cases)
+		return nil
+	}
+	say(a.console.stdout, "")
+	return a.console.print(table.ByCase(calls, checks, true).Among(calls, a.limits...), a.format)
+}
+
+// notePredictedBaseline says if the gains rest on no measurement, or why there are none.
+func (a *advice) notePredictedBaseline(answers []inverse.Answer) {
+	switch {
+	case a.problem().Baseline == nil:
+	case slices.ContainsFunc(answers, func(answer inverse.Answer) bool { return answer.Baseline == nil }):
+		a.console.note("Note: the baseline has no result to compare with.")
+	case slices.ContainsFunc(answers, func(answer inverse.Answer) bool { return answer.Baseline.Source == inverse.Predicted }):
+		a.console.note("Note: the gains are on the baseline's predicted values, since those were not measured here.")
+	}
 }
 
 // noteForbidden warns of an answer that the study does not allow, as when it has changed since the run.
@@ -174,7 +236,7 @@ func (a *advice) noteForbidden(answers []inverse.Answer) {
 		return
 	}
 	for i, answer := range answers {
-		if _, err := a.bridge.design(answer.X); err != nil {
+		if err := a.allowed(answer.X); err != nil {
 			a.console.note("Note: %s does not allow answer %d (%v). Answers obey the bounds and rules that %s was last run with.", a.study, i+1, err, a.path)
 			return
 		}

@@ -58,7 +58,7 @@ Only --verify calls the simulator or changes the run.`,
 			switch {
 			case err != nil || found > 0:
 				return err
-			case len(a.archive.Front()) == 0:
+			case len(a.archive.Front()) == 0 && len(a.archive.Designs().Points()) > 0:
 				return unmetError(args[0] + " has no feasible design, and so no front to fill")
 			}
 			return unmetError("found no design; the models see no new one that is on the front and likely to be feasible")

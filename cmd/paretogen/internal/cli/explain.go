@@ -39,9 +39,9 @@ on a bound, and what a step along the front costs. CSV and JSON hold the importa
 			}
 			if output != textFormat {
 				defer notePoorFits(c.stderr, report)
-				return c.print(importanceRows(archive.Problem(), report), output)
+				return c.print(importanceRows(archive.Problem().OfDesigns(), report), output)
 			}
-			return writeExplanation(c, archive, report)
+			return writeExplanation(c, archive.Designs(), report)
 		},
 	}
 	output.addTo(cmd)
@@ -94,7 +94,9 @@ func writeExplanation(c *console, archive *moea.Archive, report *explain.Report)
 		say(w, "The other %d variables matter less; --format csv lists all.", len(problem.Variables)-variablesExplained)
 	}
 	notePoorFits(w, report)
-	if report.Front == 0 {
+	if len(archive.Points()) == 0 {
+		say(w, "No design has a result in every case at the last level, so there is no front to explain.")
+	} else if report.Front == 0 {
 		say(w, "No design is feasible, so there is no front to explain.")
 	}
 	for k, s := range report.Shared {
@@ -104,9 +106,9 @@ func writeExplanation(c *console, archive *moea.Archive, report *explain.Report)
 		if v := s.Variable; !v.Ordered() {
 			say(w, "  %s = %s", v.Name, v.Value(s.Low))
 		} else if low, high := table.Setting(v, s.Low), table.Setting(v, s.High); low == high {
-			say(w, "  %s = %s", v.Name, low)
+			say(w, "  %s = %s", v.Name, table.Quantity(problem, v.Name, low))
 		} else {
-			say(w, "  %s from %s to %s", v.Name, low, high)
+			say(w, "  %s from %s to %s", v.Name, low, table.Quantity(problem, v.Name, high))
 		}
 	}
 	if notePressed(w, report.Pressed, report.Front); len(report.Pressed) == 0 && report.Front > 0 {
@@ -142,7 +144,7 @@ func describeStep(problem moea.Problem, s explain.Step) string {
 	var costs []string
 	for i, o := range problem.Objectives {
 		from, to := s.From.F[i], s.To.F[i]
-		change := fmt.Sprintf("%s from %s to %s", o.Name, table.Rounded(from, to), table.Rounded(to, from))
+		change := fmt.Sprintf("%s from %s to %s", o.Name, table.Rounded(from, to), table.Quantity(problem, o.Name, table.Rounded(to, from)))
 		if share := 100 * (to - from) / math.Abs(from); from*to > 0 && math.Abs(share) >= 1 {
 			change += fmt.Sprintf(" (%+.0f%%)", share)
 		}

@@ -3,6 +3,8 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -21,6 +23,7 @@ const estimatesCaveat = "The results are noisy, so the values are estimated mean
 func exportCommand(c *console) *cobra.Command {
 	var (
 		frontOnly bool
+		byCase    bool
 		given     givenFlag
 		output    format
 	)
@@ -37,7 +40,16 @@ func exportCommand(c *console) *cobra.Command {
 			if given != nil && !frontOnly {
 				return errors.New("--given goes with --front")
 			}
+			if byCase && !frontOnly {
+				return errors.New("--by-case goes with --front; without that, export lists every call")
+			}
+			if err := checkByCase(byCase, archive, args[0]); err != nil {
+				return err
+			}
 			if !frontOnly {
+				if archive.Staged() && output == textFormat {
+					defer c.note("Each row is one call, and no result for its design. --front lists the best designs, in their worst case and at the last level.")
+				}
 				return c.print(table.History(archive, run.Aside), output)
 			}
 			if archive, err = inverse.Denoise(cmd.Context(), archive, run.Seed); err != nil {
@@ -58,6 +70,10 @@ func exportCommand(c *console) *cobra.Command {
 				c.note("%s", caveat)
 			}
 			noteOutside(c, archive)
+			noteBaseline(c, archive, solutions)
+			if byCase {
+				return c.print(table.CallsOf(archive, solutions), output)
+			}
 			if archive.Problem().Noisy {
 				c.note(estimatesCaveat)
 			}
@@ -68,6 +84,7 @@ func exportCommand(c *console) *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&frontOnly, "front", false, "print only the feasible designs that no other beats")
+	cmd.Flags().BoolVar(&byCase, "by-case", false, "with --front, print the calls of its designs in each case, at the last level")
 	given.addTo(cmd)
 	output.addTo(cmd)
 	return cmd
@@ -95,9 +112,32 @@ func readRunWith(read func(string) (runfile.Run, error), path string) (archive *
 	return archive, run, nil
 }
 
+// noteBaseline gives the baseline's results, if it is not among some designs.
+func noteBaseline(c *console, archive *moea.Archive, designs []moea.Solution) {
+	baseline, found := archive.Baseline()
+	if !found || baseline.Status != moea.OK || slices.ContainsFunc(designs, func(s moea.Solution) bool { return s.ID == baseline.ID }) {
+		return
+	}
+	problem := archive.Problem()
+	values := make([]string, len(baseline.F))
+	for k, name := range problem.ObjectiveNames() {
+		values[k] = name + " " + table.Quantity(problem, name, table.Rounded(baseline.F[k]))
+	}
+	why := map[bool]string{true: "is not among these", false: "breaks a constraint"}[archive.Feasible(baseline)]
+	c.note("The baseline (id %d) %s. It has %s.", baseline.ID, why, strings.Join(values, ", "))
+}
+
+// checkByCase refuses --by-case for a run that has no cases to tell apart.
+func checkByCase(byCase bool, archive *moea.Archive, path string) error {
+	if byCase && len(archive.Stages().Cases) == 1 {
+		return fmt.Errorf("%s does not have several cases; leave out --by-case", path)
+	}
+	return nil
+}
+
 // noteOutside accounts for the results that can be on no front.
 func noteOutside(c *console, archive *moea.Archive) {
-	if note := table.Outside(archive); note != "" {
+	if note := table.Outside(archive.Source()); note != "" {
 		c.note("Note: %s", note)
 	}
 }
@@ -106,6 +146,9 @@ func noteOutside(c *console, archive *moea.Archive) {
 func bestDesigns(archive *moea.Archive) (designs []moea.Solution, caveat string) {
 	if front := archive.Front(); len(front) > 0 {
 		return front, ""
+	}
+	if calls := archive.Source(); archive.Staged() && len(archive.Designs().Points()) == 0 && len(calls.Points()) > 0 {
+		return nil, "No design has a result in every case at the last level, so there is no front yet. Query and densify predict designs, and --verify completes them."
 	}
 	if len(archive.Points()) == 0 && len(archive.Outside()) > 0 {
 		return nil, "There is no front yet."

@@ -39,7 +39,7 @@ func (f *limitFlags) apply(a *advice) (err error) {
 	if a.archive, err = a.archive.Including(q.Limited()...); err != nil {
 		return err
 	}
-	problem := a.archive.Problem()
+	problem := a.problem()
 	if err := q.ValidateLimits(problem); err != nil {
 		// The stored outputs that are not modelled yet are among the names to suggest.
 		for _, name := range a.archive.ExtraNames() {
@@ -49,11 +49,16 @@ func (f *limitFlags) apply(a *advice) (err error) {
 		}
 		return cmp.Or(preference.Check(q.Limits(), problem), err)
 	}
-	a.asked, a.limits = q, slices.Clone(problem.Constraints)
+	a.holdTo(q)
+	return nil
+}
+
+// holdTo takes a query's limits for those that the answers are to keep.
+func (a *advice) holdTo(q inverse.Query) {
+	a.asked, a.limits = q, slices.Clone(a.problem().Constraints)
 	for _, name := range q.Limited() {
 		a.limits = append(a.limits, q.Limits().On(name))
 	}
-	return nil
 }
 
 func parseTolerance(_, text string) (t inverse.Tolerance, err error) {

@@ -76,7 +76,7 @@ func (f *predictFlags) run(ctx context.Context, c *console, path string) error {
 }
 
 func (f *predictFlags) designs(c *console, archive *moea.Archive) ([][]float64, error) {
-	problem := archive.Problem()
+	problem := archive.Problem().OfDesigns()
 	names := problem.VariableNames()
 	conditions, err := f.given.some(problem)
 	if err != nil {
@@ -93,6 +93,8 @@ func (f *predictFlags) designs(c *console, archive *moea.Archive) ([][]float64, 
 		j := slices.Index(names, name)
 		if _, twice := conditions[name]; twice {
 			return 0, errors.New("--given has it too; remove one")
+		} else if j < 0 && slices.Contains(archive.Problem().VariableNames(), name) {
+			return 0, errors.New("it is no part of a design, which is predicted in every case at the last level; leave it out")
 		} else if j < 0 {
 			return 0, fmt.Errorf("there is no such variable; %s", suggest.Fix(name, names))
 		}

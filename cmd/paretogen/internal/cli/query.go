@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
 	"github.com/paretogen/paretogen/internal/parallel"
 	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/inverse/answer"
@@ -18,6 +20,7 @@ type queryFlags struct {
 	near, weights  []string
 	limits         limitFlags
 	nearFile, best string
+	noWorseThan    string
 	table          tableFlags
 	adviceFlags
 }
@@ -44,6 +47,7 @@ If no design meets them, the closest is printed and the exit status is 3.`,
 	flags.StringVar(&f.nearFile, "near-file", "", "one --near for each row of a CSV, TSV or xlsx `FILE` whose header names the objectives")
 	flags.StringArrayVar(&f.weights, "weights", nil, "the design that suits these importances, as `NAME=VALUE,...`")
 	flags.StringVar(&f.best, "best", "", "the design that is best in the objective `NAME`")
+	flags.StringVar(&f.noWorseThan, "no-worse-than", "", "limit every objective but --best to its value in a `DESIGN`: baseline, or an id")
 	f.limits.addTo(cmd)
 	f.table.addTo(cmd)
 	f.addTo(cmd)
@@ -61,12 +65,20 @@ func (f *queryFlags) run(ctx context.Context, c *console, path string) error {
 	if a.asked.Given, _, err = f.given.all(a.archive.Problem()); err != nil {
 		return err
 	}
+	if a.asked.NoWorseThan, err = f.reference(a); err != nil {
+		return fmt.Errorf("--no-worse-than: %w", err)
+	}
 	questions, err := f.questions(c, a.archive, path, a.asked)
 	if err != nil {
 		return err
 	}
 	unmet := make([]bool, len(questions))
 	err = a.give(ctx, func(ctx context.Context, advisor *answer.Advisor) ([]inverse.Answer, error) {
+		resolved, err := advisor.Resolve(questions[0]) // they all have the same limits
+		if err != nil {
+			return nil, err
+		}
+		a.holdTo(resolved)
 		answers := make([]inverse.Answer, len(questions))
 		return answers, parallel.For(len(questions), func(i int) (err error) {
 			answers[i], err = advisor.Answer(ctx, questions[i])
@@ -80,6 +92,33 @@ func (f *queryFlags) run(ctx context.Context, c *console, path string) error {
 		return err
 	}
 	return unmetQuestions(unmet)
+}
+
+// reference returns the design of --no-worse-than, or nil.
+func (f *queryFlags) reference(a *advice) ([]float64, error) {
+	if f.noWorseThan == "" {
+		return nil, nil
+	}
+	problem := a.problem()
+	if strings.EqualFold(f.noWorseThan, table.BaselineColumn) {
+		if problem.Baseline == nil {
+			return nil, fmt.Errorf("%s has no baseline; give the id of a design, or put `baseline` in its study and run that again", a.path)
+		}
+		return problem.BaselineDesign(), nil
+	}
+	id, err := strconv.Atoi(f.noWorseThan)
+	if err != nil {
+		return nil, fmt.Errorf("%q is no design; give baseline, or an id", f.noWorseThan)
+	}
+	s, found := a.archive.Solution(id)
+	if !found {
+		return nil, fmt.Errorf("the run has no evaluation %d; export lists the ids", id)
+	}
+	x := s.X[:len(problem.Variables)]
+	if _, judged := a.archive.Designs().Find(x); !judged && problem.Check(x) == nil {
+		a.console.note("Note: the design of evaluation %d has no complete result, so its predicted values are the limits.", id)
+	}
+	return x, nil
 }
 
 // unmetQuestions returns an error if some question's answer is only the design that comes closest.
@@ -112,7 +151,7 @@ func (f *queryFlags) questions(c *console, archive *moea.Archive, path string, q
 		return nil, fmt.Errorf("give exactly one of --near, --near-file, --weights and --best, for example:\n  %s", exampleQuery(archive, path))
 	}
 	q.Best = f.best
-	problem := archive.Problem()
+	problem := archive.Problem().OfDesigns()
 	for _, flag := range []struct {
 		name   string
 		texts  []string

@@ -24,7 +24,7 @@ const verifyOperator = "verify"
 // check evaluates the answers, and prints what was predicted beside what was measured.
 func (a *advice) check(ctx context.Context, answers []inverse.Answer) ([]table.Check, error) {
 	for i, answer := range answers {
-		if _, err := a.bridge.design(answer.X); err != nil && (answer.Source == inverse.Predicted || a.archive.Problem().Noisy) {
+		if err := a.allowed(answer.X); err != nil && (answer.Source == inverse.Predicted || a.archive.Problem().Noisy) {
 			return nil, fmt.Errorf("%s does not allow answer %d (%w), so nothing was evaluated; "+
 				"change the study, or make a run with its bounds by `learn --study`", a.study, i+1, err)
 		}
@@ -44,26 +44,14 @@ func (a *advice) check(ctx context.Context, answers []inverse.Answer) ([]table.C
 		}
 	}
 	checks := make([]table.Check, len(answers))
+	screened, designs := surrogate.Screen(archive), archive.Designs()
 	for i, answer := range answers {
 		checks[i].Answer = answer
-		if answer.Source == inverse.Evaluated && v.changed == nil {
-			checks[i].Actual, _ = archive.Solution(answer.ID)
-		} else if checks[i].Actual, _ = archive.Find(answer.X); len(v.made[v.keyOf(answer.X)]) > 0 {
-			checks[i].Actual = slices.MaxFunc(v.made[v.keyOf(answer.X)], func(s, t moea.Solution) int { return s.ID - t.ID })
-		}
+		checks[i].Calls = lists.Map(callsOf(archive, answer.X), func(x []float64) table.Measurement { return v.measure(answer, x, archive, screened) })
+		v.combine(&checks[i], designs)
+		checks[i].Broken = a.brokenLimits(checks[i])
 	}
-	screened := surrogate.Screen(archive)
-	if archive.Problem().Noisy {
-		v.averageRepeats(checks, screened)
-	}
-	for i := range checks {
-		checks[i].Actual = screened.Judge(checks[i].Actual)
-		if checks[i].Measured == nil {
-			checks[i].Measured = measuredCurves(archive.Problem(), checks[i].Actual)
-		}
-		checks[i].Broken = a.brokenLimits(checks[i].Actual)
-	}
-	err = errors.Join(err, a.console.print(table.Checks(archive, checks, len(a.asked.Tolerance) > 0).Among(archive, a.limits...), a.format))
+	err = errors.Join(err, a.show(table.Checks(designs, checks, len(a.asked.Tolerance) > 0), archive, checks))
 	switch {
 	case v.changed != nil:
 		a.console.note("Note: since %s was run, %v. These results are kept apart in that file, and are not on its front.", a.path, v.changed)
@@ -75,9 +63,12 @@ func (a *advice) check(ctx context.Context, answers []inverse.Answer) ([]table.C
 	if archive.Problem().Noisy {
 		noteAgreement(a.console, checks)
 	} else {
-		noteAccuracy(a.console, archive, checks)
+		noteAccuracy(a.console, designs, checks)
 	}
 	noteBands(a.console, archive.Problem(), checks)
+	if archive.Staged() {
+		a.noteOtherStages()
+	}
 	for _, c := range a.bridge.study.Problem.Constraints {
 		if c.Limited() && !slices.Contains(archive.Problem().Constraints, moea.Between(c.Name, c.Min, c.Max)) {
 			a.console.note("Note: %s has no constraint that %s be %s, so its answers may break it.", a.path, c.Name, describeLimits(c))
@@ -95,13 +86,29 @@ func (a *advice) check(ctx context.Context, answers []inverse.Answer) ([]table.C
 	return checks, err
 }
 
+// measure returns the result of one call of an answer.
+func (v *verification) measure(answer inverse.Answer, x []float64, archive *moea.Archive, screened surrogate.Screened) table.Measurement {
+	made := lists.Map(v.made[v.keyOf(x)], screened.Judge)
+	if archive.Problem().Noisy {
+		return averageRepeats(archive.Problem(), made)
+	}
+	s, _ := archive.Find(x)
+	if answer.Source == inverse.Evaluated && v.changed == nil && !archive.Staged() {
+		s, _ = archive.Solution(answer.ID)
+	} else if len(made) > 0 {
+		s = slices.MaxFunc(made, func(s, t moea.Solution) int { return s.ID - t.ID })
+	}
+	s = screened.Judge(s)
+	return table.Measurement{Actual: s, Measured: measuredCurves(archive.Problem(), s)}
+}
+
 // A verification is the evaluation of some answers.
 type verification struct {
 	*advice
 	answers []inverse.Answer
 	// changed is nil if the study's simulator is the run's.
 	changed *fingerprint.ChangedError
-	// after holds the results of that simulator, and made the new ones by the design that was asked for, which it may have rounded.
+	// after holds the results of that simulator, and made the new ones by the call that was asked for, which it may have rounded.
 	after *moea.Archive
 	made  map[moea.DesignKey][]moea.Solution
 	calls status.Tally
@@ -178,7 +185,7 @@ func (v *verification) evaluate(ctx context.Context) (err error) {
 		return nil
 	}
 	what := counted(len(trials), "new design")
-	if problem.Noisy {
+	if problem.Noisy || problem.Staged() {
 		what = "by " + counted(len(trials), "new evaluation")
 	}
 	a.console.note("Verifying %s with the simulator of %s", what, a.study)
@@ -212,7 +219,7 @@ func (v *verification) evaluate(ctx context.Context) (err error) {
 	return err
 }
 
-// submit returns a trial for each distinct answer that has no result yet. An evaluated one has, if the simulator is the same.
+// submit returns a trial for each distinct call of the answers that has no result yet. Those of an evaluated one have, if the simulator is the same.
 func submit(engine *moea.Engine, answers []inverse.Answer, same bool) ([]moea.Trial, error) {
 	archive := engine.Archive()
 	keyOf := func(x []float64) moea.DesignKey { return moea.KeyOf(archive.Space().Encode(x)) }
@@ -223,18 +230,20 @@ func submit(engine *moea.Engine, answers []inverse.Answer, same bool) ([]moea.Tr
 	}
 	var trials []moea.Trial
 	for _, answer := range answers {
-		key := keyOf(answer.X)
-		if known, _ := archive.Find(answer.X); same && answer.Source == inverse.Evaluated || known.Status == moea.OK || chosen[key] {
-			continue
-		}
-		trial, waiting := pending[key]
-		if !waiting {
-			var err error
-			if trial, err = engine.Submit(answer.X, verifyOperator); err != nil {
-				return nil, err
+		for _, x := range callsOf(archive, answer.X) {
+			key := keyOf(x)
+			if known, _ := archive.Find(x); same && answer.Source == inverse.Evaluated || known.Status == moea.OK || chosen[key] {
+				continue
 			}
+			trial, waiting := pending[key]
+			if !waiting {
+				var err error
+				if trial, err = engine.Submit(x, verifyOperator); err != nil {
+					return nil, err
+				}
+			}
+			trials, chosen[key] = append(trials, trial), true
 		}
-		trials, chosen[key] = append(trials, trial), true
 	}
 	return trials, nil
 }

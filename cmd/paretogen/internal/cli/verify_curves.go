@@ -7,25 +7,9 @@ import (
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/inverse"
-	"github.com/paretogen/paretogen/inverse/answer"
 	"github.com/paretogen/paretogen/moea"
 	"github.com/paretogen/paretogen/surrogate"
 )
-
-// addCurves predicts the arrays of the answers that came without them, as those of Densify do.
-func addCurves(advisor *answer.Advisor, answers []inverse.Answer) error {
-	for i := range answers {
-		if answers[i].Curves != nil || len(advisor.Archive().Problem().ArrayNames()) == 0 {
-			continue
-		}
-		whole, err := advisor.Predict(answers[i].X, inverse.Query{})
-		if err != nil {
-			return err
-		}
-		answers[i].Curves = whole.Curves
-	}
-	return nil
-}
 
 // measuredCurves returns the arrays of some evaluations of one design: their means, with standard errors if there are several.
 func measuredCurves(problem moea.Problem, evaluations ...moea.Solution) map[string]surrogate.Curve {
@@ -59,7 +43,7 @@ func noteBands(c *console, problem moea.Problem, checks []table.Check) {
 				if values++; miss <= 2*sd+roundingShare*math.Abs(value) {
 					within++
 				} else if miss/sd > furthest {
-					furthest, where = miss/sd, fmt.Sprintf("%s, off by %.3g where the deviation was %.3g", table.Element(name, k), miss, sd)
+					furthest, where = miss/sd, fmt.Sprintf("%s, off by %s where the deviation was %.3g", table.Element(name, k), table.Quantity(problem, name, fmt.Sprintf("%.3g", miss)), sd)
 					if len(checks) > 1 {
 						where += fmt.Sprintf(", in answer %d", i+1)
 					}

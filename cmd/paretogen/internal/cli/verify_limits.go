@@ -12,8 +12,8 @@ import (
 
 // brokenLimits describes each limit that a result breaks. Limits hold for the
 // means of a noisy run, so there it takes repeats that miss by two standard errors.
-func (a *advice) brokenLimits(actual moea.Solution) (broken []string) {
-	problem := a.archive.Problem()
+func (a *advice) brokenLimits(check table.Check) (broken []string) {
+	problem, actual := a.problem(), check.Actual
 	values := slices.Concat(actual.F, actual.G, actual.X)
 	errs := make([]float64, len(values))
 	if u := actual.Uncertainty; actual.Status != moea.OK || len(actual.G) != len(problem.Constraints) || u != nil && u.Repeats < 2 {
@@ -24,7 +24,11 @@ func (a *advice) brokenLimits(actual moea.Solution) (broken []string) {
 	names := slices.Concat(problem.ObjectiveNames(), problem.ConstraintNames(), problem.VariableNames())
 	for _, limit := range a.limits {
 		if i := slices.Index(names, limit.Name); limit.Violation(values[i]) > 0 && max(limit.Min-values[i], values[i]-limit.Max) > 2*errs[i] {
-			broken = append(broken, fmt.Sprintf("%s is %v, and should be %s", limit.Name, values[i], describeLimits(limit)))
+			value := table.Quantity(problem, limit.Name, fmt.Sprint(values[i]))
+			if len(check.Cases) > 0 && i < len(check.ActualGoverning) && check.ActualGoverning[i] >= 0 {
+				value += " in the case " + check.Cases[check.ActualGoverning[i]].Name
+			}
+			broken = append(broken, fmt.Sprintf("%s is %s, and should be %s", limit.Name, value, table.Quantity(problem, limit.Name, describeLimits(limit))))
 		}
 	}
 	return broken

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -11,44 +10,43 @@ import (
 	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/moea"
 	"github.com/paretogen/paretogen/moea/record"
-	"github.com/paretogen/paretogen/surrogate"
 )
 
 const maxRepeats = 10_000
 
-// submitRepeats returns new trials for each distinct answer of a noisy run, evaluated
+// submitRepeats returns new trials in every case for each distinct answer of a noisy run, evaluated
 // or not: the measurements that an answer was chosen for are no check on it.
 func submitRepeats(engine *moea.Engine, answers []inverse.Answer, repeats int) (trials []moea.Trial, err error) {
 	space, chosen := engine.Archive().Space(), map[moea.DesignKey]bool{}
 	for _, answer := range answers {
-		key := moea.KeyOf(space.Encode(answer.X))
-		for k := 0; k < repeats && !chosen[key]; k++ {
-			trial, err := engine.Submit(answer.X, verifyOperator)
-			if err != nil {
-				return nil, err
+		for _, x := range callsOf(engine.Archive(), answer.X) {
+			key := moea.KeyOf(space.Encode(x))
+			for k := 0; k < repeats && !chosen[key]; k++ {
+				trial, err := engine.Submit(x, verifyOperator)
+				if err != nil {
+					return nil, err
+				}
+				trials = append(trials, trial)
 			}
-			trials = append(trials, trial)
+			chosen[key] = true
 		}
-		chosen[key] = true
 	}
 	return trials, nil
 }
 
-// averageRepeats sets each check against the mean of its design's new successes, or else against a failure.
-func (v *verification) averageRepeats(checks []table.Check, screened surrogate.Screened) {
-	for i := range checks {
-		all := lists.Map(v.made[v.keyOf(checks[i].X)], screened.Judge)
-		good := slices.DeleteFunc(slices.Clone(all), func(s moea.Solution) bool { return s.Status != moea.OK })
-		if checks[i].Actual = (moea.Solution{}); len(good) > 0 {
-			mean := good[0]
-			mean.Uncertainty = &record.Uncertainty{Repeats: len(good)}
-			mean.F, mean.Uncertainty.FSD = average(good, func(s moea.Solution) []float64 { return s.F })
-			mean.G, mean.Uncertainty.GSD = average(good, func(s moea.Solution) []float64 { return s.G })
-			checks[i].Actual, checks[i].Measured = mean, measuredCurves(v.after.Problem(), good...)
-		} else if len(all) > 0 {
-			checks[i].Actual = all[0]
-		}
+// averageRepeats returns the mean of a call's new successes, or else a failure.
+func averageRepeats(problem moea.Problem, made []moea.Solution) table.Measurement {
+	good := lists.Keep(made, func(s moea.Solution) bool { return s.Status == moea.OK })
+	if len(made) == 0 {
+		return table.Measurement{}
+	} else if len(good) == 0 {
+		return table.Measurement{Actual: made[0], Measured: measuredCurves(problem, made[0])}
 	}
+	mean := good[0]
+	mean.Uncertainty = &record.Uncertainty{Repeats: len(good)}
+	mean.F, mean.Uncertainty.FSD = average(good, func(s moea.Solution) []float64 { return s.F })
+	mean.G, mean.Uncertainty.GSD = average(good, func(s moea.Solution) []float64 { return s.G })
+	return table.Measurement{Actual: mean, Measured: measuredCurves(problem, good...)}
 }
 
 // average returns the means of some outputs, and their standard errors if there are several measurements.

@@ -110,15 +110,15 @@ func readWishes(s *sheet.Sheet, problem moea.Problem) (wishes []map[string]float
 // exampleQuery returns a command that asks for a design in the middle of the
 // front. The archive must hold a successful evaluation.
 func exampleQuery(archive *moea.Archive, path string) string {
-	if given := exampleGiven(archive.Problem()); given != nil {
-		// Which values are within reach depends on the conditions.
+	designs, _ := bestDesigns(archive)
+	if given := exampleGiven(archive.Problem()); given != nil || len(designs) == 0 {
+		// Which values are within reach depends on the conditions, or is not known yet.
 		weights := lists.Map(archive.Problem().ObjectiveNames(), func(name string) string { return name + "=1" })
 		return commandLine(slices.Concat([]string{"query", path, "--weights", strings.Join(weights, ",")}, given)...)
 	}
 	if objectives := archive.Problem().Objectives; len(objectives) == 1 {
 		return commandLine("query", path, "--best", objectives[0].Name)
 	}
-	designs, _ := bestDesigns(archive)
 	var pairs []string
 	for j, o := range archive.Problem().Objectives {
 		byObjective := func(a, b moea.Solution) int { return cmp.Compare(a.F[j], b.F[j]) }

@@ -10,7 +10,6 @@ import (
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/moea"
-	"github.com/paretogen/paretogen/surrogate"
 )
 
 // The columns that paretogen adds to the user's own.
@@ -42,11 +41,20 @@ func Reserved(problem moea.Problem, name string) bool {
 
 // Evaluations lists solutions of the archive with everything that is known of them.
 func Evaluations(archive *moea.Archive, solutions []moea.Solution) Table {
+	return evaluations(archive, solutions, func(*builder[moea.Solution]) {})
+}
+
+// evaluations lets more add columns after the outputs.
+func evaluations(archive *moea.Archive, solutions []moea.Solution, more func(*builder[moea.Solution])) Table {
 	problem := archive.Problem()
 	b := newBuilder(problem, solutions)
 	b.own(IDColumn, func(s moea.Solution) any { return int64(s.ID) })
 	b.designs = lists.Map(solutions, func(s moea.Solution) []float64 { return s.X })
+	designed := problem.Designed()
 	for j, v := range problem.Variables {
+		if j == designed {
+			b.caseName(func(s moea.Solution) []float64 { return s.X })
+		}
 		b.column(v.Name, func(s moea.Solution) any {
 			if kept, has := s.Extra[v.Name]; has && string(kept) != "null" && (v.Absent(s.X) || v.Value(s.X[j]) == nil) {
 				return kept // what it had before the study changed
@@ -54,7 +62,12 @@ func Evaluations(archive *moea.Archive, solutions []moea.Solution) Table {
 			return cell(v, j, s.X)
 		})
 	}
-	measured(b, outputsOf(problem))
+	measured(b, outputsOf(problem), casesOf(archive, solutions))
+	more(b)
+	if problem.Staged() {
+		b.own(CostColumn, func(s moea.Solution) any { return s.Cost })
+	}
+	markBaseline(b)
 	b.own(StatusColumn, func(s moea.Solution) any { return string(s.Status) })
 	b.own(FeasibleColumn, func(s moea.Solution) any { return archive.Feasible(s) })
 	b.own(OperatorColumn, func(s moea.Solution) any { return s.Operator })
@@ -92,17 +105,19 @@ func Evaluations(archive *moea.Archive, solutions []moea.Solution) Table {
 func Overview(problem moea.Problem, solutions []moea.Solution) Table {
 	b := newBuilder(problem, solutions)
 	b.own(IDColumn, func(s moea.Solution) any { return int64(s.ID) })
-	measured(b, lists.Keep(outputsOf(problem), func(o problemOutput) bool { return o.size == 0 }))
+	measured(b, lists.Keep(outputsOf(problem), func(o problemOutput) bool { return o.size == 0 }), nil)
 	b.variables(func(s moea.Solution) []float64 { return s.X })
 	return b.Table
 }
 
 // Answers lists the answers to queries, each output beside its deviation. Toleranced says that they have a PWithin.
 func Answers(problem moea.Problem, answers []inverse.Answer, toleranced bool) Table {
+	problem = problem.OfDesigns()
 	b := newBuilder(problem, answers)
 	b.variables(func(a inverse.Answer) []float64 { return a.X })
 	for _, o := range outputsOf(problem) {
 		b.predicted(o, func(a inverse.Answer) inverse.Answer { return a })
+		b.gained(o.name, o, func(a inverse.Answer) ([]float64, *inverse.Reference) { return a.F, a.Baseline })
 	}
 	b.own(PFeasibleColumn, func(a inverse.Answer) any { return a.PFeasible })
 	if toleranced {
@@ -113,59 +128,17 @@ func Answers(problem moea.Problem, answers []inverse.Answer, toleranced bool) Ta
 	return b.Table
 }
 
-// A Check is an answer and the evaluation of its design, whose ID is 0 if there is none.
-type Check struct {
-	inverse.Answer
-	Actual moea.Solution
-	// Measured holds the arrays of Actual. They have an SD only if they are the means of repeats.
-	Measured map[string]surrogate.Curve
-	// Broken describes the limits that Actual breaks.
-	Broken []string
-}
-
-// Checks is like Answers, with what was measured beside each prediction.
-func Checks(archive *moea.Archive, checks []Check, toleranced bool) Table {
-	b := newBuilder(archive.Problem(), checks)
-	b.variables(func(c Check) []float64 { return c.X })
-	for _, o := range outputsOf(b.problem) {
-		b.predicted(o, func(c Check) inverse.Answer { return c.Answer })
-		b.own(o.name+actualSuffix, func(c Check) any { return o.either(c.Measured[o.name].Values, o.measured(c.Actual)) })
-		b.scales[b.Columns[len(b.Columns)-1]] = b.scales[o.name]
-		b.describe(o, false)
-		if b.problem.Noisy {
-			b.own(o.name+actualSuffix+deviationSuffix, func(c Check) any { return o.either(c.Measured[o.name].SD, o.deviation(c.Actual)) })
-			b.describe(o, true)
-		}
-	}
-	if b.problem.Noisy {
-		b.own(repeatsColumn, func(c Check) any { return repeats(c.Actual) })
-	}
-	b.own(PFeasibleColumn, func(c Check) any { return c.PFeasible })
-	if toleranced {
-		b.own(pWithinColumn, func(c Check) any { return c.PWithin })
-	}
-	b.own(SourceColumn, func(c Check) any { return string(c.Source) })
-	b.own(IDColumn, func(c Check) any { return unlessZero(int64(c.Actual.ID)) })
-	b.own(StatusColumn, func(c Check) any { return unlessZero(string(c.Actual.Status)) })
-	b.own(FeasibleColumn, func(c Check) any {
-		if c.Actual.ID == 0 {
-			return nil
-		}
-		return archive.Feasible(c.Actual) && len(c.Broken) == 0
-	})
-	b.own(ErrorColumn, func(c Check) any { return unlessZero(c.Actual.Error) })
-	return b.Table
-}
-
-// measured adds the outputs, with their deviations if they are estimated means.
-func measured(b *builder[moea.Solution], outputs []problemOutput) {
+// measured adds the outputs, with their deviations if they are estimated means, and their governing cases if those are given by ID.
+func measured(b *builder[moea.Solution], outputs []problemOutput, cases map[int]inverse.Answer) {
 	estimated := slices.ContainsFunc(b.items, func(s moea.Solution) bool { return s.Uncertainty != nil })
 	for _, o := range outputs {
 		b.column(o.name, o.measured)
 		b.describe(o, false)
 		if estimated && o.size == 0 {
 			b.own(o.name+deviationSuffix, o.deviation)
+			b.describe(o, true)
 		}
+		b.governed(o.name, o, func(s moea.Solution) inverse.Answer { return cases[s.ID] })
 	}
 	if estimated {
 		b.own(repeatsColumn, repeats)
@@ -309,7 +282,7 @@ func (b *builder[T]) isElement(name string) bool {
 	return at > 0 && b.arrays[name[:at]].size > 0
 }
 
-// predicted adds an output of some answers, and its deviation. It passes over an array that they all lack.
+// predicted adds an output of some answers, its deviation and its governing case. It passes over an array that they all lack.
 func (b *builder[T]) predicted(o problemOutput, answer func(T) inverse.Answer) {
 	if o.size > 0 && len(b.items) > 0 && !slices.ContainsFunc(b.items, func(item T) bool { return answer(item).Curves[o.name].Values != nil }) {
 		return
@@ -324,11 +297,16 @@ func (b *builder[T]) predicted(o problemOutput, answer func(T) inverse.Answer) {
 		return o.either(a.Curves[o.name].SD, o.pick(a.FSD, a.GSD))
 	})
 	b.describe(o, true)
+	b.governed(o.name, o, answer)
 }
 
 func (b *builder[T]) variables(design func(T) []float64) {
 	b.designs = lists.Map(b.items, design)
+	designed := b.problem.Designed()
 	for j, v := range b.problem.Variables {
+		if j == designed {
+			b.caseName(design)
+		}
 		b.column(v.Name, func(item T) any { return cell(v, j, design(item)) })
 	}
 }

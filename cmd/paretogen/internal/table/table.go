@@ -19,7 +19,7 @@ import (
 )
 
 // A Table holds rows of cells under distinct column names. A cell is nil (no
-// value), a string, a bool, an int64, a finite float64, an Array or a json.RawMessage.
+// value), a string, a bool, an int64, a finite float64, an Array, a gain or a json.RawMessage.
 type Table struct {
 	Columns []string
 	Rows    [][]any

@@ -88,9 +88,12 @@ func (c *textColumn) pad(line string) string {
 
 func (t Table) textColumn(j int, name string) textColumn {
 	column := textColumn{blank: len(t.Rows) > 0}
-	column.add(OneLine(name))
+	column.add(Heading(name, t.unit(name)))
 	for _, row := range t.Rows {
 		text := shortText(row[j])
+		if g, is := row[j].(gain); is {
+			text = g.words("")
+		}
 		column.add(text)
 		if text != "" && column.blank {
 			column.blank, column.numeric = false, plainNumber.MatchString(text)
@@ -116,6 +119,11 @@ func (t Table) vertical() []textColumn {
 			continue
 		}
 		labels, lines := elementLines(s.name, cells)
+		if g, is := cells[0].(gain); is {
+			lines[0] = g.words(t.unit(s.name))
+		} else {
+			lines[len(lines)-1] = withUnit(strings.TrimRight(lines[len(lines)-1], " "), t.unit(s.name))
+		}
 		for i, label := range labels {
 			names.add(OneLine(label))
 			values.add(lines[i])
