@@ -19,7 +19,7 @@ func (a *Advisor) Predict(x []float64, q inverse.Query) (inverse.Answer, error) 
 	if err := cmp.Or(q.ValidateLimits(problem), problem.Check(x)); err != nil {
 		return inverse.Answer{}, err
 	}
-	if a.surrogate == nil {
+	if p, _ := a.known(a.archive.Space().Encode(x)); a.surrogate == nil && (p == nil || len(q.Tolerance) > 0) {
 		return inverse.Answer{}, fmt.Errorf("cannot predict designs: %s", a.trouble)
 	}
 	limits, err := q.Limits().Goal(problem, a.scale)

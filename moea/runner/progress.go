@@ -4,7 +4,7 @@ package runner
 type Progress struct {
 	// Budget is 0 for none. Workers is 0 if a person makes the evaluations.
 	Budget, Workers int
-	// Outage, if not empty, says why no evaluation can be made for now.
+	// Outage, if not empty, says why no evaluation can be made for now or, with an Ending, why the run gave up.
 	Outage string
 	// Ending is empty until the run ends, and so after a kill.
 	Ending StopReason

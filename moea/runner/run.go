@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -87,14 +88,20 @@ func (e *AllFailedError) Error() string {
 // When ctx ends, Run returns its error; evaluations that were cut short are not
 // recorded, and are repeated by the next Run. Whatever the error, the engine
 // holds every result that arrived.
-func Run(ctx context.Context, engine Engine, evaluator Evaluator, journal Journal, options Options) (ending StopReason, _ error) {
+func Run(ctx context.Context, engine Engine, evaluator Evaluator, journal Journal, options Options) (ending StopReason, err error) {
 	d := newDispatcher(engine, evaluator, options)
 	d.journal = journal
 	d.publish("", "")
-	defer func() { d.publish("", ending) }()
+	defer func() {
+		if errors.Is(err, ErrTransient) {
+			d.publish(d.published.Outage, ending)
+		} else {
+			d.publish("", ending)
+		}
+	}()
 	d.watchStall()
 
-	err := d.repeatUnexplained()
+	err = d.repeatUnexplained()
 	switch {
 	case err != nil:
 	case options.Async:

@@ -4,6 +4,7 @@ package status
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/paretogen/paretogen/integration/lab"
 	"github.com/paretogen/paretogen/integration/runfile"
@@ -57,7 +58,7 @@ func Of(run runfile.Run, inUse bool) Standing {
 	}
 	byHand, awaited := ByHand(run), len(run.Pending)+len(lab.Unfinished(run.Solutions))
 	switch ending := progress.Ending; {
-	case inUse && progress.Outage != "":
+	case inUse && progress.Outage != "" && ending == "":
 		s.State, s.Reason = "waiting", progress.Outage
 	case inUse:
 		s.State, s.InProgress = "running", min(len(run.Pending), max(progress.Workers, 1))
@@ -71,6 +72,8 @@ func Of(run runfile.Run, inUse bool) Standing {
 		s.State, s.Reason = "finished", "nothing is pending, and the file records no budget"
 	case byHand:
 		s.State, s.Reason = "stopped", "nothing is pending; suggest gives the next designs"
+	case progress.Outage != "" && ending != "":
+		s.State, s.Reason = "stopped", "it gave up waiting ("+progress.Outage+"); the same command resumes it"
 	case ending == "":
 		s.State, s.Reason = "stopped", "its process has gone; the same command resumes it"
 	default:
@@ -85,12 +88,30 @@ func Improvement(archive *moea.Archive) (improving bool, sentence string) {
 	if len(archive.Problem().Objectives) == 1 {
 		what = "The best value"
 	}
+	if !slices.ContainsFunc(archive.Points(), func(p *moea.Point) bool { return p.Violation == 0 }) {
+		what = "The design closest to the constraints"
+	}
 	switch quiet := archive.Quiet(); {
-	case archive.Calls() == 0 || len(archive.Points()) == 0:
+	case archive.Calls() == 0 || len(archive.Points()) == 0 || usedUp(archive):
 		return false, ""
 	case quiet < max(archive.Calls()/5, 10):
 		return true, what + " was still improving in the latest calls, so more are likely to gain."
 	default:
 		return false, fmt.Sprintf("%s has hardly improved in the last %d calls.", what, quiet)
 	}
+}
+
+// usedUp reports whether every design has its result, so that no call can gain.
+func usedUp(archive *moea.Archive) bool {
+	space := archive.Space()
+	if archive.Problem().Noisy || float64(archive.Len()) < space.Size() {
+		return false
+	}
+	known := map[moea.DesignKey]bool{}
+	for _, s := range archive.Records() {
+		if s.Status != moea.Incomplete && archive.Problem().Check(s.X) == nil {
+			known[moea.KeyOf(space.Encode(s.X))] = true
+		}
+	}
+	return float64(len(known)) >= space.Size()
 }
