@@ -109,7 +109,7 @@ func (s Solution) Clone() Solution {
 	s.Partial = maps.Clone(s.Partial)
 	s.Extra = Outputs(s.Extra).Clone()
 	if u := s.Uncertainty; u != nil {
-		s.Uncertainty = &Uncertainty{FSD: slices.Clone(u.FSD), GSD: slices.Clone(u.GSD), Repeats: u.Repeats}
+		s.Uncertainty = &Uncertainty{FSD: slices.Clone(u.FSD), GSD: slices.Clone(u.GSD), Repeats: u.Repeats, Cases: slices.Clone(u.Cases)}
 	}
 	return s
 }

@@ -171,6 +171,7 @@ func (a *advice) give(ctx context.Context, ask func(context.Context, *answer.Adv
 		return err
 	}
 	defer a.notePredictedBaseline(answers)
+	a.noteUnseen()
 	if a.verify && len(answers) > 0 {
 		_, err := a.check(ctx, answers)
 		return err
@@ -217,6 +218,28 @@ func (a *advice) show(t table.Table, calls *moea.Archive, checks []table.Check) 
 	}
 	say(a.console.stdout, "")
 	return a.console.print(table.ByCase(calls, checks, true).Among(calls, a.limits...), a.format)
+}
+
+// noteUnseen warns while a case or the last level has no result at all, since the error bars then know nothing of it.
+func (a *advice) noteUnseen() {
+	stages := a.archive.Stages()
+	seen, finest := map[int]bool{}, false
+	for _, s := range a.archive.Records() {
+		if stage := stages.Of(s.X); s.Status == moea.OK {
+			seen[stage.Case], finest = true, finest || stage.Level == stages.Last()
+		}
+	}
+	var unseen []string
+	for c, own := range stages.Cases {
+		if !seen[c] {
+			unseen = append(unseen, own.Name)
+		}
+	}
+	if !finest {
+		a.console.note("Note: no call has a result at the last level yet, so the predictions and their error bars are guesses.")
+	} else if len(unseen) > 0 {
+		a.console.note("Note: the predictions and their error bars are guesses in the cases that have no result yet: %s.", listed(unseen))
+	}
 }
 
 // notePredictedBaseline says if the gains rest on no measurement, or why there are none.

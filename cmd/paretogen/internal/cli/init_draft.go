@@ -101,7 +101,7 @@ func (f *draftFlags) settle(layout *results.Layout) {
 	names := results.Names(layout.Problem)
 	typed := splitNames(slices.Concat(f.reals, f.integers), names)
 	for k, v := range layout.Problem.Variables {
-		if v.Ordered() && placeOf(cmp.Or(v.Array, v.Name), typed) < 0 {
+		if v.Ordered() && !v.Context() && placeOf(cmp.Or(v.Array, v.Name), typed) < 0 {
 			if v.Kind, v.Step = moea.Continuous, layout.Resolution(k); v.Step > 0 {
 				v.Min, v.Max = results.Typed(v.Min), results.Typed(v.Max)
 			}
@@ -113,7 +113,7 @@ func (f *draftFlags) settle(layout *results.Layout) {
 func (f *draftFlags) render(layout *results.Layout, source string) string {
 	var text strings.Builder
 	line := func(format string, args ...any) { fmt.Fprintf(&text, format+"\n", args...) }
-	p := layout.Problem
+	p := layout.Problem.OfDesigns()
 	line("# The bounds and steps are those that the table shows. Change them to what you can make.\nvariables:")
 	chosen := lists.Keep(p.Variables, func(v moea.Variable) bool { return !v.Given })
 	for k, v := range append(chosen, lists.Keep(p.Variables, func(v moea.Variable) bool { return v.Given })...) {
@@ -162,6 +162,7 @@ func (f *draftFlags) render(layout *results.Layout, source string) string {
 		}
 		line("  - {of: [%s], total: %s}", strings.Join(lists.Map(m.Of, yamlText), ", "), yamlNumber(m.Total))
 	}
+	renderContext(line, layout.Problem)
 	for _, column := range layout.Columns {
 		if column.Role == results.Extra || column.Role == results.Ignored {
 			line("# Left out: %s (%s)", strconv.Quote(column.Name), table.OneLine(remarkOn(column)))
@@ -181,6 +182,34 @@ func (f *draftFlags) render(layout *results.Layout, source string) string {
 		line("start_from: [{file: %s%s}]", yamlText(source), keys)
 	}
 	return text.String()
+}
+
+// renderContext writes a problem's cases and levels.
+func renderContext(line func(format string, args ...any), p moea.Problem) {
+	spell := func(v moea.Variable, x float64) string {
+		if v.Ordered() {
+			return yamlNumber(x)
+		}
+		return strconv.Quote(v.Choices[int(x)])
+	}
+	for i, c := range p.Cases {
+		if i == 0 {
+			line("cases:")
+		}
+		var pairs []string
+		if c.Name != "" {
+			pairs = []string{"name: " + yamlText(c.Name)}
+		}
+		for _, v := range lists.Keep(p.Variables, func(v moea.Variable) bool { return v.Case }) {
+			pairs = append(pairs, yamlText(v.Name)+": "+spell(v, c.Values[v.Name]))
+		}
+		line("  - {%s}", strings.Join(pairs, ", "))
+	}
+	if v := p.Variables[len(p.Variables)-1]; v.Fidelity != nil {
+		values := lists.Map(v.Fidelity, func(l moea.Level) string { return spell(v, l.Value) })
+		costs := lists.Map(v.Fidelity, func(l moea.Level) string { return yamlNumber(l.Cost) })
+		line("fidelity: {name: %s, values: [%s], cost: [%s]}", yamlText(v.Name), strings.Join(values, ", "), strings.Join(costs, ", "))
+	}
 }
 
 func remarkOn(column results.Column) string {

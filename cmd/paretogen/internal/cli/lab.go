@@ -87,7 +87,11 @@ func (f *suggestFlags) run(ctx context.Context, c *console, studyPath string) er
 	for _, note := range append(running.notes(), round.Notes...) {
 		c.note("Note: %s", note.Message)
 	}
-	c.note("%s, from the %s in %s.", counted(len(round.Trials)-round.Again, "new design"), counted(round.Results, "result"), runPath)
+	noun := map[bool]string{false: "new design", true: "new call"}[archive.Staged()]
+	c.note("%s, from the %s in %s.", counted(len(round.Trials)-round.Again, noun), counted(round.Results, "result"), runPath)
+	if len(archive.Stages().Costs) > 1 && len(round.Trials) > 0 {
+		noteCost(c, archive, round.Trials, s.Options.Budget)
+	}
 	if round.Again > 0 {
 		c.note("%d still pending from before; a larger -n adds to them, and retract withdraws one.", round.Again+round.Pending-len(round.Trials))
 	}
@@ -103,6 +107,19 @@ func (f *suggestFlags) run(ctx context.Context, c *console, studyPath string) er
 	noteOutside(c, archive)
 	noteCorrected(c, s.Options.Start, archive.Solutions(), runPath)
 	return nil
+}
+
+// noteCost says what some calls take from a budget that counts cost.
+func noteCost(c *console, archive *moea.Archive, trials []moea.Trial, budget int) {
+	cost := 0.0
+	for _, trial := range trials {
+		cost += archive.Stages().Cost(trial.X)
+	}
+	spent := table.Rounded(archive.Spent())
+	if budget > 0 {
+		spent += fmt.Sprint(" of the budget of ", budget)
+	}
+	c.note("Counted in calls of the last level, these cost %s, and the results so far cost %s.", table.Rounded(cost), spent)
 }
 
 func retractCommand(c *console) *cobra.Command {

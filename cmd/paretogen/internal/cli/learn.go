@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,7 +24,8 @@ import (
 
 type learnFlags struct {
 	minimize, maximize, ignore []string
-	conditions                 []string
+	conditions, cases, costs   []string
+	fidelity                   string
 	reals, integers, choices   []string
 	atLeast, atMost, targets   []string
 	out, study                 string
@@ -65,6 +67,9 @@ func (f *learnFlags) addRoles(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.atLeast, "at-least", nil, "constraints: lower limits on outputs, as `COLUMN=VALUE,...`")
 	flags.StringArrayVar(&f.atMost, "at-most", nil, "constraints: upper limits on outputs, as `COLUMN=VALUE,...`")
 	flags.StringArrayVar(&f.conditions, "conditions", nil, "take `COLUMN,...` for conditions, which were given and not chosen")
+	flags.StringArrayVar(&f.cases, "cases", nil, "take `COLUMN,...` for the cases that one design must stand in")
+	flags.StringVar(&f.fidelity, "fidelity", "", "take `COLUMN` for the level of each call, such as its mesh")
+	flags.StringArrayVar(&f.costs, "costs", nil, "what a call costs at each level, as `LEVEL=COST,...`; the dearest is the truth")
 	flags.StringArrayVar(&f.ignore, "ignore", nil, "leave out `COLUMN,...`, such as other outputs")
 	flags.StringArrayVar(&f.reals, "real", nil, "take `COLUMN,...` for real variables, even if their values are whole")
 	flags.StringArrayVar(&f.integers, "integer", nil, "take `COLUMN,...` for integer variables, even if they look like ids")
@@ -96,6 +101,9 @@ func (f *learnFlags) run(ctx context.Context, c *console, tablePath string) erro
 		seed = s.Options.Seed
 		read = func(c *console, path string) (*results.Layout, error) { return f.match(c, path, s.Problem) }
 	}
+	// A large table is most of the heap, which would otherwise grow to twice its size between collections.
+	restore := collectEagerly()
+	defer restore()
 	layout, err := read(c, tablePath)
 	if err != nil {
 		return err
@@ -116,6 +124,7 @@ func (f *learnFlags) run(ctx context.Context, c *console, tablePath string) erro
 	if err := runfile.Create(runPath, layout.Problem, seed, rows.Solutions); err != nil {
 		return err
 	}
+	restore()
 
 	if err := reportColumns(c, layout, f.study == ""); err != nil {
 		return err
@@ -131,6 +140,13 @@ func (f *learnFlags) run(ctx context.Context, c *console, tablePath string) erro
 	}
 	say(c.stdout, "%s", invitation(archive, runPath))
 	return nil
+}
+
+// collectEagerly trades some time for memory, until restore is called.
+func collectEagerly() (restore func()) {
+	const growth = 20 // percent
+	before := debug.SetGCPercent(growth)
+	return func() { debug.SetGCPercent(before) }
 }
 
 // settleNoise lets the flag overrule the table or the study.
@@ -158,6 +174,12 @@ func (f *learnFlags) infer(c *console, path string) (*results.Layout, error) {
 	hints := results.Hints{Draft: f.draft, Objectives: f.objectives(s.Columns), Ignore: splitNames(f.ignore, s.Columns), Conditions: splitNames(f.conditions, s.Columns), Kinds: map[moea.Kind][]string{
 		moea.Continuous: splitNames(f.reals, s.Columns), moea.Integer: splitNames(f.integers, s.Columns), moea.Categorical: splitNames(f.choices, s.Columns),
 	}}
+	hints.Cases, hints.Fidelity = splitNames(f.cases, s.Columns), sheet.Tidy(f.fidelity)
+	if hints.Costs, err = parseAssignments(f.costs); err != nil {
+		return nil, fmt.Errorf("--costs: %w", err)
+	} else if hints.Costs != nil && hints.Fidelity == "" {
+		return nil, errors.New("--costs goes with --fidelity")
+	}
 	for _, name := range slices.Sorted(maps.Keys(targets)) {
 		hints.Objectives = append(hints.Objectives, moea.Target(name, targets[name]))
 	}
@@ -179,6 +201,9 @@ func (f *learnFlags) infer(c *console, path string) (*results.Layout, error) {
 func (f *learnFlags) match(c *console, path string, problem moea.Problem) (*results.Layout, error) {
 	if len(slices.Concat(f.reals, f.integers, f.choices, f.atLeast, f.atMost, f.targets, f.conditions)) > 0 {
 		return nil, fmt.Errorf("%s gives the types and constraints; leave out --real, --integer, --choices, --conditions, --target, --at-least and --at-most", f.study)
+	}
+	if len(f.cases)+len(f.costs) > 0 || f.fidelity != "" {
+		return nil, fmt.Errorf("%s gives the cases and levels; leave out --cases, --fidelity and --costs", f.study)
 	}
 	names := results.Names(problem)
 	for _, o := range f.objectives(names) {

@@ -28,8 +28,13 @@ func describeColumns(layout *results.Layout) (t table.Table, integers, extras bo
 	for j, column := range layout.Columns {
 		var kind, values, array string
 		if k := slices.IndexFunc(p.Variables, func(v moea.Variable) bool { return v.Name == column.Name }); k >= 0 {
-			if p.Variables[k].Given {
+			switch v := p.Variables[k]; {
+			case v.Given:
 				column.Role = "condition"
+			case v.Case:
+				column.Role = "case"
+			case v.Fidelity != nil:
+				column.Role, column.Remark = "level", fmt.Sprint("the truth is ", v.Value(v.Fidelity[len(v.Fidelity)-1].Value))
 			}
 			kind, values = describeVariable(p.Variables[k])
 			array = p.Variables[k].Array
@@ -48,6 +53,9 @@ func describeColumns(layout *results.Layout) (t table.Table, integers, extras bo
 		}
 		if extras = extras || column.Role == results.Extra; column.Role == "" || column.Role == results.Absorbed {
 			continue
+		}
+		if values != "" && kind != "array" {
+			values = table.Quantity(p, column.Name, values)
 		}
 		row := []any{column.Name, string(column.Role), kind, values, column.Remark}
 		if this := append([]any{array}, row[1:]...); array == "" || !slices.Equal(this, latest) {
@@ -141,6 +149,9 @@ func reportRows(ctx context.Context, c *console, rows results.Rows, measured *mo
 		}
 	}
 	say(c.stdout, "Wrote %s to %s:", counted(len(rows.Solutions), "row"), runPath)
+	if measured.Staged() {
+		say(c.stdout, "  calls of %s, of which %d have a result in every case at the last level", counted(measured.Sketches().Len(), "design"), len(archive.Points()))
+	}
 	for _, group := range []struct {
 		count int
 		what  string

@@ -17,11 +17,11 @@ import (
 )
 
 type queryFlags struct {
-	near, weights  []string
-	limits         limitFlags
-	nearFile, best string
-	noWorseThan    string
-	table          tableFlags
+	near, weights          []string
+	limits                 limitFlags
+	nearFile, best         string
+	noWorseThan, writeCase string
+	table                  tableFlags
 	adviceFlags
 }
 
@@ -48,6 +48,7 @@ If no design meets them, the closest is printed and the exit status is 3.`,
 	flags.StringArrayVar(&f.weights, "weights", nil, "the design that suits these importances, as `NAME=VALUE,...`")
 	flags.StringVar(&f.best, "best", "", "the design that is best in the objective `NAME`")
 	flags.StringVar(&f.noWorseThan, "no-worse-than", "", "limit every objective but --best to its value in a `DESIGN`: baseline, or an id")
+	flags.StringVar(&f.writeCase, "write-case", "", "write the answer's input files, as --study has them, into the new folder `DIR`")
 	f.limits.addTo(cmd)
 	f.table.addTo(cmd)
 	f.addTo(cmd)
@@ -55,6 +56,9 @@ If no design meets them, the closest is printed and the exit status is 3.`,
 }
 
 func (f *queryFlags) run(ctx context.Context, c *console, path string) error {
+	if err := f.checkWriteCase(); err != nil {
+		return err
+	}
 	a, err := f.open(ctx, c, path)
 	if err != nil {
 		return err
@@ -72,14 +76,13 @@ func (f *queryFlags) run(ctx context.Context, c *console, path string) error {
 	if err != nil {
 		return err
 	}
-	unmet := make([]bool, len(questions))
+	answers, unmet := make([]inverse.Answer, len(questions)), make([]bool, len(questions))
 	err = a.give(ctx, func(ctx context.Context, advisor *answer.Advisor) ([]inverse.Answer, error) {
 		resolved, err := advisor.Resolve(questions[0]) // they all have the same limits
 		if err != nil {
 			return nil, err
 		}
 		a.holdTo(resolved)
-		answers := make([]inverse.Answer, len(questions))
 		return answers, parallel.For(len(questions), func(i int) (err error) {
 			answers[i], err = advisor.Answer(ctx, questions[i])
 			if unmet[i] = errors.Is(err, inverse.ErrUnmet); unmet[i] {
@@ -90,6 +93,11 @@ func (f *queryFlags) run(ctx context.Context, c *console, path string) error {
 	})
 	if err != nil {
 		return err
+	}
+	if f.writeCase != "" && unmet[0] {
+		return fmt.Errorf("%w, so no files were written", unmetQuestions(unmet))
+	} else if f.writeCase != "" {
+		return a.writeCase(f.writeCase, answers[0])
 	}
 	return unmetQuestions(unmet)
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/sheet"
+	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
+	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/moea"
 )
 
@@ -17,6 +19,10 @@ type Hints struct {
 	Constraints []moea.Constraint
 	Ignore      []string
 	Conditions  []string
+	// Cases names the columns that tell the cases apart, and Fidelity that of the levels, whose Costs go by their text.
+	Cases    []string
+	Fidelity string
+	Costs    map[string]float64
 	// Kinds names columns that are variables of a given kind, whatever they look like.
 	Kinds map[moea.Kind][]string
 	// Draft allows fewer objectives than a problem needs.
@@ -27,6 +33,9 @@ type Hints struct {
 // its values show, unless it only labels or describes the rows.
 // The problem is noisy if a design comes again with other results.
 func Infer(s *sheet.Sheet, hints Hints) (*Layout, error) {
+	if err := checkContextNamed(s, hints); err != nil {
+		return nil, err
+	}
 	arrayOf, err := reshapeInferred(s, &hints)
 	if err != nil {
 		return nil, err
@@ -53,19 +62,31 @@ func Infer(s *sheet.Sheet, hints Hints) (*Layout, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, j := range conditions {
-		if role := l.Columns[j].Role; role != "" && role != Variable {
+	context, err := l.need(lists.Keep(append(slices.Clip(hints.Cases), hints.Fidelity), func(name string) bool { return name != "" }))
+	if err != nil {
+		return nil, err
+	}
+	named := slices.Concat(conditions, context)
+	for k, j := range named {
+		if role := l.Columns[j].Role; role != "" && role != Variable || k >= len(conditions) && slices.Contains(named[:k], j) {
 			return nil, fmt.Errorf("%s: %s is given two roles; keep one", s.Source, s.Label(j))
 		}
 		l.assign(j, Variable, "")
 	}
 	l.findRecords()
+	if j := slices.IndexFunc(l.Columns, func(c Column) bool { return c.Role == "" && sheet.Fold(c.Name) == table.CaseColumn }); j >= 0 && len(hints.Cases) > 0 && (l.exported || l.survey(j).conditionKind() == moea.Categorical) {
+		l.caseName = j
+		l.assign(j, Record, "names the case")
+	}
 	l.findCodes(nil)
 	l.prefix = l.variablePrefix()
 	if err := l.keepInfeasibility(); err != nil {
 		return nil, err
 	}
 	for j := range l.Columns {
+		if slices.Contains(context, j) {
+			continue
+		}
 		kind, given := imposed[j]
 		condition := slices.Contains(conditions, j)
 		if condition && !given {
@@ -102,6 +123,9 @@ func Infer(s *sheet.Sheet, hints Hints) (*Layout, error) {
 		return nil, fmt.Errorf("%s has no column that looks like a design variable; add them, or name them with --real, --integer or --choices", s.Source)
 	}
 	l.inferWhens()
+	if err := l.inferContext(hints, context, imposed); err != nil {
+		return nil, err
+	}
 	if err := l.validateInferred(hints.Draft); err != nil {
 		return nil, fmt.Errorf("%s: %w", s.Source, err)
 	}

@@ -55,6 +55,10 @@ type Layout struct {
 	given moea.Given
 	// The columns that paretogen writes too, or -1.
 	id, status, feasible, message, source int
+	// caseName is the column that names each call's case, or -1. cases gives the position in stages for each name.
+	caseName int
+	cases    map[string]int
+	stages   moea.Stages
 	// priority is the column in which EDBO marks the candidates to make next, or -1.
 	priority int
 	// prefix is what every variable's name starts with, if the table's tool sees to that.
@@ -83,11 +87,15 @@ func withoutFormulas(p moea.Problem) moea.Problem {
 // Match finds a column for each of the problem's variables and measured outputs. The
 // other columns are extras, unless they are to be ignored.
 func Match(s *sheet.Sheet, problem moea.Problem, ignore []string) (*Layout, error) {
+	if lacksContext(s, problem) {
+		return nil, noContext(s, problem)
+	}
 	l, err := newLayout(s, problem, ignore)
 	if err != nil {
 		return nil, err
 	}
 	l.findRecords()
+	l.findCaseNames()
 	for j, c := range l.Columns {
 		if c.Role == "" && problem.Formula(c.Name) != nil {
 			role := Extra
@@ -106,7 +114,7 @@ func Match(s *sheet.Sheet, problem moea.Problem, ignore []string) (*Layout, erro
 
 // newLayout gives the named columns their roles.
 func newLayout(s *sheet.Sheet, problem moea.Problem, ignore []string) (*Layout, error) {
-	l := &Layout{Problem: problem, sheet: s, Columns: make([]Column, len(s.Columns))}
+	l := &Layout{Problem: problem, sheet: s, caseName: -1, feasible: -1, Columns: make([]Column, len(s.Columns))}
 	for j, name := range s.Columns {
 		if l.Columns[j].Name = name; name == "" {
 			l.Columns[j].Name = s.Label(j)
@@ -118,7 +126,7 @@ func newLayout(s *sheet.Sheet, problem moea.Problem, ignore []string) (*Layout, 
 	problem = withoutFormulas(problem)
 	l.measured = problem
 	names := Names(problem)
-	columns, err := l.need(names)
+	columns, err := l.need(l.standIn(names))
 	if err != nil {
 		return nil, err
 	}
@@ -150,6 +158,18 @@ func newLayout(s *sheet.Sheet, problem moea.Problem, ignore []string) (*Layout, 
 		return nil, fmt.Errorf("%s has only a header; add a row for each design", s.Source)
 	}
 	return l, nil
+}
+
+// standIn returns the names to look for. The column feasible serves for the constraint that keepInfeasibility makes of it.
+func (l *Layout) standIn(names []string) []string {
+	k := slices.Index(names, infeasibleName)
+	columns, err := l.sheet.Find(infeasibleName, table.FeasibleColumn)
+	if err != nil || columns[0] >= 0 || columns[1] < 0 || !slices.Contains(l.measured.Constraints, moea.AtMost(infeasibleName, 0)) || k < 0 {
+		return names
+	}
+	l.feasible, names = columns[1], slices.Clone(names)
+	names[k] = table.FeasibleColumn
+	return names
 }
 
 // need returns the column of each name. One with no name goes by its label, such as "column 1".
@@ -196,7 +216,7 @@ func (l *Layout) findRecords() {
 		return slices.IndexFunc(l.Columns, func(c Column) bool { return c.Role == "" && sheet.Fold(c.Name) == sheet.Fold(name) })
 	}
 	l.exported = isExport(l.sheet)
-	l.status, l.feasible, l.message = find(table.StatusColumn), find(table.FeasibleColumn), find(table.ErrorColumn)
+	l.status, l.feasible, l.message = find(table.StatusColumn), max(l.feasible, find(table.FeasibleColumn)), find(table.ErrorColumn)
 	l.findStates()
 	if l.priority = find("priority"); l.priority >= 0 && l.firstRow(l.resultPending) < 0 {
 		l.priority = -1
@@ -207,8 +227,15 @@ func (l *Layout) findRecords() {
 	}
 	if l.exported {
 		l.id = find(table.IDColumn)
-		for _, j := range []int{l.id, l.status, l.feasible, l.message, find(table.OperatorColumn)} {
-			if j >= 0 {
+		own := []int{l.id, l.status, l.feasible, l.message, find(table.OperatorColumn), find(table.CostColumn)}
+		if j := find(table.BaselineColumn); j >= 0 && j == l.status-1 {
+			own = append(own, j)
+		}
+		if j := find(table.DesignColumn); j >= 0 && j == find(table.GovernsColumn)-1 {
+			own = append(own, j, j+1)
+		}
+		for _, j := range own {
+			if j >= 0 && l.Columns[j].Role != Constraint {
 				l.assign(j, Record, "paretogen's own")
 			}
 		}

@@ -25,7 +25,7 @@ const (
 func (l *Layout) InferMixtures() {
 	search := mixtureSearch{designs: l.standingDesigns()}
 	for k, v := range l.Problem.Variables {
-		if v.Ordered() && !v.Given && v.When == nil && v.Min >= 0 && v.Min < v.Max {
+		if v.Ordered() && !v.Given && !v.Context() && v.When == nil && v.Min >= 0 && v.Min < v.Max {
 			search.columns = append(search.columns, newShareColumn(k, search.designs))
 		}
 	}

@@ -151,7 +151,7 @@ func newRowReader(l *Layout) *rowReader {
 		}
 	}
 	for j, c := range l.Columns {
-		if c.Role == Extra || c.Role == Record && !l.exported && j != l.status && j != l.id {
+		if c.Role == Extra || c.Role == Record && !l.exported && j != l.status && j != l.id && j != l.caseName {
 			r.extras = append(r.extras, j)
 		}
 	}
@@ -190,7 +190,7 @@ func (r *rowReader) design(i int, value func(i, k int) (float64, error)) ([]floa
 			return x, faults[k]
 		}
 	}
-	return x, nil
+	return x, r.checkCase(i, x)
 }
 
 // complete works out the formulas of a row that has its design.

@@ -6,7 +6,9 @@ import (
 	"slices"
 
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/sheet"
+	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/moea/space"
 )
 
 // Start is what a sheet gives a run to start from. Its lists of numbers are lines of the sheet.
@@ -39,12 +41,25 @@ func ReadStart(s *sheet.Sheet, problem moea.Problem) (Start, error) {
 		return Start{}, err
 	}
 	matched := problem
-	if !namesOutputs(s, problem) {
+	// The values of a front, or of answers, are no call's. So their designs are called anew.
+	designs := lacksContext(s, problem) && (!namesOutputs(s, problem) || isExport(s) || slices.Contains(s.Columns, table.PFeasibleColumn))
+	if designs {
+		matched = problem.OfDesigns()
+	}
+	if designs || !namesOutputs(s, problem) {
 		matched.Objectives, matched.Constraints, matched.Formulas = nil, nil, nil
 	}
 	l, err := Match(s, matched, nil)
 	if err != nil {
 		return Start{}, err
+	}
+	for j, c := range l.Columns {
+		if designs && c.Role == Extra && (isExport(s) || slices.Contains(problem.OutputNames(), c.Name) || l.source >= 0) {
+			l.assign(j, Ignored, "")
+		}
+	}
+	if designs {
+		problem = problem.OfDesigns()
 	}
 	return l.readStart(problem)
 }
@@ -96,20 +111,20 @@ func (l *Layout) readStart(problem moea.Problem) (Start, error) {
 			}
 			continue
 		}
-		if x, scaled := problem.Domain().Unround(known.X); scaled {
+		if x, scaled := domainOf(problem, known.X).Unround(known.X); scaled {
 			known.X, start.Scaled = x, append(start.Scaled, line)
 		}
 		if err := known.Check(problem); err != nil {
 			return Start{}, fmt.Errorf("%s, row %d: %w; change the study, or remove the row", s.Source, line, err)
 		}
-		if outcome, err := problem.Complete(known.X, outcomeOf(known)); known.F != nil && err == nil {
+		if known.F == nil {
+			start.Designs, start.Waiting = append(start.Designs, known), append(start.Waiting, line)
+			continue
+		}
+		if outcome, err := problem.Complete(known.X, outcomeOf(known)); err == nil {
 			known.F, known.G = outcome.F, outcome.G
 		}
 		start.Designs = append(start.Designs, known)
-		if known.F == nil {
-			start.Waiting = append(start.Waiting, line)
-			continue
-		}
 		if problem.Check(known.X) != nil {
 			start.Outside = append(start.Outside, line)
 		}
@@ -121,6 +136,14 @@ func (l *Layout) readStart(problem moea.Problem) (Start, error) {
 		}
 	}
 	return start, nil
+}
+
+// domainOf returns that of a call, or of a design without a context.
+func domainOf(problem moea.Problem, x []float64) space.Domain {
+	if len(x) < len(problem.Variables) {
+		problem = problem.OfDesigns()
+	}
+	return problem.Domain()
 }
 
 func outcomeOf(known moea.KnownDesign) moea.Outcome {
@@ -163,8 +186,19 @@ func (r *rowReader) known(i int) (known moea.KnownDesign, failed bool, err error
 			known.F, known.G = s.F, s.G
 		}
 	}
+	if designed := r.Problem.Designed(); known.F == nil && designed < len(r.x) && !slices.ContainsFunc(r.x[designed:], func(j int) bool { return r.sheet.Text(i, j) != "" }) {
+		known.X, err = r.ofDesigns().made(i)
+		return known, false, err
+	}
 	known.X, err = r.made(i)
 	return known, false, err
+}
+
+// ofDesigns returns a reader that leaves out the context of a call.
+func (r *rowReader) ofDesigns() *rowReader {
+	l := *r.Layout
+	l.Problem, l.x, l.cases = l.Problem.OfDesigns(), l.x[:l.Problem.Designed()], nil
+	return &rowReader{Layout: &l, choices: r.choices}
 }
 
 // unplanned reports whether a row that awaits results is nothing to evaluate: a

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -19,9 +20,9 @@ import (
 const sampleBytes = 1 << 18
 
 func (s *Sheet) readText(data []byte) error {
-	data, _, err := transform.Bytes(transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator), data)
+	data, err := decoded(data)
 	if err != nil {
-		return fmt.Errorf("row %d is not UTF-8 text; save the table as CSV UTF-8, or as xlsx", bytes.Count(data, []byte("\n"))+1)
+		return err
 	}
 	if bytes.IndexByte(data, '\r') >= 0 { // encoding/csv takes a lone CR for text
 		data = bytes.ReplaceAll(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
@@ -64,6 +65,18 @@ func (s *Sheet) readText(data []byte) error {
 			return err
 		}
 	}
+}
+
+// decoded returns text as UTF-8, without a copy if it is that already.
+func decoded(data []byte) ([]byte, error) {
+	if utf8.Valid(data) {
+		return bytes.TrimPrefix(data, byteOrderMark), nil
+	}
+	data, _, err := transform.Bytes(transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator), data)
+	if err != nil {
+		return nil, fmt.Errorf("row %d is not UTF-8 text; save the table as CSV UTF-8, or as xlsx", bytes.Count(data, []byte("\n"))+1)
+	}
+	return data, nil
 }
 
 // strayQuotes reads a line whose quotes can only be text, as in a typed title.
