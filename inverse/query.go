@@ -139,6 +139,23 @@ type Answer struct {
 	Note string
 }
 
+// Governor returns the case that gives the i-th of F and then G, or -1 if no one case does. That is so for a mean,
+// and where the cases agree: exactly if they were measured, and otherwise within a deviation and a thousandth.
+func (a Answer) Governor(i int) int {
+	const alikeShare = 1e-3
+	least, most, doubt := math.Inf(1), math.Inf(-1), 0.0
+	for _, c := range a.Cases {
+		value := slices.Concat(c.F, c.G)[i]
+		if least, most = min(least, value), max(most, value); c.FSD != nil {
+			doubt = max(doubt, slices.Concat(c.FSD, c.GSD)[i])
+		}
+	}
+	if len(a.Cases) == 0 || most-least <= min(doubt, alikeShare*math.Abs(most)) {
+		return -1
+	}
+	return a.Governing[i]
+}
+
 // Goal implements preference.Preference, so a query can also steer a search.
 func (q Query) Goal(problem moea.Problem, scale moea.Scale) (preference.Goal, error) {
 	if q.NoWorseThan != nil {

@@ -42,7 +42,11 @@ func (a *Advisor) detail(answer *inverse.Answer, q inverse.Query) {
 		values := lists.Map(cases, func(c inverse.CaseAnswer) []float64 { return slices.Concat(c.F, c.G) })
 		limited := q.Tightened(calls)
 		answer.Cases, answer.Governing = cases, limited.Governing(values)
-		answer.Leading = limited.Leading(values, answer.Governing)
+		governors := make([]int, len(answer.Governing))
+		for i := range governors {
+			governors[i] = answer.Governor(i)
+		}
+		answer.Leading = limited.Leading(values, governors)
 		// The query's own limit may make another case count, as a lower one does for an output that had none.
 		for k, c := range answer.Governing[len(answer.F):] {
 			if limited.Constraints[k] != calls.Constraints[k] {

@@ -3,6 +3,7 @@ package answer
 import (
 	"fmt"
 	"math"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -36,5 +37,6 @@ func (s *search) potential(answer *candidate) string {
 		return ""
 	}
 	name := s.archive.Problem().Objectives[i].Name
-	return fmt.Sprintf("the run knows too little near these limits: %s might reach about %.3g, so go on with them as constraints", name, s.report(expected).F[i])
+	value := strings.TrimSpace(fmt.Sprintf("%.3g %s", s.report(expected).F[i], s.archive.Problem().Unit(name)))
+	return fmt.Sprintf("the run knows too little near these limits: %s might reach about %s, so go on with them as constraints", name, value)
 }

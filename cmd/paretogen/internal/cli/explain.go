@@ -111,7 +111,7 @@ func writeExplanation(c *console, archive *moea.Archive, report *explain.Report)
 			say(w, "  %s from %s to %s", v.Name, low, table.Quantity(problem, v.Name, high))
 		}
 	}
-	if notePressed(w, report.Pressed, report.Front); len(report.Pressed) == 0 && report.Front > 0 {
+	if notePressed(w, problem, report.Pressed, report.Front); len(report.Pressed) == 0 && report.Front > 0 {
 		say(w, "No variable presses on a bound.")
 	}
 	for k, s := range report.Steps {
@@ -158,12 +158,12 @@ func describeStep(problem moea.Problem, s explain.Step) string {
 }
 
 // notePressed names the bounds that hold back a front of some size.
-func notePressed(w io.Writer, bounds []explain.Bound, front int) {
+func notePressed(w io.Writer, problem moea.Problem, bounds []explain.Bound, front int) {
 	if len(bounds) == 0 {
 		return
 	}
 	say(w, "Pressing on a bound, so a wider range may do better: %s.", listed(lists.Map(bounds, func(b explain.Bound) string {
-		text := fmt.Sprintf("%s at its %s %s", b.Variable, map[bool]string{false: "min", true: "max"}[b.Upper], table.Exact(b.Value))
+		text := fmt.Sprintf("%s at its %s %s", b.Variable, map[bool]string{false: "min", true: "max"}[b.Upper], table.Quantity(problem, b.Variable, table.Exact(b.Value)))
 		if front > 1 {
 			text += fmt.Sprintf(" (%d of %d designs)", b.Designs, front)
 		}

@@ -67,7 +67,7 @@ func summarize(c *console, result *paretogen.Result, runPath string, output form
 	if _, trend := status.Improvement(estimates); trend != "" && result.Stop != runner.SpaceExhausted {
 		say(prose, "%s", trend)
 	}
-	notePressed(prose, explain.Pressed(estimates), len(estimates.Front()))
+	notePressed(prose, archive.Problem(), explain.Pressed(estimates), len(estimates.Front()))
 	if note := table.Outside(archive); note != "" {
 		say(prose, "%s", note)
 	}

@@ -16,8 +16,36 @@ import (
 	"github.com/paretogen/paretogen/moea"
 )
 
-// caseNames returns the column that names the cases, or -1, and the position of each case by its name.
-func caseNames(s *sheet.Sheet, problem moea.Problem) (column int, cases map[string]int) {
+// A caseIndex finds a problem's cases by their names, as a person may type them.
+type caseIndex struct {
+	moea.Stages
+	names []string
+	// found remembers the position for each text, or -1.
+	found map[string]int
+}
+
+// find returns the position of the case that a text names, or -1.
+func (x *caseIndex) find(text string) int {
+	c, known := x.found[text]
+	if !known {
+		c = matchChoice(x.names, text, sheet.Cell{})
+		x.found[text] = c
+	}
+	return c
+}
+
+// stranger returns the first row whose cell in column j has a text that names no case, or -1.
+func (x *caseIndex) stranger(s *sheet.Sheet, j int) int {
+	for i := range s.Len() {
+		if x.find(s.Text(i, j)) < 0 && s.Text(i, j) != "" {
+			return i
+		}
+	}
+	return -1
+}
+
+// caseNames returns the column that names the cases, or -1.
+func caseNames(s *sheet.Sheet, problem moea.Problem) (column int, cases *caseIndex) {
 	if !problem.Staged() {
 		return -1, nil
 	}
@@ -25,11 +53,8 @@ func caseNames(s *sheet.Sheet, problem moea.Problem) (column int, cases map[stri
 	if err != nil || slices.Contains(Names(problem), table.CaseColumn) {
 		return -1, nil // Match names the fault
 	}
-	cases = map[string]int{}
-	for c, own := range problem.Stages().Cases {
-		cases[sheet.Tidy(own.Name)] = c
-	}
-	delete(cases, "")
+	cases = &caseIndex{Stages: problem.Stages(), found: map[string]int{"": -1}}
+	cases.names = lists.Map(cases.Cases, func(c moea.Case) string { return c.Name })
 	return columns[len(columns)-1], cases
 }
 
@@ -45,16 +70,14 @@ func spellCases(s *sheet.Sheet, problem moea.Problem) error {
 	if err != nil || slices.Max(columns[:len(variables)]) >= 0 || columns[len(variables)] >= 0 && !hasDesigns(s, problem) {
 		return err
 	}
-	for i := range s.Len() {
-		if _, known := cases[sheet.Tidy(s.Text(i, j))]; !known && s.Text(i, j) != "" {
-			return s.Fault(i, j, "it is not a case in the study; %s", suggest.Fix(s.Text(i, j), slices.Sorted(maps.Keys(cases))))
-		}
+	if i := cases.stranger(s, j); i >= 0 {
+		return s.Fault(i, j, "it is not a case in the study; %s", suggest.Fix(s.Text(i, j), cases.names))
 	}
-	all := problem.Stages().Cases
+	all := cases.Cases
 	for _, v := range variables {
 		s.Derive(v.Name, j, func(i int) (sheet.Cell, string) {
-			c, known := cases[sheet.Tidy(s.Text(i, j))]
-			if !known {
+			c := cases.find(s.Text(i, j))
+			if c < 0 {
 				return sheet.Cell{}, ""
 			} else if x := all[c].Values[v.Name]; v.Ordered() {
 				return sheet.Cell{Kind: sheet.Number, Number: x}, table.Exact(x)
@@ -76,12 +99,8 @@ func (l *Layout) findCaseNames() {
 	if j < 0 || l.Columns[j].Role != "" {
 		return
 	}
-	stranger := func(i int) bool {
-		_, known := cases[sheet.Tidy(l.sheet.Text(i, j))]
-		return !known && l.sheet.Text(i, j) != ""
-	}
-	if l.exported || l.firstRow(stranger) < 0 {
-		l.caseName, l.cases, l.stages = j, cases, l.Problem.Stages()
+	if l.exported || cases.stranger(l.sheet, j) < 0 {
+		l.caseName, l.cases = j, cases
 		l.assign(j, Record, "names the case")
 	}
 }
@@ -91,9 +110,9 @@ func (l *Layout) checkCase(i int, x []float64) error {
 	if l.cases == nil {
 		return nil
 	}
-	named, known := l.cases[sheet.Tidy(l.sheet.Text(i, l.caseName))]
-	if c := l.stages.Of(x).Case; known && c >= 0 && c != named {
-		return l.sheet.Fault(i, l.caseName, "the row's values are those of the case %s; correct the one or the other", l.stages.Cases[c].Name)
+	named := l.cases.find(l.sheet.Text(i, l.caseName))
+	if c := l.cases.Of(x).Case; named >= 0 && c >= 0 && c != named {
+		return l.sheet.Fault(i, l.caseName, "the row's values are those of the case %s; correct the one or the other", l.cases.names[c])
 	}
 	return nil
 }

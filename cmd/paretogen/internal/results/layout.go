@@ -55,10 +55,9 @@ type Layout struct {
 	given moea.Given
 	// The columns that paretogen writes too, or -1.
 	id, status, feasible, message, source int
-	// caseName is the column that names each call's case, or -1. cases gives the position in stages for each name.
+	// caseName is the column that names each call's case, or -1. cases is nil unless the problem knows those names.
 	caseName int
-	cases    map[string]int
-	stages   moea.Stages
+	cases    *caseIndex
 	// priority is the column in which EDBO marks the candidates to make next, or -1.
 	priority int
 	// prefix is what every variable's name starts with, if the table's tool sees to that.

@@ -3,7 +3,6 @@ package table
 // With cases or levels, a row is either a call, which has a context, or a design, whose outputs each have a governing case.
 
 import (
-	"math"
 	"slices"
 	"strings"
 
@@ -21,9 +20,6 @@ const (
 	answerColumn  = "answer"
 	caseSuffix    = "_case"
 )
-
-// alikeShare is the part of their size within which predictions for several cases are one value, if they also lie within a deviation.
-const alikeShare = 1e-3
 
 // caseName adds the column that names each call's case, if the problem has cases.
 func (b *builder[T]) caseName(call func(T) []float64) {
@@ -58,16 +54,7 @@ func (o problemOutput) governor(problem moea.Problem, a inverse.Answer) int {
 	if o.size > 0 || a.Curves[o.name].Values != nil {
 		return a.Leading
 	}
-	least, most, doubt := math.Inf(1), math.Inf(-1), 0.0
-	for _, c := range a.Cases {
-		value, _ := o.pick(c.F, c.G).(float64)
-		sd, _ := o.pick(c.FSD, c.GSD).(float64)
-		least, most, doubt = min(least, value), max(most, value), max(doubt, sd)
-	}
-	if most-least <= min(doubt, alikeShare*math.Abs(most)) {
-		return -1
-	}
-	return a.Governing[o.place(problem)]
+	return a.Governor(o.place(problem))
 }
 
 // governed adds the column that names the governing case of an output, if the items have cases.
