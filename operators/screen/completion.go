@@ -33,7 +33,7 @@ type prospect struct {
 // complete returns up to n calls that are due to complete designs.
 func (s *search) complete(n int) (calls []moea.Candidate) {
 	stages := s.Archive.Stages()
-	allowance := s.completionAllowance()
+	allowance := s.completionAllowance(n)
 	if allowance < 1 {
 		return nil
 	}
@@ -66,13 +66,17 @@ func (s *search) complete(n int) (calls []moea.Candidate) {
 	return calls
 }
 
-// completionAllowance returns how many calls may go to completing designs now.
-func (s *search) completionAllowance() float64 {
+// completionAllowance returns how many calls of a batch of n may go to completing designs.
+func (s *search) completionAllowance(n int) float64 {
 	calls, stages := s.Archive.Source(), s.Archive.Stages()
 	cases, left := float64(len(stages.Cases)), s.Left()
 	budget := left + calls.Spent()
-	if left <= max(closingShare*budget, min(closingDesigns*cases, budget/2), cases) {
+	closing := max(closingShare*budget, min(closingDesigns*cases, budget/2), cases)
+	if left <= closing {
 		return math.Floor(left)
+	}
+	if left-float64(n) < cases { // this batch may leave too little for one design
+		return math.Floor(closing)
 	}
 	used := float64(len(s.Pending()))
 	for _, call := range calls.Records() {
