@@ -21,9 +21,11 @@ type state struct {
 	// Fresh holds the IDs that have not yet competed for survival, in order.
 	Fresh []int
 	// Queue holds the engine's queue, in a saved state only.
-	Queue  []Trial
-	Memory Memory
-	Notes  []Note
+	Queue []Trial
+	// Rounded holds the starting designs that were evaluated with other digits, and so are not in the archive.
+	Rounded [][]float64
+	Memory  Memory
+	Notes   []Note
 }
 
 // settings describes everything that a saved state depends on. The budget is

@@ -357,6 +357,9 @@ func (e *Engine) admit(s *Solution) error {
 	u := p.u
 	if !slices.Equal(s.X, p.X) {
 		u = nil // the evaluator rounded the design
+		if s.Origin == record.Start {
+			e.state.Rounded = append(e.state.Rounded, slices.Clone(p.X))
+		}
 	}
 	if err := e.archive.add(s, u, p.key); err != nil {
 		return err

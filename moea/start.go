@@ -114,7 +114,8 @@ func (b *batch) addStart() {
 	e := b.engine
 	add := func(design []float64, operator string) {
 		for _, x := range e.config.Problem.callsOf(design) {
-			if x := e.config.Problem.Align(x); !e.known(e.keyOf(x)) {
+			x = e.config.Problem.Align(x)
+			if !e.known(e.keyOf(x)) && !slices.ContainsFunc(e.state.Rounded, func(asked []float64) bool { return slices.Equal(asked, x) }) {
 				b.accept(e.planOf(Trial{X: x, Operator: operator}))
 			}
 		}

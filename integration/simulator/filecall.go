@@ -35,7 +35,7 @@ func (e *Evaluator) evaluateInFolder(ctx context.Context, trial moea.Trial) (moe
 
 // evaluateWritten takes a design that is rounded, so that its inputs are those of the design that is stored.
 func (e *Evaluator) evaluateWritten(ctx context.Context, trial moea.Trial) (moea.Outcome, error) {
-	w, call := e.workspace, e.idsOf(trial)
+	w, call := e.workspace, e.config.idsOf(trial)
 	values, err := e.layout.values(trial.X, call)
 	if err != nil {
 		return moea.Outcome{}, err

@@ -200,14 +200,14 @@ func (e *Evaluator) Close() error {
 const maxSeed = 1<<31 - 2
 
 // idsOf returns those of a trial's call, which are all positive.
-func (e *Evaluator) idsOf(trial moea.Trial) ids {
-	seed := 1 + rand.NewPCG(e.config.Seed, uint64(trial.ID)).Uint64()%maxSeed
+func (c Config) idsOf(trial moea.Trial) ids {
+	seed := 1 + rand.NewPCG(c.Seed, uint64(trial.ID)).Uint64()%maxSeed
 	return ids{id: trial.ID, seed: int(seed), attempt: trial.Retry + 1}
 }
 
 // evaluateInPlace gives the design to a process in the simulator's own folder.
 func (e *Evaluator) evaluateInPlace(ctx context.Context, trial moea.Trial) (moea.Outcome, error) {
-	call := e.idsOf(trial)
+	call := e.config.idsOf(trial)
 	values, err := e.layout.values(trial.X, call)
 	if err != nil {
 		return moea.Outcome{}, err

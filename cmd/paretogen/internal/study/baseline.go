@@ -52,3 +52,36 @@ func (s *Study) readBaseline(top *section) {
 	}
 	s.Problem = with
 }
+
+// rounding returns the function that moves a design to the one that the simulator's templates can hold. A known design
+// must be found again under the digits that its results have. Where the templates are missing or wrong, Evaluator says so.
+func (s *Study) rounding() func(design []float64) []float64 {
+	round, unusable := s.simulator.Rounding(s.Problem)
+	stages := s.Problem.Stages()
+	return func(design []float64) []float64 {
+		if unusable != nil || s.simulator.Workdir == nil {
+			return design
+		}
+		call := stages.Call(design, moea.Stage{})
+		if len(design) == len(call) {
+			call = design
+		}
+		if rounded, err := round(s.Problem.Align(call)); err == nil {
+			return rounded[:len(design)]
+		}
+		return design
+	}
+}
+
+// roundBaseline needs a sound study.
+func (s *Study) roundBaseline() {
+	given := s.Problem.BaselineDesign()
+	if given == nil {
+		return
+	}
+	for j, value := range s.rounding()(given) {
+		if value != given[j] {
+			s.Problem.Baseline[s.Problem.Variables[j].Name] = value
+		}
+	}
+}

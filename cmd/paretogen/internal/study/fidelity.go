@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -51,14 +52,23 @@ func (s *Study) CheckBudget(budget int) error {
 	return nil
 }
 
-// checkStages refuses the settings that cases and levels cannot run with. It needs a sound study.
-func (s *Study) checkStages(top *section) {
-	if budget := top.get("budget"); budget.given() {
-		if err := s.CheckBudget(s.Options.Budget); err != nil {
-			budget.fault("%v", err)
-		}
-	}
+// CheckSearch refuses a budget or an algorithm that the study's cases or levels cannot run with.
+func (s *Study) CheckSearch() error {
+	return cmp.Or(s.CheckBudget(s.Options.Budget), s.checkAlgorithm())
+}
+
+func (s *Study) checkAlgorithm() error {
 	if a := s.Options.Algorithm; s.Problem.Staged() && (!a.Screened() || a.DVLIterations > 0) {
-		top.get("algorithm").fault("the surrogate chooses each call's case and level, and this algorithm has none; use the default search")
+		return errors.New("the surrogate chooses each call's case and level, and this algorithm has none; use the default search")
+	}
+	return nil
+}
+
+// checkSearch is CheckSearch with the line of each fault. It needs a sound study.
+func (s *Study) checkSearch(top *section) {
+	for key, err := range map[string]error{"budget": s.CheckBudget(s.Options.Budget), "algorithm": s.checkAlgorithm()} {
+		if given := top.get(key); given.given() && err != nil {
+			given.fault("%v", err)
+		}
 	}
 }

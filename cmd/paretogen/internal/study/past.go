@@ -78,6 +78,12 @@ func (s *Study) loadTable(file namedFile, note func(format string, args ...any))
 	if err != nil {
 		return err
 	}
+	round := s.rounding()
+	for i, known := range start.Designs {
+		if known.F == nil && known.G == nil && known.Arrays == nil {
+			start.Designs[i].X = round(known.X)
+		}
+	}
 	s.Options.Start, s.past.failures = slices.Concat(s.Options.Start, start.Designs, start.Lessons), append(s.past.failures, start.Failures...)
 	note("Starting from %s: %d with results, which cost no call, and %d to evaluate first.",
 		table.Source, len(start.Designs)-len(start.Waiting), len(start.Waiting))

@@ -82,11 +82,12 @@ func read(r *report, runnable bool) (*Study, error) {
 	}
 	s.Options.Priors, s.past = priors, readPastWork(top, priors)
 	if len(r.faults) == 0 {
-		s.checkStages(top)
+		s.checkSearch(top)
 	}
 	if err := r.err(); err != nil {
 		return nil, err
 	}
+	s.roundBaseline()
 	return s, nil
 }
 
