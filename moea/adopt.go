@@ -59,9 +59,14 @@ func (p Problem) removals(from Problem, solutions []Solution) (faults []string) 
 	added := lists.Keep(p.Variables, func(v Variable) bool { return indexOf(from.Variables, v.Name) < 0 })
 	for i, old := range from.Variables {
 		switch {
-		case indexOf(p.Variables, old.Name) >= 0 || !slices.ContainsFunc(solutions, func(s Solution) bool { return s.X[i] != solutions[0].X[i] }):
+		case indexOf(p.Variables, old.Name) >= 0:
+		case old.Fidelity != nil && slices.ContainsFunc(solutions, func(s Solution) bool { return from.coarse(s.X) }):
+			faults = append(faults, fmt.Sprintf("the fidelity %q was removed or renamed, but some results are coarse; keep it, if only with its last level", old.Name))
+		case !slices.ContainsFunc(solutions, func(s Solution) bool { return s.X[i] != solutions[0].X[i] }):
 		case len(added) == 1 && added[0].Was == nil:
 			faults = append(faults, fmt.Sprintf("variable %q was renamed or replaced by %q; keep its name", old.Name, added[0].Name))
+		case old.Case:
+			faults = append(faults, fmt.Sprintf("%q was removed from the cases, but the results differ in it; keep it, if only with one value", old.Name))
 		default:
 			faults = append(faults, fmt.Sprintf("variable %q was removed, but the results differ in it; fix it instead, with equal min and max or a single choice", old.Name))
 		}

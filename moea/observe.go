@@ -135,6 +135,9 @@ func (p Problem) readDesign(s *Solution, values record.Values) (hidden string, _
 			values[v.Name] = takeValue(s.Extra, v)
 		}
 		_, present := observed[v.Name]
+		if v.Was != nil && v.Context() && string(s.Extra[v.Name]) == unused {
+			values[v.Name], present = nil, false // it came from a Was, which may have been put right since
+		}
 		switch {
 		case values[v.Name] != nil:
 			x, fits := v.Parse(values[v.Name])
@@ -158,13 +161,20 @@ func (p Problem) readDesign(s *Solution, values record.Values) (hidden string, _
 			if observed[v.Name] != nil && string(s.Extra[v.Name]) != unused {
 				hidden = cmp.Or(hidden, v.Name)
 			}
-		case v.Value(s.X[j]) == nil: // a dropped choice
+		case v.Value(s.X[j]) == nil: // a dropped choice, which is kept even if a Was gave it
+			if string(s.Extra[v.Name]) == unused {
+				delete(s.Extra, v.Name)
+			}
 		case values[v.Name] != nil:
 			delete(values, v.Name)
 		case v.Was != nil:
 			if s.Extra[v.Name] == nil && s.Status != "" { // which a pending design lacks
 				s.Extra[v.Name] = json.RawMessage(unused)
 			}
+		case v.Fidelity != nil:
+			return "", fmt.Errorf("earlier results were made without a level; say which %s they had, with `was` under fidelity", v.Name)
+		case v.Case:
+			return "", fmt.Errorf("earlier results were made without %[1]s; say which value it had, with `was: {%[1]s: VALUE}` under cases", v.Name)
 		case v.Levels() > 1:
 			return "", fmt.Errorf("variable %q has no value in earlier results; say which it had there, with `was`", v.Name)
 		}

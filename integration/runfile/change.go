@@ -17,6 +17,7 @@ func planUpdate(stored *contents, problem moea.Problem, seed uint64) (func(*sql.
 	renamed := stored.Problem
 	renamed.Name = problem.Name
 	sameSearch := seed == stored.Seed && problemjson.Encode(withVerdicts(renamed, nil)) == problemjson.Encode(withVerdicts(problem, nil))
+	sameSearch = sameSearch && !stored.movedByWas(problem)
 	if sameSearch && problem.Name == stored.Problem.Name {
 		return nil, nil
 	}
@@ -41,6 +42,15 @@ func planUpdate(stored *contents, problem moea.Problem, seed uint64) (func(*sql.
 		}
 		return writeDefinition(tx, Run{Problem: problem, Seed: seed})
 	}, nil
+}
+
+// movedByWas reports whether the problem, which is otherwise the run's, gives earlier results another case or level than before. A file keeps no Was.
+func (r Run) movedByWas(problem moea.Problem) bool {
+	if !slices.ContainsFunc(problem.Variables, func(v moea.Variable) bool { return v.Context() && v.Was != nil }) {
+		return false
+	}
+	adopted, err := problem.Adopt(r.Problem, r.Solutions)
+	return err == nil && !slices.EqualFunc(adopted, r.Solutions, func(s, t moea.Solution) bool { return slices.Equal(s.X, t.X) })
 }
 
 // adoptedBy returns the records of a run in the terms of another problem. A pending design with a choice that is dropped is withdrawn.
