@@ -147,7 +147,7 @@ func (a *Archive) emptied(problem Problem) *Archive {
 // Add records a solution, whose ID must be new. Its design need not be allowed, since the problem may be newer than it.
 func (a *Archive) Add(s Solution) (err error) {
 	s = s.Clone()
-	s.Trial = a.priced(s.Trial)
+	s.Trial = a.stages.Priced(s.Trial)
 	if s.Status == OK && len(s.X) == len(a.problem.Variables) {
 		err = a.problem.CheckOutcome(s.Outcome)
 		if s.Uncertainty == nil && len(a.problem.Formulas)+len(s.Arrays) > 0 {

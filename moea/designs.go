@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/paretogen/paretogen/internal/lists"
-	"github.com/paretogen/paretogen/moea/record"
 )
 
 // With cases or levels, an archive holds calls. These are the views of it that speak of designs.
@@ -283,12 +282,3 @@ func (a *Archive) Spent() float64 { return roundedCost(a.spent) }
 
 // roundedCost drops the dust of adding tenths, whose order differs from run to run.
 func roundedCost(cost float64) float64 { return math.Round(cost*1e7) / 1e7 }
-
-// priced returns a trial with its origin, and with its level's cost unless it is free.
-func (a *Archive) priced(trial Trial) Trial {
-	trial = trial.Classified()
-	if a.designSpace != nil && trial.Origin != record.Imported && len(trial.X) == len(a.problem.Variables) {
-		trial.Cost = a.stages.Cost(trial.X)
-	}
-	return trial
-}

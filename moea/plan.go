@@ -12,7 +12,7 @@ type plan struct {
 
 // planOf returns the plan of a trial whose design has the right length.
 func (e *Engine) planOf(trial Trial) plan {
-	p := plan{Trial: e.archive.priced(trial), u: e.designs.Take(len(trial.X))}
+	p := plan{Trial: e.archive.stages.Priced(trial), u: e.designs.Take(len(trial.X))}
 	p.key = e.archive.space.Locate(p.u, trial.X)
 	return p
 }

@@ -58,7 +58,7 @@ func (a *Archive) score(s *Solution) (runner.Score, bool) {
 	if a.designSpace != nil {
 		design, complete := a.completed(s)
 		if !complete {
-			return runner.Score{}, false
+			return runner.Score{Unfinished: true}, false
 		}
 		design.X = s.X
 		s = &design

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/paretogen/paretogen/internal/lists"
+	"github.com/paretogen/paretogen/moea/record"
 )
 
 // MaxCases is the most cases that a problem may have. Each prediction of a design is made in all of them.
@@ -107,6 +108,15 @@ func (s Stages) Cost(x []float64) float64 {
 		return s.Costs[level]
 	}
 	return 0
+}
+
+// Priced returns a trial with its origin, and with its level's cost unless it is free.
+func (s Stages) Priced(trial Trial) Trial {
+	trial = trial.Classified()
+	if n := len(trial.X); n > s.designed && n == s.designed+len(s.settings[0])+len(s.levels[0]) && trial.Origin != record.Imported {
+		trial.Cost = s.Cost(trial.X)
+	}
+	return trial
 }
 
 // coarse reports whether a call is made at another level than the last.

@@ -23,6 +23,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/moea"
 )
 
@@ -168,6 +169,9 @@ func fingerprintOf(config Config) fingerprint {
 		"variables": hash(variables...), "objectives": hash(objectives...), "constraints": hash(constraints...), "formulas": hash(formulas...),
 		"data": hash(moea.ArraysKey(config.Problem.Data)),
 		"seed": hash(config.Seed), "simulator": hash(config.Simulator), "paretogen release": hash(wireVersion),
+	}
+	if cases := config.Problem.Cases; len(cases) > 0 {
+		f["cases"] = hash(lists.Map(cases, func(c moea.Case) map[string]float64 { return c.Values }))
 	}
 	for name, content := range config.Files {
 		f[filePart+name] = hash(content)

@@ -21,6 +21,7 @@ import (
 // back. It is not safe for concurrent use.
 type codec struct {
 	problem                         moea.Problem
+	stages                          moea.Stages
 	design, objectives, constraints layout
 	buf                             []byte // for the pending designs
 	rowText                         []byte // the storage of the JSON in rows
@@ -47,7 +48,7 @@ type member struct {
 }
 
 func newCodec(p moea.Problem) *codec {
-	c := &codec{problem: p, design: newLayout(p.VariableNames()), objectives: newLayout(p.ObjectiveNames()), constraints: newLayout(p.ConstraintNames())}
+	c := &codec{problem: p, stages: p.Stages(), design: newLayout(p.VariableNames()), objectives: newLayout(p.ObjectiveNames()), constraints: newLayout(p.ConstraintNames())}
 	c.pending = map[int]encodedDesign{}
 	for i, v := range p.Variables {
 		c.design[i].whole, c.design[i].choices = v.Whole(), v.Choices
@@ -266,8 +267,11 @@ func (c *codec) decodeSolution(tx *sql.Tx, cache arrayCache, r row) (s moea.Solu
 			return s, err
 		}
 	}
-	if s.X, err = c.design.decode(r.design); err != nil || s.Status != moea.OK && r.objectives == nil {
+	if s.X, err = c.design.decode(r.design); err != nil {
 		return s, err
+	}
+	if s.Trial = c.stages.Priced(s.Trial); s.Status != moea.OK && r.objectives == nil {
+		return s, nil
 	}
 	var outputs map[string]any
 	if len(r.constraints) > len("{}") {
@@ -375,7 +379,7 @@ func (c *codec) decodePending(text string, recorded map[int]bool) ([]moea.Trial,
 		if err != nil {
 			return nil, fmt.Errorf("design %d: %w", t.ID, err)
 		}
-		trials = append(trials, moea.Trial{ID: t.ID, X: x, Operator: t.Operator, Retry: t.Retry, Labels: t.Labels}.Classified())
+		trials = append(trials, c.stages.Priced(moea.Trial{ID: t.ID, X: x, Operator: t.Operator, Retry: t.Retry, Labels: t.Labels}))
 	}
 	return trials, nil
 }

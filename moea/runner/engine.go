@@ -90,4 +90,6 @@ type Score struct {
 	Violation float64
 	// Cell numbers the conditions. Each cell has a front of its own.
 	Cell int
+	// Unfinished says that there is no score because the design needs further calls. Such a call is no sign of a stall.
+	Unfinished bool
 }

@@ -78,10 +78,12 @@ func (w *stallWatch) catchUp() {
 	slices.SortFunc(w.unseen, func(a, b record.Solution) int { return a.ID - b.ID })
 	for i := range w.unseen {
 		s := &w.unseen[i]
-		if score, counts := w.score(s); counts {
+		score, counts := w.score(s)
+		if counts {
 			w.gained += w.gain(score)
 		}
 		switch {
+		case score.Unfinished:
 		case w.gained >= stallTolerance:
 			w.quiet, w.gained = 0, 0
 		case s.Origin != record.Initial && s.Origin != record.Start && s.Origin != record.Imported:

@@ -23,11 +23,15 @@ const (
 	maxLineGap = time.Minute
 	// failuresAnnounced is how many different failures are shown as they happen.
 	failuresAnnounced = 3
+	// barSteps divides a call on the bar, since a coarse one costs a part of it.
+	barSteps = 100
 )
 
 // A progress shows how far a run is: as a bar on a terminal, and otherwise as occasional lines.
 type progress struct {
 	overhear func(message string) // if set, is also told of outages and hints
+	// levelled says that the budget counts the calls' cost, and not their number.
+	levelled bool
 	budget   int
 	before   status.Tally
 	started  time.Time
@@ -41,7 +45,7 @@ type progress struct {
 	now      status.Tally
 
 	lineAt    time.Time
-	lineCalls int
+	lineSpent float64
 	announced []string
 }
 
@@ -49,39 +53,47 @@ type progress struct {
 func (p *progress) start(before status.Tally, budget int) {
 	p.writing.Lock()
 	defer p.writing.Unlock()
-	p.budget, p.before, p.now, p.lineCalls = budget, before, before, before.Calls
+	p.budget, p.before, p.now, p.lineSpent = budget, before, before, p.spent(before)
 	p.started, p.lineAt = time.Now(), time.Now()
-	if terminalWidth(p.out) > 0 && before.Calls < budget {
+	if terminalWidth(p.out) > 0 && p.spent(before) < float64(budget) {
 		p.bars = mpb.New(mpb.WithOutput(p.out))
-		p.bar = p.bars.AddBar(int64(budget), mpb.BarWidth(30),
+		p.bar = p.bars.AddBar(int64(budget)*barSteps, mpb.BarWidth(30),
 			mpb.AppendDecorators(decor.Any(func(decor.Statistics) string { return p.status() })))
-		p.bar.SetCurrent(int64(before.Calls))
+		p.bar.SetCurrent(int64(p.spent(before) * barSteps))
 	}
+}
+
+// spent returns how much of the budget some calls use.
+func (p *progress) spent(t status.Tally) float64 {
+	if p.levelled {
+		return t.Cost
+	}
+	return float64(t.Calls)
 }
 
 func (p *progress) observe(event moea.Event) {
 	p.counting.Lock()
 	p.now.Add(event.Solution)
 	// The difference is that of failures which have been taken back.
-	if taken := p.now.Calls - event.Archive.Calls(); taken > 0 {
-		p.now = status.Tally{Calls: p.now.Calls - taken, Failures: max(p.now.Failures-taken, 0)}
+	if p.now.Calls > event.Archive.Calls() {
+		p.now = status.TallyOf(event.Archive.Records())
 	}
-	now := p.now
+	spent, budget := p.spent(p.now), float64(p.budget)
 	p.counting.Unlock()
 
 	if s := event.Solution; s.Status != moea.OK && s.Origin != record.Imported && len(p.announced) < failuresAnnounced {
 		if failure := describeFailure(s); !slices.Contains(p.announced, failure) {
 			p.announced = append(p.announced, failure)
-			p.note("Evaluation %d %s", s.ID, failure)
+			p.note("Evaluation %d%s %s", s.ID, describeStage(event.Archive.Problem(), s.X), failure)
 		}
 	}
 	if p.bar != nil {
-		p.bar.SetCurrent(int64(now.Calls))
+		p.bar.SetCurrent(int64(spent * barSteps))
 		return
 	}
-	gap, newTenth := time.Since(p.lineAt), 10*now.Calls/p.budget > 10*p.lineCalls/p.budget
-	if gap >= maxLineGap || newTenth && gap >= minLineGap || now.Calls == p.budget {
-		p.lineAt, p.lineCalls = time.Now(), now.Calls
+	gap, newTenth := time.Since(p.lineAt), int(10*spent/budget) > int(10*p.lineSpent/budget)
+	if gap >= maxLineGap || newTenth && gap >= minLineGap || spent == budget {
+		p.lineAt, p.lineSpent = time.Now(), spent
 		p.note("%s", p.status())
 	}
 }
@@ -92,13 +104,16 @@ func (p *progress) status() string {
 	p.counting.Unlock()
 
 	text := fmt.Sprintf("%d/%d evaluations", now.Calls, p.budget)
+	if p.levelled {
+		text = fmt.Sprintf("%s/%d spent on %s", costText(now.Cost), p.budget, counted(now.Calls, "evaluation"))
+	}
 	if now.Failures > 0 {
 		text += fmt.Sprintf(", %d failed", now.Failures)
 	}
 	elapsed := time.Since(p.started)
 	text += fmt.Sprintf(", %v", elapsed.Round(time.Second))
-	if done, left := now.Calls-p.before.Calls, p.budget-now.Calls; done > 0 && left > 0 {
-		text += fmt.Sprintf(", about %v left", (elapsed / time.Duration(done) * time.Duration(left)).Round(time.Second))
+	if done, left := p.spent(now)-p.spent(p.before), float64(p.budget)-p.spent(now); done > 0 && left > 0 {
+		text += fmt.Sprintf(", about %v left", time.Duration(float64(elapsed)*left/done).Round(time.Second))
 	}
 	return text
 }

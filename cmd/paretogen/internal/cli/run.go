@@ -8,6 +8,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -21,6 +22,7 @@ import (
 	"github.com/paretogen/paretogen/integration/cluster"
 	"github.com/paretogen/paretogen/integration/runfile"
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/moea/record"
 	"github.com/paretogen/paretogen/moea/runner"
 )
 
@@ -51,7 +53,7 @@ Ctrl-C once lets the running evaluations finish; twice stops them.`,
 	}
 	flags := cmd.Flags()
 	flags.StringVarP(&f.out, "out", "o", "", "keep the run in the file `RUN` (default: STUDY with the extension .db)")
-	flags.Func("budget", "spend `N` simulator calls in all, whatever the study says", func(text string) (err error) {
+	flags.Func("budget", "spend `N` simulator calls in all, or their cost at the last level, whatever the study says", func(text string) (err error) {
 		if f.budget, err = strconv.Atoi(text); err != nil || f.budget < 1 || f.budget > math.MaxInt32 {
 			return fmt.Errorf("give a whole number from 1 to %d, in plain digits", math.MaxInt32)
 		}
@@ -100,7 +102,10 @@ func (f *runFlags) run(ctx context.Context, c *console, studyPath string) error 
 	}
 
 	result, err := f.optimize(ctx, c, s, runPath)
-	if _, failed := errors.AsType[*moea.AllFailedError](err); failed {
+	if failed, is := errors.AsType[*moea.AllFailedError](err); is {
+		if stages := s.Problem.Stages(); levelled(s.Problem) && stages.Of(failed.Last.X).Level < stages.Last() {
+			return fmt.Errorf("%w\nThe last call%s was coarse. If only that level is broken, take it off the fidelity's values", explainAllFailed(err), describeStage(s.Problem, failed.Last.X))
+		}
 		return explainAllFailed(err)
 	}
 	if _, doubted := errors.AsType[*runner.DoubtError](err); doubted {
@@ -118,14 +123,21 @@ func (f *runFlags) run(ctx context.Context, c *console, studyPath string) error 
 	case runner.TimeUp:
 		c.note("\nThe run has had the %v of stop.after. The same command again gives it as long again.", s.Options.Stop.After)
 	case runner.Stalled:
-		c.note("\nThe front has barely moved in %s. To go on, raise or remove stop.stalled.", counted(s.Options.Stop.Stalled, "evaluation"))
+		what := "evaluation"
+		if s.Problem.Staged() {
+			what = "complete design"
+		}
+		c.note("\nThe front has barely moved in %s. To go on, raise or remove stop.stalled.", counted(s.Options.Stop.Stalled, what))
 	default:
 	}
-	switch {
+	done := status.TallyOf(result.Archive.Records())
+	switch early := result.Stop == runner.Interrupted && !done.Spends(s.Options.Budget, s.Problem); {
 	case err != nil:
 		return err
-	case result.Stop == runner.Interrupted && result.Archive.Calls() < s.Options.Budget:
-		return fmt.Errorf("%w after %d of %d evaluations; run it again to resume", errInterrupted, result.Archive.Calls(), s.Options.Budget)
+	case early && levelled(s.Problem):
+		return fmt.Errorf("%w with %s of the budget of %d spent; run it again to resume", errInterrupted, costText(done.Cost), s.Options.Budget)
+	case early:
+		return fmt.Errorf("%w after %d of %d evaluations; run it again to resume", errInterrupted, done.Calls, s.Options.Budget)
 	case len(result.Archive.Points())+len(result.Archive.Outside()) == 0 && result.Stop != runner.TimeUp:
 		return fmt.Errorf("every evaluation in %s has failed; mend the simulator, then run again", runPath)
 	}
@@ -135,7 +147,7 @@ func (f *runFlags) run(ctx context.Context, c *console, studyPath string) error 
 // optimize runs the study. When it returns, the simulator and plugins have ended and the run file is closed.
 func (f *runFlags) optimize(ctx context.Context, c *console, s *study.Study, runPath string) (_ *paretogen.Result, err error) {
 	// Signals are caught until the very end, so that none cuts the closing short.
-	progress := &progress{out: c.stderr}
+	progress := &progress{out: c.stderr, levelled: levelled(s.Problem)}
 	ctx, drain, stopWatching := watchSignals(ctx, progress.note)
 	defer stopWatching()
 
@@ -189,19 +201,7 @@ func (f *runFlags) optimize(ctx context.Context, c *console, s *study.Study, run
 
 	options := s.Options
 	options.Algorithm.Models = running.models
-	before := status.TallyOf(stored)
-	switch {
-	case before.Calls >= options.Budget && stored[len(stored)-1].Status.Failure():
-		c.note("Found %s in %s, for a budget of %d.", counted(len(stored), "evaluation"), runPath, options.Budget)
-	case len(stored) > 0 && before.Calls == 0:
-		c.note("Running %s for %s, from the %s in %s", s.Problem.Name, counted(options.Budget, "evaluation"), counted(len(stored), "imported row"), runPath)
-	case len(stored) == 0:
-		c.note("Running %s for %s, into %s", s.Problem.Name, counted(options.Budget, "evaluation"), runPath)
-	case before.Calls >= options.Budget:
-		c.note("Found %s in %s, so the budget of %d is spent. A larger budget continues the run.", counted(len(stored), "evaluation"), runPath, options.Budget)
-	default:
-		c.note("Resuming %s: found %s in %s, %d to go", s.Problem.Name, counted(len(stored), "evaluation"), runPath, options.Budget-before.Calls)
-	}
+	noteStart(c, s.Problem, stored, options.Budget, runPath)
 	noteForbidden(c, s.Problem, checkpoint.Pending)
 	if f.nats.url != "" {
 		coordinator, err := f.nats.coordinator(ctx, progress, s, watch, store, old)
@@ -217,7 +217,7 @@ func (f *runFlags) optimize(ctx context.Context, c *console, s *study.Study, run
 		}
 		defer func() { err = errors.Join(err, guard.Close(closeEvaluator)) }()
 	}
-	progress.start(before, options.Budget)
+	progress.start(status.TallyOf(stored), options.Budget)
 	defer progress.stop()
 
 	options.Store, options.Observer, options.Notify, options.Drain = store, progress.observe, progress.notify, drain
@@ -229,6 +229,27 @@ func (f *runFlags) optimize(ctx context.Context, c *console, s *study.Study, run
 		result.Notes = append(running.notes(), result.Notes...)
 	}
 	return result, err
+}
+
+// noteStart says what a run has so far, and what is left of its budget.
+func noteStart(c *console, problem moea.Problem, stored []moea.Solution, budget int, runPath string) {
+	before := status.TallyOf(stored)
+	whole, found := counted(budget, "evaluation"), counted(len(stored), "evaluation")+" in "+runPath
+	if levelled(problem) {
+		whole, found = "the cost of "+whole+" at the last level", found+" at a cost of "+costText(before.Cost)
+	}
+	switch spent := before.Spends(budget, problem); {
+	case spent && stored[len(stored)-1].Status.Failure():
+		c.note("Found %s, for a budget of %d.", found, budget)
+	case len(stored) == 0:
+		c.note("Running %s for %s, into %s", problem.Name, whole, runPath)
+	case !slices.ContainsFunc(stored, func(s moea.Solution) bool { return s.Origin != record.Imported }):
+		c.note("Running %s for %s, from the %s in %s", problem.Name, whole, counted(len(stored), "imported row"), runPath)
+	case spent:
+		c.note("Found %s, so the budget of %d is spent. A larger budget continues the run.", found, budget)
+	default:
+		c.note("Resuming %s: found %s, %s to go", problem.Name, found, costText(float64(budget)-before.Cost))
+	}
 }
 
 // noteForbidden names the pending designs that the engine will leave out, since the study no longer allows them.

@@ -47,7 +47,11 @@ func summarize(c *console, result *paretogen.Result, runPath string, output form
 	thinned := output == textFormat && len(designs) > summaryRows
 
 	say(prose, "\n%s in %s; %s.", counted(archive.Len(), "evaluation"), runPath, result.Stop)
+	spending := status.SpendingOf(archive, estimates.Front())
+	sayCompleteness(prose, spending)
 	switch {
+	case spending != nil && len(designs) == 0 && len(archive.Points()) > 0:
+		say(prose, "There is no front yet. The last part of a budget completes designs, so resume the run, or give it a larger one.")
 	case caveat != "":
 		say(prose, "%s", caveat)
 	case len(archive.Problem().Conditions()) > 0:
@@ -87,7 +91,8 @@ func summarize(c *console, result *paretogen.Result, runPath string, output form
 		err = c.print(table.Overview(shown, designs).Among(estimates), output)
 	}
 
-	err = errors.Join(err, summarizeCredit(prose, result))
+	summarizeBaseline(prose, estimates, runPath)
+	err = errors.Join(err, saySpending(prose, spending), summarizeCredit(prose, result))
 	summarizeFailures(prose, archive.Records())
 	summarizePenalties(prose, archive)
 	for i, note := range result.Notes {

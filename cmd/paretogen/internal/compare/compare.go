@@ -124,6 +124,9 @@ func plan(c *study.Comparison, config Config) (*Results, error) {
 				return nil, fmt.Errorf("%s on %s: %w", entrant.Name, subject.Label, err)
 			}
 			s.steps, s.study.Options.Budget = stepsTo(s.budgets), slices.Max(s.budgets)
+			if err := s.checkStages(); err != nil {
+				return nil, fmt.Errorf("%s on %s: %w", entrant.Name, subject.Label, err)
+			}
 			if s.identity, err = s.identify(entrant, config.Version); err != nil {
 				return nil, err
 			}
@@ -145,6 +148,15 @@ func plan(c *study.Comparison, config Config) (*Results, error) {
 	slices.Sort(results.budgets)
 	results.budgets = slices.Compact(results.budgets)
 	return results, nil
+}
+
+// checkStages refuses what a problem with cases or levels cannot be scored on. Its runs complete
+// designs at the end of their budget, so a part of one is no run with a smaller budget.
+func (s *series) checkStages() error {
+	if s.study.Problem.Staged() && len(s.budgets) > 1 {
+		return fmt.Errorf("a run with cases or levels completes designs at its end, so it cannot be scored at each of %v; compare at one budget at a time", s.budgets)
+	}
+	return s.study.CheckSearch()
 }
 
 // stepsTo adds steps of equal ratio to the budgets, from a fifth of the first.

@@ -42,6 +42,9 @@ func (s *series) identify(entrant study.Entrant, version string) (identity, erro
 	if !options.Async && options.Algorithm.FollowsWorkers() && (options.Algorithm.Batch == 0 || options.Initial == 0) {
 		parts["evaluate.workers (which sets the default batch and initial)"] = fmt.Sprint(cmp.Or(options.Workers, 1))
 	}
+	if s.study.Problem.Staged() {
+		parts["the budget"] = fmt.Sprint(options.Budget)
+	}
 	if s.traced() {
 		parts["the version of paretogen"] = version
 	}

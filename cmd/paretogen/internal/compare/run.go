@@ -5,12 +5,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/paretogen/paretogen"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/fingerprint"
+	"github.com/paretogen/paretogen/cmd/paretogen/internal/status"
 	"github.com/paretogen/paretogen/integration/runfile"
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/inverse"
@@ -93,16 +95,16 @@ func (c Config) optimize(ctx context.Context, r *run, store *runfile.File, befor
 	for _, note := range append(notes, result.Notes...) {
 		options.Notify(note.Message)
 	}
-	if result.Stop == runner.Interrupted && result.Archive.Calls() < options.Budget {
+	if result.Stop == runner.Interrupted && !status.TallyOf(result.Archive.Records()).Spends(options.Budget, r.study.Problem) {
 		return nil, ErrInterrupted
 	}
 	return result.Archive, nil
 }
 
-// A trace holds what scoring needs of a run: each feasible point that joined the front, and after how many calls.
+// A trace holds what scoring needs of a run: each feasible point that joined the front, and after how much of the budget.
 type trace struct {
 	Budget int         `json:"budget"`
-	Calls  []int       `json:"calls"`
+	Calls  []float64   `json:"calls"`
 	F      [][]float64 `json:"f"`
 }
 
@@ -135,29 +137,49 @@ func (t trace) serves(r *run) bool {
 }
 
 func traceOf(archive *moea.Archive, budget int) trace {
-	t, calls := trace{Budget: budget}, 0
+	t := trace{Budget: budget}
+	var done status.Tally
 	var front [][]float64
-	for _, s := range archive.Solutions() {
-		if s.Cost > 0 {
-			calls++
+	designs, completed := archive.Designs(), completions(archive)
+	for _, s := range archive.Records() {
+		if done.Add(s); archive.Staged() {
+			s = completed[s.ID]
 		}
-		if !archive.Feasible(s) {
+		if !designs.Feasible(s) {
 			continue
 		}
 		f := archive.Problem().Minimized(s.F)
 		if !slices.ContainsFunc(front, func(other []float64) bool { return pareto.Dominates(other, f) || slices.Equal(other, f) }) {
 			front = append(slices.DeleteFunc(front, func(other []float64) bool { return pareto.Dominates(f, other) }), f)
-			t.Calls, t.F = append(t.Calls, calls), append(t.F, f)
+			t.Calls, t.F = append(t.Calls, done.Cost), append(t.F, f)
 		}
 	}
 	return t
+}
+
+// completions returns the complete designs of a run with cases or levels, by the ID of the last call that each needed.
+func completions(archive *moea.Archive) map[int]moea.Solution {
+	if !archive.Staged() {
+		return nil
+	}
+	completed, stages := map[int]moea.Solution{}, archive.Stages()
+	designs := archive.Designs()
+	for _, design := range lists.Keep(designs.Records(), designs.Feasible) {
+		last := 0
+		for c := range stages.Cases {
+			call, _ := archive.Call(design.X, moea.Stage{Case: c, Level: stages.Last()})
+			last = max(last, call.ID)
+		}
+		completed[last] = design
+	}
+	return completed
 }
 
 // findFronts relies on a run's first evaluations being those of a run with a smaller budget.
 func (r *run) findFronts(t trace) {
 	r.fronts = map[int][][]float64{}
 	for _, step := range r.steps {
-		count, _ := slices.BinarySearch(t.Calls, step+1)
+		count, _ := slices.BinarySearch(t.Calls, math.Nextafter(float64(step), math.Inf(1)))
 		r.fronts[step] = lists.Pick(t.F, pareto.NonDominated(t.F[:count]))
 	}
 }
@@ -171,7 +193,7 @@ func (r *run) estimateFronts(ctx context.Context, archive *moea.Archive) error {
 	r.fronts = map[int][][]float64{}
 	rest := archive.Solutions()
 	for _, step := range r.steps {
-		for ; len(rest) > 0 && known.Calls() < step; rest = rest[1:] {
+		for ; len(rest) > 0 && known.Spent() < float64(step) && known.Spent()+rest[0].Cost <= float64(step)+1e-7; rest = rest[1:] {
 			if err := known.Add(rest[0]); err != nil {
 				return err
 			}

@@ -26,6 +26,10 @@ func TestMain(m *testing.M) {
 		simulate(os.Args[2])
 		os.Exit(0)
 	}
+	if len(os.Args) == 3 && os.Args[1] == "staged" {
+		simulateStaged(os.Args[2])
+		return
+	}
 	if len(os.Args) == 2 && os.Args[1] == "crashing-plugin" {
 		serveCrashing()
 		return

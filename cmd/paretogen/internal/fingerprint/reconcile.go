@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"slices"
 	"strings"
@@ -225,12 +226,14 @@ func Earlier(run runfile.Run, problem moea.Problem) (past []paretogen.PastRun) {
 	return past
 }
 
-// Spent counts the calls of earlier simulators among records that are set aside.
-func Spent(aside []moea.Aside) (calls int) {
+// Spent returns what the calls of earlier simulators, among records that are set aside, take from a budget. Their cost is rounded up.
+func Spent(aside []moea.Aside) int {
+	const dust = 1e-7
+	cost := 0.0
 	for _, a := range aside {
-		if a.Reason == moea.Superseded && a.Origin != record.Imported {
-			calls++
+		if a.Reason == moea.Superseded {
+			cost += a.Cost
 		}
 	}
-	return calls
+	return int(math.Ceil(cost - dust))
 }

@@ -4,6 +4,7 @@ package status
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/paretogen/paretogen/integration/lab"
@@ -22,10 +23,25 @@ type Standing struct {
 	Failed     int    `json:"failed"`
 	Front      int    `json:"front"`
 	Improving  bool   `json:"improving"`
+	// Cost is how much of the budget is used. Without levels, it is the number of calls.
+	Cost float64 `json:"cost"`
 }
 
-// A Tally counts simulator calls.
-type Tally struct{ Calls, Failures int }
+// A Tally counts simulator calls, and adds up their cost in calls of the last level.
+type Tally struct {
+	Calls    int     `json:"calls"`
+	Failures int     `json:"failed"`
+	Cost     float64 `json:"cost"`
+	exact    float64
+}
+
+// Spends reports whether what is left of a budget pays for no call of the problem.
+func (t Tally) Spends(budget int, problem moea.Problem) bool {
+	return withoutDust(t.exact+problem.Stages().Costs[0]) > float64(budget)
+}
+
+// withoutDust rounds a sum of costs as the engine does.
+func withoutDust(cost float64) float64 { return math.Round(cost*1e7) / 1e7 }
 
 // TallyOf counts the calls among some solutions.
 func TallyOf(solutions []moea.Solution) Tally {
@@ -41,6 +57,8 @@ func (t *Tally) Add(s moea.Solution) {
 	if s.Cost == 0 {
 		return
 	}
+	t.exact += s.Cost
+	t.Cost = withoutDust(t.exact)
 	if t.Calls++; s.Status.Failure() {
 		t.Failures++
 	}
@@ -52,7 +70,7 @@ func ByHand(run runfile.Run) bool { return run.Progress != nil && run.Progress.W
 // Of leaves Front and Improving to the caller, who has the estimates. inUse is what runfile.InUse said just before the run was read.
 func Of(run runfile.Run, inUse bool) Standing {
 	done := TallyOf(run.Solutions)
-	s, progress := Standing{Calls: done.Calls, Failed: done.Failures}, cmp.Or(run.Progress, &runner.Progress{})
+	s, progress := Standing{Calls: done.Calls, Failed: done.Failures, Cost: done.Cost}, cmp.Or(run.Progress, &runner.Progress{})
 	if progress.Budget > 0 {
 		s.Budget = &progress.Budget
 	}
@@ -64,7 +82,7 @@ func Of(run runfile.Run, inUse bool) Standing {
 		s.State, s.InProgress = "running", min(len(run.Pending), max(progress.Workers, 1))
 	case byHand && awaited > 0:
 		s.State, s.Reason, s.InProgress = "waiting", "results are still to be told", awaited
-	case s.Budget != nil && s.Calls >= *s.Budget && ending != runner.Aborted:
+	case s.Budget != nil && done.Spends(*s.Budget, run.Problem) && ending != runner.Aborted, ending == runner.BudgetSpent && run.Problem.Staged():
 		s.State, s.Reason = "finished", string(runner.BudgetSpent)
 	case ending == runner.SpaceExhausted || ending == runner.Stalled:
 		s.State, s.Reason = "finished", string(ending)
@@ -83,10 +101,16 @@ func Of(run runfile.Run, inUse bool) Standing {
 }
 
 // Improvement says whether the front has advanced lately: within the last fifth of the calls, or the last ten if that is more.
+// With cases or levels, complete designs stand for the calls.
 func Improvement(archive *moea.Archive) (improving bool, sentence string) {
 	what := "The front"
 	if len(archive.Problem().Objectives) == 1 {
 		what = "The best value"
+	}
+	const fewest = 10
+	calls := "calls"
+	if archive = archive.Designs(); archive.Staged() {
+		calls = "complete designs"
 	}
 	if !slices.ContainsFunc(archive.Points(), func(p *moea.Point) bool { return p.Violation == 0 }) {
 		what = "The design closest to the constraints"
@@ -94,10 +118,12 @@ func Improvement(archive *moea.Archive) (improving bool, sentence string) {
 	switch quiet := archive.Quiet(); {
 	case archive.Calls() == 0 || len(archive.Points()) == 0 || usedUp(archive):
 		return false, ""
-	case quiet < max(archive.Calls()/5, 10):
+	case archive.Staged() && archive.Calls() < fewest:
+		return true, "Too few designs are complete to tell whether more calls would gain."
+	case quiet < max(archive.Calls()/5, fewest):
 		return true, what + " was still improving in the latest calls, so more are likely to gain."
 	default:
-		return false, fmt.Sprintf("%s has hardly improved in the last %d calls.", what, quiet)
+		return false, fmt.Sprintf("%s has hardly improved in the last %d %s.", what, quiet, calls)
 	}
 }
 

@@ -47,6 +47,12 @@ func (g gain) words(unit string) string {
 	return text
 }
 
+// Gain spells how much better the value of the i-th objective is than the baseline's.
+func Gain(problem moea.Problem, i int, value, baseline float64) string {
+	o := problem.Objectives[i]
+	return gainOf(o, value, baseline).words(problem.Unit(o.Name))
+}
+
 // gained adds the column of an objective's gain on the baseline, if the items have one.
 func (b *builder[T]) gained(column string, o problemOutput, values func(T) ([]float64, *inverse.Reference)) {
 	if o.constraint || b.problem.Baseline == nil {
