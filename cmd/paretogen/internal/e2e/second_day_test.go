@@ -21,6 +21,15 @@ func solverExample(t *testing.T, name, program string) folder {
 	return f
 }
 
+// Larger parts lower the cut-off, so the corner with the smallest attenuates least, and the one with the largest loses most.
+func TestTheFiltersCornersAreCases(t *testing.T) {
+	f := solverExample(t, "filter", "ngspice")
+	f.write("study.yaml", f.read("study.yaml")+"baseline: {c1: 270, c3: 470, c5: 220, c2: 39, c4: 110, l2: 1000, l4: 820}\n")
+	f.succeeds("run", "study.yaml", "--budget", "4")
+	front := records(f.succeeds("export", "study.db", "--front", "--format", "csv").stdout)
+	f.equal("the governing corners", []any{column(front, "stop_case"), column(front, "loss_case")}, "[[kl=0.97 kc=0.98] [kl=1.03 kc=1.02]]")
+}
+
 func TestNgspiceNeedsNoWrapper(t *testing.T) {
 	f := solverExample(t, "opamp", "ngspice")
 	f.succeeds("run", "study.yaml", "--budget", "20")

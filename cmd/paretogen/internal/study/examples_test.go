@@ -6,15 +6,15 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/paretogen/paretogen/moea"
 )
 
-// checkExample evaluates a design with a copy of an example, in whose study some text is replaced.
-func checkExample(t *testing.T, name, program string, x, want []float64, tolerance float64, pairs ...string) {
+// checkExample evaluates a design with a copy of an example, whose study is the file.
+func checkExample(t *testing.T, file, program string, x, want []float64, tolerance float64) {
 	t.Helper()
+	name, file := filepath.Split(file)
 	if _, err := exec.LookPath(program); err != nil && os.Getenv("PARETOGEN_SOLVERS") == "" {
 		t.Skipf("examples/%s needs %s, which is not on the PATH", name, program)
 	}
@@ -22,8 +22,8 @@ func checkExample(t *testing.T, name, program string, x, want []float64, toleran
 	if err := os.CopyFS(dir, os.DirFS(filepath.Join("../../../../examples", name))); err != nil {
 		t.Fatal(err)
 	}
-	text, _ := os.ReadFile(filepath.Join(dir, "study.yaml")) // an empty study is refused
-	s, err := load(t, dir, strings.NewReplacer(pairs...).Replace(string(text)))
+	text, _ := os.ReadFile(filepath.Join(dir, file)) // an empty study is refused
+	s, err := load(t, dir, string(text))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -45,19 +45,22 @@ func checkExample(t *testing.T, name, program string, x, want []float64, toleran
 func TestTheYagiAgreesWithAWrapperScript(t *testing.T) {
 	usual := []float64{1030, 980, 920, 905, 895, 875, 350, 215, 400, 500, 500}
 	for _, c := range []struct {
-		segments string
+		segments float64
 		x, want  []float64
 	}{
-		{"11", usual, []float64{10.97, 15.1, 1965, 1.1027490214233149}},
-		{"31", usual, []float64{11.02, 15.09, 1965, 1.1248799501882794}},
-		{"11", []float64{980, 1030, 960, 860, 940, 820, 200, 350, 600, 250, 750}, []float64{1.13, -2.89, 2150, 79.14716651828536}},
-		{"11", []float64{1021.374, 991.06, 933.5551, 912.9, 901.25, 866.7, 281.3337, 131.9, 377.77, 612.4, 540.01}, []float64{10.86, 19.68, 1943.4137, 1.3123691569177507}},
+		{11, usual, []float64{10.97, 15.1, 1965, 1.1027490214233149}},
+		{31, usual, []float64{11.02, 15.09, 1965, 1.1248799501882794}},
+		{11, []float64{980, 1030, 960, 860, 940, 820, 200, 350, 600, 250, 750}, []float64{1.13, -2.89, 2150, 79.14716651828536}},
+		{11, []float64{1021.374, 991.06, 933.5551, 912.9, 901.25, 866.7, 281.3337, 131.9, 377.77, 612.4, 540.01}, []float64{10.86, 19.68, 1943.4137, 1.3123691569177507}},
 	} {
-		checkExample(t, "yagi", "nec2c", c.x, c.want, 1e-9, "segments: 11", "segments: "+c.segments)
+		checkExample(t, "yagi/levels.yaml", "nec2c", append(slices.Clip(c.x), c.segments), c.want, 1e-9)
+		if c.segments == 11 {
+			checkExample(t, "yagi/study.yaml", "nec2c", c.x, c.want, 1e-9)
+		}
 	}
 }
 
 // The misfits are those of SciPy's solve_ivp, with tolerances of 1e-11.
 func TestTheCalibrationAgreesWithSciPy(t *testing.T) {
-	checkExample(t, "calibration", "python3", []float64{0.55, 0.8, 0.028, 0.024, 34, 5.9}, []float64{0.22708906, 0.22353628}, 1e-5)
+	checkExample(t, "calibration/study.yaml", "python3", []float64{0.55, 0.8, 0.028, 0.024, 34, 5.9}, []float64{0.22708906, 0.22353628}, 1e-5)
 }
