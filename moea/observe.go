@@ -172,7 +172,7 @@ func (p Problem) readDesign(s *Solution, values record.Values) (hidden string, _
 				s.Extra[v.Name] = json.RawMessage(unused)
 			}
 		case v.Fidelity != nil:
-			return "", fmt.Errorf("earlier results were made without a level; say which %s they had, with `was` under fidelity", v.Name)
+			return "", fmt.Errorf("earlier results were made without a level; say which value of %s they had, with `was` under fidelity", v.Name)
 		case v.Case:
 			return "", fmt.Errorf("earlier results were made without %[1]s; say which value it had, with `was: {%[1]s: VALUE}` under cases", v.Name)
 		case v.Levels() > 1:

@@ -100,3 +100,16 @@ func TestOtherDataIsAnotherStudy(t *testing.T) {
 		t.Errorf("they differ in %v", got)
 	}
 }
+
+func TestAWorkerWithOtherCasesDiffers(t *testing.T) {
+	with := func(name string, load float64) fingerprint {
+		return fingerprintOf(Config{Problem: moea.Problem{
+			Variables: []moea.Variable{moea.Real("x", 0, 1), moea.ByCase(moea.Catalogue("load", 1, 2))},
+			Cases:     []moea.Case{{Name: name, Values: map[string]float64{"load": load}}},
+		}})
+	}
+	run := with("light", 1).encode()
+	if renamed, other := with("empty", 1).differences(run), with("light", 2).differences(run); len(renamed) > 0 || !slices.Equal(other, []string{"cases"}) {
+		t.Errorf("a renamed case differs in %q, and another in %q", renamed, other)
+	}
+}
