@@ -245,10 +245,10 @@ func TestABrokenCoarseLevelIsNamed(t *testing.T) {
 }
 
 // resumes goes on with a changed study, and checks that every earlier result is kept.
-func (f folder) resumes(budget int, flags ...string) output {
+func (f folder) resumes(budget int) output {
 	f.Helper()
 	before := f.storedRun().Solutions
-	out := f.succeeds(append([]string{"run", "study.yaml", "--budget", strconv.Itoa(budget)}, flags...)...)
+	out := f.succeeds("run", "study.yaml", "--budget", strconv.Itoa(budget))
 	after := f.storedRun().Solutions
 	for i, s := range before {
 		f.equal("an earlier result", fmt.Sprint(after[i].ID, after[i].X[:2], after[i].F), fmt.Sprint(s.ID, s.X[:2], s.F))
