@@ -11,11 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/paretogen/paretogen"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/explorer"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/picture"
-	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
 	"github.com/paretogen/paretogen/integration/runfile"
-	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/inverse/answer"
 )
 
@@ -33,7 +32,8 @@ func reportCommand(c *console) *cobra.Command {
 		Use:   "report RUN --out FILE",
 		Short: "Write the explorer as one offline file, or the front as a picture",
 		Long: `Write the explorer as one HTML file to pass on. Its sliders, limits, pins and downloads work
-with no server. If FILE ends in .png or .svg, draw the front instead.`,
+with no server. If FILE ends in .png or .svg, draw the front instead, with the curves,
+the cases and the gain on the baseline of a balanced design.`,
 		Example: "  paretogen report study.db --out report.html\n  paretogen report study.db --out front.png",
 		Args:    oneArgument("a run file"),
 		RunE:    func(cmd *cobra.Command, args []string) error { return f.run(cmd.Context(), c, args[0]) },
@@ -69,16 +69,10 @@ func (f *reportFlags) write(ctx context.Context, w io.Writer, path string) error
 	extension := strings.ToLower(filepath.Ext(f.out))
 	if format, found := map[string]picture.Format{".png": picture.PNG, ".svg": picture.SVG}[extension]; found {
 		archive, seed, err := readRun(path)
-		if err == nil {
-			archive, err = inverse.Denoise(ctx, archive, seed)
-		}
 		if err != nil {
 			return err
 		}
-		if len(archive.Points()) == 0 && len(archive.Outside()) > 0 {
-			return fmt.Errorf("%s has no front to draw yet. %s", path, table.Outside(archive))
-		}
-		return picture.Write(w, archive, format)
+		return picture.Write(ctx, w, paretogen.NewResult(archive, seed), format)
 	}
 	if extension != ".html" && extension != ".htm" {
 		return fmt.Errorf("--out is %q; give a file that ends in .html, .png or .svg, such as report.html", f.out)

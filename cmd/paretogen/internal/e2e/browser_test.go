@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
@@ -211,3 +212,19 @@ func (p tab) reload() {
 	p.do(chromedp.Reload())
 	p.until(`!document.getElementById("page").hidden`)
 }
+
+// swipe moves a finger from a point by some pixels.
+func (p tab) swipe(x, y, across, down float64) {
+	touch := func(kind input.DispatchTouchEventType, points ...*input.TouchPoint) {
+		_, err := chromedp.Call(p.ctx, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: kind, TouchPoints: append([]*input.TouchPoint{}, points...)})
+		must(err)
+	}
+	touch(input.DispatchTouchEventTypeTouchStart, &input.TouchPoint{X: x, Y: y})
+	for step := 1.0; step <= 10; step++ {
+		touch(input.DispatchTouchEventTypeTouchMove, &input.TouchPoint{X: x + across*step/10, Y: y + down*step/10})
+	}
+	touch(input.DispatchTouchEventTypeTouchEnd)
+}
+
+// variablesOf returns the part of a downloaded design that the user chose.
+func variablesOf(r record) []string { return []string{r["x1"], r["x2"], r["x3"], r["x4"], r["x5"]} }

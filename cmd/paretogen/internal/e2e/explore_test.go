@@ -28,7 +28,11 @@ func TestExplorerInABrowser(t *testing.T) {
 		{"the run's state", runState}, {"the choice stays", choiceStays}, {"what is shown", whatIsShown}, {"slips and misses", slipsAndMisses},
 		{"at the bench", atTheBench}, {"noise", noisyRun}, {"slow checks", slowChecks}, {"on a phone", onAPhone}, {"variables and pins", variablesAndPins},
 		{"failures", failuresByName}, {"conditions", slidingConditions}, {"one objective", oneObjective}, {"a report's ranking", reportRanking},
-		{"accessibility", accessibility},
+		{"accessibility", accessibility}, {"the start follows the run", startFollows}, {"corrected results", correctedResults},
+		{"one count of failures", oneCount}, {"a changed study", changedStudy}, {"a changed simulator", changedSimulator},
+		{"a true outlook", trueOutlook}, {"pins follow what is asked", pinsFollow}, {"refused values", refusedValues},
+		{"fingers and choices", fingersAndChoices}, {"notation", notation}, {"curves, cases and levels", curvesCasesAndLevels},
+		{"verifying cases", verifyingCases},
 	} {
 		t.Run(test.name, func(t *testing.T) { test.run(chromium, t) })
 	}

@@ -12,7 +12,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
@@ -32,6 +31,7 @@ func whatIsShown(chromium context.Context, t *testing.T) {
 	if pin.number("f1") > 0.123456 {
 		t.Errorf("a limit that was still being typed gave %v", pin)
 	}
+	p.press("#every-digit", " ")
 	for j := range zdtVariables {
 		f.equal("the variable as shown", record{"x": p.value("#set-" + strconv.Itoa(j))}.number("x"), pin.number("x"+strconv.Itoa(j+1)))
 	}
@@ -94,7 +94,7 @@ func variablesAndPins(chromium context.Context, t *testing.T) {
 	p.press("#pin", "\r")
 	p.reload()
 	f.equal("the pins after a reload", column(records(p.download("#pins-csv", "pinned.csv")), "pin"), []string{"A", "B"})
-	f.equal("the design after a reload", p.choice(), chosen)
+	f.equal("the design after a reload", variablesOf(p.choice()), variablesOf(chosen))
 }
 
 func onAPhone(chromium context.Context, t *testing.T) {
@@ -111,15 +111,7 @@ func onAPhone(chromium context.Context, t *testing.T) {
 	p.untilText("#legend", "Predicted")
 	start := p.choice()
 	x, y := p.place(0.5, 0.8)
-	touch := func(kind input.DispatchTouchEventType, points ...*input.TouchPoint) {
-		_, err := chromedp.Call(p.ctx, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: kind, TouchPoints: append([]*input.TouchPoint{}, points...)})
-		must(err)
-	}
-	touch(input.DispatchTouchEventTypeTouchStart, &input.TouchPoint{X: x, Y: y})
-	for step := range 10 {
-		touch(input.DispatchTouchEventTypeTouchMove, &input.TouchPoint{X: x, Y: y - 20*float64(step+1)})
-	}
-	touch(input.DispatchTouchEventTypeTouchEnd)
+	p.swipe(x, y, 0, -200)
 	p.until("scrollY > 50")
 	f.equal("the design after a swipe", p.choice(), start)
 	f.equal("the page's width", evaluate[int](p, "document.documentElement.scrollWidth"), 390)
@@ -180,9 +172,9 @@ func accessibility(chromium context.Context, t *testing.T) {
 	must(err)
 	plain, conditioned := explorable(t, zdtProblem(), 30, zdtNear), conditionedStudy(t, "")
 	conditioned.succeeds("run", "study.yaml")
-	for _, address := range []string{plain.explore("study.db", "--study", "study.yaml"), plain.report("study.db"), conditioned.explore("study.db")} {
+	for _, address := range []string{plain.explore("study.db", "--study", "study.yaml"), plain.report("study.db"), conditioned.explore("study.db"), saggingRun(t).report("study.db")} {
 		p := plain.open(chromium, address)
-		p.untilText("#influences", "x1")
+		p.untilText("#influences", "%")
 		p.press("#pin", "\r")
 		p.press("#max-0", "0.05\r")
 		p.press("#max-1", "a lot\r")
@@ -192,5 +184,46 @@ func accessibility(chromium context.Context, t *testing.T) {
 			faults := awaited[[]string](p, `axe.run({preload: false}).then((r) => r.violations.map((v) => v.help + ": " + v.nodes.map((n) => n.target)))`)
 			plain.equal("what axe finds", faults, []string{})
 		}
+	}
+}
+
+func fingersAndChoices(chromium context.Context, t *testing.T) {
+	problem := zdtProblem()
+	problem.Variables = []moea.Variable{problem.Variables[0], moea.Choice("alloy", "tin", "zinc", "lead", "iron")}
+	f := explorable(t, problem, 24, func(id int) moea.Solution {
+		s := zdtNear(id)
+		s.X = []float64{s.X[0], float64(id % 4)}
+		s.F[1] = 1 - math.Sqrt(s.X[0]) + s.X[1]/10
+		return s
+	})
+	for _, address := range []string{f.report("study.db", "-n", "5"), f.explore("study.db")} {
+		p := f.open(chromium, address)
+		p.press("#view-points", kb.ArrowRight)
+		p.press("#with-variables", " ")
+		// The last of four axes is the alloy's, with iron at the top.
+		x, from := p.place(3.5/4, 0.15)
+		_, to := p.place(3.5/4, 0.4)
+		p.do(chromedp.DragAndDropXY(x, from, x, to, 3))
+		p.settle()
+		f.contains(p.text("#request"), "alloy lead or iron")
+		f.equal("the better alloy of those", p.choice()["alloy"], "lead")
+	}
+
+	p := f.open(chromium, f.explore("study.db"))
+	p.do(chromedp.EmulateViewport(390, 800, chromedp.EmulateMobile, chromedp.EmulateTouch))
+	p.press("#view-points", kb.ArrowRight)
+	start := p.choice()
+	x, y := p.centre("#slider-0")
+	top := evaluate[float64](p, "scrollY")
+	p.swipe(x-60, y, 0, -200)
+	p.until(fmt.Sprint("scrollY > ", top+50))
+	f.equal("the design after scrolling from a slider", p.choice(), start)
+	x, y = p.centre("#slider-0")
+	if p.swipe(x, y, -80, 0); p.choice().number("f1") <= start.number("f1") {
+		t.Errorf("a finger along the slider led from %v to %v", start, p.choice())
+	}
+	x, y = p.place(0.25, 0.3)
+	if p.swipe(x, y, 0, 80); p.value("#min-0") == "" || p.value("#max-0") == "" {
+		t.Errorf("a finger along an axis set the limits %q and %q", p.value("#min-0"), p.value("#max-0"))
 	}
 }

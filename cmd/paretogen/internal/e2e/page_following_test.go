@@ -58,7 +58,8 @@ func choiceStays(chromium context.Context, t *testing.T) {
 	best.X, best.F = []float64{1, 0, 0, 0, 0}, []float64{1, -0.2} // better than was predicted
 	must(writer.Record(best))
 	p.untilText("#offer", "Newer results")
-	f.equal("the design", p.choice(), chosen)
+	f.equal("the design", variablesOf(p.choice()), variablesOf(chosen))
+	f.contains(p.text("#request"), "Before the latest results: the lowest f2")
 	if p.press("#take-offer", "\r"); p.choice()["id"] != "13" {
 		t.Errorf("the offer was %v", p.choice())
 	}
@@ -83,9 +84,9 @@ func noisyRun(chromium context.Context, t *testing.T) {
 	f.contains(p.text("#noise"), "estimated mean")
 	f.equal("the values", p.choice()["values"], "estimated means")
 	p.press("#verify", "\r")
-	p.untilText("#source", "one measurement")
-	measured := p.choice()
-	f.equal("the values and their certainty", []string{measured["values"], measured["p_feasible"]}, []string{"one measurement", ""})
+	p.untilText("#check-text", "was measured once, as evaluation 31")
+	f.contains(p.text("#source"), "estimated")
+	f.equal("the values after one more measurement", p.choice()["values"], "estimated means")
 }
 
 func slowChecks(chromium context.Context, t *testing.T) {
@@ -106,14 +107,14 @@ func slowChecks(chromium context.Context, t *testing.T) {
 	other := p.choice()
 	f.write(gateFile, "99")
 	p.untilText("#check-text", "is verified, as evaluation 31")
-	f.equal("the design that was chosen meanwhile", p.choice(), other)
+	f.equal("the design that was chosen meanwhile", variablesOf(p.choice()), variablesOf(other))
 
 	p.press("#slider-0", kb.PageDown+kb.PageDown+kb.PageDown+kb.PageDown+kb.PageDown)
 	p.press("#verify", "\r")
 	p.untilText("#source", "Verified: evaluation 32")
 	f.succeeds("retract", "study.db", "32")
-	p.untilText("#source", "Retracted")
-	f.equal("its source in a file", p.choice()["source"], "retracted")
+	p.untilText("#changes", "evaluation 32 has been retracted")
+	f.equal("its source in a file", p.choice()["source"], "predicted")
 
 	// After Ctrl-C, the page must not call a design unverified whose result is saved.
 	f.write(gateFile, "0")

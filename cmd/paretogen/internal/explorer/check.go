@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"time"
 
 	"github.com/paretogen/paretogen/inverse"
-	"github.com/paretogen/paretogen/moea"
 )
 
 // A check is the verification of one design. It belongs to the server, so that it outlasts the page that asked for it.
@@ -23,6 +21,8 @@ type check struct {
 	// Actual is what was stored, which may be a failure. Error says why nothing was.
 	Actual *design `json:"actual,omitempty"`
 	Error  string  `json:"error,omitempty"`
+	// Apart says that the simulator is no longer the run's, so that Actual does not count.
+	Apart bool `json:"apart,omitempty"`
 
 	began  time.Time
 	cancel context.CancelFunc
@@ -40,7 +40,7 @@ func (s *session) latestCheck() *check {
 	return &c
 }
 
-func (s *session) verify(ctx context.Context, d design) (*check, error) {
+func (s *session) verify(ctx context.Context, q question) (*check, error) {
 	if !s.verifying.TryLock() {
 		return nil, refusal{http.StatusConflict, errors.New("another design is being verified; wait for its result")}
 	}
@@ -52,20 +52,21 @@ func (s *session) verify(ctx context.Context, d design) (*check, error) {
 	if before.Verify == nil {
 		return nil, refusal{http.StatusConflict, errors.New("there is no simulator to call; start the explorer with --study STUDY")}
 	}
-	if err := before.Archive.Problem().Check(d.X); err != nil {
-		return nil, refusal{http.StatusBadRequest, err}
+	latest, snap, answer, err := s.expect(q.X, inverse.Query{})
+	if err != nil {
+		return nil, err
 	}
-	if n := len(before.view.Outputs); len(d.Y) != n || len(d.SD) != n {
-		return nil, refusal{http.StatusBadRequest, fmt.Errorf("y and sd each need %d values, one for each output", n)}
+	promised, err := present(latest, snap, answer, terms{})
+	if err != nil {
+		return nil, err
 	}
-	answer := inverse.Answer{X: d.X, PFeasible: d.P, Source: inverse.Predicted}
-	answer.F, answer.G = before.view.split(d.Y)
-	answer.FSD, answer.GSD = before.view.split(d.SD)
+	promised.Detail = nil             // the page asks for a check again and again
+	answer.Source = inverse.Predicted // so that it is called even if it has been
 
 	// The evaluation is costly, so closing the page does not abandon it.
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
-	c := &check{Number: cmp.Or(s.latestCheck(), &check{}).Number + 1, Promised: d, Running: true, began: time.Now(), cancel: cancel}
+	c := &check{Number: cmp.Or(s.latestCheck(), &check{}).Number + 1, Promised: promised, Running: true, began: time.Now(), cancel: cancel}
 	update := func(change func()) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
@@ -77,7 +78,9 @@ func (s *session) verify(ctx context.Context, d design) (*check, error) {
 	update(func() {
 		switch c.Running = false; {
 		case actual.ID != 0:
-			c.Actual = new(cmp.Or(after, before).view.measured(actual))
+			actual.Uncertainty = nil
+			c.Actual = new(before.view.evaluated(actual))
+			_, c.Apart = cmp.Or(after, before).view.Aside[actual.ID]
 		case ctx.Err() != nil:
 			c.Error = "it was cancelled"
 		default:
@@ -93,14 +96,4 @@ func (s *session) cancelCheck(context.Context, struct{}) (*check, error) {
 		c.cancel()
 	}
 	return c, nil
-}
-
-// measured returns a single evaluation, even in a noisy run, where that does not decide its kind.
-func (v *view) measured(s moea.Solution) design {
-	s.Uncertainty = nil
-	d := v.evaluated(s)
-	if estimate, found := v.archive.Find(s.X); found && s.Status == moea.OK {
-		d.Kind, d.Once = v.kindOf(estimate), v.Noisy
-	}
-	return d
 }

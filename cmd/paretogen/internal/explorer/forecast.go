@@ -6,7 +6,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strconv"
 
 	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/inverse/answer"
@@ -17,25 +16,35 @@ import (
 type forecast struct {
 	// Version is that of the view whose evaluations the models know.
 	Version int                `json:"version"`
+	Era     int                `json:"era"`
 	Given   map[string]float64 `json:"given"`
 	// Cell is that of the evaluations under like conditions.
 	Cell      int      `json:"cell"`
 	Predicted []design `json:"predicted"`
-	Note      string   `json:"note,omitempty"`
+	// Baseline is today's design under these conditions.
+	Baseline *design `json:"baseline"`
+	Note     string  `json:"note,omitempty"`
 }
 
 // newForecast predicts up to n designs, under valid conditions. Without them the evaluated front is still worth showing.
 func newForecast(ctx context.Context, v *view, advisor *answer.Advisor, conditions map[string]float64, n int) (forecast, error) {
-	f, space := forecast{Version: v.Version, Given: conditions, Predicted: []design{}}, v.archive.Space()
+	f, space := forecast{Version: v.Version, Era: v.Era, Given: conditions, Predicted: []design{}}, v.archive.Space()
 	given, _ := v.archive.Problem().Given(conditions)
 	f.Cell = space.Cell(given.Place(make([]float64, space.Dim())))
+	if v.Baseline != nil {
+		answer, err := advisor.Predict(given.Design(v.Baseline.X), inverse.Query{})
+		if err == nil && !slices.ContainsFunc(slices.Concat(answer.F, answer.G), math.IsNaN) {
+			f.Baseline = new(v.answered(answer))
+			f.Baseline.Detail = v.detailOf(answer, fullGrain)
+		}
+	}
 	var answers []inverse.Answer
 	advisor, err := advisor.Given(ctx, conditions)
 	if err == nil && v.Objectives == 1 && given.X != nil {
 		var best inverse.Answer
 		best, err = advisor.Answer(ctx, inverse.Query{Confidence: v.Confidence})
 		answers = append(answers, best)
-	} else if err == nil {
+	} else if err == nil && n > 0 {
 		answers, err = advisor.Densify(ctx, n, v.Confidence)
 	}
 	if err != nil {
@@ -73,7 +82,7 @@ func (v *view) settings() []map[string]float64 {
 
 // tidy returns a value nearby that is short to write, if the variable allows that.
 func tidy(v moea.Variable, x float64) float64 {
-	short, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', 4, 64), 64) // it reads whatever it writes
+	short := toDigits(x, 4)
 	if v.Check(short) != nil || math.Abs(v.Place(short)-v.Place(x)) > 0.01 {
 		return x
 	}

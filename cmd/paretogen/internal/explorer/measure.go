@@ -14,6 +14,19 @@ import (
 	"github.com/paretogen/paretogen/moea/pareto"
 )
 
+// Start returns the design to suggest among some estimates: the knee of their front or, with nothing feasible, the least violating.
+func Start(estimates *moea.Archive) (_ moea.Solution, found bool) {
+	problem, points := estimates.Problem(), estimates.Points()
+	if front := estimates.Front(); len(front) > 0 {
+		scale := moea.NewScale(problem, moea.Best(points), points)
+		return front[knee(lists.Map(front, func(s moea.Solution) []float64 { return scale.All(problem.Minimized(s.F)) }))], true
+	}
+	if closest := estimates.LeastViolating(1); len(closest) > 0 {
+		return closest[0], true
+	}
+	return moea.Solution{}, false
+}
+
 // knee returns the position of the point that bulges furthest towards the ideal from the
 // plane where the scaled objectives sum to 1, among those that give up no objective for it.
 // A front that is flat or bulges away has no knee, and gives its most balanced point.
@@ -36,32 +49,48 @@ func knee(front [][]float64) int {
 	return floats.MinIdx(worsts)
 }
 
-// A milestone is a value after some number of evaluations.
+// A milestone is a value at some time of a clock.
 type milestone struct {
-	Evaluations int     `json:"evaluations"`
-	Value       float64 `json:"value"`
+	Elapsed float64 `json:"elapsed"`
+	Value   float64 `json:"value"`
 }
 
 // milestones is the most points on a curve.
 const milestones = 100
 
+// An arrival is a feasible design's objectives, and when they were known.
+type arrival struct {
+	elapsed float64
+	f       []float64
+}
+
+// arrivals returns them in order.
+func (v *view) arrivals() (all []arrival) {
+	for _, s := range v.archive.Records() {
+		if v.archive.Feasible(s) {
+			all = append(all, arrival{v.clock.known(s), s.F})
+		}
+	}
+	slices.SortStableFunc(all, func(a, b arrival) int { return cmp.Compare(a.elapsed, b.elapsed) })
+	return all
+}
+
 // progress returns the hypervolume of the feasible designs as the run went on, as a share of the latest.
-func progress(solutions []moea.Solution, points []*moea.Point, front [][]float64) []milestone {
+func progress(feasible []arrival, end float64, problem moea.Problem, front [][]float64) []milestone {
 	curve := []milestone{}
 	if len(front) == 0 {
 		return curve
 	}
-	feasible := slices.DeleteFunc(slices.Clone(points), func(p *moea.Point) bool { return p.Violation > 0 })
-	scale := referenceScale(front, moea.Objectives(feasible))
+	scale := referenceScale(front, lists.Map(feasible, func(a arrival) []float64 { return problem.Minimized(a.f) }))
 	grow := growingVolume(len(front[0]))
-	steps := min(milestones, len(solutions))
+	steps := max(min(milestones, int(end)), 1)
 	for step := 1; step <= steps; step++ {
-		count := step * len(solutions) / steps
+		now := end * (float64(step) / float64(steps))
 		var fresh [][]float64
-		for ; len(feasible) > 0 && feasible[0].ID <= solutions[count-1].ID; feasible = feasible[1:] {
-			fresh = append(fresh, scale(feasible[0].F))
+		for ; len(feasible) > 0 && feasible[0].elapsed <= now+1e-9; feasible = feasible[1:] {
+			fresh = append(fresh, scale(problem.Minimized(feasible[0].f)))
 		}
-		curve = append(curve, milestone{count, grow(fresh)})
+		curve = append(curve, milestone{now, grow(fresh)})
 	}
 	latest := cmp.Or(curve[steps-1].Value, 1)
 	for i := range curve {
@@ -71,12 +100,11 @@ func progress(solutions []moea.Solution, points []*moea.Point, front [][]float64
 }
 
 // records returns the best feasible value of a single objective, after each evaluation that improved it.
-func records(solutions []moea.Solution, estimates *moea.Archive) []milestone {
-	curve, objective := []milestone{}, estimates.Problem().Objectives[0]
-	for count, s := range solutions {
-		s, _ = estimates.Solution(s.ID)
-		if estimates.Feasible(s) && (len(curve) == 0 || objective.Minimized(s.F[0]) < objective.Minimized(curve[len(curve)-1].Value)) {
-			curve = append(curve, milestone{count + 1, s.F[0]})
+func records(feasible []arrival, objective moea.Objective) []milestone {
+	curve := []milestone{}
+	for _, a := range feasible {
+		if len(curve) == 0 || objective.Minimized(a.f[0]) < objective.Minimized(curve[len(curve)-1].Value) {
+			curve = append(curve, milestone{a.elapsed, a.f[0]})
 		}
 	}
 	return evenly(curve, milestones)

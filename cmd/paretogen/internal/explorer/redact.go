@@ -10,14 +10,14 @@ import (
 )
 
 // redact makes a report fit to pass on, by taking out what may hold a secret or a path of this machine.
-func (r *report) redact() {
+func (r *report) redact(outage string) {
 	v := r.Run
 	v.Name = withoutFolders(v.Name)
 	for i := range v.Designs {
 		v.Designs[i].Error, v.Designs[i].Log, v.Designs[i].Folder = "", "", ""
 	}
-	if r.Standing.State == "waiting" && !v.ByHand {
-		r.Standing.Reason = "" // it quotes the simulator
+	if outage != "" { // it quotes the simulator
+		r.Standing.Reason = strings.ReplaceAll(r.Standing.Reason, outage, "the simulator was unavailable")
 	}
 	// A note may quote a plugin, and no rule can say where a path with spaces ends.
 	withhold := func(note *string) {

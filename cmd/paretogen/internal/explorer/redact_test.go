@@ -40,7 +40,7 @@ func TestAReportNamesPastRunsWithoutTheirFolders(t *testing.T) {
 func TestAReportWithholdsNotesThatQuoteAPath(t *testing.T) {
 	const fault, plain = `plugin m failed in Fit: File "/home/ada/my model.py"`, "the forward model failed"
 	r := report{Run: &view{}, Forecasts: []forecast{{Note: fault, Predicted: []design{{Note: fault}, {Note: plain}}}}}
-	r.redact()
+	r.redact("")
 	if text := string(must(json.Marshal(r))); strings.Contains(text, "model.py") || !strings.Contains(text, plain) {
 		t.Error(text)
 	}

@@ -110,7 +110,8 @@ func (s *session) api() map[string]http.Handler {
 		"GET /api/explain":   fetched(func() (*explanation, error) { return latest().explain() }),
 		"POST /api/forecast": posted[conditions, forecast](s.forecast),
 		"POST /api/answer":   posted[question, design](s.answer),
-		"POST /api/verify":   posted[design, *check](s.verify),
+		"POST /api/describe": posted[roll, []design](s.describeAll),
+		"POST /api/verify":   posted[question, *check](s.verify),
 		"POST /api/cancel":   posted[struct{}, *check](s.cancelCheck),
 	}
 }

@@ -70,8 +70,9 @@ func TestBadRequestsAreExplained(t *testing.T) {
 		{"/api/answer", "", 405, "Not Allowed"},
 		{"/api/missing", "", 404, "not found"},
 		{"/api/verify", `{"x": [0.5, 2]}`, 400, "waste"},
-		{"/api/verify", `{"x": [0.5, 0.5], "y": [1]}`, 400, "3 values"},
-		{"/api/verify", `{"x": [0.5, 0.5], "y": [1, 1, 1], "sd": [0, 0, 0]}`, 200, `"error":"the file is busy"`},
+		{"/api/describe", `{"designs": [[0.5, 2]]}`, 200, "no values for this design"},
+		{"/api/answer", `{"best": "mass", "among": {"size": [0, 1]}}`, 400, "has no choices"},
+		{"/api/verify", `{"x": [0.5, 0.5]}`, 200, `"error":"the file is busy"`},
 		{"/api/answer", `{"x": [0.5, 2]}`, 400, "waste"},
 		{"/api/answer", `{"x": [0.5], "changed": "size"}`, 400, "1 values for 2"},
 		{"/api/forecast", `{"given": {"size": 1}}`, 400, "no conditions"},
@@ -139,7 +140,7 @@ func TestStoppingWaitsForAVerification(t *testing.T) {
 	defer stop()
 	heard := make(chan error, 1)
 	go func() {
-		body := strings.NewReader(`{"x": [0.5, 0.5], "y": [1, 1, 1], "sd": [0, 0, 0]}`)
+		body := strings.NewReader(`{"x": [0.5, 0.5]}`)
 		response, err := http.Post(strings.Replace(server.URL(), "/?", "/api/verify?", 1), "application/json", body)
 		if heard <- err; err == nil {
 			response.Body.Close()

@@ -16,6 +16,7 @@ import (
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
 	"github.com/paretogen/paretogen/integration/runfile"
 	"github.com/paretogen/paretogen/inverse/answer"
+	"github.com/paretogen/paretogen/moea"
 )
 
 // livePredictions is how many predicted designs the live page draws.
@@ -25,6 +26,7 @@ const livePredictions = 100
 type snapshot struct {
 	Run
 	view     *view
+	designs  *moea.Archive
 	advisor  func() (*answer.Advisor, error)
 	forecast func() (forecast, error)
 	explain  func() (*explanation, error)
@@ -44,9 +46,9 @@ type session struct {
 	rested   time.Time // until then, the file is not read again
 
 	mu sync.Mutex
-	// fitted is the newest snapshot with models. It answers while the next ones are fitted.
+	// fitted is the newest snapshot of this era with models. It answers while the next ones are fitted.
 	latest, fitted *snapshot
-	standing       status.Standing
+	standing       standing
 	check          *check
 
 	verifying sync.Mutex
@@ -73,9 +75,12 @@ func (s *session) refresh(urgent bool) (*snapshot, error) {
 		if err != nil {
 			return nil, err
 		}
+		if v.Era = s.readings; old != nil && grewFrom(old.Run, run) {
+			v.Era = old.view.Era
+		}
 		next := s.newSnapshot(run, v)
 		s.mu.Lock()
-		if s.latest = next; old != nil && !old.Archive.Problem().Equal(run.Archive.Problem()) {
+		if s.latest = next; v.Era == v.Version {
 			s.fitted = nil
 		}
 		s.mu.Unlock()
@@ -108,12 +113,23 @@ func stampOf(path string) (stamp string) {
 
 func sameRun(a, b Run) bool {
 	x, y := a.Stored, b.Stored
-	return x.Seed == y.Seed && len(x.Weights) == len(y.Weights) && a.Archive.Problem().Equal(b.Archive.Problem()) && (a.Verify == nil) == (b.Verify == nil) &&
-		status.ByHand(x) == status.ByHand(y) && (!status.ByHand(x) || reflect.DeepEqual(x.Pending, y.Pending)) && reflect.DeepEqual(a.Archive.Records(), b.Archive.Records())
+	return a.Archive.Len() == b.Archive.Len() && len(x.Weights) == len(y.Weights) && len(x.Aside) == len(y.Aside) && (a.Verify == nil) == (b.Verify == nil) &&
+		status.ByHand(x) == status.ByHand(y) && (!status.ByHand(x) || reflect.DeepEqual(x.Pending, y.Pending)) && grewFrom(a, b)
+}
+
+// grewFrom reports whether a run has the problem and every result of an earlier reading.
+func grewFrom(old, run Run) bool {
+	earlier := old.Archive.Records()
+	for _, s := range run.Archive.Records() {
+		if len(earlier) > 0 && reflect.DeepEqual(earlier[0], s) {
+			earlier = earlier[1:]
+		}
+	}
+	return len(earlier) == 0 && old.Stored.Seed == run.Stored.Seed && old.Archive.Problem().Equal(run.Archive.Problem())
 }
 
 func (s *session) newSnapshot(run Run, v *view) *snapshot {
-	snap := &snapshot{Run: run, view: v}
+	snap := &snapshot{Run: run, view: v, designs: run.Archive.Designs()}
 	snap.advisor = sync.OnceValues(func() (*answer.Advisor, error) {
 		if run.Advise == nil {
 			return nil, refusal{http.StatusConflict, errors.New(cmp.Or(table.Outside(run.Archive), "no evaluation has succeeded yet, so there is nothing to answer from"))}
@@ -121,7 +137,7 @@ func (s *session) newSnapshot(run Run, v *view) *snapshot {
 		advisor, err := run.Advise(s.life)
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		if err == nil && (s.fitted == nil || s.fitted.view.Version < v.Version) {
+		if err == nil && s.latest.view.Era == v.Era && (s.fitted == nil || s.fitted.view.Version < v.Version) {
 			s.fitted = snap
 		}
 		return advisor, err
@@ -148,9 +164,9 @@ func (s *session) snapshots() (latest, answering *snapshot) {
 
 // A pulse is what may change without any new result.
 type pulse struct {
-	Version  int             `json:"version"`
-	Standing status.Standing `json:"standing"`
-	Check    *check          `json:"check"`
+	Version  int      `json:"version"`
+	Standing standing `json:"standing"`
+	Check    *check   `json:"check"`
 }
 
 func (s *session) pulse() (pulse, error) {

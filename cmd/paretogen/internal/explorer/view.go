@@ -14,6 +14,7 @@ import (
 	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/moea"
 	"github.com/paretogen/paretogen/moea/pareto"
+	"github.com/paretogen/paretogen/moea/runner"
 	"github.com/paretogen/paretogen/surrogate"
 )
 
@@ -24,6 +25,8 @@ const (
 	dominated  = "dominated"
 	infeasible = "infeasible"
 	failed     = "failed"
+	// A result that lacks an output is counted, and not drawn.
+	incomplete = "incomplete"
 )
 
 // The most designs of each kind that the page is sent, so that its cost does not grow with the run.
@@ -37,20 +40,25 @@ const (
 
 // A view is what the page knows of a run. page/types.d.ts mirrors it.
 type view struct {
-	Version    int        `json:"version"`
+	Version int `json:"version"`
+	// Era changes whenever the run has done more than grow, so that what was said of it before may be untrue.
+	Era        int        `json:"era"`
 	Name       string     `json:"name"`
 	Variables  []variable `json:"variables"`
 	Outputs    []output   `json:"outputs"`
 	Objectives int        `json:"objectives"`
-	Confidence float64    `json:"confidence"`
-	CanVerify  bool       `json:"canVerify"`
+	Arrays     []array    `json:"arrays"`
+	// Cases counts them. Levels and CaseCosts say where the budget went.
+	Cases      int            `json:"cases"`
+	Levels     []status.Share `json:"levels"`
+	CaseCosts  []status.Share `json:"caseCosts"`
+	Confidence float64        `json:"confidence"`
+	CanVerify  bool           `json:"canVerify"`
 	// ByHand says that a person makes the evaluations, and Pending then lists the designs that await one.
 	ByHand  bool     `json:"byHand"`
 	Pending []design `json:"pending"`
-	// Aside lists the IDs of the results that have been retracted.
-	Aside []int `json:"aside"`
-	// Trend says whether more evaluations are likely to gain.
-	Trend string `json:"trend"`
+	// Aside says by ID why a result no longer counts.
+	Aside map[int]moea.AsideReason `json:"aside"`
 	// Noisy says that evaluated designs have estimated means, and appear once however often they were measured.
 	Noisy       bool `json:"noisy"`
 	Evaluations int  `json:"evaluations"`
@@ -58,18 +66,25 @@ type view struct {
 	Counts  map[string]int `json:"counts"`
 	Designs []design       `json:"designs"`
 	// Start is the knee or, with nothing feasible, the least violating design.
-	Start     *design     `json:"start"`
-	Progress  []milestone `json:"progress"`
-	Operators []credit    `json:"operators"`
-	Priors    []prior     `json:"priors"`
+	Start *design `json:"start"`
+	// Baseline is today's design. It has no values until it has a result.
+	Baseline *design     `json:"baseline"`
+	Progress []milestone `json:"progress"`
+	// Elapsed is the end of the run on the scale of Progress.
+	Elapsed   float64  `json:"elapsed"`
+	Operators []credit `json:"operators"`
+	Priors    []prior  `json:"priors"`
 
-	archive   *moea.Archive // of estimates, if the run is noisy
+	archive   *moea.Archive // of designs and not calls, and of estimates if the run is noisy
 	front     map[int]bool
+	clock     clock
 	improving bool
+	trend     string
 }
 
 type variable struct {
 	Name    string    `json:"name"`
+	Unit    string    `json:"unit"`
 	Min     float64   `json:"min"`
 	Max     float64   `json:"max"`
 	Log     bool      `json:"log"`
@@ -85,6 +100,7 @@ type variable struct {
 // An output is an objective, or a constraint that is neither one nor an array. Objectives come first.
 type output struct {
 	Name     string   `json:"name"`
+	Unit     string   `json:"unit"`
 	Maximize bool     `json:"maximize"`
 	Target   *float64 `json:"target,omitempty"`
 	Log      bool     `json:"log"`
@@ -108,13 +124,19 @@ type design struct {
 	// Within is the share of parts that do so, if tolerances were given.
 	Within *float64 `json:"within,omitempty"`
 	// Cell is shared by the designs under like conditions.
-	Cell int `json:"cell"`
-	// Once marks a single measurement in a noisy run.
-	Once   bool   `json:"once,omitempty"`
-	Note   string `json:"note,omitempty"`
-	Error  string `json:"error,omitempty"`
-	Log    string `json:"log,omitempty"`
-	Folder string `json:"folder,omitempty"`
+	Cell   int     `json:"cell"`
+	Detail *detail `json:"detail,omitempty"`
+	// Era and Version are those of the view whose models gave an answer.
+	Era     int    `json:"era,omitempty"`
+	Version int    `json:"version,omitempty"`
+	Note    string `json:"note,omitempty"`
+
+	// The rest are for a call that is pending or has failed. Stage names its case and level, and Elapsed is as in a view.
+	Stage   string  `json:"stage,omitempty"`
+	Elapsed float64 `json:"elapsed,omitempty"`
+	Error   string  `json:"error,omitempty"`
+	Log     string  `json:"log,omitempty"`
+	Folder  string  `json:"folder,omitempty"`
 }
 
 type credit struct {
@@ -138,12 +160,12 @@ func newView(ctx context.Context, run Run, version int) (*view, error) {
 		Version: version, Name: problem.Name, Outputs: outputsOf(problem), Objectives: len(problem.Objectives),
 		Confidence: run.Confidence, CanVerify: run.Verify != nil, Counts: map[string]int{}, Designs: []design{},
 		Noisy: problem.Noisy, Evaluations: run.Archive.Len(),
-		Operators: []credit{}, Priors: priorsOf(run.Stored.Weights), archive: archive, front: map[int]bool{},
+		Operators: []credit{}, Priors: priorsOf(run.Stored.Weights), archive: archive, front: map[int]bool{}, clock: newClock(run.Archive),
 	}
 	v.describe(run)
 	var scale moea.Scale
 	if points := archive.Points(); len(points) > 0 {
-		scale = moea.NewScale(problem, moea.Best(points), points)
+		scale = moea.NewScale(archive.Problem(), moea.Best(points), points)
 		for k, o := range v.Outputs {
 			v.Outputs[k].Log = o.Target == nil && (scale.ByRatios(k) || k >= v.Objectives && moea.Knee(points, o.place, moea.AutoLog) > 0)
 		}
@@ -159,24 +181,27 @@ func newView(ctx context.Context, run Run, version int) (*view, error) {
 		kinds[kind] = append(kinds[kind], s)
 	}
 	penalties := lists.Keep(kinds[failed], func(s moea.Solution) bool { return s.Error == surrogate.PenaltyError })
-	// Estimates leave out the failures of a design that also succeeded.
-	kinds[failed] = slices.DeleteFunc(slices.Clone(run.Archive.Solutions()), func(s moea.Solution) bool { return s.Status == moea.OK })
-	kinds[failed] = append(kinds[failed], penalties...)
+	// These count calls: estimates leave out those of a design that also succeeded, and coarse ones.
+	kinds[failed] = append(lists.Keep(run.Archive.Records(), func(s moea.Solution) bool { return s.Status.Failure() }), penalties...)
+	kinds[incomplete] = lists.Keep(run.Archive.Records(), func(s moea.Solution) bool { return s.Status == moea.Incomplete })
 	for kind, solutions := range kinds {
 		v.Counts[kind] = len(solutions)
 	}
-	if len(front) > 0 {
-		v.Start = new(v.evaluated(front[knee(lists.Map(values, scale.All))]))
-	} else if closest := archive.LeastViolating(1); len(closest) > 0 {
-		v.Start = new(v.evaluated(closest[0]))
+	if start, found := Start(archive); found {
+		v.Start = new(v.evaluated(start))
+	}
+	if s, found := archive.Baseline(); found && s.Status == moea.OK {
+		v.Baseline = new(v.evaluated(s))
+	} else if x := problem.BaselineDesign(); x != nil {
+		v.Baseline = &design{ID: s.ID, Kind: predicted, X: x, Absent: v.absent(x), Y: []float64{}}
 	}
 	switch {
 	case len(problem.Conditions()) > 0: // no one front grows
 		v.Progress = []milestone{}
 	case v.Objectives == 1:
-		v.Progress = records(run.Archive.Solutions(), archive)
+		v.Progress = records(v.arrivals(), problem.Objectives[0])
 	default:
-		v.Progress = progress(run.Archive.Solutions(), archive.Points(), values)
+		v.Progress = progress(v.arrivals(), v.clock.end, problem, values)
 	}
 	if len(front) > frontShown {
 		front = lists.Pick(front, pareto.Spread(lists.Map(values, scale.All), frontShown))
@@ -193,33 +218,48 @@ func newView(ctx context.Context, run Run, version int) (*view, error) {
 
 // describe fills in what needs no ranking of the designs.
 func (v *view) describe(run Run) {
-	for _, x := range run.Archive.Problem().Variables {
+	problem := v.archive.Problem()
+	for _, x := range problem.Variables {
 		lower, upper := x.Bounds()
-		v.Variables = append(v.Variables, variable{x.Name, lower, upper, x.Log, x.Whole(), x.Choices, x.Values, x.Step, x.Given && x.Levels() > 1, x.When != nil})
+		v.Variables = append(v.Variables, variable{x.Name, problem.Unit(x.Name), lower, upper, x.Log, x.Whole(), x.Choices, x.Values, x.Step, x.Given && x.Levels() > 1, x.When != nil})
 	}
-	v.improving, v.Trend = status.Improvement(v.archive)
-	v.Pending, v.Aside, v.ByHand = []design{}, []int{}, status.ByHand(run.Stored)
+	v.Arrays, v.Cases = v.arrays(), len(run.Archive.Stages().Cases)
+	v.Levels, v.CaseCosts, v.Elapsed = []status.Share{}, []status.Share{}, v.clock.end
+	if spending := status.SpendingOf(run.Archive, v.archive.Front()); spending != nil {
+		v.Levels, v.CaseCosts = append(v.Levels, spending.Levels...), append(v.CaseCosts, spending.Foremost(casesShown)...)
+	}
+	v.improving, v.trend = status.Improvement(v.archive)
+	v.Pending, v.Aside, v.ByHand = []design{}, map[int]moea.AsideReason{}, status.ByHand(run.Stored)
 	for _, t := range run.Stored.Pending {
 		if v.ByHand {
-			v.Pending = append(v.Pending, design{ID: t.ID, X: t.X, Absent: v.absent(t.X), Y: []float64{}})
+			v.Pending = append(v.Pending, v.called(t))
 		}
 	}
 	for _, a := range run.Stored.Aside {
 		if _, back := run.Archive.Solution(a.ID); !back {
-			v.Aside = append(v.Aside, a.ID)
+			v.Aside[a.ID] = a.Reason
 		}
 	}
 }
 
-func (v *view) standing(run Run, inUse bool) status.Standing {
-	s := status.Of(run.Stored, inUse)
-	s.Front, s.Improving = v.Counts[onFront], v.improving
+// A standing also says whether more evaluations are likely to gain.
+type standing struct {
+	status.Standing
+	Trend string `json:"trend"`
+}
+
+func (v *view) standing(run Run, inUse bool) standing {
+	s := standing{Standing: status.Of(run.Stored, inUse)}
+	s.Front = v.Counts[onFront]
+	if s.Reason != string(runner.SpaceExhausted) {
+		s.Improving, s.Trend = v.improving, v.trend
+	}
 	return s
 }
 
 func outputsOf(problem moea.Problem) (outputs []output) {
 	for i, o := range problem.Objectives {
-		outputs = append(outputs, output{Name: o.Name, Maximize: o.Maximize, place: i})
+		outputs = append(outputs, output{Name: o.Name, Unit: problem.Unit(o.Name), Maximize: o.Maximize, place: i})
 		if o.Targeted {
 			outputs[i].Target = &o.Target
 		}
@@ -228,9 +268,9 @@ func outputsOf(problem moea.Problem) (outputs []output) {
 		if c.IsArray() {
 			continue
 		}
-		at := slices.IndexFunc(outputs, func(o output) bool { return o.Name == c.Name })
+		at := outputIndex(outputs, c.Name)
 		if at < 0 {
-			at, outputs = len(outputs), append(outputs, output{Name: c.Name, place: len(problem.Objectives) + i})
+			at, outputs = len(outputs), append(outputs, output{Name: c.Name, Unit: problem.Unit(c.Name), place: len(problem.Objectives) + i})
 		}
 		if !math.IsInf(c.Min, 0) {
 			outputs[at].Min = &c.Min
@@ -242,6 +282,10 @@ func outputsOf(problem moea.Problem) (outputs []output) {
 	return outputs
 }
 
+func outputIndex(outputs []output, name string) int {
+	return slices.IndexFunc(outputs, func(o output) bool { return o.Name == name })
+}
+
 func priorsOf(weights []moea.Weight) []prior {
 	priors := []prior{}
 	for _, w := range weights {
@@ -249,7 +293,7 @@ func priorsOf(weights []moea.Weight) []prior {
 		if at < 0 {
 			at, priors = len(priors), append(priors, prior{Name: w.Prior})
 		}
-		priors[at].Weights = append(priors[at].Weights, milestone{w.Evaluations, w.Value})
+		priors[at].Weights = append(priors[at].Weights, milestone{float64(w.Evaluations), w.Value})
 	}
 	for i, p := range priors {
 		priors[i].Weights = evenly(p.Weights, milestones)
@@ -271,6 +315,8 @@ func evenly[T any](items []T, n int) []T {
 
 func (v *view) kindOf(s moea.Solution) string {
 	switch {
+	case s.Status == moea.Incomplete:
+		return incomplete
 	case s.Status != moea.OK:
 		return failed
 	case v.front[s.ID]:
@@ -281,9 +327,16 @@ func (v *view) kindOf(s moea.Solution) string {
 	return infeasible
 }
 
+// called returns the design of a call, without values.
+func (v *view) called(t moea.Trial) design {
+	x := t.X[:len(v.Variables)]
+	return design{ID: t.ID, X: x, Absent: v.absent(x), Y: []float64{}, Cell: v.cell(x), Stage: v.stageOf(t.X)}
+}
+
 func (v *view) evaluated(s moea.Solution) design {
-	d := design{ID: s.ID, Kind: v.kindOf(s), X: s.X, Absent: v.absent(s.X), Y: []float64{}, Cell: v.cell(s.X)}
-	if d.Kind == failed {
+	d := v.called(s.Trial)
+	if d.Kind = v.kindOf(s); s.Status != moea.OK {
+		d.Elapsed = v.clock.after[s.ID]
 		_ = json.Unmarshal(s.Extra["workdir"], &d.Folder) // most calls have none
 		d.Error, d.Log = s.Error, s.Log[max(len(s.Log)-logBytesShown, 0):]
 		return d
@@ -327,14 +380,4 @@ func (v *view) byOutput(f, g []float64) []float64 {
 		y[k] = all[o.place]
 	}
 	return y
-}
-
-// split reverses byOutput.
-func (v *view) split(y []float64) (f, g []float64) {
-	for _, c := range v.archive.Problem().Constraints {
-		if g = append(g, 0); !c.IsArray() {
-			g[len(g)-1] = y[slices.IndexFunc(v.Outputs, func(o output) bool { return o.Name == c.Name })]
-		}
-	}
-	return y[:v.Objectives], g
 }

@@ -32,7 +32,7 @@ func TestDesignsAreOfTheRightKind(t *testing.T) {
 			t.Errorf("evaluation %d is %s, want %s", d.ID, d.Kind, want)
 		}
 		if want != failed {
-			if f, g := v.split(d.Y); len(d.Y) != 3 || !slices.Equal(f, s.F) || !slices.Equal(g, s.G) {
+			if !slices.Equal(d.Y, []float64{s.F[0], s.F[1], s.G[0]}) {
 				t.Errorf("evaluation %d has outputs %v for %v and %v", d.ID, d.Y, s.F, s.G)
 			}
 		}
@@ -130,20 +130,50 @@ func TestAReportIsRepeatableAndHoldsNoLogs(t *testing.T) {
 	}
 }
 
-func TestArraysStayOffThePage(t *testing.T) {
-	problem, solutions := beam, beamSolutions(30)
+// withSpectrum returns a run of the beam with an array of some size.
+func withSpectrum(n, size int) Run {
+	problem, solutions := beam, beamSolutions(n)
 	problem.Constraints = slices.Concat([]moea.Constraint{moea.Output("spectrum")}, beam.Constraints)
 	for i, s := range solutions {
+		spectrum := make([]float64, size)
+		for k := range spectrum {
+			spectrum[k] = s.X[0] * math.Sin(float64(k)/100)
+		}
 		if s.Status == moea.OK {
-			solutions[i].G, solutions[i].Arrays = slices.Concat([]float64{0}, s.G), map[string][]float64{"spectrum": slices.Repeat([]float64{s.X[0]}, 500)}
+			solutions[i].G, solutions[i].Arrays = slices.Concat([]float64{0}, s.G), map[string][]float64{"spectrum": spectrum}
 		}
 	}
-	plain := must(newView(t.Context(), runOf(must(moea.NewArchive(beam, beamSolutions(30)...))), 1))
-	v := must(newView(t.Context(), runOf(must(moea.NewArchive(problem, solutions...))), 1))
-	if !bytes.Equal(must(json.Marshal(v)), must(json.Marshal(plain))) {
-		t.Errorf("an array changes the page, whose outputs are %+v", v.Outputs)
+	return runOf(must(moea.NewArchive(problem, solutions...)))
+}
+
+func TestOnlyTheDesignInHandHasItsArrays(t *testing.T) {
+	run := withSpectrum(30, 20_000)
+	plain, v := must(newView(t.Context(), runOf(must(moea.NewArchive(beam, beamSolutions(30)...))), 1)), must(newView(t.Context(), run, 1))
+	if v.Arrays = plain.Arrays; !bytes.Equal(must(json.Marshal(v)), must(json.Marshal(plain))) {
+		t.Errorf("an array changes the view, whose outputs are %+v", v.Outputs)
 	}
-	if _, g := v.split(v.Start.Y); !slices.Equal(g, solutions[v.Start.ID-1].G) {
-		t.Errorf("the constraints come back as %v", g)
+	_, text := serve(t, func() (Run, error) { return run, nil }).send("/api/answer", `{"x": [0.5, 0.5]}`)
+	var d design
+	if err := json.Unmarshal([]byte(text), &d); err != nil || len(text) > 10_000 {
+		t.Fatalf("%d bytes, %v: %.200s", len(text), err, text)
+	}
+	curve := d.Detail.Curves[0][0]
+	for i, k := range curve.At {
+		if want := 0.5 * math.Sin(float64(k)/100); math.Abs(curve.Y[i]-want) > 0.01 {
+			t.Errorf("the spectrum at %d is %v ± %v, want %v", k, curve.Y[i], curve.SD[i], want)
+		}
+	}
+	if len(curve.At) < 200 || slices.Max(curve.Y) < 0.49 {
+		t.Errorf("%d values reach %v", len(curve.At), slices.Max(curve.Y))
+	}
+}
+
+func TestAReportsDetailsAreBounded(t *testing.T) {
+	run := withSpectrum(20, 500)
+	v := must(newView(t.Context(), run, 0))
+	v.Designs = slices.Repeat([]design{*v.Start}, 5000)
+	(&report{Run: v}).addDetails(t.Context(), must(run.Advise(t.Context())))
+	if size := len(must(json.Marshal(v))); size > 3e6 || v.Start.Detail == nil || v.Designs[0].Detail == nil {
+		t.Errorf("the report has %d bytes, and its start the detail %v", size, v.Start.Detail)
 	}
 }

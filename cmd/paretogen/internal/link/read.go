@@ -109,14 +109,7 @@ func (l *link) explain(ctx context.Context, result *paretogen.Result) (any, erro
 }
 
 func plot(ctx context.Context, result *paretogen.Result, format string) ([]byte, error) {
-	estimates, err := result.Estimates(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if len(estimates.Points()) == 0 && len(estimates.Outside()) > 0 {
-		return nil, fmt.Errorf("the run has no front to draw yet. %s", table.Outside(estimates))
-	}
 	var image bytes.Buffer
-	err = picture.Write(&image, estimates, map[string]picture.Format{"png": picture.PNG, "svg": picture.SVG}[format])
+	err := picture.Write(ctx, &image, result, map[string]picture.Format{"png": picture.PNG, "svg": picture.SVG}[format])
 	return image.Bytes(), err
 }

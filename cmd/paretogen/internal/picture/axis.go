@@ -14,6 +14,7 @@ import (
 // An axis places the values of an objective.
 type axis struct {
 	moea.Objective
+	unit string
 	// sign is that of every value if the axis goes by ratios, and otherwise 0.
 	sign float64
 }
@@ -22,7 +23,7 @@ func axesOf(archive *moea.Archive) (axes []axis) {
 	problem, points := archive.Problem(), archive.Points()
 	scale := moea.NewScale(problem, points, points)
 	for i, o := range problem.Objectives {
-		a, first := axis{Objective: o}, math.Copysign(1, points[0].F[i])
+		a, first := axis{Objective: o, unit: problem.Unit(o.Name)}, math.Copysign(1, points[0].F[i])
 		if scale.ByRatios(i) && !o.Targeted && !slices.ContainsFunc(points, func(p *moea.Point) bool { return first*p.F[i] <= 0 }) {
 			a.sign = first * o.Sign()
 		}
@@ -36,7 +37,10 @@ func (a axis) label() string {
 	if a.Targeted {
 		goal = table.Exact(a.Target) + " is best"
 	}
-	return table.OneLine(a.Name) + " (" + goal + ")"
+	if a.unit != "" {
+		goal = a.unit + ", " + goal
+	}
+	return table.Heading(a.Name, goal)
 }
 
 func (a axis) place(value float64) float64 {

@@ -1,21 +1,21 @@
 package picture
 
 import (
-	"image/color"
-
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/paretogen/paretogen/moea"
 )
 
 // historyPlot draws a single objective against the IDs, which follow it in the series' values, with a line for the best so far.
 func historyPlot(archive *moea.Archive, objective axis, all []series) []*plot.Plot {
-	p, grid := plot.New(), plotter.NewGrid()
+	p := gridded()
 	p.X.Label.Text, p.Y.Label.Text, p.Y.Tick.Marker = "evaluation", objective.label(), objective
-	grid.Vertical.Color, grid.Horizontal.Color = color.Gray{230}, color.Gray{230}
-	line := &plotter.Line{LineStyle: all[len(all)-1].line(), StepStyle: plotter.PostStep}
-	line.Width = 1.2
+	if archive.Staged() {
+		p.X.Label.Text = "call"
+	}
+	line := &plotter.Line{LineStyle: draw.LineStyle{Color: blue, Width: 1.2}, StepStyle: plotter.PostStep}
 	var best *moea.Point
 	for _, point := range archive.Points() {
 		if point.Violation == 0 && (best == nil || point.F[0] < best.F[0]) {
@@ -26,7 +26,7 @@ func historyPlot(archive *moea.Archive, objective axis, all []series) []*plot.Pl
 			line.XYs = append(line.XYs, plotter.XY{X: float64(point.ID), Y: objective.place(s.F[0])})
 		}
 	}
-	if p.Add(grid); best != nil {
+	if best != nil {
 		p.Add(line)
 	}
 	for _, s := range all {

@@ -2,20 +2,23 @@
 package picture
 
 import (
+	"context"
 	"errors"
+	"fmt"
 	"image/color"
 	"io"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
-	"gonum.org/v1/plot/vg/vgimg"
-	"gonum.org/v1/plot/vg/vgsvg"
 
+	"github.com/paretogen/paretogen"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
 	"github.com/paretogen/paretogen/internal/lists"
+	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/moea"
 	"github.com/paretogen/paretogen/moea/pareto"
 )
@@ -32,22 +35,40 @@ const (
 // mostDrawn bounds the designs of each kind, and so the size of an SVG file.
 const mostDrawn = 1000
 
+var (
+	blue   = color.RGBA{0, 114, 178, 255}
+	purple = color.RGBA{122, 61, 184, 255}
+	faint  = color.Gray{160}
+)
+
 // A series is the designs of one kind. Shapes and dashes tell kinds apart without colour.
 type series struct {
 	name   string
 	glyph  draw.GlyphStyle
 	dashes []vg.Length
+	width  vg.Length   // of its lines; 0 for the thinnest
 	values [][]float64 // places on the axes
 }
 
 // Write draws the front, with the other designs near it: for two or three objectives
 // as a scatter plot of each pair, and for more as parallel coordinates. One objective is drawn against the evaluations.
-func Write(w io.Writer, archive *moea.Archive, format Format) error {
-	if len(archive.Points()) == 0 {
-		return errors.New("no evaluation has succeeded, so there is no front to draw")
+// With a baseline, cases or arrays, one design is chosen, and its results and curves follow below.
+func Write(ctx context.Context, w io.Writer, result *paretogen.Result, format Format) error {
+	archive, err := result.Estimates(ctx)
+	switch {
+	case err != nil:
+		return err
+	case len(archive.Points()) == 0 && len(archive.Outside()) > 0:
+		return fmt.Errorf("the run has no front to draw yet. %s", table.Outside(archive))
+	case len(archive.Points()) == 0:
+		return errors.New("no design has a result, so there is no front to draw")
+	}
+	chosen, err := choose(ctx, result, archive)
+	if err != nil {
+		return err
 	}
 	problem, axes := archive.Problem(), axesOf(archive)
-	all := seriesOf(archive, axes)
+	all := seriesOf(archive, axes, chosen)
 	m, build, width := len(problem.Objectives), pairPlots, 7*vg.Inch
 	switch {
 	case m == 1:
@@ -61,32 +82,34 @@ func Write(w io.Writer, archive *moea.Archive, format Format) error {
 	if err != nil {
 		return err
 	}
-	const height = 4.8 * vg.Inch
-	var canvas vg.CanvasWriterTo = vgsvg.New(width, height)
-	if format == PNG {
-		canvas = vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(150))}
+	plots[len(plots)/2].Title.Text = titleOf(archive)
+	page := page{width: width, front: plots, key: all, parallel: m > 3}
+	if chosen != nil {
+		page.sheet = sheetOf(archive, *chosen)
+		page.curves, page.curveKey = curvePlots(archive, *chosen)
 	}
-	title := problem.Name
+	return page.write(w, format)
+}
+
+func titleOf(archive *moea.Archive) string {
+	problem, stages := archive.Source().Problem(), archive.Stages()
+	var remarks []string
 	if len(archive.Front()) == 0 {
-		title += " (no design is feasible)"
+		remarks = append(remarks, "no design is feasible")
 	}
-	plots[len(plots)/2].Title.Text = table.OneLine(title)
-	const pad = 4 * vg.Millimeter
-	tiles := draw.Tiles{Rows: 1, Cols: len(plots), PadX: pad, PadTop: pad, PadBottom: 2.5 * pad, PadLeft: pad, PadRight: pad}
-	whole := draw.New(canvas)
-	whole.SetColor(color.White)
-	whole.Fill(whole.Path())
-	for j, tile := range plot.Align([][]*plot.Plot{plots}, tiles, whole)[0] {
-		plots[j].Draw(tile)
+	if len(stages.Cases) > 1 {
+		remarks = append(remarks, fmt.Sprintf("over %d cases", len(stages.Cases)))
 	}
-	drawLegend(whole, all, m > 3)
-	_, err = canvas.WriteTo(w)
-	return err
+	if fidelity := problem.Variables[len(problem.Variables)-1]; fidelity.Fidelity != nil {
+		truth := fidelity.Value(fidelity.Fidelity[stages.Last()].Value)
+		remarks = append(remarks, fmt.Sprintf("results at %s=%v, after a cost of %.1f", fidelity.Name, truth, archive.Source().Spent()))
+	}
+	return table.Heading(problem.Name, strings.Join(remarks, "; "))
 }
 
 // seriesOf returns the kinds of design that there are, the most important last. It leaves out
 // those further from the front than half its range, which would squeeze it into a corner.
-func seriesOf(archive *moea.Archive, axes []axis) []series {
+func seriesOf(archive *moea.Archive, axes []axis, chosen *inverse.Answer) []series {
 	places := func(s moea.Solution) []float64 {
 		for i, a := range axes {
 			s.F[i] = a.place(s.F[i])
@@ -96,8 +119,8 @@ func seriesOf(archive *moea.Archive, axes []axis) []series {
 		}
 		return s.F
 	}
-	front := series{name: "on the front", glyph: draw.GlyphStyle{Color: color.RGBA{0, 114, 178, 255}, Radius: 3, Shape: draw.CircleGlyph{}}}
-	dominated := series{name: "dominated", glyph: draw.GlyphStyle{Color: color.Gray{160}, Radius: 2, Shape: draw.RingGlyph{}}, dashes: []vg.Length{5, 3}}
+	front := series{name: "on the front", glyph: draw.GlyphStyle{Color: blue, Radius: 3, Shape: draw.CircleGlyph{}}}
+	dominated := series{name: "dominated", glyph: draw.GlyphStyle{Color: faint, Radius: 2, Shape: draw.RingGlyph{}}, dashes: []vg.Length{5, 3}}
 	infeasible := series{name: "infeasible", glyph: draw.GlyphStyle{Color: color.RGBA{204, 121, 167, 255}, Radius: 3, Shape: draw.TriangleGlyph{}}, dashes: []vg.Length{1, 2}}
 	onFront := map[int]bool{}
 	for _, s := range archive.Front() {
@@ -127,7 +150,16 @@ func seriesOf(archive *moea.Archive, axes []axis) []series {
 	if len(axes) == 1 {
 		front.name, dominated.name = "best", "feasible"
 	}
-	all := slices.DeleteFunc([]series{dominated, infeasible, front}, func(s series) bool { return len(s.values) == 0 })
+	baseline := series{name: "baseline", glyph: draw.GlyphStyle{Color: purple, Radius: 4.5, Shape: draw.BoxGlyph{}}, width: 1.8, dashes: baselineLine.dashes}
+	if s, found := archive.Baseline(); found && s.Status == moea.OK {
+		baseline.values = append(baseline.values, places(s))
+	}
+	marked := series{name: "chosen", glyph: draw.GlyphStyle{Color: color.Black, Radius: 7, Shape: draw.RingGlyph{}}, width: 1.8}
+	if chosen != nil {
+		s, _ := archive.Solution(chosen.ID)
+		marked.values = append(marked.values, places(s))
+	}
+	all := slices.DeleteFunc([]series{dominated, infeasible, front, baseline, marked}, func(s series) bool { return len(s.values) == 0 })
 	for k, s := range all {
 		if len(s.values) > mostDrawn {
 			all[k].values = lists.Pick(s.values, pareto.Spread(s.values, mostDrawn))
@@ -149,14 +181,19 @@ func bounds(rows [][]float64) (low, high []float64) {
 	return low, high
 }
 
+func gridded() *plot.Plot {
+	p, grid := plot.New(), plotter.NewGrid()
+	grid.Vertical.Color, grid.Horizontal.Color = color.Gray{230}, color.Gray{230}
+	p.Add(grid)
+	return p
+}
+
 func pairPlots(objectives []axis, all []series) (plots []*plot.Plot, err error) {
 	for j := range objectives {
 		for i := range j {
-			p, grid := plot.New(), plotter.NewGrid()
+			p := gridded()
 			p.X.Label.Text, p.Y.Label.Text = objectives[i].label(), objectives[j].label()
 			p.X.Tick.Marker, p.Y.Tick.Marker = objectives[i], objectives[j]
-			grid.Vertical.Color, grid.Horizontal.Color = color.Gray{230}, color.Gray{230}
-			p.Add(grid)
 			for _, s := range all {
 				points := make(plotter.XYs, len(s.values))
 				for h, f := range s.values {
@@ -182,7 +219,7 @@ func parallelPlot(objectives []axis, all []series) ([]*plot.Plot, error) {
 		if !o.Maximize {
 			worst[i], best[i] = best[i], worst[i]
 		}
-		if names = append(names, table.OneLine(o.Name)); o.Targeted {
+		if names = append(names, table.Heading(o.Name, o.unit)); o.Targeted {
 			names[i] = o.label()
 		}
 		ends.XYs = append(ends.XYs, plotter.XY{X: float64(i), Y: -0.06}, plotter.XY{X: float64(i), Y: 1.02})
@@ -221,22 +258,5 @@ func parallelPlot(objectives []axis, all []series) ([]*plot.Plot, error) {
 }
 
 func (s series) line() draw.LineStyle {
-	return draw.LineStyle{Color: s.glyph.Color, Width: 0.5, Dashes: s.dashes}
-}
-
-// drawLegend puts a row below the plots, where it hides no design.
-func drawLegend(c draw.Canvas, all []series, lines bool) {
-	const width = 1.3 * vg.Inch
-	text := plot.NewLegend().TextStyle
-	text.YAlign = draw.YCenter
-	at := vg.Point{X: c.Center().X - width*vg.Length(len(all))/2 + 20, Y: 5 * vg.Millimeter}
-	for _, s := range slices.Backward(all) {
-		if lines {
-			c.StrokeLine2(s.line(), at.X-12, at.Y, at.X+4, at.Y)
-		} else {
-			c.DrawGlyph(s.glyph, at)
-		}
-		c.FillText(text, at.Add(vg.Point{X: 8}), s.name)
-		at.X += width
-	}
+	return draw.LineStyle{Color: s.glyph.Color, Width: max(s.width, 0.5), Dashes: s.dashes}
 }

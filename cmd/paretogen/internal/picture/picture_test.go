@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/paretogen/paretogen"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/picture"
 	"github.com/paretogen/paretogen/moea"
 )
@@ -50,7 +51,7 @@ func TestSVGNamesEverythingAsText(t *testing.T) {
 			Level  []string `xml:"g>text"`
 			Turned []string `xml:"g>g>text"`
 		}
-		if err := picture.Write(&out, archiveOf(t, test.m, test.limit), picture.SVG); err != nil {
+		if err := picture.Write(t.Context(), &out, paretogen.NewResult(archiveOf(t, test.m, test.limit), 1), picture.SVG); err != nil {
 			t.Fatal(err)
 		}
 		if err := xml.Unmarshal(out.Bytes(), &svg); err != nil {
@@ -66,7 +67,7 @@ func TestSVGNamesEverythingAsText(t *testing.T) {
 
 func TestPNGShowsTheFrontWhereItIs(t *testing.T) {
 	var out bytes.Buffer
-	if err := picture.Write(&out, archiveOf(t, 2, 0.5), picture.PNG); err != nil {
+	if err := picture.Write(t.Context(), &out, paretogen.NewResult(archiveOf(t, 2, 0.5), 1), picture.PNG); err != nil {
 		t.Fatal(err)
 	}
 	img, err := png.Decode(&out)

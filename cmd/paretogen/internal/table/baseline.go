@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/moea"
@@ -24,8 +25,8 @@ type gain struct {
 
 func gainOf(o moea.Objective, value, baseline float64) gain {
 	g := gain{amount: o.Minimized(baseline) - o.Minimized(value)}
-	if value*baseline > 0 && !o.Targeted {
-		g.share = g.amount / math.Abs(baseline)
+	if value > 0 && baseline > 0 && !o.Targeted {
+		g.share = g.amount / baseline
 	}
 	return g
 }
@@ -41,7 +42,7 @@ func (g gain) words(unit string) string {
 		return "the same"
 	}
 	text := withUnit(Exact(toDigits(math.Abs(g.amount), rangeDigits)), unit) + map[bool]string{true: " better", false: " worse"}[g.amount > 0]
-	if g.share != 0 {
+	if g.share != 0 && !strings.HasPrefix(unit, "dB") { // decibels are a ratio already
 		text += fmt.Sprintf(" (%s%%)", Exact(toDigits(100*math.Abs(g.share), rangeDigits)))
 	}
 	return text

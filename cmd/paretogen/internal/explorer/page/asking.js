@@ -1,57 +1,103 @@
-// Keeps the answer in step with what the user asks. One task runs at a time, and each takes the latest request.
+// Keeps the choice and the pins in step with the run, and with what the user asks. One task runs at a time, and each takes the latest request.
+import { noteChange } from "#page/changes.js";
 import { byId, reasonOf, say } from "#page/dom.js";
-import { underLimits } from "#page/limits.js";
 import { along, share } from "#page/numbers.js";
 import { announce, conditioned, missOf, objectivesOf, on, sameDesign, setChoice, setForecast, state } from "#page/state.js";
 
 /** @type {Source} */
 let source;
-const due = { conditions: false, wish: false, tolerances: false };
+/** @type {Set<() => Promise<void>>} */
+const due = new Set();
 /** @type {Promise<void> | null} */
 let working = null;
+/** The tasks that were answered from a run that the page has yet to read. @type {Set<() => Promise<void>>} */
+const early = new Set();
+
+/** All that the description of a design depends on, beside the models. */
+const terms = () => JSON.stringify([state.run.version, state.limits, state.tolerances]);
+
+/** @param {Design} design */
+const stale = (design) => design.terms !== terms() || (design.version ?? Infinity) < state.fitted;
+
+/** @param {{era?: number}} reply */
+const ofThisRun = ({ era = 0 }) => era === state.run.era;
 
 /** @param {Wish} wish */
 async function answer(wish) {
-  const limits = underLimits(/** @type {Design} */ ({})).under;
-  return { ...(await source.answer(wish)), under: limits };
+  const asked = terms();
+  return { ...(await source.answer(wish)), terms: asked };
+}
+
+/** @param {Forecast} forecast */
+function takeForecast(forecast) {
+  setForecast(forecast);
+  say("forecast-note", forecast.note ?? "");
 }
 
 /** Under new conditions, a request for some values keeps its place along the front, and a design of the user's own stays as it is. */
 async function followConditions() {
-  const before = state.spans, given = state.given;
-  const forecast = await source.forecast();
-  setForecast(forecast);
-  say("forecast-note", forecast.note ?? "");
+  const before = state.spans, given = state.given, forecast = await source.forecast();
+  if (!ofThisRun(forecast)) return void early.add(followConditions);
+  takeForecast(forecast);
   const { near, own } = state.wish ?? {};
   if (near) state.wish = { ...state.wish, near: near.map((y, k) => (y === null ? null : along(share(y, before[k]), state.spans[k]))) };
   if (own) state.wish = { own: own.map((x, j) => given[j] ?? x) };
-  due.wish = true;
+  due.add(followWish);
 }
 
-async function work() {
-  byId("choice").ariaBusy = "true";
-  while (due.conditions || due.wish || due.tolerances) {
-    const { conditions, wish } = due;
-    Object.assign(due, { conditions: false, wish: conditions && wish, tolerances: false });
-    try {
-      if (conditions) await followConditions();
-      else if (!wish && state.choice) setChoice(await answer({ own: state.choice.x }), state.promised);
-      else if (state.wish || conditioned()) {
-        const design = await answer(state.wish ?? {});
-        if (state.wish || conditioned()) setChoice(design); // unless the user has started again meanwhile
-      }
-      say("answer-fault", "");
-    } catch (error) {
-      say("answer-fault", `The design has not changed: ${reasonOf(error)}.`);
-    }
+async function followWish() {
+  const { wish } = state;
+  if (!wish && !conditioned()) return say("answer-fault", "");
+  try {
+    const design = await answer(wish ?? {});
+    if (!ofThisRun(design)) return void early.add(followWish);
+    say("answer-fault", "");
+    if (!state.wish && wish) return; // the user has started again meanwhile
+    state.granted = wish;
+    setChoice(design);
+  } catch (error) {
+    // A wish that is refused is forgotten, so that later limits apply to the design on show.
+    if (state.wish === wish) state.wish = state.granted;
+    announce("choice");
+    throw error;
   }
-  byId("choice").ariaBusy = "false";
+}
+
+/** The designs on show that may no longer be what the run says. */
+const outdated = () => [state.choice, ...state.pins.map((pin) => pin.design)].filter((d) => d !== null).filter(stale);
+
+async function followRun() {
+  const designs = outdated(), asked = terms();
+  const fresh = designs.length > 0 ? await source.describe(designs.map((d) => d.x)) : [];
+  if (!fresh.every(ofThisRun)) return void early.add(followRun);
+  /** @param {string} subject @param {Design} design */
+  const renewed = (subject, design) => {
+    const now = fresh[designs.indexOf(design)];
+    if (now && subject) noteChange(subject, design, now);
+    return now ? { ...now, terms: asked } : design;
+  };
+  state.choice &&= renewed(state.wish ? "Your design" : "", state.choice);
+  if (state.choice?.id === 0) state.promised = null;
+  for (const pin of state.pins) pin.design = renewed(`Pin ${pin.label}`, pin.design);
+  if (fresh.length > 0) announce("choice", "pins");
+}
+
+/** The list is in order of urgency. */
+async function work() {
+  const card = byId("choice");
+  for (let task; (task = [followConditions, followWish, followRun].find((own) => due.delete(own))); ) {
+    card.classList.toggle("awaiting", task !== followRun);
+    await task().catch((error) => say("answer-fault", `The design has not changed: ${reasonOf(error)}.`));
+  }
+  card.classList.remove("awaiting");
+  card.ariaBusy = "false";
   working = null;
 }
 
-/** @param {keyof typeof due} task */
+/** @param {() => Promise<void>} task */
 function request(task) {
-  due[task] = true;
+  due.add(task);
+  byId("choice").ariaBusy = "true";
   working ??= Promise.resolve().then(work);
 }
 
@@ -67,19 +113,21 @@ export function onceSettled(id, act) {
   byId(id).onclick = () => settled().then(act);
 }
 
-/** Brings the predictions up to newer results. A different answer is only offered. */
+/** Brings the predictions up to newer results, and returns the version that they know. If the user has chosen, a different answer is only offered. */
 export async function reconsider() {
   const given = state.given, forecast = await source.forecast();
+  if (!ofThisRun(forecast)) return 0;
   if (given !== state.given) return forecast.version; // the user has moved on
-  setForecast(forecast);
-  say("forecast-note", forecast.note ?? "");
+  takeForecast(forecast);
+  if (state.wish ? !state.choice : conditioned()) request(followWish);
+  await working;
   const { choice, wish } = state;
-  if (!choice) request("wish");
-  if (!choice || wish?.own || working) return forecast.version;
-  const other = wish || conditioned() ? await answer(wish ?? {}) : state.run.start;
-  if (other && choice === state.choice && wish === state.wish) {
-    const noticeable = 0.002;
-    state.offer = !sameDesign(other, choice) && Math.sqrt(missOf(other, objectivesOf(choice))) > noticeable ? other : null;
+  if (!choice || !wish || wish.own) return forecast.version;
+  const other = await answer(wish), noticeable = 0.002;
+  if (!ofThisRun(other) || !sameDesign(choice, state.choice) || wish !== state.wish) return forecast.version;
+  if (sameDesign(other, choice)) setChoice(other, state.promised);
+  else {
+    state.offer = choice.y.length === 0 || Math.sqrt(missOf(other, objectivesOf(choice))) > noticeable ? other : null;
     announce("choice");
   }
   return forecast.version;
@@ -88,7 +136,8 @@ export async function reconsider() {
 /** @param {Source} answering */
 export function mountAsking(answering) {
   source = answering;
-  on(["wish"], () => request("wish"));
-  on(["given"], () => request("conditions"));
-  on(["tolerances"], () => request("tolerances"));
+  on(["wish"], () => request(followWish));
+  on(["given"], () => request(followConditions));
+  on(["run"], () => early.forEach((task) => early.delete(task) && request(task)));
+  on(["choice", "pins", "limits", "tolerances"], () => outdated().length > 0 && request(followRun));
 }

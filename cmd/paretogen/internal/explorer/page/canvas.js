@@ -2,7 +2,7 @@
 import { el } from "#page/dom.js";
 import { along, format, share, ticks } from "#page/numbers.js";
 
-export const ink = { text: "#1b2733", muted: "#566472", grid: "#e8ecf0", axis: "#8b97a3", choice: "#111820", pin: "#00795a", wall: "#f4f7fa" };
+export const ink = { text: "#1b2733", muted: "#566472", grid: "#e8ecf0", axis: "#8b97a3", choice: "#111820", pin: "#00795a", baseline: "#7a3db8", faint: "#b4bfc9", wall: "#f4f7fa" };
 
 /** In the order of drawing, with the colours of Okabe and Ito. @type {Map<Kind, {name: string, color: string, dash: number[]}>} */
 export const looks = new Map([
@@ -107,8 +107,17 @@ export function trace(pen, kind, points) {
   line(pen, points, look?.color ?? ink.text, kind === "front" ? 1.4 : kind === "dominated" ? 0.6 : 1.1, look?.dash);
 }
 
-/** Marks a pin by its letter or, with no label, the choice. @param {Pen} pen @param {Point} at @param {string} color @param {string} label */
+/** The label of the baseline's badge. */
+export const today = "\u25c6";
+
+/** Marks a pin by its letter, the baseline by a diamond or, with no label, the choice. @param {Pen} pen @param {Point} at @param {string} color @param {string} label */
 export function badge(pen, at, color, label, radius = 9) {
+  if (label === today) {
+    const [x, y] = at;
+    line(pen, [[x - radius, y], [x, y - radius], [x + radius, y], [x, y + radius], [x - radius, y]], "#fff", 3);
+    pen.fillStyle = color;
+    return pen.fill();
+  }
   disc(pen, at, radius + 1.5, "#fff");
   disc(pen, at, radius, color);
   if (label) return text(pen, label, [at[0], at[1] + 0.5], { color: "#fff", bold: true });
@@ -136,8 +145,13 @@ export class Plane {
     return [along(share(x, this.across), this.xs), along(share(y, this.up), this.ys)];
   }
 
+  /** Round values of y with their labels, about a gap of pixels apart. @param {number} gap @returns {[number, string][]} */
+  levels(gap) {
+    return ticks(this.ys, (this.up[0] - this.up[1]) / gap).map((y) => [y, format(y, this.ys)]);
+  }
+
   /** @param {Pen} pen @param {[number, string][]} levels the labelled values of y @param {(x: number) => boolean} allowed the values of x */
-  grid(pen, levels = ticks(this.ys, (this.up[0] - this.up[1]) / 60).map((y) => [y, format(y, this.ys)]), allowed = () => true) {
+  grid(pen, levels = this.levels(60), allowed = () => true) {
     const [left, right] = this.across, [bottom, top] = this.up;
     for (const value of ticks(this.xs, Math.max((right - left) / 90, 3)).filter(allowed)) {
       const [x] = this.at(value, 0);

@@ -1,5 +1,6 @@
 // The main chart: its views, its legend, and what the pointer does on it.
-import { badge, ink, layers, looks, mark, penOf, trace } from "#page/canvas.js";
+import { baseline } from "#page/baseline.js";
+import { badge, ink, layers, looks, mark, penOf, today, trace } from "#page/canvas.js";
 import { cube } from "#page/cube.js";
 import { byId, el, inputById, say } from "#page/dom.js";
 import { excess } from "#page/limits.js";
@@ -25,7 +26,7 @@ function axisSpan(k) {
   const bounds = k < state.run.objectives ? [] : [min, max].filter((bound) => bound !== undefined);
   // Under conditions the axes hold still, so that the front is seen to move.
   const [low, high] = conditioned() ? spanOver(k, state.run.designs.filter((d) => d.kind === "front")) : state.spans[k];
-  return widen(scaled(k, extent([low, high, ...state.predicted.map((d) => d.y[k]), ...bounds])), 0.06);
+  return widen(scaled(k, extent([low, high, ...state.predicted.map((d) => d.y[k]), ...bounds, ...(baseline()?.y.slice(k, k + 1) ?? [])])), 0.06);
 }
 
 function drawDesigns() {
@@ -57,10 +58,19 @@ function drawDesigns() {
   say("front-title", single ? "The designs" : "The trade-offs");
 }
 
+/** The designs that stand out in every chart, the choice on top. */
+export function highlights() {
+  const all = [
+    { design: baseline(), color: ink.baseline, label: today },
+    ...state.pins.map(({ design, label }) => ({ design, color: ink.pin, label })),
+    { design: state.choice, color: ink.choice, label: "" },
+  ];
+  return all.flatMap(({ design, ...look }) => (design?.y.length ? { design, ...look } : []));
+}
+
 function drawChoice() {
   const pen = penOf(front);
-  for (const { label, design } of state.pins) view.highlight(pen, design, ink.pin, label);
-  if (state.choice) view.highlight(pen, state.choice, ink.choice, "");
+  for (const { design, color, label } of highlights()) view.highlight(pen, design, color, label);
 }
 
 /** Each entry is made once, so that it keeps the focus while a run goes on. */
@@ -74,7 +84,7 @@ const legend = [...looks].reverse().map(([kind, { name }]) => {
   const label = el("label", { id: `legend-${kind}` }, box, sample, name, count);
   return { kind, sample, count, label };
 });
-const choiceSample = el("canvas");
+const choiceSample = el("canvas"), baselineSample = el("canvas");
 
 function drawLegend() {
   for (const { kind, sample, count, label } of legend) {
@@ -85,9 +95,11 @@ function drawLegend() {
     else mark(penOf(sample), kind, [10, 8]);
   }
   badge(penOf(choiceSample), [10, 8], ink.choice, "", 7);
+  byId("legend-baseline").hidden = !baseline();
+  badge(penOf(baselineSample), [10, 8], ink.baseline, today, 7);
 }
 
-/** @param {PointerEvent} event @returns {Point} */
+/** @param {PointerEvent | Touch} event @returns {Point} */
 function pointOf(event) {
   const box = element.getBoundingClientRect();
   return [event.clientX - box.left, event.clientY - box.top];
@@ -112,8 +124,8 @@ function follow(press) {
   element.onpointermove = (event) => {
     const to = pointOf(event);
     const [across, down] = [Math.abs(to[0] - from[0]), Math.abs(to[1] - from[1])];
-    // A finger that moves up or down is scrolling the page, and so is any on a chart that scrolls.
-    dragged ||= press.pointerType === "touch" ? across > 20 && across > 2 * down && !byId("chart").classList.contains("wide") : Math.hypot(across, down) > 4;
+    // Away from an axis, a finger that moves up or down is scrolling the page, and so is any on a chart that scrolls.
+    dragged ||= press.pointerType === "touch" && !view.brushes?.(from) ? across > 20 && across > 2 * down && !byId("chart").classList.contains("wide") : Math.hypot(across, down) > 4;
     if (dragged) drag?.(to);
   };
   element.onpointerup = () => dragged || click(from);
@@ -125,9 +137,10 @@ const arrows = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 
 export function mountChart() {
   byId("chart").append(element);
-  byId("legend").append(el("span", {}, choiceSample, "Your choice"), ...legend.map((entry) => entry.label));
+  byId("legend").append(el("span", {}, choiceSample, "Your choice"), el("span", { id: "legend-baseline" }, baselineSample, "Baseline"), ...legend.map((entry) => entry.label));
   byId("chart-options").onchange = () => announce("view");
   element.onpointerdown = follow;
+  element.addEventListener("touchstart", (event) => view.brushes?.(pointOf(event.touches[0])) && event.preventDefault(), { passive: false });
   element.onkeydown = (event) => {
     if (!view.nudge || !arrows[event.key]) return;
     event.preventDefault();

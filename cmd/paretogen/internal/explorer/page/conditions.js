@@ -1,6 +1,6 @@
 // A control for each condition. A report offers only the values that it holds a forecast for.
-import { byId, el, field } from "#page/dom.js";
-import { formatVariable, least, parse, placeOf, valueAt } from "#page/numbers.js";
+import { byId, el, field, onSlide } from "#page/dom.js";
+import { formatVariable, least, parse, placeOf, titleOf, valueAt, written } from "#page/numbers.js";
 import { refuse } from "#page/refusals.js";
 import { announce, conditioned, on, state } from "#page/state.js";
 
@@ -13,14 +13,20 @@ function settle(v, place) {
   return least(stops, (x) => Math.abs(placeOf(v, x) - place)) ?? valueAt(v, place);
 }
 
+/** Gives each condition a value, unless it has one that the run covers. */
 export function chooseConditions() {
-  state.given = state.run.variables.map((v) => (v.given ? settle(v, v.choices ? 0 : 0.5) : null));
+  state.given = state.run.variables.map((v, j) => {
+    const own = state.given[j] ?? NaN;
+    if (!v.given) return null;
+    if (own >= v.min && own <= v.max) return held || v.step || v.whole || v.values ? settle(v, placeOf(v, own)) : own;
+    return settle(v, v.choices ? 0 : 0.5);
+  });
 }
 
 /** @returns {Forecast} */
 export function nearestForecast() {
   const suits = (/** @type {Forecast} */ f) => state.run.variables.every((v, j) => !v.given || f.given[v.name] === state.given[j]);
-  return held?.find(suits) ?? { version: 0, given: {}, cell: 0, predicted: [] };
+  return held?.find(suits) ?? { version: 0, era: 0, baseline: null, given: {}, cell: 0, predicted: [] };
 }
 
 /** @param {number} j @param {number} value */
@@ -42,26 +48,26 @@ function controlOf(v, j) {
   const steps = 100, typed = field(`given-${j}`, `${v.name}, typed`, "");
   const slider = el("input", { type: "range", id: `condition-${j}`, min: "0", max: String(steps), value: String(steps * placeOf(v, now)), ariaLabel: v.name });
   const show = (/** @type {number} */ value) => {
-    typed.value = slider.ariaValueText = String(value);
+    typed.value = slider.ariaValueText = written(value);
     refuse(typed, "");
     give(j, value);
   };
-  Object.assign(typed, { value: String(now), readOnly: !state.live });
-  slider.oninput = () => show(settle(v, slider.valueAsNumber / steps));
+  Object.assign(typed, { value: written(now), readOnly: !state.live });
+  onSlide(slider, () => show(settle(v, slider.valueAsNumber / steps)));
   typed.onchange = () => {
     const value = parse(typed.value) ?? NaN;
-    if (refuse(typed, value >= v.min && value <= v.max ? "" : `${v.name} is not changed: the run covers only ${v.min} to ${v.max}.`)) return;
+    if (refuse(typed, value >= v.min && value <= v.max ? "" : `${v.name} is not changed: the run covers only ${written(v.min)} to ${written(v.max)}.`)) return;
     slider.value = String(steps * placeOf(v, value));
     show(v.step || v.whole || v.values ? valueAt(v, placeOf(v, value)) : value);
   };
-  return [el("div", { className: "slider" }, el("small", {}, String(v.min)), slider, el("small", {}, String(v.max))), typed];
+  return [el("div", { className: "slider" }, el("small", {}, written(v.min)), slider, el("small", {}, written(v.max))), typed];
 }
 
 /** @param {Forecast[] | undefined} forecasts those of a report */
 export function mountConditions(forecasts) {
   held = forecasts;
-  on(["problem"], () => {
+  on(["reset"], () => {
     byId("conditions-part").hidden = !conditioned();
-    byId("conditions").replaceChildren(...state.run.variables.flatMap((v, j) => (v.given ? el("div", { className: "control" }, el("b", {}, v.name), ...controlOf(v, j)) : [])));
+    byId("conditions").replaceChildren(...state.run.variables.flatMap((v, j) => (v.given ? el("div", { className: "control" }, el("b", {}, titleOf(v)), ...controlOf(v, j)) : [])));
   });
 }

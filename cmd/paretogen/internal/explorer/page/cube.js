@@ -1,6 +1,6 @@
 // The front of three objectives, in a box that the user turns.
 import { badge, ink, line, mark, text } from "#page/canvas.js";
-import { format, goalOf, reversed, share, ticks } from "#page/numbers.js";
+import { format, goalOf, reversed, share, ticks, titleOf } from "#page/numbers.js";
 import { announce, state, towardsBetter } from "#page/state.js";
 
 const camera = { yaw: 0.62, pitch: 0.42 };
@@ -58,8 +58,7 @@ export function cube(width, height, spans) {
     for (const value of ticks(axes[k], 4).filter((_, i) => length > 130 || i % 2 === 1)) {
       text(pen, format(value, axes[k]), beside(share(value, axes[k]), k === 2 ? 6 : 15), { align: k === 2 ? "right" : "center" });
     }
-    const { name } = state.run.outputs[k];
-    const title = length > 190 ? `${name}  (${goalOf(state.run.outputs[k])})` : name;
+    const title = titleOf(state.run.outputs[k], length > 190 ? goalOf(state.run.outputs[k]) : "");
     text(pen, title, beside(0.5, k === 2 ? 56 : 38), { color: ink.text, bold: true, room: Math.max(length, 90), turn: k === 2 ? -Math.PI / 2 : slope });
   }
 

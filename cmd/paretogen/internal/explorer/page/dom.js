@@ -44,5 +44,36 @@ export function bar(to, from = 0) {
 /** A field to type a number in. @param {string} id @param {string} ariaLabel @param {string} placeholder */
 export const field = (id, ariaLabel, placeholder) => el("input", { type: "text", id, ariaLabel, placeholder, autocomplete: "off" });
 
+/**
+ * Calls act when the user moves a slider. A finger that lands on one to scroll the page moves it too,
+ * so a touch counts only once it has gone sideways or is lifted.
+ * @param {HTMLInputElement} slider @param {() => void} act
+ */
+export function onSlide(slider, act) {
+  /** @type {{x: number, y: number, value: string} | null} */
+  let undecided = null;
+  const decide = () => {
+    const moved = undecided && undecided.value !== slider.value;
+    undecided = null;
+    if (moved) act();
+  };
+  let scrolling = "";
+  slider.onpointerdown = (event) => {
+    undecided = event.pointerType === "touch" ? { x: event.clientX, y: event.clientY, value: slider.value } : null;
+    scrolling = "";
+  };
+  slider.onpointermove = ({ clientX, clientY }) => undecided && Math.abs(clientX - undecided.x) > 8 + Math.abs(clientY - undecided.y) && decide();
+  slider.onpointerup = decide;
+  slider.onpointercancel = () => {
+    if (undecided) slider.value = scrolling = undecided.value;
+    undecided = null;
+  };
+  slider.addEventListener("touchend", () => (scrolling = ""));
+  slider.oninput = () => {
+    if (scrolling) slider.value = scrolling;
+    else if (!undecided) act();
+  };
+}
+
 /** @param {unknown} error */
 export const reasonOf = (error) => (error instanceof Error ? error.message : String(error));

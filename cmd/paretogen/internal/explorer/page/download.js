@@ -1,14 +1,13 @@
 // Designs as files, with the columns that `paretogen query` prints, and whatever else the page says of them.
 import { el } from "#page/dom.js";
-import { chance, missed } from "#page/limits.js";
+import { missed } from "#page/limits.js";
 import { state } from "#page/state.js";
-import { retracted } from "#page/words.js";
 
 /** @typedef {string | number | null} Cell */
 
 /** @param {{label?: string, design: Design}} entry @param {boolean} faulted whether any design of the file misses a limit */
 function cellsOf({ label, design }, faulted) {
-  const { variables, outputs } = state.run;
+  const { variables, outputs } = state.run, known = design.y.length > 0;
   /** @type {Map<string, Cell>} */
   const cells = new Map(variables.map((v, j) => [v.name, design.absent?.includes(j) ? null : v.choices ? v.choices[design.x[j]] : design.x[j]]));
   /** A column of paretogen's gives way to a user's of the same name. @param {string} name @param {Cell} value */
@@ -17,14 +16,14 @@ function cellsOf({ label, design }, faulted) {
     cells.set(name, value);
   };
   outputs.forEach(({ name }, k) => {
-    cells.set(name, design.y[k]);
-    add(`${name}_sd`, design.once ? null : (design.sd?.[k] ?? 0));
+    cells.set(name, design.y[k] ?? null);
+    add(`${name}_sd`, known ? (design.sd?.[k] ?? 0) : null);
   });
-  add("p_feasible", design.once ? null : chance(design));
+  add("p_feasible", known ? design.p : null);
   if (state.tolerances.some(Boolean)) add("p_within", design.within ?? null);
-  add("source", design.kind === "predicted" ? "predicted" : retracted(design) ? "retracted" : "evaluated");
+  add("source", !known ? null : design.kind === "predicted" ? "predicted" : "evaluated");
   add("id", design.id || null);
-  if (state.run.noisy) add("values", design.once ? "one measurement" : "estimated means");
+  if (state.run.noisy) add("values", "estimated means");
   if (faulted) add("not_met", missed(design).join("; "));
   if (label) add("pin", label);
   return cells;

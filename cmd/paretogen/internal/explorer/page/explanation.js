@@ -1,6 +1,6 @@
 // Why the front is as it is: what matters, what good designs share, and which bounds hold them back.
 import { bar, byId, el, headRow, row, say } from "#page/dom.js";
-import { formatVariable, placeOf } from "#page/numbers.js";
+import { formatVariable, placeOf, withUnit } from "#page/numbers.js";
 import { state } from "#page/state.js";
 
 const mostRows = 12;
@@ -29,11 +29,11 @@ export function showExplanation(explanation) {
   say("shared-note", shared.length > 0 ? "Eight in ten of the best designs lie in these parts of the ranges." : "The best designs have no value in common.");
   byId("shared").replaceChildren(...shared.map(({ variable, low, high }) => {
     const v = variables[variable], ends = [...new Set([low, high].map((x) => formatVariable(v, x)))];
-    return row(v.name, [el("span", { className: "value" }, ends.join(" to "), v.choices ? "" : bar(placeOf(v, high), placeOf(v, low)))]);
+    return row(v.name, [el("span", { className: "value" }, withUnit(ends.join(" to "), v), v.choices ? "" : bar(placeOf(v, high), placeOf(v, low)))]);
   }));
   say("pressed-note", pressed.length > 0 ? "The best designs press on these bounds, so a wider range may do better." : "No bound holds the best designs back.");
   byId("pressed").replaceChildren(...pressed.map(({ variable, upper, value, designs }) => {
-    const v = variables[variable], words = `At its ${upper ? "highest" : "lowest"}, ${formatVariable(v, value)}${front > 1 ? `, in ${designs} of ${front}` : ""}`;
+    const v = variables[variable], words = `At its ${upper ? "highest" : "lowest"}, ${withUnit(formatVariable(v, value), v)}${front > 1 ? `, in ${designs} of ${front}` : ""}`;
     return row(v.name, [el("span", { className: "value" }, words, bar(designs / front))]);
   }));
 }

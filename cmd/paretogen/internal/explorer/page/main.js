@@ -1,19 +1,22 @@
 // Starts the page, and keeps it up to date with its run.
 import { mountAsking, reconsider } from "#page/asking.js";
+import { mountCases } from "#page/cases.js";
+import { mountChanges, noteNewStudy } from "#page/changes.js";
 import { mountChart } from "#page/chart.js";
 import { mountChoice } from "#page/choice.js";
 import { chooseConditions, mountConditions, nearestForecast } from "#page/conditions.js";
 import { mountControls } from "#page/controls.js";
+import { mountCurves } from "#page/curves.js";
 import { byId, reasonOf, say } from "#page/dom.js";
 import { showExplanation } from "#page/explanation.js";
-import { mountMemory, recall } from "#page/memory.js";
-import { lookUpAnswer } from "#page/offline.js";
+import { mountMemory, remembered, restore, stored } from "#page/memory.js";
+import { lookUpAnswer, lookUpDesigns } from "#page/offline.js";
 import { mountPins } from "#page/pins.js";
 import { mountProgress } from "#page/progress.js";
-import { fetchAnswer, fetchExplanation, fetchForecast, fetchPulse, fetchRun } from "#page/server.js";
+import { fetchAnswer, fetchDesigns, fetchExplanation, fetchForecast, fetchPulse, fetchRun } from "#page/server.js";
 import { mountSettings } from "#page/settings.js";
 import { mountStanding } from "#page/standing.js";
-import { announce, on, setRun, state } from "#page/state.js";
+import { announce, on, problemOf, setRun, state } from "#page/state.js";
 import { mountVariables } from "#page/variables.js";
 import { hearOf, mountVerify } from "#page/verify.js";
 
@@ -23,10 +26,15 @@ const report = JSON.parse(byId("data").textContent ?? "null");
 const pause = (/** @type {number} */ ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** @param {Run} run */
-const take = (run) => setRun(run, () => {
-  chooseConditions();
-  recall();
-});
+function take(run) {
+  if (problemOf(run) === problemOf(state.run)) return setRun(run);
+  const first = !state.run.outputs, kept = first ? stored() : remembered();
+  setRun(run, () => {
+    const lost = restore(kept);
+    if (lost.length > 0 || (!first && (state.wish || state.pins.length > 0))) noteNewStudy(lost);
+    chooseConditions();
+  });
+}
 
 let refitting = false, fitted = 0, explained = 0;
 
@@ -68,10 +76,12 @@ async function followRun() {
 }
 
 state.live = !report;
-mountAsking(report ? { answer: lookUpAnswer, forecast: async () => nearestForecast() } : { answer: fetchAnswer, forecast: fetchForecast });
+mountAsking(report
+  ? { answer: lookUpAnswer, describe: async (designs) => lookUpDesigns(designs, report.forecasts), forecast: async () => nearestForecast() }
+  : { answer: fetchAnswer, describe: fetchDesigns, forecast: fetchForecast });
 mountStanding();
 mountConditions(report?.forecasts);
-for (const mount of [mountControls, mountChoice, mountSettings, mountPins, mountVerify, mountChart, mountVariables, mountProgress, mountMemory]) mount();
+for (const mount of [mountChanges, mountControls, mountChoice, mountCurves, mountCases, mountSettings, mountPins, mountVerify, mountChart, mountVariables, mountProgress, mountMemory]) mount();
 on(["problem"], () => showExplanation(null));
 const sizes = new ResizeObserver(() => state.run.outputs && announce("view"));
 for (const id of ["header", "chart"]) sizes.observe(byId(id));

@@ -1,11 +1,22 @@
 // Numbers as people read and type them, and their places on an axis.
 
-/** @param {number} x @param {number} digits */
-export function significant(x, digits) {
-  const rounded = Number(x.toPrecision(digits));
-  const size = Math.abs(rounded);
-  return size !== 0 && (size < 1e-4 || size >= 1e6) ? rounded.toExponential().replace("+", "") : String(rounded);
+/** Every digit of x. A very small or large one has a power of a thousand, as engineers read it. @param {number} x */
+export function written(x) {
+  const size = Math.abs(x);
+  if (!(size > 0 && size < Infinity) || (size >= 1e-3 && size < 1e6)) return String(x);
+  const [mantissa, exponent] = size.toExponential().split("e"), power = 3 * Math.floor(Number(exponent) / 3), whole = Number(exponent) - power + 1;
+  const digits = mantissa.replace(".", "").padEnd(whole, "0");
+  return `${x < 0 ? "-" : ""}${digits.slice(0, whole)}${digits.length > whole ? "." : ""}${digits.slice(whole)}e${power}`;
 }
+
+/** @param {number} x @param {number} digits */
+export const significant = (x, digits) => written(Number(x.toPrecision(digits)));
+
+/** @param {string} number @param {{unit: string}} quantity */
+export const withUnit = (number, { unit }) => (unit ? `${number}\u00a0${unit}` : number);
+
+/** A name with its unit and a remark, for an axis or a column. @param {{name: string, unit: string}} quantity */
+export const titleOf = ({ name, unit }, remark = "") => (unit || remark ? `${name} (${[unit, remark].filter(Boolean).join(", ")})` : name);
 
 /** The digits of x that tell apart the values of a span, and no fewer than the least. @param {number} x @param {Span} span */
 export function digitsFor(x, [low, high, byRatios], leastDigits = 3) {
@@ -77,12 +88,9 @@ export function least(items, cost) {
 /** @param {Variable} variable @param {number} x */
 export function formatVariable(variable, x) {
   if (variable.choices) return variable.choices[x];
-  if (variable.whole || variable.values || variable.step) return String(x);
+  if (variable.whole || variable.values || variable.step) return written(x);
   return variable.log ? significant(x, 4) : format(x, [variable.min, variable.max]);
 }
-
-/** The value of variable j in a design, with every digit: a rounded one would be another design. @param {Variable} variable @param {Design} design @param {number} j */
-export const settingOf = (variable, design, j) => (design.absent?.includes(j) ? "none" : (variable.choices?.[design.x[j]] ?? String(design.x[j])));
 
 /** @param {Output} objective */
 export const goalOf = ({ maximize, target }) => (target === undefined ? `${maximize ? "higher" : "lower"} is better` : `${significant(target, 6)} is best`);

@@ -1,7 +1,32 @@
 // Answers for a report, which has no models: the best of the designs that it holds. The losses are those of package preference, and a test holds them to that.
-import { chance, excess } from "#page/limits.js";
+import { excess, missed, valuesOf } from "#page/limits.js";
 import { least } from "#page/numbers.js";
 import { candidates, conditioned, designsOf, objectivesOf, shortfall, state } from "#page/state.js";
+
+/** The normal distribution function, to 1e-5 (Abramowitz and Stegun, 26.2.16). @param {number} z */
+function below(z) {
+  const t = 1 / (1 + 0.33267 * Math.abs(z));
+  const tail = (Math.exp((-z * z) / 2) / Math.sqrt(2 * Math.PI)) * t * (0.4361836 + t * (-0.1201676 + t * 0.937298));
+  return z > 0 ? 1 - tail : tail;
+}
+
+/** The probability that a held design meets the constraints and the user's limits, if its errors are normal. @param {Design} design */
+function chance(design) {
+  if (!design.sd?.some(Boolean)) return missed(design).length > 0 ? 0 : design.p;
+  return valuesOf(design).reduce((/** @type {number} */ p, value = NaN, k) => {
+    const { min = -Infinity, max = Infinity } = state.limits[k], sd = design.sd?.[k];
+    return p * (sd ? Math.max(below((max - value) / sd) - below((min - value) / sd), 0) : Number(min <= value && value <= max));
+  }, design.p);
+}
+
+/** @param {number[][]} designs @param {Forecast[]} forecasts @returns {Design[]} */
+export function lookUpDesigns(designs, forecasts) {
+  const { start, designs: evaluated } = state.run, held = [...(start ? [start] : []), ...evaluated, ...forecasts.flatMap((f) => f.predicted)];
+  return designs.map((x) => {
+    const found = held.find((d) => d.y.length > 0 && d.x.every((value, j) => value === x[j]));
+    return found ? { ...found, p: chance(found) } : { id: 0, kind: "predicted", x, y: [], p: 0, cell: 0, note: "this report does not hold the design" };
+  });
+}
 
 /** @param {Design} design @param {Wish} wish */
 function lossOf(design, { near, best }) {

@@ -1,7 +1,7 @@
 // Parallel coordinates: an axis for each output and variable, and a line for each design. Brushing an axis sets its limits.
 import { badge, disc, ink, line, lineHeight, mark, text, trace, widthOf, wrap } from "#page/canvas.js";
 import { isSet, limitable } from "#page/limits.js";
-import { along, extent, format, formatVariable, goalOf, placeOf, share, ticks, valueAt } from "#page/numbers.js";
+import { along, extent, format, formatVariable, goalOf, placeOf, share, ticks, titleOf, valueAt } from "#page/numbers.js";
 import { setLimit, state, towardsBetter } from "#page/state.js";
 
 /** The most variables that get an axis, and the most choices that are named on one. */
@@ -25,7 +25,7 @@ const grip = 14, leastGap = 64;
 function outputAxis(k, range) {
   const output = state.run.outputs[k], span = towardsBetter(k, range);
   return {
-    name: output.name, k, remark: output.target !== undefined ? goalOf(output) : k < state.run.objectives ? "↑ better" : isSet(output) ? "constraint" : "",
+    name: titleOf(output), k, remark: output.target !== undefined ? goalOf(output) : k < state.run.objectives ? "↑ better" : isSet(output) ? "constraint" : "",
     place: (y) => share(y, span), value: (t) => Number(format(along(t, span), span)), of: (d) => d.y[k] ?? NaN,
     labels: ticks(span, 4).map((y) => [y, format(y, span)]),
   };
@@ -35,7 +35,7 @@ function outputAxis(k, range) {
 function variableAxis(v, j) {
   const listed = v.choices ? [...v.choices.keys()] : v.values;
   return {
-    name: v.name, k: limitable(v) ? state.run.outputs.length + j : -1, remark: "",
+    name: titleOf(v), k: limitable(v) ? state.run.outputs.length + j : -1, remark: "",
     place: (x) => placeOf(v, x), value: (t) => valueAt(v, t), of: (d) => (d.absent?.includes(j) ? NaN : d.x[j]),
     labels: (listed && listed.length <= mostChoices ? listed : [v.min, v.max]).map((x) => [x, formatVariable(v, x)]),
   };
@@ -81,9 +81,10 @@ export function parallel(width, height, spans, withVariables) {
     const { min, max } = state.limits[axis.k] ?? {};
     if (isSet({ min, max })) {
       const [low, high] = extent([axis.value(0), axis.value(1)]), [top, bottom] = extent([yOf(axis, min ?? low), yOf(axis, max ?? high)]);
+      const brim = bottom - top < 8 ? 6 : 0; // a single choice has no height
       Object.assign(pen, { fillStyle: "#1b273330", strokeStyle: ink.text, lineWidth: 1.5 });
-      pen.fillRect(x - 8, top, 16, bottom - top);
-      pen.strokeRect(x - 8, top, 16, bottom - top);
+      pen.fillRect(x - 8, top - brim, 16, bottom - top + 2 * brim);
+      pen.strokeRect(x - 8, top - brim, 16, bottom - top + 2 * brim);
     }
     for (const bound of [outputs[i]?.min, outputs[i]?.max]) {
       if (bound === undefined || Math.abs(axis.place(bound) - 0.5) > 0.5) continue;
@@ -115,6 +116,7 @@ export function parallel(width, height, spans, withVariables) {
       const points = pointsOf(d), i = Math.min(Math.max(Math.floor(x / gap - 0.5), 0), axes.length - 2);
       return d.kind === "failed" ? Infinity : Math.abs(along(share(x, [xOf(i), xOf(i + 1)]), [points[i][1], points[i + 1][1]]) - y);
     },
+    brushes: (from) => axisAt(from) !== undefined,
     drag(from) {
       const axis = axisAt(from);
       if (!axis) return null;

@@ -1,11 +1,11 @@
 // The pinned designs, beside each other.
 import { onceSettled } from "#page/asking.js";
+import { baseline, gainOf } from "#page/baseline.js";
 import { byId, el, headRow, row } from "#page/dom.js";
 import { download } from "#page/download.js";
 import { missed } from "#page/limits.js";
-import { settingOf } from "#page/numbers.js";
-import { announce, on, sameDesign, shortfall, state } from "#page/state.js";
-import { retracted, sourceOf, valueOf } from "#page/words.js";
+import { announce, likeConditions, on, sameDesign, shortfall, state } from "#page/state.js";
+import { percent, settingWithUnit, sourceOf, valueOf } from "#page/words.js";
 
 const pinned = () => state.pins.some((pin) => sameDesign(pin.design, state.choice));
 
@@ -20,21 +20,25 @@ function headOf(pin) {
   return el("span", {}, el("span", { className: "letter" }, pin.label), sourceOf(pin.design), remove);
 }
 
+/** Only designs that meet the limits under the same conditions compete. @param {Design} design @param {number} k @param {Design[]} sound */
+function wins(design, k, sound) {
+  const rivals = sound.filter((d) => likeConditions(d, design));
+  return k < state.run.objectives && rivals.length > 1 && rivals.includes(design) && rivals.every((d) => shortfall(k, design.y[k]) <= shortfall(k, d.y[k]));
+}
+
 function showPins() {
-  const { pins, run } = state, designs = pins.map((pin) => pin.design);
+  const { pins, run } = state, base = baseline(), own = pins.map((pin) => pin.design), designs = base ? [...own, base] : own;
   byId("pinned").hidden = pins.length === 0;
-  const sound = designs.filter((d) => missed(d).length === 0 && !retracted(d));
-  const outputRows = run.outputs.map((output, k) => {
-    const best = Math.min(...sound.map((d) => shortfall(k, d.y[k])));
-    const wins = (/** @type {Design} */ d) => sound.length > 1 && k < run.objectives && sound.includes(d) && shortfall(k, d.y[k]) === best;
-    return row(output.name, designs.map((d) => el("span", {}, valueOf(d, k), wins(d) ? el("span", { className: "tag best" }, "best") : "")));
-  });
-  const faults = designs.map((d) => missed(d).join("; "));
+  const sound = own.filter((d) => d.y.length > 0 && missed(d).length === 0);
+  /** @param {Design} d @param {number} k */
+  const cell = (d, k) => el("span", {}, valueOf(d, k), wins(d, k, sound) ? el("span", { className: "tag best" }, "best") : "", d === base ? "" : el("small", { className: "where" }, gainOf(d, k)));
+  const faults = designs.map((d) => (d.y.length > 0 ? missed(d).join("; ") : (d.note ?? "")));
   byId("pins").replaceChildren(
-    headRow(["Design", ...pins.map(headOf)]),
+    headRow(["Design", ...pins.map(headOf), ...(base ? ["Baseline"] : [])]),
     ...(faults.some(Boolean) ? [row("Not met", faults.map((fault) => el("span", { className: "fault" }, fault)))] : []),
-    ...outputRows,
-    ...run.variables.map((v, j) => row(v.name, designs.map((d) => settingOf(v, d, j)))),
+    ...run.outputs.map((output, k) => row(output.name, designs.map((d) => cell(d, k)))),
+    ...(state.tolerances.some(Boolean) ? [row("Parts within the limits", designs.map((d) => (d.within === undefined ? "" : percent(d.within))))] : []),
+    ...run.variables.map((v, j) => row(v.name, designs.map((d) => settingWithUnit(d, j)))),
   );
 }
 

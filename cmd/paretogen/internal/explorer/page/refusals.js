@@ -8,9 +8,13 @@ export function refuse(input, why) {
   if (why) state.refused.set(input.id, why);
   else state.refused.delete(input.id);
   input.ariaInvalid = String(why !== "");
-  const about = (/** @type {RegExp} */ ids) => [...new Set([...state.refused].filter(([id]) => ids.test(id)).map(([, text]) => text))].join("\n");
-  say("limit-fault", about(/^(min|max|given)-/));
-  say("setting-fault", about(/^(set|tolerance)-/));
+  showRefusals();
   if (changed) announce("limits");
   return why !== "";
+}
+
+export function showRefusals() {
+  const about = (/** @type {RegExp} */ ids) => [...new Set([...state.refused].filter(([id]) => ids.test(id)).map(([, text]) => text))].join("\n");
+  say("limit-fault", about(/^(min|max|given)-/));
+  say("setting-fault", about(/^tolerance-/));
 }

@@ -1,12 +1,12 @@
 // Two outputs against each other: the front of two objectives, or a single one against a constraint.
 import { Plane, badge, ink, line, lineHeight, mark, text, wrap } from "#page/canvas.js";
-import { goalOf, share } from "#page/numbers.js";
+import { goalOf, share, titleOf } from "#page/numbers.js";
 import { setWish, state } from "#page/state.js";
 
 /** @param {number} width @param {number} height @param {Span[]} spans @param {number[]} axes the output across, and the one up @returns {View} */
 export function scatter(width, height, spans, axes) {
   const { outputs, objectives } = state.run;
-  const titles = axes.map((k) => (k < objectives ? `${outputs[k].name}  (${goalOf(outputs[k])})` : outputs[k].name));
+  const titles = axes.map((k) => titleOf(outputs[k], k < objectives ? goalOf(outputs[k]) : ""));
   const rooms = [width - 110, height - 80], [below, beside] = titles.map((title, i) => lineHeight * wrap(title, rooms[i], true).length);
   const plane = new Plane([58 + beside, width - 20], [height - 34 - below, 10], spans[axes[0]], spans[axes[1]]);
   const [left, right] = plane.across, [bottom, top] = plane.up;

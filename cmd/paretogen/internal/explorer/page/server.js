@@ -1,5 +1,5 @@
 // Talking to `paretogen explore`.
-import { quantities } from "#page/limits.js";
+import { isSet, quantities } from "#page/limits.js";
 import { state } from "#page/state.js";
 
 /** @param {string} path @param {object} [body] */
@@ -29,9 +29,24 @@ export const fetchExplanation = () => call("explain");
 export const fetchForecast = () => call("forecast", { given: named(state.run.variables, state.given) });
 
 /** @param {Design} design @returns {Promise<Check>} */
-export const verify = (design) => call("verify", { ...design, under: undefined });
+export const verify = (design) => call("verify", { x: design.x });
 
 export const cancelCheck = () => call("cancel", {});
+
+/** The user's limits and tolerances. */
+function terms() {
+  const { run: { outputs, variables }, limits } = state, onVariables = limits.slice(outputs.length);
+  const onNumbers = limits.map((limit, k) => (variables[k - outputs.length]?.choices ? {} : limit));
+  return {
+    atLeast: named(quantities(), onNumbers.map((limit) => limit.min)),
+    atMost: named(quantities(), onNumbers.map((limit) => limit.max)),
+    among: named(variables, variables.map((v, j) => (v.choices && isSet(onVariables[j]) ? [onVariables[j].min ?? v.min, onVariables[j].max ?? v.max] : null))),
+    tolerance: named(variables, state.tolerances),
+  };
+}
+
+/** @param {number[][]} designs @returns {Promise<Design[]>} */
+export const fetchDesigns = (designs) => call("describe", { designs, ...terms() });
 
 /** @param {Wish} wish @returns {Promise<Design>} */
 export function fetchAnswer({ near, best, own, changed }) {
@@ -39,9 +54,7 @@ export function fetchAnswer({ near, best, own, changed }) {
   const balanced = { weights: named(outputs, Array(objectives).fill(1)) };
   return call("answer", {
     ...(own ? { x: own, changed } : near ? { near: named(outputs, near) } : best === undefined ? balanced : { best: outputs[best].name }),
-    atLeast: named(quantities(), state.limits.map((limit) => limit.min)),
-    atMost: named(quantities(), state.limits.map((limit) => limit.max)),
+    ...terms(),
     given: named(variables, state.given),
-    tolerance: named(variables, state.tolerances),
   });
 }

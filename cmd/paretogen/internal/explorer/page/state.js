@@ -1,4 +1,5 @@
 // What the page knows, and who is told when it changes.
+// Of a chosen or pinned design, only its variables are the user's. The rest is what the run last said, and asking.js renews it.
 import { extent, least, reversed, share } from "#page/numbers.js";
 
 export const state = {
@@ -7,7 +8,10 @@ export const state = {
   standing: /** @type {Standing | null} */ (null),
   /** Whether a server answers, or the page is a report. */
   live: false,
+  /** The latest forecast: its designs, its baseline, and the version of the run that its models know. */
   predicted: /** @type {Design[]} */ ([]),
+  foreseenBaseline: /** @type {Design | null} */ (null),
+  fitted: 0,
   /** The value of each condition, by the variable's position, and the cell of the evaluations that are under like ones. */
   given: /** @type {(number | null)[]} */ ([]),
   cell: 0,
@@ -18,17 +22,19 @@ export const state = {
   /** Why each field that holds a slip is not applied, by its id. */
   refused: /** @type {Map<string, string>} */ (new Map()),
   tolerances: /** @type {(Tolerance | null)[]} */ ([]),
-  /** null is for the suggested start. */
+  /** null is for the suggested start, which follows the run. granted is the latest wish that was not refused. */
   wish: /** @type {Wish | null} */ (null),
+  granted: /** @type {Wish | null} */ (null),
   choice: /** @type {Design | null} */ (null),
   /** What newer results would answer instead. The choice never changes unasked. */
   offer: /** @type {Design | null} */ (null),
   /** What was predicted of the choice, if it has been verified. */
   promised: /** @type {Design | null} */ (null),
   pins: /** @type {Pin[]} */ ([]),
+  everyDigit: false,
 };
 
-/** @typedef {"problem" | "run" | "standing" | "given" | "limits" | "tolerances" | "wish" | "choice" | "pins" | "view"} Topic */
+/** @typedef {"problem" | "run" | "standing" | "given" | "limits" | "tolerances" | "wish" | "choice" | "pins" | "view" | "reset"} Topic */
 
 /** @type {{topics: Topic[], listener: () => void}[]} */
 const listeners = [];
@@ -43,30 +49,32 @@ export function announce(...changed) {
   for (const { topics, listener } of listeners) if (topics.some((topic) => changed.includes(topic))) listener();
 }
 
-/** What must stay the same for a design or a limit to keep its meaning. @param {Run} run */
-export const problemOf = (run) => JSON.stringify([run.name, run.variables, run.outputs?.map((o) => ({ ...o, log: false })), run.objectives]);
+/** All that the controls are built from. @param {Run} run */
+export const problemOf = (run) => JSON.stringify([run.variables, run.outputs?.map((o) => ({ ...o, log: false })), run.objectives, run.arrays?.map((a) => [a.name, a.unit])]);
 
 export const conditioned = () => state.run.variables.some((v) => v.given);
 
-/** @param {Run} run @param {() => void} [prepare] is called for a new problem, before anyone is told of it. */
-export function setRun(run, prepare) {
-  const another = problemOf(run) !== problemOf(state.run);
+/** @param {Design} a @param {Design} b */
+export const likeConditions = (a, b) => state.run.variables.every((v, j) => !v.given || a.x[j] === b.x[j]);
+
+/** @param {Run} run @param {() => void} [carryOver] is given for another problem, and is called before anyone is told of it. */
+export function setRun(run, carryOver) {
+  if (run.era !== state.run.era) Object.assign(state, { predicted: [], foreseenBaseline: null, offer: null });
+  const { era } = state.run;
   state.run = run;
-  if (another) {
-    Object.assign(state, { predicted: [], wish: null, choice: null, offer: null, promised: null, pins: [], refused: new Map() });
-    state.limits = [...run.outputs, ...run.variables].map(() => ({}));
-    state.tolerances = run.variables.map(() => null);
-    state.given = run.variables.map(() => null);
-    prepare?.();
+  if (carryOver) {
+    state.promised = null;
+    state.refused.clear();
+    carryOver();
   }
-  if (!conditioned()) state.choice ??= run.start;
+  if (!state.wish && !conditioned() && (era !== run.era || !sameDesign(state.choice, run.start))) state.choice = run.start;
   state.spans = run.outputs.map((_, k) => spanOf(k));
-  announce(...(another ? /** @type {Topic[]} */ (["problem"]) : []), "run", "choice", "pins");
+  announce(...(carryOver ? /** @type {Topic[]} */ (["problem", "reset"]) : []), "run", "choice", "pins");
 }
 
 /** @param {Forecast} forecast */
-export function setForecast({ predicted, cell }) {
-  Object.assign(state, { predicted, cell });
+export function setForecast({ predicted, cell, baseline, version }) {
+  Object.assign(state, { predicted, cell, foreseenBaseline: baseline, fitted: version });
   setRun(state.run);
 }
 
@@ -76,9 +84,12 @@ export function setWish(wish) {
   announce("wish");
 }
 
+/** The wish to stay near a design. @param {Design} design @returns {Wish} */
+export const stayNear = (design) => (design.y.length > 0 ? { near: objectivesOf(design), stay: true } : {});
+
 /** Asks for the same as before, under changed limits. From the start, that is to stay near it. */
 export function wishAgain() {
-  if (state.choice) setWish(state.wish ?? (state.run.objectives === 1 ? { best: 0 } : { near: objectivesOf(state.choice), stay: true }));
+  if (state.choice) setWish(state.wish ?? (state.run.objectives === 1 ? { best: 0 } : stayNear(state.choice)));
 }
 
 /** @param {number} k @param {Limit} limit */
@@ -117,6 +128,12 @@ export const scaled = (k, [low, high]) => [low, high, state.run.outputs[k].log &
 
 /** The range of an output over some designs. @param {number} k @param {Design[]} designs */
 export const spanOver = (k, designs) => scaled(k, roomy(extent(designs.flatMap((d) => d.y.slice(k, k + 1)))));
+
+/** With cases or levels, a design takes several calls. */
+export const staged = () => state.run.cases > 1 || state.run.levels.length > 0;
+
+/** The range of an output on the front, widened to some other designs. @param {number} k @param {Design[]} designs */
+export const spanWith = (k, designs) => scaled(k, extent([state.spans[k][0], state.spans[k][1], ...designs.flatMap((d) => d.y.slice(k, k + 1))]));
 
 /** @param {number} k */
 export const fullSpan = (k) => spanOver(k, [...state.run.designs, ...state.predicted]);

@@ -1,9 +1,11 @@
 // How each variable changes along the front: a small chart of it against one objective.
+import { baseline } from "#page/baseline.js";
 import { Plane, badge, ink, layers, lineHeight, mark, penOf, widthOf, wrap } from "#page/canvas.js";
+import { highlights } from "#page/chart.js";
 import { byId, el, inputById } from "#page/dom.js";
 import { excess } from "#page/limits.js";
-import { formatVariable, placeOf, widen } from "#page/numbers.js";
-import { candidates, designsOf, on, state } from "#page/state.js";
+import { formatVariable, placeOf, titleOf, widen } from "#page/numbers.js";
+import { candidates, designsOf, on, spanWith, state } from "#page/state.js";
 
 /** The most designs of a kind in one small chart. */
 const mostDrawn = 300;
@@ -28,7 +30,7 @@ function planeOf({ back, element, variable }) {
   const left = Math.min(Math.max(...labels.map((label) => widthOf(label)), 30) + 8, back.clientWidth / 2);
   const lines = Math.max(...labels.map((label) => wrap(label, left - 6).length));
   element.style.height = `${Math.max(130, 1.16 * labels.length * (lineHeight * lines + 3) + 28)}px`;
-  return new Plane([left, back.clientWidth - 22], [back.clientHeight - 22, 6], widen(state.spans[against()], 0.05), [-0.08, 1.08]);
+  return new Plane([left, back.clientWidth - 22], [back.clientHeight - 22, 6], widen(spanWith(against(), [...state.predicted, baseline() ?? []].flat()), 0.05), [-0.08, 1.08]);
 }
 
 /** @param {Panel} panel */
@@ -49,8 +51,7 @@ function drawDesigns(panel) {
 function drawChoice(panel) {
   const plane = planeOf(panel), pen = penOf(panel.front);
   const at = (/** @type {Design} */ d) => plane.at(d.y[against()], d.absent?.includes(panel.j) ? NaN : placeOf(panel.variable, d.x[panel.j]));
-  for (const { label, design } of state.pins) badge(pen, at(design), ink.pin, label, 8);
-  if (state.choice) badge(pen, at(state.choice), ink.choice, "", 6.5);
+  for (const { design, color, label } of highlights()) badge(pen, at(design), color, label, color === ink.pin ? 8 : 6.5);
 }
 
 /** @param {Panel[]} some */
@@ -72,11 +73,11 @@ export function mountVariables() {
   }, { rootMargin: "600px" });
   on(["problem"], () => {
     const { variables, outputs, objectives } = state.run;
-    byId("against").replaceChildren(...outputs.slice(0, objectives).map((o, k) => el("option", { value: String(k) }, o.name)));
+    byId("against").replaceChildren(...outputs.slice(0, objectives).map((o, k) => el("option", { value: String(k) }, titleOf(o))));
     panels = variables
       .map((variable, j) => ({ ...layers(`${variable.name} along the front`), variable, j, visible: j < alwaysDrawn }))
       .filter(({ variable }) => !variable.given && objectives > 1);
-    byId("panels").replaceChildren(...panels.map((p) => el("figure", { className: p.variable.choices ? "broad" : "" }, el("figcaption", {}, p.variable.name), p.element)));
+    byId("panels").replaceChildren(...panels.map((p) => el("figure", { className: p.variable.choices ? "broad" : "" }, el("figcaption", {}, titleOf(p.variable)), p.element)));
     watcher.disconnect();
     for (const panel of panels.filter((p) => !p.visible)) watcher.observe(panel.element);
   });

@@ -3,7 +3,7 @@ import { onceSettled } from "#page/asking.js";
 import { byId, reasonOf, say } from "#page/dom.js";
 import { missed } from "#page/limits.js";
 import { cancelCheck, verify } from "#page/server.js";
-import { announce, objectivesOf, on, sameDesign, setChoice, state } from "#page/state.js";
+import { announce, on, sameDesign, setChoice, state, stayNear } from "#page/state.js";
 import { nameOf, sentence } from "#page/words.js";
 
 /** The latest check whose end the page has taken in. It is null until the server has been heard. @type {number | null} */
@@ -19,14 +19,16 @@ function tell(design, text) {
 }
 
 /** @param {Check} check */
-function conclude({ promised, actual, error }) {
+function conclude({ promised, actual, apart, error }) {
   if (!actual) return tell(promised, `is not verified: ${error}.`);
-  if (actual.kind === "failed") return tell(promised, `failed in evaluation ${actual.id}: ${actual.error}. See Failures, below.`);
-  // Under noise, a pinned estimate says more than one measurement.
-  for (const pin of state.run.noisy ? [] : state.pins) if (sameDesign(pin.design, promised)) pin.design = actual;
+  const result = actual.y.length > 0 ? [nameOf(actual), ...missed(actual)].join("; ") : actual.error;
+  if (apart) return tell(promised, `is not verified: the simulator has changed since the run. Its result (${result}) is kept apart in the run file, and is not on the front.`);
+  if (actual.y.length === 0) return tell(promised, `gave no result in evaluation ${actual.id}: ${result}. See Failures, below.`);
+  if (state.run.noisy) return tell(promised, `was measured once, as evaluation ${actual.id}: ${result}. That is noisy, and goes into its estimated means.`);
+  // The simulator may have rounded the design.
+  for (const pin of state.pins) if (sameDesign(pin.design, promised)) pin.design = actual;
   announce("pins");
-  if (!sameDesign(state.choice, promised)) return tell(promised, `is verified, as evaluation ${actual.id}: ${[nameOf(actual), ...missed(actual)].join("; ")}.`);
-  state.wish ??= { near: objectivesOf(actual), stay: true };
+  if (!sameDesign(state.choice, promised) && !sameDesign(state.choice, actual)) return tell(promised, `is verified, as evaluation ${actual.id}: ${result}.`);
   setChoice(actual, promised);
   tell(promised, "");
 }
@@ -34,7 +36,7 @@ function conclude({ promised, actual, error }) {
 /** @param {Check | null} check */
 export function hearOf(check) {
   // One that ended before the page was opened matters only if it is about the choice.
-  concluded ??= !check ? 0 : check.running || (sameDesign(state.choice, check.promised) && !state.promised) ? check.number - 1 : check.number;
+  concluded ??= !check ? 0 : check.running || (!state.run.noisy && state.choice?.id === check.actual?.id) ? check.number - 1 : check.number;
   if (!check || check.number <= concluded || check.promised.y.length !== state.run.outputs.length) return;
   running = check.running;
   if (running) tell(check.promised, `is being simulated, for ${check.seconds} s so far. ${sentence(check.waiting ?? "")}`);
@@ -46,19 +48,20 @@ export function hearOf(check) {
 }
 
 function showButton() {
-  const { choice, promised, run } = state;
+  const { choice, run } = state;
   byId("verify").hidden = !run.canVerify;
-  byId("verify").ariaDisabled = String(running || (run.noisy ? promised !== null : choice?.kind !== "predicted"));
+  byId("verify").ariaDisabled = String(running || !choice?.y.length || (!run.noisy && choice.kind !== "predicted"));
 }
 
 async function verifyChoice() {
   const design = state.choice;
   if (!design || byId("verify").ariaDisabled === "true") return;
   running = true;
+  state.granted = state.wish ??= stayNear(design);
   tell(design, "is being simulated.");
   showButton();
   try {
-    hearOf(await verify({ ...design, sd: design.sd ?? design.y.map(() => 0) }));
+    hearOf(await verify(design));
   } catch (error) {
     running = false;
     tell(design, `could not be followed up: ${reasonOf(error)}.`);

@@ -1,0 +1,117 @@
+package e2e
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/paretogen/paretogen/integration/formula"
+	"github.com/paretogen/paretogen/moea"
+)
+
+const hot = "<b>hot</b>"
+
+// sagOf is a beam's, at 300 places. A coarse mesh gives values that no result has.
+func sagOf(depth, load, mesh float64) []float64 {
+	sag := make([]float64, 300)
+	for k := range sag {
+		sag[k] = load/depth*math.Sin(math.Pi*float64(k)/300) + map[float64]float64{10: 777}[mesh]
+	}
+	return sag
+}
+
+// saggingRun has the depths 1 to 8 in both cases and a baseline of 8. One more design is only coarse, and another has only one case.
+func saggingRun(t *testing.T) folder {
+	problem := moea.Problem{
+		Name: "beam",
+		Variables: []moea.Variable{
+			moea.Real("depth", 1, 10), moea.ByCase(moea.Catalogue("load", 10, 20)), moea.Fidelity("mesh", moea.Level{Value: 10, Cost: 1}, moea.Level{Value: 30, Cost: 4}),
+		},
+		Cases:       []moea.Case{{Name: "cold", Values: map[string]float64{"load": 10}}, {Name: hot, Values: map[string]float64{"load": 20}}},
+		Objectives:  []moea.Objective{moea.Minimize("mass")},
+		Constraints: []moea.Constraint{moea.AtMost("worst", 6), moea.Output("sag"), moea.Output("misfit")},
+		Data:        map[string][]float64{"gauge": sagOf(4.4, 20, 30)},
+		Baseline:    map[string]float64{"depth": 8},
+		Units:       map[string]string{"mass": "kg", "sag": "mm", "worst": "mm"},
+	}
+	for name, text := range map[string]string{"worst": "max(sag)", "misfit": "mean(abs(sag - gauge))"} {
+		output, err := formula.ScopeOf(problem).Output(name, text)
+		must(err)
+		problem.Formulas = append(problem.Formulas, output)
+	}
+	var calls [][]float64
+	for depth := 1.0; depth <= 8; depth++ {
+		calls = append(calls, []float64{depth, 10, 30}, []float64{depth, 20, 30})
+	}
+	calls = append(calls, []float64{3.5, 10, 30}, []float64{3.6, 10, 10}, []float64{3.6, 20, 10})
+	return explorable(t, problem, len(calls), func(id int) moea.Solution {
+		x := calls[id-1]
+		outcome, err := problem.Complete(x, moea.Outcome{Arrays: map[string][]float64{"mass": {2 * x[0]}, "sag": sagOf(x[0], x[1], x[2])}})
+		must(err)
+		return moea.Solution{Trial: moea.Trial{ID: id, X: x, Operator: "sbx"}, Outcome: outcome, Status: moea.OK}
+	})
+}
+
+// pixels counts those of a canvas that have a colour.
+func (p tab) pixels(selector string, r, g, b int) int {
+	return evaluate[int](p, `(c => c.getContext("2d").getImageData(0, 0, c.width, c.height).data.filter((_, i, d) => i %% 4 === 0 && d[i + 3] > 0 && Math.hypot(d[i] - %d, d[i + 1] - %d, d[i + 2] - %d) < 8).length)(document.querySelector(%q))`, r, g, b, selector)
+}
+
+func curvesCasesAndLevels(chromium context.Context, t *testing.T) {
+	f := saggingRun(t)
+	var p tab
+	for _, address := range []string{f.report("study.db"), f.explore("study.db")} {
+		p = f.open(chromium, address)
+		p.untilText("#curves", "Baseline")
+		f.contains(p.text("#summary"), "Cost 17.5: 17 fine and 2 coarse calls in 2 cases")
+		f.equal("the best that is complete", []string{p.choice()["depth"], p.choice()["worst"]}, []string{"4", "5"})
+		f.contains(p.text("#gain"), "mass is 8\u00a0kg better (50%)")
+		f.contains(strings.Join(strings.Fields(p.text("#cases")), " "), "worst (mm)", "cold 8 2.5 ", hot+" 8 5 governs")
+		f.contains(p.text("#curves"), "sag (mm)", "Result, in "+hot, "Limit 6", "gauge")
+		f.equal("a coarse number on the page", strings.Contains(p.text("body"), "777"), false)
+		for name, count := range map[string]int{
+			"the baseline on the chart": p.pixels("#chart canvas + canvas", 122, 61, 184),
+			"the baseline's curve":      p.pixels("#curves canvas", 122, 61, 184),
+			"the design's curve":        p.pixels("#curves canvas", 0, 114, 178),
+		} {
+			if count < 50 {
+				t.Errorf("%s has %d pixels", name, count)
+			}
+		}
+	}
+	p.press("#set-0", "3.5\r")
+	f.equal("a design with one case", p.text("#source"), "Predicted")
+	f.contains(p.text("#cases"), "Call 17", "Predicted")
+	f.contains(p.text("#curves"), "with its likely range")
+	p.press("#min-1", "4\r")
+	f.contains(p.text("#missed"), "worst is 2.857", "but you asked for at least 4")
+	p.press("#beat-baseline", "\r")
+	f.equal("the limit that the baseline sets", p.value("#max-0"), "16")
+}
+
+func verifyingCases(chromium context.Context, t *testing.T) {
+	f := zdtStudy(t, "plain", "persistent: true", "budget: 20\ncases: {x5: [0, 0.5]}\n")
+	f.write("study.yaml", strings.Replace(f.read("study.yaml"), "  - {name: x5, min: 0, max: 1}\n", "", 1))
+	f.succeeds("run", "study.yaml")
+	p, before := f.open(chromium, f.explore("study.db", "--study", "study.yaml")), len(f.calls())
+	p.press("#set-1", "0.0625\r")
+	p.press("#verify", "\r")
+	p.untilText("#source", "Verified")
+	verified := p.choice()
+	verified["x5"] = "0.5"
+	_, worst := zdt1(verified.number)
+	f.equal("the result, and the calls that it took", []any{verified.number("f2"), len(f.calls()) - before}, []any{worst, 2})
+	f.contains(p.text("#outputs"), "in x5=0.5")
+}
+
+func TestAPictureHasTheChosenDesignsCasesAndCurves(t *testing.T) {
+	f := saggingRun(t)
+	f.succeeds("report", "study.db", "--out", "front.svg")
+	svg := f.read("front.svg")
+	for _, text := range []string{"mass (kg, lower is better)", "baseline", "8 kg better (50%)", "in &lt;b&gt;hot&lt;/b&gt;", "2.5", "5 *", "sag (mm)", "limit", "gauge"} {
+		f.contains(svg, fmt.Sprintf("%s</text>", text))
+	}
+	f.contains(svg, "results at mesh=30, after a cost of 17.5")
+}
