@@ -113,3 +113,53 @@ func TestChancesOfKeepingACurveUnderItsLimitHoldOnTheAnswers(t *testing.T) {
 		t.Fail()
 	}
 }
+
+// A calibration ends in a crowd of near-copies, which must not make the model sure of the rest of the box.
+func TestBandsHoldAwayFromAConvergedCalibration(t *testing.T) {
+	decay := func(p []float64) (flow []float64) {
+		for i := range 40 {
+			flow = append(flow, p[0]*math.Exp(-p[1]*float64(i)/20))
+		}
+		return flow
+	}
+	problem := moea.Problem{
+		Variables:   []moea.Variable{moea.Real("start", 1, 5), moea.Real("rate", 0.1, 3)},
+		Objectives:  []moea.Objective{moea.Minimize("misfit")},
+		Constraints: []moea.Constraint{moea.Output("flow")},
+		Data:        map[string][]float64{"seen": decay([]float64{2, 1.5})},
+	}
+	misfit, err := formula.ScopeOf(problem).Output("misfit", "sqrt(mean((flow - seen)^2))")
+	if err != nil {
+		t.Fatal(err)
+	}
+	problem.Formulas = []moea.Formula{misfit}
+	solver := moea.ArrayFunc(func(_ context.Context, p []float64) (map[string][]float64, error) {
+		return map[string][]float64{"flow": decay(p)}, nil
+	})
+	var sizes []float64
+	for seed := range uint64(6) {
+		result, err := paretogen.Optimize(t.Context(), problem, solver, paretogen.Options{Budget: 30, Seed: seed + 1})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if best := result.Front()[0]; math.Abs(best.X[0]-2)+math.Abs(best.X[1]-1.5) > 0.02 {
+			t.Errorf("seed %d ends at %v", seed+1, best.X)
+		}
+		for _, u := range result.Archive.Space().LatinHypercube(20, moea.NewRNG(seed, 0)) {
+			answer, err := result.Predict(t.Context(), result.Archive.Space().Decode(u), paretogen.Query{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			curve := answer.Curves["flow"]
+			for i, v := range decay(answer.X) {
+				sizes = append(sizes, math.Abs(v-curve.Values[i])/curve.SD[i])
+			}
+		}
+	}
+	slices.Sort(sizes)
+	median, most := sizes[len(sizes)/2], sizes[len(sizes)*85/100]
+	t.Logf("the median error is %.2g deviations, and 85%% are within %.2g", median, most)
+	if median < 0.1 || most > 2 {
+		t.Fail()
+	}
+}

@@ -114,6 +114,10 @@ func (m *arrayModel) learn(ctx context.Context, x linalg.Matrix, noisy bool, war
 		floats.Scale(1/m.heldSD[h], miss)
 		sizes[h] = floats.Norm(miss, 2)
 	}
+	if !noisy { // one of a crowd is predicted from the others far better than a new design is
+		apart := gp.Apart(x.ToRows())
+		m.misses, sizes = linalg.FromRows(lists.Pick(m.misses.ToRows(), apart)), lists.Pick(sizes, apart)
+	}
 	// A few designs that are missed by far would otherwise be all that the draws show.
 	most := 2 * median(sizes)
 	for h, size := range sizes {
