@@ -13,7 +13,7 @@ import (
 	"github.com/paretogen/paretogen/operators/priors"
 )
 
-// A PastRun is a run of a related problem. Its front serves as a prior, and as a
+// A PastRun is a run of a related problem. The surrogate builds on it as on a coarser level. Its front serves as a prior, and as a
 // source for the models that can transfer, such as invtgp.
 //
 // Objectives, variables and choices are matched by name. It must have each of
@@ -74,13 +74,16 @@ func (o Options) knowledge(problem moea.Problem) (k knowledge, err error) {
 			return k, err
 		}
 		k.sources, k.priors = append(k.sources, task), append(k.priors, priors.Of(task, moea.NewSpace(problem.OfDesigns())))
+		if past := inverse.Borrow(problem, run.Archive); past != nil {
+			k.past = append(k.past, past)
+		}
 	}
 	return k, checkNames(k.priors)
 }
 
 // initial returns the size of the first sample for d variables. It only has to get the surrogate started, unless priors are to be tried against it.
 func (k knowledge) initial(d int) int {
-	if len(k.priors) > 0 {
+	if len(k.priors) > len(k.past) {
 		return min(2*d+10, 100)
 	}
 	return min(max(12+d/2, d*d/50), 100)
@@ -119,7 +122,7 @@ func (k knowledge) advise(config moea.Config, offered bool) moea.Config {
 		return config
 	}
 	if offered {
-		config.Operator = priors.Trial{Priors: k.priors, Batch: config.Batch, Shorten: k.shorten, Then: config.Operator}
+		config.Operator = priors.Trial{Priors: k.priors, Batch: config.Batch, Shorten: k.shorten, Borrowed: len(k.past) == len(k.priors), Then: config.Operator}
 	} else {
 		config.Operator = priors.Transfer{Priors: k.priors, Between: config.Operator}
 	}

@@ -80,6 +80,8 @@ func (o Options) NewResult(archive *moea.Archive) *Result {
 // Front returns the feasible, non-dominated evaluations, best in the first
 // objective first. If it is empty, see Archive.LeastViolating.
 //
+// With cases or levels it holds the complete designs, as [moea.Archive.Designs] gives them.
+//
 // For a noisy problem it holds estimated means, with their Uncertainty. It is
 // also empty if they cannot be estimated, and Estimates then says why.
 func (r *Result) Front() []moea.Solution {

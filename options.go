@@ -20,7 +20,7 @@ import (
 type Options struct {
 	// Budget is the exact number of evaluator calls, failures and retries
 	// included. If it ends in failures of a new kind, two more calls test the set-up.
-	// For NewEngine, 0 sets no limit.
+	// With levels, it is their cost in calls of the last level. For NewEngine, 0 sets no limit.
 	Budget int
 	// Seed decides every random draw: equal options and results give an equal run.
 	Seed uint64

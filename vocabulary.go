@@ -19,6 +19,8 @@ type (
 	Func = moea.Func
 	// ArrayFunc makes an evaluator of a function that gives its outputs by name, of which some are arrays.
 	ArrayFunc = moea.ArrayFunc
+	// A Level is one value of a fidelity, and what a call at it costs.
+	Level = moea.Level
 	// A Query asks for one design of the front.
 	Query = inverse.Query
 	// An Answer is a design and what to expect of it.
@@ -42,6 +44,12 @@ func Choice(name string, choices ...string) Variable { return moea.Choice(name, 
 
 // Sized returns so many variables like v, named v[0], v[1] and so on.
 func Sized(v Variable, size int) []Variable { return moea.Sized(v, size) }
+
+// ByCase returns a variable that takes each of its values or choices in turn. One design must stand in all these cases. It follows the design's variables.
+func ByCase(v Variable) Variable { return moea.ByCase(v) }
+
+// Fidelity returns a variable that says how finely a call is made. The levels' costs rise, and the last is the truth. It is the last variable.
+func Fidelity(name string, levels ...Level) Variable { return moea.Fidelity(name, levels...) }
 
 // Output returns an output without limits, which is a number or an array, for formulas and queries to use.
 func Output(name string) Constraint { return moea.Output(name) }

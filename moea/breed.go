@@ -57,6 +57,7 @@ func (e *Engine) breed(ctx context.Context, least int, given Given) error {
 		usual = least
 	}
 	b := batch{engine: e, designs: g.Archive, size: usual, given: given, trials: e.room[:0], left: math.Inf(1), mostCost: math.Inf(1)}
+	g.batch = &b
 	starting := e.config.Initial - len(e.archive.solutions) + len(e.archive.excluded) - e.pending.open
 	if e.config.Problem.Staged() {
 		starting = e.config.Initial - len(g.Archive.solutions) + len(g.Archive.excluded) - e.pending.open
@@ -214,7 +215,7 @@ func (b *batch) fill(ctx context.Context, breeder Breeder, parents []Member) err
 
 func (b *batch) add(c Candidate) {
 	e, space := b.engine, b.designs.space
-	if len(b.trials) >= b.size || roundedCost(b.cost) >= b.mostCost {
+	if len(b.trials) >= b.size && !b.refines(c) || roundedCost(b.cost) >= b.mostCost {
 		return
 	}
 	if b.u == nil {

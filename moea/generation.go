@@ -88,6 +88,7 @@ type Generation struct {
 	Memory    Memory
 
 	engine  *Engine
+	batch   *batch    // nil unless it is being bred
 	weights *[]Weight // shared with copies of the generation
 }
 

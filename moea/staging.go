@@ -23,8 +23,14 @@ func (e *Engine) designIDs(sketches *Archive, calls []int) (ids []int) {
 	return slices.Compact(slices.Sorted(slices.Values(ids)))
 }
 
-// Left returns how much of the budget is neither spent nor handed out. Without a budget it is infinite.
-func (g *Generation) Left() float64 { return g.engine.left() }
+// Budget returns the run's, and how much of it is not yet spent, handed out or in the batch. Both are infinite if it has none.
+// Only a search with cases or levels may depend on them, so that it ends with complete designs.
+func (g *Generation) Budget() (whole, left float64) {
+	if g.engine.config.Budget == 0 {
+		return math.Inf(1), math.Inf(1)
+	}
+	return float64(g.engine.config.Budget), roundedCost(g.batch.left - g.batch.cost)
+}
 
 // Open reports whether the design at a snapped place may be called in a stage. It may not if it has failed, or if that call is made or about to be.
 func (g *Generation) Open(u []float64, stage Stage) bool {
@@ -116,6 +122,15 @@ func (b *batch) addCall(design []float64, c Candidate) {
 			}
 		}
 	}
+}
+
+// refines reports whether a candidate is the batch's last design at a finer level. It then joins even a full batch, since a later one would seldom come back to it.
+func (b *batch) refines(c Candidate) bool {
+	if c.Stage == nil || len(b.trials) == 0 {
+		return false
+	}
+	last := b.trials[len(b.trials)-1]
+	return slices.Equal(c.U, last.u[:b.designs.space.Dim()]) && c.Stage.Level > b.engine.archive.stages.Of(last.X).Level
 }
 
 // callsOf returns the calls that give a known design its result. One that has a context is only called in that.

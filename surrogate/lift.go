@@ -25,10 +25,15 @@ type lift struct {
 	difference  *gp.Difference
 	// centre and unit standardise the latent values, and sdFactor calibrates the difference's part of the deviations.
 	centre, unit, sdFactor float64
+	// agreement is the correlation of the output with the source's prediction.
+	agreement float64
 }
 
 // fewestAlone is the number of rows from which a model may do without its sources. Fewer cannot show that one misleads.
 const fewestAlone = 6
+
+// A source that agrees this well is kept even if held-out rows do not need it. Those lie along the front, and only the source knows the way across.
+const closeAgreement = 0.9
 
 // lifted returns the best of an output's model and its lifts from some sources, and the settings of those.
 func lifted(ctx context.Context, own *fittedModel, sources []source, warm [][]byte, settled bool) (best *fittedModel, settings [][]byte, _ error) {
@@ -46,7 +51,7 @@ func lifted(ctx context.Context, own *fittedModel, sources []source, warm [][]by
 			return nil, nil, fmt.Errorf("the model of %s: %w", own.name, err)
 		}
 		settings[k], _ = json.Marshal(e.lift.difference.Hyper()) // without them, the next fit starts cold
-		if len(e.rows) < fewestAlone || e.lead(best) > 0 {
+		if len(e.rows) < fewestAlone || e.lead(best) > 0 || best == own && e.lift.agreement > closeAgreement {
 			best = e
 		}
 	}
@@ -66,7 +71,13 @@ func (e *fittedModel) liftedFrom(ctx context.Context, l *lift, warm []byte, sett
 	x := lists.Map(e.rows, func(r row) []float64 { return r.x })
 	values := lists.Map(e.rows, func(r row) float64 { return (l.latentOf(r) - l.centre) / l.unit })
 	guided, guideSD := l.guide(x)
+	l.agreement = stat.Correlation(values, guided, nil)
 	start, steps := startOf(warm, settled, func(h gp.Hyper) bool { return h.Suits(len(x[0])) })
+	// Settings that are tuned on a few rows along a front make the difference seem smooth across it too. Only noise has to be found.
+	const mostFlattery, fewestNoisy = 1.5, 4
+	if flattery(len(x[0]), len(x)) > mostFlattery && (!e.noisy || len(x) < fewestNoisy) {
+		start, steps = gp.Hyper{}, 0
+	}
 	if l.difference, err = gp.FitDifference(ctx, linalg.FromRows(x), values, guided, start, steps); err != nil {
 		return nil, err
 	}
@@ -81,7 +92,8 @@ func (e *fittedModel) liftedFrom(ctx context.Context, l *lift, warm []byte, sett
 		after.held = append(after.held, held)
 		after.residuals = append(after.residuals, held.residual(r.values))
 	}
-	l.sdFactor = likeliestSDFactor(after.residuals) * math.Sqrt(flattery(len(x[0]), len(x)))
+	apart := lists.Pick(after.residuals, gp.Apart(x))
+	l.sdFactor = likeliestSDFactor(apart) * flattery(len(x[0]), len(apart))
 	return after, nil
 }
 

@@ -36,6 +36,9 @@ type staged struct {
 // mostSurveyed bounds the designs that show which cases govern, and mostActive the cases in which a search predicts its candidates.
 const mostSurveyed, mostActive = 48, 12
 
+// A surveyed design votes for its worst case in each output, and for the next if that is within voteReach deviations.
+const voteReach = 0.5
+
 // fitStaged returns the surrogate of the designs whose calls an archive holds.
 func fitStaged(ctx context.Context, calls *moea.Archive, options Options) (*Surrogate, error) {
 	sketches := calls.Sketches()
@@ -161,7 +164,7 @@ func (t *staged) survey(places [][]float64, searching bool) {
 	for _, cases := range predictions {
 		for i := range t.unlike {
 			for _, side := range t.sidesOf(i) {
-				for _, c := range contenders(outputOf(cases, i), side, 0.5, t.following(i, 2)) {
+				for _, c := range contenders(outputOf(cases, i), side, voteReach, t.following(i, 2)) {
 					votes[c]++
 				}
 			}

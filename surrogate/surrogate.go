@@ -23,7 +23,7 @@ type Options struct {
 	Focus []*moea.Point
 	// Warm is the State of an earlier fit to the same run.
 	Warm State
-	// Past holds the results of related problems, in the terms of this one, as moea.Problem.Borrow gives them. Each output builds on them if that predicts it better.
+	// Past holds the results of related problems, in the terms of this one, as inverse.Borrow gives them. Each output builds on them if that predicts it better.
 	Past []*moea.Archive
 	// Light leaves out the model of the objectives' distance from the ideal point, which costs as much as another output.
 	Light bool

@@ -22,7 +22,10 @@ type casesAround struct {
 // A descent follows up to mostContenders cases for each output, which are within contenderReach deviations of the worst.
 const mostContenders, contenderReach = 4, 2
 
-func (t *staged) around(features []float64, place []float64, fixedSD bool) *casesAround {
+// cornerWidth is the rounding, in deviations.
+const cornerWidth = 0.3
+
+func (t *staged) around(features, place []float64, fixedSD bool) *casesAround {
 	n := &casesAround{staged: t, around: make([]*Neighbourhood, len(t.places))}
 	cases := t.top.Predict(lists.Map(t.active, func(c int) []float64 { return slices.Concat(place, t.places[c]) }))
 	for i := range t.unlike {
@@ -38,7 +41,7 @@ func (t *staged) around(features []float64, place []float64, fixedSD bool) *case
 			}
 		}
 		n.contending = append(n.contending, contending)
-		n.rounding = append(n.rounding, 0.3*slices.Min(lists.Map(own, Estimate.SD)))
+		n.rounding = append(n.rounding, cornerWidth*slices.Min(lists.Map(own, Estimate.SD)))
 	}
 	for _, c := range slices.Concat(lists.Map(n.contending, func(sides [2][]int) []int { return slices.Concat(sides[:]...) })...) {
 		if n.around[c] == nil {

@@ -20,12 +20,8 @@ type Difference struct {
 // Before any evidence, the factor is 1 give or take usualSlip, and the rest has the deviation usualRest. That counts for one row.
 const usualSlip, usualRest = 0.4, 0.1
 
-// FitDifference is like Fit, for values at the rows of x where the guide's are known. One row is enough.
+// FitDifference is like Fit, for values at the rows of x where the guide's are known. One row is enough, if it takes no steps.
 func FitDifference(ctx context.Context, x linalg.Matrix, values, guide []float64, start Hyper, steps int) (*Difference, error) {
-	const fewestTuned = 4
-	if x.Rows < fewestTuned {
-		start, steps = Hyper{}, 0
-	}
 	d := &Difference{Factor: 1}
 	both := linalg.FromRows([][]float64{values, guide}).T()
 	// The factor is found under the kernel as it was, and again once that has been tuned on what the factor leaves.

@@ -24,6 +24,9 @@ type Trial struct {
 	Batch int
 	// Shorten halves the first sample if a prior convinces, since the search then knows where to look.
 	Shorten bool
+	// Borrowed says that the priors are all past runs which the surrogate builds on. They have shown it the box, so
+	// the trial is smaller, and Shorten ends the first sample.
+	Borrowed bool
 	// Then breeds after the first sample.
 	Then moea.Operator
 }
@@ -53,14 +56,18 @@ func (o Trial) Sample(g *moea.Generation, n int) []moea.Candidate {
 	counts := make([]int, len(o.Priors))
 	if merits, judged := o.merits(g); judged {
 		if done := g.Archive.Len(); o.Shorten && floats.Max(merits) >= convincing {
-			if n = min(n, o.wholeBatches(max(n-done, 0)/2)); n == 0 {
+			if n = min(n, o.wholeBatches(max(n-done, 0)/2)); n == 0 || o.Borrowed {
 				return nil
 			}
 			g.Memory.Save(progressKey, progress{Sampled: true})
 		}
 		counts = lists.Apportion(merits, int(mostAdvised*floats.Max(merits)*float64(n)), g.RNG.Float64())
 	} else {
-		n = min(n, o.wholeBatches(trialDraws*len(o.Priors)+trialRivals))
+		rivals := trialRivals
+		if o.Borrowed {
+			rivals = trialDraws
+		}
+		n = min(n, o.wholeBatches(trialDraws*len(o.Priors)+rivals))
 		copy(counts, trialCounts(len(o.Priors), n))
 	}
 	var candidates []moea.Candidate

@@ -33,7 +33,7 @@ type prospect struct {
 // complete returns up to n calls that are due to complete designs.
 func (s *search) complete(n int) (calls []moea.Candidate) {
 	stages := s.Archive.Stages()
-	allowance := s.completionAllowance(n)
+	allowance := s.completionAllowance()
 	if allowance < 1 {
 		return nil
 	}
@@ -66,26 +66,34 @@ func (s *search) complete(n int) (calls []moea.Candidate) {
 	return calls
 }
 
-// completionAllowance returns how many calls of a batch of n may go to completing designs.
-func (s *search) completionAllowance(n int) float64 {
-	calls, stages := s.Archive.Source(), s.Archive.Stages()
-	cases, left := float64(len(stages.Cases)), s.Left()
-	budget := left + calls.Spent()
-	closing := max(closingShare*budget, min(closingDesigns*cases, budget/2), cases)
-	if left <= closing {
+// spendable returns how much of the budget is left before its closing part.
+func (s *search) spendable() float64 {
+	budget, left := s.Budget()
+	if math.IsInf(budget, 1) {
+		return left
+	}
+	cases := float64(len(s.Archive.Stages().Cases))
+	return left - math.Floor(max(closingShare*budget, min(closingDesigns*cases, budget/2), cases))
+}
+
+// closing reports whether what is left of the budget is for completing designs.
+func (s *search) closing() bool { return s.Archive.Staged() && s.spendable() < 1 }
+
+// completionAllowance returns how many calls may go to completing designs now.
+func (s *search) completionAllowance() float64 {
+	if _, left := s.Budget(); s.closing() {
 		return math.Floor(left)
 	}
-	if left-float64(n) < cases { // this batch may leave too little for one design
-		return math.Floor(closing)
-	}
+	calls, cases := s.Archive.Source(), float64(len(s.Archive.Stages().Cases))
 	used := float64(len(s.Pending()))
 	for _, call := range calls.Records() {
 		if call.Operator == CompleteOperator {
 			used++
 		}
 	}
-	// The first design is free, once the run has cost a few times as much.
-	if calls.Spent() < 3*(cases-1) {
+	// The first design comes on top, once the run has cost a few times as much as its other cases.
+	const few = 3
+	if calls.Spent() < few*(cases-1) {
 		return 0
 	}
 	return math.Floor(runningShare*calls.Spent() + cases - used)

@@ -18,7 +18,7 @@ const suspectFrom = 36
 // are noisy, if the problem says that some are, or the surrogate suspects noise that nobody has declared.
 func (s *search) repeat() []moea.Candidate {
 	called := lists.Keep(moea.PointsIn(s.Population), func(p *moea.Point) bool { return p.Origin != record.Imported })
-	if s.repeated || s.Given.X != nil || len(called) == 0 || s.surrogate.Repeated() {
+	if s.repeated || s.Given.X != nil || len(called) == 0 || s.surrogate.Repeated() || s.closing() {
 		return nil
 	}
 	// The last member is seldom on the front, which would otherwise hold it twice.

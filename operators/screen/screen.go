@@ -89,12 +89,10 @@ func (o Screen) Prepare(ctx context.Context, g *moea.Generation) (moea.Breeder, 
 		}
 		batch := s.repeat()
 		if g.Archive.Staged() {
-			batch = append(batch, s.complete(n-len(batch))...)
+			calls, err := s.staged(n-len(batch), func(n int) ([]acquisition.Candidate, error) { return choose(ctx, &m, n) })
+			return append(batch, calls...), err
 		}
 		chosen, err := choose(ctx, &m, n-len(batch))
-		if g.Archive.Staged() {
-			chosen = s.stage(chosen)
-		}
 		return append(batch, designsOf(chosen)...), err
 	}, ctx.Err()
 }

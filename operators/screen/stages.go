@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/paretogen/paretogen/acquisition"
+	"github.com/paretogen/paretogen/internal/linalg"
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/moea"
 	"github.com/paretogen/paretogen/surrogate"
@@ -15,23 +16,39 @@ import (
 // With cases or levels, a design is chosen on what is predicted for all its cases at the last level. It then gets one call:
 // in the case whose doubt matters most to that prediction, at the level that removes the most of that doubt for its cost.
 
-// stage gives each design the stage of its call. It drops those that have none left.
-func (s *search) stage(chosen []acquisition.Candidate) (staged []acquisition.Candidate) {
+// staged returns up to n calls: those that are due to complete designs, and then those of the designs that choose gives.
+// The latter leave the closing part of the budget alone, unless no design is worth completing.
+func (s *search) staged(n int, choose func(n int) ([]acquisition.Candidate, error)) ([]moea.Candidate, error) {
+	calls := s.complete(n)
+	_, left := s.Budget()
+	if !s.closing() {
+		left = s.spendable()
+	}
+	chosen, err := choose(n - len(calls))
+	return append(calls, designsOf(s.stage(chosen, left-float64(len(calls))))...), err
+}
+
+// stage gives each design the stage of its call, for a cost of at most left. It drops those that have none.
+func (s *search) stage(chosen []acquisition.Candidate, left float64) (staged []acquisition.Candidate) {
 	stages := s.Archive.Stages()
 	for _, c := range chosen {
 		stakes := s.stakes(s.surrogate.InCases(c.U))
 		weights := make([]float64, len(stakes))
 		for k := range stakes {
 			if s.Open(c.U, moea.Stage{Case: k, Level: stages.Last()}) {
-				weights[k] = floats.Sum(stakes[k])*floats.Sum(stakes[k]) + math.SmallestNonzeroFloat64
+				stake := floats.Sum(stakes[k])
+				weights[k] = stake*stake + math.SmallestNonzeroFloat64
 			}
 		}
 		if floats.Sum(weights) == 0 {
 			continue
 		}
 		k := drawn(weights, s.RNG.Float64())
-		c.Stage = &moea.Stage{Case: k, Level: s.level(c.U, k, stakes[k])}
-		staged = append(staged, c)
+		for _, level := range s.levels(c.U, k, stakes[k], left) {
+			left -= stages.Costs[level]
+			c.Stage = &moea.Stage{Case: k, Level: level}
+			staged = append(staged, c)
+		}
 	}
 	return staged
 }
@@ -74,21 +91,36 @@ func (s *search) stakes(cases []surrogate.Prediction) [][]float64 {
 	return stakes
 }
 
-// level returns the one at which a design's call in a case removes the most of the doubt at stake, for its cost.
-func (s *search) level(u []float64, inCase int, stakes []float64) int {
+// thrift is the power of its cost that a call is charged. It is above 1 because many cheap calls are also many steps of the search.
+const thrift = 1.5
+
+// levels returns those at which to call a design in a case. The last removes the most of the doubt at stake, for its cost.
+// Before it come the coarser ones that it builds on, since only a design that is known at both shows how two levels differ.
+func (s *search) levels(u []float64, inCase int, stakes []float64, left float64) (levels []int) {
 	stages := s.Archive.Stages()
-	if stages.Last() == 0 {
-		return 0
-	}
 	shares := s.surrogate.Shares(u, inCase)
-	return lists.Lowest(len(stages.Costs), 1, func(level int) float64 {
-		if !s.Open(u, moea.Stage{Case: inCase, Level: level}) || stages.Costs[level] > s.Left() {
+	removed := make([]float64, len(stages.Costs))
+	for i, stake := range stakes {
+		linalg.Axpy(stake*stake+math.SmallestNonzeroFloat32, shares[i], removed)
+	}
+	const rounding = 1e-9
+	open := func(level int) bool {
+		return s.Open(u, moea.Stage{Case: inCase, Level: level}) && stages.Costs[level] <= left+rounding
+	}
+	best := lists.Lowest(len(removed), 1, func(level int) float64 {
+		if !open(level) {
 			return math.Inf(1)
 		}
-		removed := math.SmallestNonzeroFloat32
-		for i, stake := range stakes {
-			removed += stake * stake * shares[i][level]
-		}
-		return -removed / stages.Costs[level]
+		return -removed[level] / math.Pow(stages.Costs[level], thrift)
 	})[0]
+	if !open(best) {
+		return nil
+	}
+	left -= stages.Costs[best]
+	for level := range best {
+		if open(level) && removed[level] > 0 {
+			levels = append(levels, level)
+		}
+	}
+	return append(levels, best)
 }
