@@ -62,8 +62,9 @@ func (p page) write(w io.Writer, format Format) error {
 
 func drawRow(c draw.Canvas, plots []*plot.Plot, columns int) {
 	tiles := draw.Tiles{Rows: 1, Cols: columns, PadX: pad, PadTop: pad, PadLeft: pad, PadRight: pad}
+	places := plot.Align([][]*plot.Plot{slices.Concat(plots, make([]*plot.Plot, columns-len(plots)))}, tiles, c)[0]
 	for j, p := range plots {
-		p.Draw(tiles.At(c, j, 0))
+		p.Draw(places[j])
 	}
 }
 
