@@ -113,8 +113,8 @@ export const today = "\u25c6";
 /** Marks a pin by its letter, the baseline by a diamond or, with no label, the choice. @param {Pen} pen @param {Point} at @param {string} color @param {string} label */
 export function badge(pen, at, color, label, radius = 9) {
   if (label === today) {
-    const [x, y] = at;
-    line(pen, [[x - radius, y], [x, y - radius], [x + radius, y], [x, y + radius], [x - radius, y]], "#fff", 3);
+    const [x, y] = at, r = 1.6 * radius; // its tips show from under another badge
+    line(pen, [[x - r, y], [x, y - r], [x + r, y], [x, y + r], [x - r, y]], "#fff", 2);
     pen.fillStyle = color;
     return pen.fill();
   }

@@ -22,7 +22,10 @@ function showCases() {
     headRow(["Case", ...outputs.map((o, k) => titleOf(o, governing(choice, k) === "" ? "the mean counts" : "")), "Source"]),
     ...cases.map((own) => row(own.name, [...outputs.map((_, k) => cell(own, k)), own.id ? `${byHand ? "Experiment" : "Call"} ${own.id}` : "Predicted"])),
   );
-  say("cases-note", cases.length < count ? `These are ${cases.length} of the ${count} cases. The command query gives them all.` : "");
+  say("cases-note", [
+    outputs.some((_, k) => governing(choice, k) === undefined) ? "Where no case is marked, they are too close to tell apart." : "",
+    cases.length < count ? `These are ${cases.length} of the ${count} cases. The command query gives them all.` : "",
+  ].join(" ").trim());
 }
 
 export const mountCases = () => on(["choice", "limits"], showCases);

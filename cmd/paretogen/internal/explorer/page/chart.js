@@ -19,6 +19,11 @@ let view;
 const pointsFit = () => state.run.objectives <= 3 && state.run.outputs.length > 1;
 const inParallel = () => !pointsFit() || inputById("view-parallel").checked;
 
+/** A design of the user's own may lie far from the front, and the axes then reach to it. */
+const ownDesign = () => (state.granted?.own ? state.choice : null);
+/** @type {Design | null} */
+let reached = null;
+
 /** @param {number} k */
 function axisSpan(k) {
   if (inputById("zoom-out").checked) return widen(fullSpan(k), 0.04);
@@ -26,10 +31,11 @@ function axisSpan(k) {
   const bounds = k < state.run.objectives ? [] : [min, max].filter((bound) => bound !== undefined);
   // Under conditions the axes hold still, so that the front is seen to move.
   const [low, high] = conditioned() ? spanOver(k, state.run.designs.filter((d) => d.kind === "front")) : state.spans[k];
-  return widen(scaled(k, extent([low, high, ...state.predicted.map((d) => d.y[k]), ...bounds, ...(baseline()?.y.slice(k, k + 1) ?? [])])), 0.06);
+  return widen(scaled(k, extent([low, high, ...state.predicted.map((d) => d.y[k]), ...bounds, ...[baseline(), ownDesign()].flatMap((d) => d?.y.slice(k, k + 1) ?? [])])), 0.06);
 }
 
 function drawDesigns() {
+  reached = ownDesign();
   const spans = state.run.outputs.map((_, k) => axisSpan(k));
   const single = state.run.objectives === 1, withVariables = single || inputById("with-variables").checked;
   // Axes that would crowd each other get a chart that scrolls.
@@ -96,7 +102,7 @@ function drawLegend() {
   }
   badge(penOf(choiceSample), [10, 8], ink.choice, "", 7);
   byId("legend-baseline").hidden = !baseline();
-  badge(penOf(baselineSample), [10, 8], ink.baseline, today, 7);
+  badge(penOf(baselineSample), [10, 8], ink.baseline, today, 4.5);
 }
 
 /** @param {PointerEvent | Touch} event @returns {Point} */
@@ -149,5 +155,6 @@ export function mountChart() {
   on(["problem"], () => byId("versus").replaceChildren(...state.run.outputs.map((o, k) => el("option", { value: String(k) }, o.name)).slice(1)));
   on(["run", "view"], drawLegend);
   on(["run", "limits", "view"], drawDesigns);
+  on(["choice"], () => reached !== ownDesign() && drawDesigns());
   on(["run", "limits", "view", "choice", "pins"], drawChoice);
 }

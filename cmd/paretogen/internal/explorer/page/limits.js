@@ -28,9 +28,12 @@ export function excess(design) {
 /** @param {Variable | Output} quantity */
 export const choicesOf = (quantity) => ("choices" in quantity ? quantity.choices : undefined);
 
+/** A limit keeps the digits that were typed, but not all those of a result that it was taken from. @param {number} end */
+const short = (end) => (Number(end.toPrecision(12)) === end ? written(end) : significant(end, 6));
+
 /** @param {Limit} limit @param {Variable | Output} quantity */
 export function wordsFor({ min, max }, quantity) {
-  const side = (/** @type {string} */ words, /** @type {number | undefined} */ end) => (end === undefined ? [] : `${words} ${withUnit(written(end), quantity)}`);
+  const side = (/** @type {string} */ words, /** @type {number | undefined} */ end) => (end === undefined ? [] : `${words} ${withUnit(short(end), quantity)}`);
   return choicesOf(quantity)?.slice(min, (max ?? Infinity) + 1).join(" or ") ?? [side("at least", min), side("at most", max)].flat().join(" and ");
 }
 

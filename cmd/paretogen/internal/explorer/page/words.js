@@ -1,7 +1,7 @@
 // Designs and requests, in a manager's words.
 import { el } from "#page/dom.js";
 import { faithful, isSet, quantities, wordsFor } from "#page/limits.js";
-import { digitsFor, format, withUnit, written } from "#page/numbers.js";
+import { digitsFor, format, significant, withUnit, written } from "#page/numbers.js";
 import { conditioned, objectivesOf, state } from "#page/state.js";
 
 /** @param {string} text */
@@ -37,9 +37,10 @@ export function valueOf(design, k, beside = design, unit = state.run.outputs[k].
   if (typeof y !== "number") return el("span", { className: "value" }, "–");
   const digits = finest && y ? Math.min(Math.floor(Math.log10(Math.abs(y))) - Math.floor(Math.log10(2 * finest)) + 1, 8) : 4;
   const shown = faithful(y, k, digitsFor(y, state.spans[k], Math.max(digits, 2)));
-  // Beside a plain value, a small deviation is plain too.
-  const range = Number((2 * (sd ?? 0)).toPrecision(2)), plain = !shown.includes("e") && range >= 1e-6 && range < 1;
-  return el("span", { className: "value" }, el("b", {}, shown), el("small", {}, withUnit(sd ? ` ± ${plain ? range : written(range)}` : "", { unit })));
+  // The deviation has the value's power of ten, so that the two can be compared.
+  const power = shown.split("e")[1] ?? "", range = Number(((2 * (sd ?? 0)) / 10 ** Number(power)).toPrecision(2));
+  const spread = range >= 1e-6 && range < 1e6 ? `${range}${power && `e${power}`}` : significant(2 * (sd ?? 0), 2);
+  return el("span", { className: "value" }, el("b", {}, shown), el("small", {}, withUnit(sd ? ` ± ${spread}` : "", { unit })));
 }
 
 /** Names a design by its objectives. @param {(number | null)[]} values */
