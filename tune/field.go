@@ -20,6 +20,9 @@ type field struct {
 	tagged    bool
 	given     bool   // whether it is a condition
 	when      string // the tag that says where a setting is present
+	// byCase says that its values are cases, and levelled that they are levels, which have costs.
+	byCase, levelled bool
+	costs            string
 }
 
 func fieldsOf(t reflect.Type, outer field) (fields []field, err error) {
@@ -35,7 +38,11 @@ func fieldsOf(t reflect.Type, outer field) (fields []field, err error) {
 		f.tag, f.tagged = own.Tag.Lookup("tune")
 		f.when = own.Tag.Get("when")
 		_, f.given = own.Tag.Lookup("given")
+		_, f.byCase = own.Tag.Lookup("case")
+		f.costs, f.levelled = own.Tag.Lookup("fidelity")
 		switch {
+		case (f.byCase || f.levelled) && !f.tagged:
+			return nil, fmt.Errorf(`field %s has no values for its cases or levels; list them in a tag such as tune:"values=11|31"`, f.name)
 		case !own.IsExported() && f.tagged:
 			return nil, fmt.Errorf("field %s has a tune tag but is not exported; capitalise it", f.name)
 		case !f.tagged && hasTags(own.Type, map[reflect.Type]bool{}):

@@ -40,6 +40,8 @@ func addMetric(problem *moea.Problem, f field) (objective, constraint bool, err 
 			problem.Objectives[len(problem.Objectives)-1].Log = moea.AlwaysLog
 		case word == "linear" && objective && limit == "":
 			problem.Objectives[len(problem.Objectives)-1].Log = moea.NeverLog
+		case word == "over" && objective && (limit == "mean" || limit == "worst"):
+			problem.Objectives[len(problem.Objectives)-1].Mean = limit == "mean"
 		case word == "atmost":
 			constraint = true
 			limits.Max, err = f.parseNumber(limit)
@@ -47,7 +49,7 @@ func addMetric(problem *moea.Problem, f field) (objective, constraint bool, err 
 			constraint = true
 			limits.Min, err = f.parseNumber(limit)
 		default:
-			err = fmt.Errorf("%q cannot be used; give min, max or target= for a goal, then log or linear for its scale, atmost= or atleast= for a limit, or output", part)
+			err = fmt.Errorf("%q cannot be used; give min, max or target= for a goal, then log or linear for its scale and over=mean or over=worst for its cases, atmost= or atleast= for a limit, or output", part)
 		}
 		if err != nil {
 			return false, false, err

@@ -27,7 +27,8 @@ type Model[S, M any] struct {
 // Load returns the model of an advisor, such as modelfile.Load gives. Its run may have been made by any driver.
 //
 // Fields match the model's names whatever their letter case and punctuation. The ranges and goals are the model's, so the
-// structs need no tags. Each variable needs a field, and an output may lack one. A field that matches nothing is an error
+// structs need no tags. Each variable needs a field. An output, a key of the cases and a fidelity may lack one.
+// A field that matches nothing is an error
 // if it has a tag, or is among metrics that have none.
 // Of the study, Current gives the other settings, and an answer that breaks a rule of Require is an error.
 func (s Study[S, M]) Load(advisor *answer.Advisor) (*Model[S, M], error) {
@@ -46,7 +47,10 @@ func (s Study[S, M]) Load(advisor *answer.Advisor) (*Model[S, M], error) {
 	elements := map[string]int{}
 	for _, v := range problem.Variables {
 		f, found := settings[nameOf(v)]
-		if !found {
+		if !found && v.Context() {
+			p.parameters = append(p.parameters, parameter{variable: v})
+			continue
+		} else if !found {
 			return nil, fmt.Errorf("%v has no field for the model's variable %q; add one", reflect.TypeFor[S](), nameOf(v))
 		}
 		size := 0

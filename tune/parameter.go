@@ -17,6 +17,8 @@ type parameter struct {
 	element, size int
 	variable      moea.Variable
 	choices       []reflect.Value
+	// listed holds the variable's values in the tag's order, unless that gives a range.
+	listed []float64
 }
 
 func newParameter(f field) (p parameter, err error) {
@@ -26,15 +28,14 @@ func newParameter(f field) (p parameter, err error) {
 		tag = "false|true"
 	}
 	if list, listed := strings.CutPrefix(tag, "values="); listed && numeric(zero) {
-		var values []float64
 		for text := range strings.SplitSeq(list, "|") {
 			value, err := f.parseNumber(text)
 			if err != nil {
 				return p, err
 			}
-			values = append(values, value)
+			p.listed = append(p.listed, value)
 		}
-		p.variable = moea.Catalogue(f.name, values...)
+		p.variable = moea.Catalogue(f.name, p.listed...)
 		return p, nil
 	}
 	if strings.Contains(tag, "|") {
@@ -44,6 +45,7 @@ func newParameter(f field) (p parameter, err error) {
 			if err != nil {
 				return p, err
 			}
+			p.listed = append(p.listed, float64(len(p.choices)))
 			p.choices, p.variable.Choices = append(p.choices, choice), append(p.variable.Choices, strings.TrimSpace(text))
 		}
 		return p, nil
@@ -89,13 +91,16 @@ func parametersOf(f field, current reflect.Value, earlier []moea.Variable) ([]pa
 	if p.variable.Given = f.given; err == nil && f.when != "" {
 		p.variable.When, err = f.condition(earlier)
 	}
+	if p.variable.Case = f.byCase; err == nil && f.levelled {
+		p.variable.Fidelity, err = p.levels()
+	}
 	if err != nil || f.list == nil {
 		return []parameter{p}, err
 	}
 	var elements []parameter
 	size := current.FieldByIndex(f.index).Len()
 	for i, v := range moea.Sized(p.variable, size) {
-		elements = append(elements, parameter{f, i, size, v, p.choices})
+		elements = append(elements, parameter{f, i, size, v, p.choices, p.listed})
 	}
 	if elements == nil {
 		return nil, errors.New("it is empty in the current settings; give it there as many elements as are to be tuned")

@@ -13,9 +13,9 @@ import (
 type Design[S, M any] struct {
 	Settings S
 	// Metrics holds measurements, predictions or, in a noisy study, estimated means.
-	// SD holds the standard deviations of the last two.
+	// SD holds the standard deviations of the last two. With cases, they are the values that count, and [Result.Cases] gives each case's.
 	Metrics, SD M
-	// Predicted says that the settings have not been measured.
+	// Predicted says that the settings have not been measured, or not in every case at the last level.
 	Predicted bool
 	// Note, if not empty, says how an answer falls short of its query.
 	Note string
@@ -42,8 +42,8 @@ func (r *Result[S, M]) design(s moea.Solution) Design[S, M] {
 // Current returns the latest measurement of the current settings, and whether that succeeded.
 func (r *Result[S, M]) Current() (Design[S, M], bool) {
 	var s moea.Solution
-	if r.plan.problem.Check(r.current) == nil {
-		s, _ = r.Untyped.Archive.Find(r.current)
+	if r.plan.problem.OfDesigns().Check(r.current) == nil {
+		s, _ = r.Untyped.Archive.Designs().Find(r.current)
 	}
 	if s.Status != moea.OK {
 		return Design[S, M]{Settings: r.plan.Current}, false
@@ -52,6 +52,7 @@ func (r *Result[S, M]) Current() (Design[S, M], bool) {
 }
 
 // Front returns the measured designs that meet the limits and that no other beats, best in the first goal first.
+// With cases or levels, each has been measured in every case at the last level.
 func (r *Result[S, M]) Front() []Design[S, M] {
 	var designs []Design[S, M]
 	for _, s := range r.Untyped.Front() {
@@ -83,17 +84,18 @@ func (p *plan[S, M]) answer(archive *moea.Archive, a inverse.Answer, err error) 
 	if err != nil && !errors.Is(err, inverse.ErrUnmet) {
 		return Design[S, M]{}, err
 	}
-	measured, _ := archive.Solution(a.ID)
+	d := Design[S, M]{Settings: p.settings(a.X), Predicted: a.Source == inverse.Predicted, Note: a.Note}
+	measured, _ := archive.Designs().Solution(a.ID)
+	d.Metrics, d.SD = p.expected(archive.Problem(), inverse.CaseAnswer{F: a.F, FSD: a.FSD, G: a.G, GSD: a.GSD, Curves: a.Curves}, measured)
+	return d, err
+}
+
+// expected returns an answer's metrics and their deviations. Those without a tag come from its measurement, if it has one.
+func (p *plan[S, M]) expected(sized moea.Problem, a inverse.CaseAnswer, measured moea.Solution) (metrics, sd M) {
 	means := moea.Outcome{F: a.F, G: a.G, Arrays: map[string][]float64{}, Extra: measured.Extra}
 	deviations := moea.Outcome{F: a.FSD, G: a.GSD, Arrays: map[string][]float64{}}
 	for name, curve := range a.Curves {
 		means.Arrays[name], deviations.Arrays[name] = curve.Values, curve.SD
 	}
-	return Design[S, M]{
-		Settings:  p.settings(a.X),
-		Metrics:   p.metrics(archive.Problem(), means),
-		SD:        p.metrics(archive.Problem(), deviations),
-		Predicted: a.Source == inverse.Predicted,
-		Note:      a.Note,
-	}, err
+	return p.metrics(sized, means), p.metrics(sized, deviations)
 }

@@ -20,6 +20,21 @@
 //	}
 //
 // Wherever a field is given by name, as in a query or a run file, a duration is in seconds.
+//
+// # Cases and levels
+//
+// Two more tags mark the fields that say how one call is made, wherever they stand among the settings:
+//
+//	Mix     string        `tune:"reads|writes" case:""`
+//	Clients int           `tune:"values=10|500" case:""`
+//	Length  time.Duration `tune:"values=10s|5m" fidelity:"1|30"`
+//
+// Each combination of the case fields is a case, and one design must stand in all. Limits hold in every case.
+// A goal counts in its worst case, or with a tag such as "min,over=mean" by its mean.
+// A fidelity lists its levels from the cheapest to the truth, and what a call at each costs. The budget counts calls at the last level.
+//
+// Measure, Formulas and a [Trial] get the case and the level of their call. A [Design] and Require are about all cases
+// at once: there the case fields are as in Current, and the fidelity is the last level.
 package tune
 
 import (
@@ -77,7 +92,11 @@ func (s Study[S, M]) plan() (*plan[S, M], error) {
 	if err := errors.Join(settingsErr, metricsErr); err != nil {
 		return nil, err
 	}
-	for _, f := range slices.DeleteFunc(settings, func(f field) bool { return !f.tagged }) {
+	settings, err := contextLast(lists.Keep(settings, func(f field) bool { return f.tagged }))
+	if err != nil {
+		return nil, err
+	}
+	for _, f := range settings {
 		parameters, err := parametersOf(f, reflect.ValueOf(s.Current), p.problem.Variables)
 		if err != nil {
 			return nil, fmt.Errorf("field %s, tag %q: %w", f.name, f.tag, err)
@@ -95,6 +114,9 @@ func (s Study[S, M]) plan() (*plan[S, M], error) {
 			continue
 		}
 		objective, constraint, err := addMetric(&p.problem, f)
+		if err == nil {
+			err = checkOver(p.problem)
+		}
 		if err != nil {
 			return nil, fmt.Errorf("field %s, tag %q: %w", f.name, f.tag, err)
 		}
@@ -105,12 +127,13 @@ func (s Study[S, M]) plan() (*plan[S, M], error) {
 			p.constraints = append(p.constraints, f)
 		}
 	}
+	designed := p.problem.Designed()
 	for _, name := range slices.Sorted(maps.Keys(s.Require)) {
 		holds := s.Require[name]
 		if holds == nil {
 			return nil, fmt.Errorf("the rule %q is nil", name)
 		}
-		p.problem.Rules = append(p.problem.Rules, moea.Require(name, func(x []float64) bool { return holds(p.settings(x)) }))
+		p.problem.Rules = append(p.problem.Rules, moea.Require(name, func(x []float64) bool { return holds(p.settings(x[:designed])) }))
 	}
 	if err := p.addFormulas(); err != nil {
 		return nil, err
@@ -156,30 +179,37 @@ func (s Study[S, M]) begin(options *paretogen.Options) (p *plan[S, M], current [
 	return p, current, nil
 }
 
+// vector returns the design of some settings, whatever their case and level.
 func (p *plan[S, M]) vector(settings S) (x []float64, err error) {
-	x = make([]float64, len(p.parameters))
-	for j, parameter := range p.parameters {
+	x = make([]float64, p.problem.Designed())
+	for j, parameter := range p.parameters[:len(x)] {
 		if v := parameter.variable; v.Absent(x) {
 			x[j] = v.Min
 		} else if x[j], err = parameter.get(reflect.ValueOf(settings)); err != nil {
 			return nil, err
 		}
 	}
-	return x, p.problem.Check(x)
+	return x, p.problem.OfDesigns().Check(x)
 }
 
+// settings returns those of a call, or of a design.
 func (p *plan[S, M]) settings(x []float64) S {
 	settings := p.Current
 	own := reflect.ValueOf(&settings).Elem()
 	for j, parameter := range p.parameters {
+		if parameter.index == nil { // a model's case or level needs no field
+			continue
+		}
 		// No two designs may share a slice.
 		if list := own.FieldByIndex(parameter.index); list.Kind() == reflect.Slice && parameter.element == 0 {
 			fresh := reflect.MakeSlice(parameter.list, parameter.size, parameter.size)
 			reflect.Copy(fresh, list)
 			list.Set(fresh)
 		}
-		if !parameter.variable.Absent(x) {
+		if j < len(x) && !parameter.variable.Absent(x) {
 			parameter.set(own, x[j])
+		} else if levels := parameter.variable.Fidelity; levels != nil {
+			parameter.set(own, levels[len(levels)-1].Value)
 		}
 	}
 	return settings
