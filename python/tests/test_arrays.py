@@ -46,6 +46,17 @@ class ArraysTest(Case):
         with self.assertRaisesRegex(paretogen.ParetogenError, "p has the size 2"):
             run.predict({"p": [1, 2, 3]})
 
+    def test_predicted_curves_lie_in_their_bands(self):
+        """Two deviations should hold 95% of the values, also far from the optimum that the run has crowded around."""
+        errors = []
+        for seed in (1, 2, 3):
+            run = self.optimize(decay, {**CALIBRATION, "seed": seed}, out=self.folder / f"{seed}.db")
+            for p in np.random.default_rng(seed).uniform([1, 0.1], [5, 3], (40, 2)):
+                guess = run.predict({"p": p})
+                errors.append(abs(guess["flow"] - decay(p)["flow"]) / guess["flow_sd"])
+        self.assertGreater(np.mean(np.less(errors, 2)), 0.85)
+        self.assertGreater(np.median(errors), 0.1)  # it is 0.67 for a band that is just wide enough
+
     def test_a_data_frame_has_a_column_for_each_element(self):
         needs("pandas")
         run = self.optimize(decay, CALIBRATION, budget=8)
