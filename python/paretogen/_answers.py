@@ -3,10 +3,10 @@
 import os
 import threading
 from collections.abc import Mapping
-from typing import Any, TypeVar, final
+from typing import Any, Literal, TypeVar, final
 
 from ._choices import Choices, split
-from ._link import Link, UnmetError, warn
+from ._link import Link, ParetogenError, UnmetError, warn
 from ._shown import Row, Rows
 
 Path = str | os.PathLike[str]
@@ -72,15 +72,28 @@ class Answers:
         weights: Numbers = None,
         at_most: Numbers = None,
         at_least: Numbers = None,
+        no_worse_than: Literal["baseline"] | Values = None,
         given: Values = None,
         confidence: float | None = None,
     ) -> Row:
-        """Returns the design with a trade-off: give one of best, near and weights. Raises UnmetError if none keeps the limits."""
-        return self._rows("query", best=best, near=near, weights=weights, at_most=at_most, at_least=at_least, given=given, confidence=confidence)[0]
+        """Returns the design with a trade-off: give one of best, near and weights. Raises UnmetError if none keeps the limits.
+
+        `no_worse_than` limits every objective but `best` to its value in a design, or in the study's "baseline".
+        """
+        baseline = isinstance(no_worse_than, str) and no_worse_than == "baseline"
+        if not (baseline or no_worse_than is None or hasattr(no_worse_than, "items")):
+            raise ParetogenError(f'no_worse_than is {no_worse_than!r}; give "baseline", or a design such as a row of the front')
+        design = None if isinstance(no_worse_than, str) else no_worse_than
+        limits = {"at_most": at_most, "at_least": at_least, "baseline": baseline}
+        return self._rows("query", design, given, best=best, near=near, weights=weights, confidence=confidence, **limits)[0]
 
     def predict(self, design: Mapping[str, Any], *, at_most: Numbers = None, at_least: Numbers = None, given: Values = None) -> Row:
         """Returns what to expect of a design, and its chance of keeping the limits. A row of the history serves as a design."""
         return self._rows("predict", design, at_most=at_most, at_least=at_least, given=given)[0]
+
+    def by_case(self, design: Mapping[str, Any], *, at_most: Numbers = None, at_least: Numbers = None, given: Values = None) -> Rows:
+        """Returns a design's values in each case, at the last level. Each row's `source` says whether it was evaluated or is predicted."""
+        return self._rows("by_case", design, at_most=at_most, at_least=at_least, given=given)
 
     def densify(self, n: int, *, given: Values = None, confidence: float | None = None) -> Rows:
         """Returns n predicted designs that fill the front's gaps."""

@@ -16,12 +16,13 @@ from ._shown import Row
 Callback = Callable[[Row], object]
 
 
-def _parameters(function: Function) -> dict[str, inspect.Parameter]:
+def _parameters(function: Function) -> tuple[dict[str, inspect.Parameter], bool]:
+    """Returns the keywords that a function names, and whether it takes any other."""
     try:
-        parameters = inspect.signature(function).parameters
+        parameters = inspect.signature(function).parameters.values()
     except ValueError:  # a compiled function may not say
-        return {}
-    return {name: p for name, p in parameters.items() if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)}
+        return {}, True
+    return {p.name: p for p in parameters if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)}, any(p.kind == p.VAR_KEYWORD for p in parameters)
 
 
 class Calls:
@@ -30,7 +31,7 @@ class Calls:
     def __init__(self, link: Link, function: Function, choices: Choices, progress: bool, callback: Callback | None, executor: Executor | None) -> None:
         self._link = link
         self._function = function
-        self._parameters = _parameters(function)
+        self._parameters, self._takes_any = _parameters(function)
         self._choices = choices
         self._progress = progress
         self._callback = callback
@@ -41,13 +42,13 @@ class Calls:
 
     def hear(self, message: Message) -> None:
         if "calls" in message:
-            self._show(message["calls"], message["budget"])
+            self._show(message["calls"], message["spent"], message["budget"])
             if self._callback:
                 if self._callback(self._choices.rows(message["row"])[0]):
                     self._link.send({"method": "drain"})
                 self._return(0, {})
         elif message["workers"] == 1 and not self._executor:
-            self._return(message["call"], evaluate(self._function, self._arguments(message["design"]), message["timeout"]))
+            self._return(message["call"], evaluate(self._function, self._arguments(message), message["timeout"]))
         else:
             self._pool = self._pool or ThreadPoolExecutor(message["workers"])
             self._pool.submit(self._call_apart, message)
@@ -55,28 +56,31 @@ class Calls:
     def _return(self, call: int, reply: Message) -> None:
         self._link.send({"method": "return", "id": call, **reply})
 
-    def _arguments(self, design: Message) -> Message:
-        """An absent variable is None if the function needs it, and is otherwise left out."""
+    def _arguments(self, call: Message) -> Message:
+        """An absent variable is None if the function needs it, and is otherwise left out. So is an input that it does not take."""
         arguments = {}
-        for name, value in design.items():
+        for name, value in (call["design"] | call["inputs"]).items():
             # Python stores the parameter µ as μ.
             spelt = unicodedata.normalize("NFKC", name)
             parameter = self._parameters.get(name) or self._parameters.get(spelt)
+            if name in call["inputs"] and not (parameter or self._takes_any):
+                continue
             if value is not None or parameter and parameter.default is parameter.empty:
                 arguments[parameter.name if parameter else name] = self._choices.own(name, value)
         return arguments
 
     def _call_apart(self, message: Message) -> None:
         try:
-            work = (self._function, self._arguments(message["design"]), message["timeout"])
+            work = (self._function, self._arguments(message), message["timeout"])
             reply = self._executor.submit(evaluate_apart, *work).result() if self._executor else evaluate_apart(*work)
         except BaseException as error:  # noqa: BLE001 - in a thread, it would only leave the call unanswered
             reply = unmade(error)
         self._return(message["call"], reply)
 
-    def _show(self, calls: int, budget: int) -> None:
+    def _show(self, calls: int, spent: float, budget: int) -> None:
         width = 30
-        self._bar = f"\r[{'#' * (width * min(calls, budget) // budget):{width}}] {calls}/{budget} evaluations"
+        count = f"{calls}/{budget} evaluations" if spent == calls else f"{spent:.1f}/{budget} spent on {calls} evaluations"
+        self._bar = f"\r[{'#' * int(width * min(spent / budget, 1)):{width}}] {count}"
         if self._progress and time.monotonic() - self._shown > 0.2:
             print(self._bar, end="", file=sys.stderr, flush=True)
             self._shown = time.monotonic()

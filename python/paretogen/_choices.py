@@ -4,6 +4,7 @@ import enum
 import functools
 import json
 import math
+import numbers
 import os
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
@@ -46,9 +47,9 @@ def _array_type() -> Callable[[list[Any]], Any]:
     return numpy.array
 
 
-def array(numbers: list[Any]) -> Any:
+def array(values: list[Any]) -> Any:
     """Returns a NumPy array, or a list where NumPy is not installed."""
-    return _array_type()(numbers)
+    return _array_type()(values)
 
 
 class Choices:
@@ -86,7 +87,7 @@ class Choices:
                 return array([math.nan if number is None else float(number) for number in value])
             return self.own(name, value) if name in sized else value
 
-        return Rows([{name: cell(name, value) for name, value in row.items()} for row in table["rows"]], list(sized))
+        return Rows([{name: cell(name, value) for name, value in row.items()} for row in table["rows"]], list(sized), table["units"], table["kind"])
 
     def written(self, values: Mapping[str, Any] | None) -> Message | None:
         """Returns the command's form of some values, with None for what is absent."""
@@ -105,6 +106,51 @@ class Choices:
             if choice == value:
                 return text
         return [self._written(name, element) for element in value] if isinstance(value, (list, tuple)) else value
+
+
+def _listed(values: Any) -> list[Any]:
+    """The command takes a single value as a list of one."""
+    values = values.tolist() if hasattr(values, "tolist") else values
+    return list(values) if isinstance(values, Iterable) and not isinstance(values, str) else [values]
+
+
+def _context(study: Mapping[str, Any]) -> dict[str, list[Any]]:
+    """Returns the values of each key of the cases, and of the fidelity. It passes over what the command will refuse."""
+    keys: dict[str, list[Any]] = {}
+    cases, fidelity = study.get("cases"), study.get("fidelity")
+    if isinstance(cases, Mapping):
+        keys = {key: _listed(values) for key, values in cases.items() if not (values is None or isinstance(values, Mapping))}
+    elif isinstance(cases, (list, tuple)):
+        for case in cases:
+            for key, value in case.items() if isinstance(case, Mapping) else ():
+                if key not in ("name", "was"):
+                    keys.setdefault(key, []).append(value)
+    if isinstance(fidelity, Mapping) and fidelity.get("values") is not None:
+        keys[str(fidelity.get("name"))] = _listed(fidelity["values"])
+    return keys
+
+
+def _split_context(study: Message) -> dict[str, dict[str, Any]]:
+    """Gives text to each key of the cases and the fidelity that has other values than numbers, and returns the objects behind the texts."""
+    keys = _context(study)
+    texts = {key for key, values in keys.items() if any(isinstance(value, bool) or not isinstance(value, numbers.Real) for value in values)}
+
+    def one(key: str, value: Any) -> Any:
+        return text_of(value) if key in texts else value
+
+    def case(entry: Any) -> Any:
+        return {key: case(value) if key == "was" else one(key, value) for key, value in entry.items()} if isinstance(entry, Mapping) else entry
+
+    cases, fidelity = study.get("cases"), study.get("fidelity")
+    if isinstance(cases, Mapping):
+        study["cases"] = {key: [one(key, value) for value in _listed(values)] if key in keys else case(values) for key, values in cases.items()}
+    elif isinstance(cases, (list, tuple)):
+        study["cases"] = [case(entry) for entry in cases]
+    if isinstance(fidelity, Mapping) and (name := str(fidelity.get("name"))) in keys:
+        study["fidelity"] = {**fidelity, "values": [one(name, value) for value in keys[name]]}
+        if "was" in fidelity:
+            study["fidelity"]["was"] = one(name, fidelity["was"])
+    return {key: {text_of(value): value for value in values} for key, values in keys.items() if key in texts}
 
 
 def split(study: Mapping[str, Any]) -> tuple[Message, Choices]:
@@ -136,4 +182,7 @@ def split(study: Mapping[str, Any]) -> tuple[Message, Choices]:
     for key, convert in (("variables", variable), ("conditions", variable), ("priors", prior)):
         if isinstance(copy.get(key), (list, tuple)):
             copy[key] = [convert(entry) for entry in copy[key]]
-    return copy, Choices(objects)
+    choices = Choices(objects | _split_context(copy))
+    if isinstance(copy.get("baseline"), Mapping):
+        copy["baseline"] = choices.written(copy["baseline"])
+    return copy, choices

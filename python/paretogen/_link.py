@@ -13,7 +13,7 @@ import weakref
 from collections.abc import Callable
 from typing import Any
 
-VERSION = 3
+VERSION = 4
 INSTALL = "go install github.com/paretogen/paretogen/cmd/paretogen@latest"
 
 Message = dict[str, Any]

@@ -30,7 +30,10 @@ Result = Mapping[str, Any] | BaseException
 
 @dataclass(frozen=True)
 class Trial:
-    """A design that awaits its outputs. If you make it otherwise, change `design` before you tell it."""
+    """A design that awaits its outputs. If you make it otherwise, change `design` before you tell it.
+
+    With cases or levels it is one call, and `design` also holds the case's values and the level.
+    """
 
     id: int
     design: Row
@@ -144,11 +147,11 @@ class Run(Answers):
         self._request("retract", ids=[_id(trial) for trial in trials], undo=undo)
 
     def history(self) -> Rows:
-        """Returns every evaluation in order, failures included."""
+        """Returns every evaluation in order, failures included. With cases or levels each is one call, and no result for its design."""
         return self._rows("history")
 
     def front(self, given: Values = None) -> Rows:
-        """Returns the feasible designs that no other beats. A notebook shows them with their picture."""
+        """Returns the feasible designs that no other beats, and that have a result in every case at the last level. A notebook shows them with their picture."""
         rows = self._rows("front", given=given)
         rows._draw = None if given else self.plot
         return rows

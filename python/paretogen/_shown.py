@@ -2,7 +2,7 @@
 
 import base64
 import html
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -49,15 +49,17 @@ class Explanation:
 
 
 class Rows(list[Row]):
-    """A list of designs with their outputs. A notebook shows it as a table."""
+    """A list of designs with their outputs. A notebook shows it as a table. `units` holds the unit of each column that has one."""
 
-    def __init__(self, rows: Iterable[Row] = (), sized: Sequence[str] = ()) -> None:
+    def __init__(self, rows: Iterable[Row] = (), sized: Sequence[str] = (), units: Mapping[str, str] | None = None, kind: str = "design") -> None:
         super().__init__(rows)
+        self.units = dict(units or {})
+        self._kind = kind
         self._sized = sized
         self._draw: Callable[[], Picture] | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Rows, (list(self), self._sized)
+        return Rows, (list(self), self._sized, self.units, self._kind)
 
     def to_pandas(self) -> "pandas.DataFrame":
         """Returns the rows as a data frame, with a column for each element of a variable that has a size."""
@@ -78,11 +80,16 @@ class Rows(list[Row]):
         columns = [name for name in (self[0] if self else ()) if any(row.get(name) is not None for row in self)]
         ends = _MOST_ROWS // 2
         shown = self if len(self) <= _MOST_ROWS else [*self[:ends], dict.fromkeys(columns, "…"), *self[-ends:]]
-        lines = ["".join(f"<th>{html.escape(name)}</th>" for name in columns)]
+        headings = [f"{name} ({self.units[name]})" if name in self.units else name for name in columns]
+        lines = ["".join(f"<th>{html.escape(heading)}</th>" for heading in headings)]
         lines += ["".join(f"<td>{html.escape(_short(row.get(name)))}</td>" for name in columns) for row in shown]
         table = "".join(f"<tr>{line}</tr>" for line in lines)
         image = f'<img alt="The front" width="640" src="data:image/png;base64,{base64.b64encode(self._draw().data).decode()}">' if self and self._draw else ""
-        return f"{image}<table>{table}</table><p>{len(self)} {'design' if len(self) == 1 else 'designs'}</p>"
+        return f"{image}<table>{table}</table><p>{self._caption()}</p>"
+
+    def _caption(self) -> str:
+        caveat = ". A call has one case and level, and is no result for its design; front() gives those." if self._kind == "call" else ""
+        return f"{len(self)} {self._kind}{'' if len(self) == 1 else 's'}{caveat}"
 
 
 def _short(value: Any) -> str:

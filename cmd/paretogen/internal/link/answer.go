@@ -3,6 +3,7 @@ package link
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -19,15 +20,21 @@ type answerer interface {
 }
 
 func (l *link) answer(ctx context.Context, r request, from answerer, archive *moea.Archive, aside []moea.Aside) (any, error) {
-	given, err := valuesOf(archive.Problem(), r.Given)
+	given, err := designValuesOf(archive.Problem(), r.Given)
 	if err != nil {
 		return nil, err
 	}
 	q := inverse.Query{Near: r.Near, Weights: r.Weights, Best: r.Best, AtLeast: r.AtLeast, AtMost: r.AtMost, Confidence: r.Confidence, Given: given}
+	if r.Method == "by_case" && len(archive.Stages().Cases) == 1 {
+		return nil, errors.New("the study does not have several cases; use predict")
+	}
 	answers := make([]inverse.Answer, 1)
 	var fault error
 	switch r.Method {
 	case "query":
+		if q.NoWorseThan, err = reference(r, archive, aside, given); err != nil {
+			return nil, fmt.Errorf("no_worse_than: %w", err)
+		}
 		answers[0], fault = from.Query(ctx, q)
 	case "densify":
 		answers, fault = from.Densify(ctx, r.N, q)
@@ -47,16 +54,51 @@ func (l *link) answer(ctx context.Context, r request, from answerer, archive *mo
 	if len(answers) > 0 && answers[0].Note != "" && fault == nil {
 		l.note("%s", answers[0].Note)
 	}
+	if r.Method == "by_case" {
+		return byCase(archive, answers[0])
+	}
 	rows, err := rowsOf(archive.Problem(), table.Answers(archive.Problem(), answers, false))
 	return rows, errors.Join(err, fault)
 }
 
-// designIn lets a row of the history, or an answer, serve as a design.
+func byCase(archive *moea.Archive, answer inverse.Answer) (rows, error) {
+	t := table.ByCase(archive, []table.Check{{Answer: answer}}, false)
+	r, err := rowsOf(archive.Problem(), t.Pick(t.Columns[1:])) // the first only tells answers apart
+	r.Kind = "case"
+	return r, err
+}
+
+// reference returns the design that a query's answer must be no worse than, or nil.
+func reference(r request, archive *moea.Archive, aside []moea.Aside, given map[string]float64) ([]float64, error) {
+	switch {
+	case r.Design != nil:
+		return designIn(r.Design, archive, aside, given)
+	case !r.Baseline:
+		return nil, nil
+	case archive.Problem().Baseline == nil:
+		return nil, errors.New("the run has no baseline; give a design, or put a baseline in its study and optimize again")
+	}
+	return archive.Problem().BaselineDesign(), nil
+}
+
+// designIn lets any row serve as a design. That of a call loses its case and its level.
 func designIn(row map[string]any, archive *moea.Archive, aside []moea.Aside, given map[string]float64) ([]float64, error) {
 	problem := archive.Problem()
 	columns := slices.Concat(table.History(archive, aside).Columns, table.Answers(problem, nil, true).Columns)
-	maps.DeleteFunc(row, func(name string, _ any) bool {
-		return slices.Contains(columns, name) && !slices.Contains(problem.VariableNames(), name)
-	})
-	return designFrom(problem, row, given)
+	columns = append(columns, table.GovernsColumn, table.RepeatsColumn)
+	for _, name := range problem.OutputNames() {
+		columns = append(columns, name+table.CaseSuffix)
+	}
+	kept := problem.VariableNames()
+	_, inHistory := row[table.CostColumn]
+	if _, inCase := row[table.GovernsColumn]; inHistory || inCase {
+		kept = kept[:problem.Designed()]
+	}
+	maps.DeleteFunc(row, func(name string, _ any) bool { return slices.Contains(columns, name) && !slices.Contains(kept, name) })
+	values, err := designValuesOf(problem, row)
+	if err != nil {
+		return nil, err
+	}
+	maps.Copy(values, given)
+	return designFrom(problem.OfDesigns(), values)
 }

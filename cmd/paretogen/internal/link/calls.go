@@ -2,6 +2,7 @@ package link
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 
@@ -14,6 +15,7 @@ import (
 type caller struct {
 	*link
 	problem moea.Problem
+	line    func(moea.Trial) ([]byte, error) // nil without inputs
 	workers int
 	timeout float64 // in seconds, or 0
 }
@@ -30,7 +32,7 @@ func (l *link) await(id int, message map[string]any) <-chan request {
 
 // observe says how far the search is. With the row, it waits for the program, which may end the search before another call starts.
 func (l *link) observe(ctx context.Context, e moea.Event, budget int, withRow bool) {
-	message := map[string]any{"calls": e.Archive.Calls(), "budget": budget}
+	message := map[string]any{"calls": e.Archive.Calls(), "spent": e.Archive.Spent(), "budget": budget}
 	if !withRow {
 		l.send(message)
 		return
@@ -47,7 +49,12 @@ func (l *link) observe(ctx context.Context, e moea.Event, budget int, withRow bo
 }
 
 func (c caller) Evaluate(ctx context.Context, trial moea.Trial) (moea.Outcome, error) {
-	returned := c.await(trial.ID, map[string]any{"call": trial.ID, "design": designOf(c.problem, trial.X), "workers": c.workers, "timeout": c.timeout})
+	design := designOf(c.problem, trial.X)
+	inputs, err := c.inputs(trial, design)
+	if err != nil {
+		return moea.Outcome{}, err
+	}
+	returned := c.await(trial.ID, map[string]any{"call": trial.ID, "design": design, "inputs": inputs, "workers": c.workers, "timeout": c.timeout})
 	select {
 	case r := <-returned:
 		return outcomeOf(c.problem, r)
@@ -57,6 +64,22 @@ func (c caller) Evaluate(ctx context.Context, trial moea.Trial) (moea.Outcome, e
 		}
 		return moea.Outcome{}, ctx.Err()
 	}
+}
+
+// inputs returns what a simulator would be given besides the design.
+func (c caller) inputs(trial moea.Trial, design map[string]any) (map[string]json.RawMessage, error) {
+	inputs := map[string]json.RawMessage{}
+	if c.line == nil {
+		return inputs, nil
+	}
+	line, err := c.line(trial)
+	if err == nil {
+		err = json.Unmarshal(line, &inputs)
+	}
+	for name := range design {
+		delete(inputs, name)
+	}
+	return inputs, err
 }
 
 func (l *link) deliver(r request) {

@@ -55,18 +55,27 @@ func listOf(elements []any) any {
 	return elements
 }
 
-// designFrom returns the design that a program has written, under some conditions.
-func designFrom(problem moea.Problem, written map[string]any, given map[string]float64) ([]float64, error) {
-	values, err := valuesOf(problem, written)
-	if err != nil {
-		return nil, err
-	}
-	maps.Copy(values, given)
+// designFrom returns the design that has some values or, if the problem has cases or levels, the call.
+func designFrom(problem moea.Problem, values map[string]float64) ([]float64, error) {
 	x, lacking := results.NamedDesign(problem, values)
-	if len(lacking) > 0 {
-		return nil, fmt.Errorf("the design has no value for %s", strings.Join(lacking, ", "))
+	if len(lacking) == 0 {
+		return x, nil
 	}
-	return x, nil
+	why := ""
+	if slices.Index(problem.VariableNames(), lacking[len(lacking)-1]) >= problem.Designed() {
+		why = "; with cases or levels, a result is that of one call, and must say in which it was made"
+	}
+	return nil, fmt.Errorf("the design has no value for %s%s", strings.Join(lacking, ", "), why)
+}
+
+// designValuesOf is valuesOf where a case or a level has no place.
+func designValuesOf(problem moea.Problem, written map[string]any) (map[string]float64, error) {
+	for _, name := range problem.VariableNames()[problem.Designed():] {
+		if _, has := written[name]; has {
+			return nil, fmt.Errorf("%s is no part of a design, which stands in every case at the last level; leave it out", name)
+		}
+	}
+	return valuesOf(problem.OfDesigns(), written)
 }
 
 // valuesOf turns the values of some variables, as a program writes them, into those of a design.

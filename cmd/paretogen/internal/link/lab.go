@@ -108,7 +108,7 @@ func (l *link) suggest(ctx context.Context, r request) ([]map[string]any, error)
 	if err != nil {
 		return nil, err
 	}
-	given, err := valuesOf(s.Problem, r.Given)
+	given, err := designValuesOf(s.Problem, r.Given)
 	if err != nil {
 		return nil, err
 	}
@@ -170,7 +170,11 @@ func (l *link) tell(r request) (int, error) {
 func resultOf(problem moea.Problem, r request) (result lab.Result, err error) {
 	result.ID = r.ID
 	if r.Design != nil {
-		if result.X, err = designFrom(problem, r.Design, nil); err != nil {
+		values, err := valuesOf(problem, r.Design)
+		if err == nil {
+			result.X, err = designFrom(problem, values)
+		}
+		if err != nil {
 			return result, err
 		}
 	}

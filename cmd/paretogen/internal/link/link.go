@@ -28,7 +28,7 @@ import (
 )
 
 // Version changes whenever an older program would misread the link.
-const Version = 3
+const Version = 4
 
 type request struct {
 	Method string `json:"method"`
@@ -73,6 +73,8 @@ type request struct {
 	AtLeast    map[string]float64 `json:"at_least"`
 	AtMost     map[string]float64 `json:"at_most"`
 	Confidence float64            `json:"confidence"`
+	// A query's answer must be no worse than its Design, if it has one, or with Baseline than the problem's.
+	Baseline bool `json:"baseline"`
 
 	// Out is a file to write, and Format that of a picture.
 	Out    string `json:"out"`
@@ -188,9 +190,9 @@ func (l *link) handle(ctx context.Context, r request) (any, error) {
 		return l.add(ctx, r)
 	case "retract":
 		return nil, retract(r)
-	case "choices", "history", "front", "query", "predict", "densify", "explain", "plot", "fit":
+	case "choices", "history", "front", "query", "predict", "by_case", "densify", "explain", "plot", "fit":
 		return l.read(ctx, r)
-	case "model choices", "model query", "model predict", "model densify", "model design":
+	case "model choices", "model query", "model predict", "model by_case", "model densify", "model design":
 		r.Method = strings.TrimPrefix(r.Method, "model ")
 		return l.consult(ctx, r)
 	case "sample":

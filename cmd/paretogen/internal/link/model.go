@@ -61,7 +61,7 @@ func (l *link) consult(ctx context.Context, r request) (any, error) {
 	case "choices":
 		return json.RawMessage(cmp.Or(l.saved.choices, "{}")), nil
 	case "design":
-		given, err := valuesOf(problem, r.Given)
+		given, err := designValuesOf(problem, r.Given)
 		if err != nil {
 			return nil, err
 		}
@@ -69,7 +69,7 @@ func (l *link) consult(ctx context.Context, r request) (any, error) {
 		if err != nil {
 			return nil, err
 		}
-		return designOf(problem, x), nil
+		return designOf(problem.OfDesigns(), x), nil
 	}
 	return l.answer(ctx, r, &l.saved, l.saved.Archive(), nil)
 }

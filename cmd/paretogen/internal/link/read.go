@@ -55,9 +55,9 @@ func (l *link) read(ctx context.Context, r request) (any, error) {
 	case "choices":
 		return json.RawMessage(cmp.Or(run.Choices, "{}")), nil
 	case "history":
-		return rowsOf(result.Archive.Problem(), table.History(result.Archive, run.Aside))
+		return callsOf(result.Archive.Problem(), table.History(result.Archive, run.Aside))
 	case "front":
-		return front(ctx, result, r.Given)
+		return l.front(ctx, result, r.Given)
 	case "explain":
 		return l.explain(ctx, result)
 	case "plot":
@@ -68,14 +68,17 @@ func (l *link) read(ctx context.Context, r request) (any, error) {
 	return l.answer(ctx, r, result, result.Archive, run.Aside)
 }
 
-func front(ctx context.Context, result *paretogen.Result, written map[string]any) (any, error) {
-	conditions, err := valuesOf(result.Archive.Problem(), written)
+func (l *link) front(ctx context.Context, result *paretogen.Result, written map[string]any) (any, error) {
+	conditions, err := designValuesOf(result.Archive.Problem(), written)
 	if err != nil {
 		return nil, err
 	}
 	estimates, err := result.Estimates(ctx)
 	if err != nil {
 		return nil, err
+	}
+	if result.Archive.Staged() && len(estimates.Points()) == 0 && len(result.Archive.Points()) > 0 {
+		l.note("No design has a result in every case at the last level, so there is no front yet. The last part of a budget completes designs, and query predicts them meanwhile.")
 	}
 	designs := estimates.Front()
 	if len(conditions) > 0 {
@@ -96,15 +99,16 @@ func (l *link) explain(ctx context.Context, result *paretogen.Result) (any, erro
 	if err != nil {
 		return nil, err
 	}
+	designs := result.Archive.Designs()
 	importance, fits := map[string]map[string]float64{}, map[string]float64{}
 	for _, o := range report.Outputs {
 		importance[o.Name], fits[o.Name] = map[string]float64{}, o.Fit
-		for j, v := range result.Archive.Problem().Variables {
+		for j, v := range designs.Problem().Variables {
 			importance[o.Name][v.Name] = o.Importance[j]
 		}
 	}
 	var text strings.Builder
-	err = l.commands.Explain(&text, result.Archive, report)
+	err = l.commands.Explain(&text, designs, report)
 	return map[string]any{"text": text.String(), "importance": importance, "fit": fits}, err
 }
 

@@ -12,8 +12,20 @@ import (
 type rows struct {
 	Rows json.RawMessage `json:"rows"`
 	// Sized names the variables that have a size. Reals names the columns whose lists are arrays of real numbers, which JSON does not show.
-	Sized map[string]bool `json:"sized"`
-	Reals map[string]bool `json:"reals"`
+	Sized map[string]bool   `json:"sized"`
+	Reals map[string]bool   `json:"reals"`
+	Units map[string]string `json:"units"`
+	// Kind says what a row is: a "design", one "case" of a design, or a "call" in some case and at some level.
+	Kind string `json:"kind"`
+}
+
+// callsOf is rowsOf for a table of evaluations as they were made.
+func callsOf(problem moea.Problem, t table.Table) (rows, error) {
+	r, err := rowsOf(problem, t)
+	if problem.Staged() {
+		r.Kind = "call"
+	}
+	return r, err
 }
 
 func rowsOf(problem moea.Problem, t table.Table) (rows, error) {
@@ -21,10 +33,19 @@ func rowsOf(problem moea.Problem, t table.Table) (rows, error) {
 	if err := t.WriteJSON(&text); err != nil {
 		return rows{}, err
 	}
-	r := rows{Rows: text.Bytes(), Sized: map[string]bool{}, Reals: map[string]bool{}}
+	r := rows{Rows: text.Bytes(), Kind: "design", Sized: map[string]bool{}, Reals: map[string]bool{}, Units: map[string]string{}}
+	for _, column := range t.Columns {
+		if unit := t.Unit(column); unit != "" {
+			r.Units[column] = unit
+		}
+	}
 	for _, v := range problem.Variables {
 		if v.Array != "" {
 			r.Sized[v.Array] = true
+		}
+		if unit, has := r.Units[v.Name]; has && v.Array != "" {
+			r.Units[v.Array] = unit
+			delete(r.Units, v.Name)
 		}
 		if v.Array != "" && v.Ordered() && !v.Whole() {
 			r.Reals[v.Array] = true

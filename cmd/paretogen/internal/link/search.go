@@ -39,6 +39,7 @@ func (r request) studyPath() (path string, is bool) {
 // These reword the faults of a study that is in no file.
 var (
 	lineNumbers = regexp.MustCompile(`(?m)^study:\d+: `)
+	otherLine   = regexp.MustCompile(`which line \d+ gives`)
 	tooLarge    = strings.NewReplacer("for a study file; check that this is the study and not its data or run file", "for a study as text; give its long data as {file: TABLE, column: NAME}")
 )
 
@@ -56,7 +57,8 @@ func (l *link) open(r request) (s *study.Study, o fingerprint.Opening, err error
 		var text bytes.Buffer
 		_ = json.Indent(&text, r.Study, "", " ") // it has been read as JSON
 		if s, err = study.ParseDefinition(text.Bytes()); err != nil {
-			err = errors.New(lineNumbers.ReplaceAllString(tooLarge.Replace(err.Error()), "study: "))
+			faults := otherLine.ReplaceAllString(tooLarge.Replace(err.Error()), "which another has")
+			err = errors.New(lineNumbers.ReplaceAllString(faults, "study: "))
 		}
 	}
 	if err == nil && r.Budget != 0 {
@@ -79,7 +81,11 @@ func (l *link) optimize(ctx context.Context, r request) (_ any, err error) {
 		return nil, err
 	}
 	s.Options.Workers = cmp.Or(r.Workers, s.Options.Workers, r.Capacity, 1)
-	if err := s.Options.Validate(); err != nil {
+	if err := cmp.Or(s.Options.Validate(), s.CheckBudget(s.Options.Budget)); err != nil {
+		return nil, err
+	}
+	line, err := s.InputLines()
+	if err != nil {
 		return nil, err
 	}
 	if opening.Watch, err = s.Watch(r.Function.source()); err != nil {
@@ -106,7 +112,7 @@ func (l *link) optimize(ctx context.Context, r request) (_ any, err error) {
 	options.Notify = func(message string) { l.note("%s", message) }
 	options.Observer = func(e moea.Event) { l.observe(ctx, e, options.Budget, r.Rows) }
 	// Only the program can stop its function, and only it knows when a call really starts.
-	evaluator := caller{l, s.Problem, options.Workers, cmp.Or(r.Timeout, options.Timeout.Seconds())}
+	evaluator := caller{l, s.Problem, line, options.Workers, cmp.Or(r.Timeout, options.Timeout.Seconds())}
 	options.Timeout = 0
 	store.Notify(options.Notify)
 	guard, err := fingerprint.Bind(store, run, opening.Watch, evaluator, options.Notify)

@@ -34,7 +34,6 @@ func (s *Study) WatchSimulator() (*fingerprint.Watch, error) {
 	if s.simulator.Stdin != "" {
 		source.Settings["evaluate.stdin"] = s.simulator.Stdin
 	}
-	s.addInputs(source.Settings)
 	for name, o := range s.patternIdentities() {
 		source.Patterns[name] = fmt.Sprintf("%q", o)
 	}
@@ -48,6 +47,9 @@ func (s *Study) Watch(source fingerprint.Source) (*fingerprint.Watch, error) {
 		s.addTakes(settings)
 		s.addInputs(settings)
 		return fingerprint.NewWatch(fingerprint.Source{Settings: settings})
+	}
+	if source.Settings != nil { // without a simulator, nothing gets them
+		s.addInputs(source.Settings)
 	}
 	for _, p := range s.plugins {
 		source.Others = append(source.Others, s.sourceOf(p).Scripts()...)

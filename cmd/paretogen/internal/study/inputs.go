@@ -35,6 +35,14 @@ func (s *Study) readInputs(top *section) {
 	}
 }
 
+// InputLines returns the function that writes a trial's input line, or nil if the study has no inputs.
+func (s *Study) InputLines() (func(moea.Trial) ([]byte, error), error) {
+	if len(s.simulator.Inputs) == 0 {
+		return nil, nil
+	}
+	return simulator.Config{Inputs: s.simulator.Inputs, Seed: s.Options.Seed}.Lines(s.Problem)
+}
+
 // addInputs adds the inputs, and the data that they read, to a simulator's settings.
 func (s *Study) addInputs(settings map[string]string) {
 	for _, in := range s.simulator.Inputs {

@@ -18,7 +18,7 @@ const (
 	DesignColumn  = "design"
 	GovernsColumn = "governs"
 	answerColumn  = "answer"
-	caseSuffix    = "_case"
+	CaseSuffix    = "_case"
 )
 
 // caseName adds the column that names each call's case, if the problem has cases.
@@ -62,7 +62,7 @@ func (b *builder[T]) governed(column string, o problemOutput, answer func(T) inv
 	if !slices.ContainsFunc(b.items, func(item T) bool { return answer(item).Cases != nil }) {
 		return
 	}
-	b.own(column+caseSuffix, func(item T) any {
+	b.own(column+CaseSuffix, func(item T) any {
 		a := answer(item)
 		if c := o.governor(b.problem, a); c >= 0 {
 			return a.Cases[c].Name
@@ -106,9 +106,17 @@ func casesOf(archive *moea.Archive, solutions []moea.Solution) map[int]inverse.A
 				values = append(values, slices.Concat(call.F, call.G))
 			}
 		}
-		if s.Status == moea.OK && len(values) == len(stages.Cases) {
-			answers[s.ID] = withCases(archive.Problem(), stages.Cases, values)
+		if s.Status != moea.OK || len(values) != len(stages.Cases) {
+			continue
 		}
+		a := withCases(archive.Problem(), stages.Cases, values)
+		if call, found := archive.Source().Solution(s.ID); found && s.Uncertainty != nil {
+			a.Leading = stages.Of(call.X).Case // the arrays are this call's, whichever case the estimates favour
+			for c := range a.Cases {
+				a.Cases[c].FSD, a.Cases[c].GSD = s.Uncertainty.FSD, s.Uncertainty.GSD
+			}
+		}
+		answers[s.ID] = a
 	}
 	return answers
 }

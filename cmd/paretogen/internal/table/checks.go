@@ -66,7 +66,7 @@ func Checks(archive *moea.Archive, checks []Check, toleranced bool) Table {
 		b.gained(o.name+actualSuffix, o, func(c Check) ([]float64, *inverse.Reference) { return c.Actual.F, c.Baseline })
 	}
 	if b.problem.Noisy {
-		b.own(repeatsColumn, func(c Check) any { return repeats(c.Actual) })
+		b.own(RepeatsColumn, func(c Check) any { return repeats(c.Actual) })
 	}
 	b.own(PFeasibleColumn, func(c Check) any { return c.PFeasible })
 	if toleranced {

@@ -167,7 +167,7 @@ func (t Table) writeCurve(out *bufio.Writer) {
 	for j, name := range t.Columns {
 		if !t.arrays[name].deviations {
 			names.add(OneLine(name))
-			drawn.add(withUnit(arrays[j].summary(lineSketch, false), t.unit(name)))
+			drawn.add(withUnit(arrays[j].summary(lineSketch, false), t.Unit(name)))
 		}
 	}
 	fmt.Fprintln(out)

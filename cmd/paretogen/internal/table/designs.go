@@ -22,7 +22,7 @@ const (
 	PFeasibleColumn = "p_feasible"
 	SourceColumn    = "source"
 	pWithinColumn   = "p_within"
-	repeatsColumn   = "repeats"
+	RepeatsColumn   = "repeats"
 	deviationSuffix = "_sd"
 	actualSuffix    = "_actual"
 	// extraPrefix sets apart a simulator's extra key whose name is taken.
@@ -141,7 +141,7 @@ func measured(b *builder[moea.Solution], outputs []problemOutput, cases map[int]
 		b.governed(o.name, o, func(s moea.Solution) inverse.Answer { return cases[s.ID] })
 	}
 	if estimated {
-		b.own(repeatsColumn, repeats)
+		b.own(RepeatsColumn, repeats)
 	}
 }
 

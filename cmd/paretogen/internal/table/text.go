@@ -88,7 +88,7 @@ func (c *textColumn) pad(line string) string {
 
 func (t Table) textColumn(j int, name string) textColumn {
 	column := textColumn{blank: len(t.Rows) > 0}
-	column.add(Heading(name, t.unit(name)))
+	column.add(Heading(name, t.Unit(name)))
 	for _, row := range t.Rows {
 		text := shortText(row[j])
 		if g, is := row[j].(gain); is {
@@ -120,9 +120,9 @@ func (t Table) vertical() []textColumn {
 		}
 		labels, lines := elementLines(s.name, cells)
 		if g, is := cells[0].(gain); is {
-			lines[0] = g.words(t.unit(s.name))
+			lines[0] = g.words(t.Unit(s.name))
 		} else {
-			lines[len(lines)-1] = withUnit(strings.TrimRight(lines[len(lines)-1], " "), t.unit(s.name))
+			lines[len(lines)-1] = withUnit(strings.TrimRight(lines[len(lines)-1], " "), t.Unit(s.name))
 		}
 		for i, label := range labels {
 			names.add(OneLine(label))

@@ -26,8 +26,8 @@ func Heading(name, unit string) string {
 	return OneLine(name + " (" + unit + ")")
 }
 
-// unit returns that of a column's numbers.
-func (t Table) unit(column string) string {
+// Unit returns that of a column's numbers.
+func (t Table) Unit(column string) string {
 	if len(t.problem.Units) == 0 {
 		return "" // which spares a search among thousands of variables
 	}
