@@ -20,6 +20,8 @@ import (
 //
 // Once the run has started, the result is never nil: after a cancelled context
 // or any other error it still holds every evaluation that finished.
+//
+// A Store of your own needs the method of [moea.Reopener], so that the failures of a broken set-up can be taken back.
 func Optimize(ctx context.Context, problem moea.Problem, evaluator moea.Evaluator, options Options) (*Result, error) {
 	if evaluator == nil {
 		return nil, errors.New("the evaluator is nil")

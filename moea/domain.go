@@ -76,6 +76,9 @@ func Among(variables []Variable, name string, choices ...string) (*space.Chosen,
 }
 
 // Require makes a Rule of a function, which is called often and should be quick.
+//
+// The function must be safe for concurrent use. It says only yes or no, so it must allow about 1 design in 20,000, and
+// the search cannot see its alternatives as it does those of a [BranchedRule].
 func Require(name string, holds func(x []float64) bool) Rule { return space.Require(name, holds) }
 
 // NewSpace returns the space of a valid problem.

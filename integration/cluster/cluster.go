@@ -5,6 +5,10 @@
 // the server, so any of the three may be restarted without losing a result.
 //
 // Only designs and results travel. Nothing received is executed.
+//
+// A queue is the streams paretogen-QUEUE-jobs and paretogen-QUEUE-results. They take 16 and 256 MiB, or a quarter of
+// the server's free room if that is less, and you may change their size or replicas. A full stream makes the sender
+// wait. A result that exceeds the server's max_payload travels in parts.
 package cluster
 
 import (

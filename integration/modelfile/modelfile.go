@@ -1,6 +1,9 @@
 // Package modelfile keeps a run's fitted models in one file, so that a service can answer without the run and without fitting.
 //
 // The file is data: a line that names its format, version and checksum, and then JSON. Nothing in it is executed.
+//
+// It holds the models, and the evaluations and refined designs that they rest on. Files are written in format 3, and
+// those of format 2 still open.
 package modelfile
 
 import (

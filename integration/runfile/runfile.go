@@ -2,6 +2,35 @@
 // can be resumed, and can be read by other programs while it goes on.
 //
 // A run file is data: it holds no command, and nothing in it is executed.
+//
+// # Tables
+//
+// The table evaluations has a row for each call that counts. An absent variable has its lowest value. A choice that the
+// study no longer lists is null, and is in extra. A variable that got its value from was is null in extra. The other
+// tables are these:
+//
+//   - arrays has the data of each array as little-endian doubles, which numpy.frombuffer reads. The key is a checksum,
+//     so an array cannot be edited.
+//   - run has a key and a value for the problem, the seed, the progress, the present simulator, each simulator's
+//     fingerprints, a Python program's own values for its choices, a cluster's id, and a checksum called seal. The
+//     problem is JSON with the keys of a study file. Each of its rules is a formula, or the name of a Go function with
+//     the designs that it is broken_by.
+//   - checkpoint has the pending designs, as a JSON array in which those that evaluations has are finished and one from
+//     start_from has its labels, and a state that is only a cache.
+//   - weights has the history of each prior's weight, with the number of evaluations by then.
+//   - retracted has the evaluations that no longer count, each with its reason: retracted, replaced, withdrawn,
+//     doubted, superseded or other simulator.
+//   - set_aside has the definitions that were abandoned before any result.
+//
+// # Readers and memory
+//
+// A program that keeps a read transaction open for over 5 s must reconnect to see later results. On Windows the run
+// waits for it.
+//
+// A file that another program has put into WAL mode opens as usual, and a run puts it back.
+//
+// The writer keeps a copy of the whole file in memory, which is how it can rescue the run. That takes 8 bytes for each
+// value of an array that the problem lists, and about 20 for one that it does not.
 package runfile
 
 import (

@@ -4,6 +4,13 @@
 // name to value, and answers each with one line on standard output, from
 // output names to numbers or arrays, or with {"error": "why"}. Whatever
 // else it prints is its log. No shell is involved.
+//
+// An "error" that is empty, null or false is none, and one that is a number is an ordinary output. The message of a
+// crash quotes the solver's own error, without its backtrace. That is sought in standard error, in standard output, and
+// at the end of the files that patterns read.
+//
+// A persistent program that waits for the end of its input looks like a slow one, and gets a hint after 30 s. A garbled
+// answer becomes a failure if no proper one follows within 2 s.
 package simulator
 
 import (
