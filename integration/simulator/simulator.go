@@ -54,7 +54,7 @@ type Config struct {
 	// Outputs, if set, reads each output by name from the solver's own text, in place of a JSON answer. Any that the problem lacks is kept in Extra.
 	Outputs map[string]Output
 	// Notify, if set, is given one hint if a persistent simulator has never answered, 30 s into a call.
-	// It is also told, once, if the last of several differing answers or matches is taken. The call goes on.
+	// It is also told, once, if the last of several differing answers or matches is taken, or if a copied file has a placeholder. The call goes on.
 	Notify func(message string)
 }
 
@@ -78,6 +78,7 @@ type Evaluator struct {
 	silence time.Duration
 	noHint  atomic.Bool
 
+	scan   sync.Once // of the copied files, for placeholders
 	saying sync.Mutex
 	said   map[string]bool // the topics that Notify has heard of
 
@@ -161,6 +162,7 @@ func (e *Evaluator) Evaluate(ctx context.Context, trial moea.Trial) (outcome moe
 	defer cancel()
 	defer context.AfterFunc(e.closed, cancel)()
 	if e.workspace != nil {
+		e.scan.Do(e.noteUnlisted)
 		outcome, err = e.evaluateInFolder(call, trial)
 	} else {
 		outcome, err = e.evaluateInPlace(call, trial)

@@ -97,7 +97,7 @@ func (e *Evaluator) noteDiffering(p pattern, matches []string, taken float64) {
 	}
 	if slices.ContainsFunc(matches, differs) {
 		e.sayOnce(p.name, fmt.Sprintf("Warning: the pattern for %s matches %d times in one call, with values that differ: %s. The last one counts. "+
-			"Choose with `take: first`, `last`, `min` or `max`, or keep `all` as an array, as in %[1]s: {pattern: '%[4]s', take: min}",
+			"Choose with `take: first`, `last`, `min` or `max`, as in %[1]s: {pattern: '%[4]s', take: min}. For a curve, `take: all` keeps them as an array.",
 			p.name, len(matches), abridged(matches), strings.ReplaceAll(p.Pattern, "'", "''")))
 	}
 }

@@ -46,6 +46,7 @@ type workspace struct {
 type entry struct {
 	name     string
 	mode     fs.FileMode
+	size     int64
 	template *template // nil for a plain copy
 }
 
@@ -117,7 +118,7 @@ func (w *workspace) list(folder string) error {
 		if !info.IsDir() && !info.Mode().IsRegular() {
 			return fmt.Errorf("%s is neither a file nor a folder", filepath.Join(w.source, name))
 		}
-		if w.entries = append(w.entries, entry{name: name, mode: info.Mode()}); info.IsDir() {
+		if w.entries = append(w.entries, entry{name: name, mode: info.Mode(), size: info.Size()}); info.IsDir() {
 			if err := w.list(name); err != nil {
 				return err
 			}
@@ -143,7 +144,7 @@ func (w *workspace) addTemplate(name string, l *layout) (*template, error) {
 		return nil, fmt.Errorf("the template %s cannot be used: %w", name, err)
 	}
 	t, err := parseTemplate(path, text, l)
-	w.entries = append(slices.DeleteFunc(w.entries, func(e entry) bool { return e.name == name }), entry{name, info.Mode(), t})
+	w.entries = append(slices.DeleteFunc(w.entries, func(e entry) bool { return e.name == name }), entry{name, info.Mode(), info.Size(), t})
 	return t, err
 }
 
