@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -104,6 +105,9 @@ func readRunWith(read func(string) (runfile.Run, error), path string) (archive *
 		return nil, run, fmt.Errorf("%s is a model file, which only query, predict and densify take; give the run file", path)
 	}
 	if run, err = read(path); err != nil {
+		if extension := filepath.Ext(path); extension == ".yaml" || extension == ".yml" {
+			err = fmt.Errorf("%w\nIf that is a study, give its run file, which by default is %s.db", err, strings.TrimSuffix(path, extension))
+		}
 		return nil, run, err
 	}
 	if archive, err = moea.NewArchive(run.Problem, run.Solutions...); err != nil {

@@ -20,7 +20,7 @@ func summarizeBaseline(w io.Writer, designs *moea.Archive, runPath string) {
 	case problem.Baseline == nil:
 		return
 	case !found:
-		say(w, "\nThe baseline has no result yet. It comes first when the run goes on with budget to spare.")
+		say(w, "\nThe baseline has no complete result yet. It comes first when the run goes on with budget to spare.")
 		return
 	case baseline.Status != moea.OK:
 		say(w, "\nThe baseline, number %d, gave no result, so nothing is compared with it. It %s", baseline.ID, describeFailure(baseline))

@@ -23,7 +23,7 @@ func TestGainsOnTheBaseline(t *testing.T) {
 		{[][]float64{{1}, {1, 9, 100, 5}}, "gave no result, so nothing is compared with it. It failed: no mesh\n"},
 		{[][]float64{{1, 10, 100, 5}, {2, 1, 900, 5}}, "query run.db --given load=1 --best mass --no-worse-than baseline\n"},
 		{[][]float64{{1, 10, 100, 5}, {2, 1, 900, 5}, {1, 8, 100, 5}}, "under load=1.\n  mass: 2 kg better (20%) in number 3, with no other objective worse\n  life: no feasible design is better\n"},
-		{nil, "has no result yet"},
+		{nil, "has no complete result yet"},
 	} {
 		problem := moea.Problem{
 			Variables:   []moea.Variable{moea.Real("x", 0, 9), moea.Condition(moea.Int("load", 1, 1))},

@@ -3,6 +3,7 @@ package study
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -168,7 +169,7 @@ func (d *definition) validate() {
 			return
 		}
 		if fault.Index >= 0 {
-			d.entries[fault.List][fault.Index].get(fault.Field).fault("%s", fault.Reason)
+			d.entries[fault.List][fault.Index].get(fault.Field).fault("%s%s", fault.Reason, d.formulaHint(fault))
 			d.neutralize(fault.List, fault.Index, fault.Field == "name")
 			continue
 		}
@@ -183,6 +184,15 @@ func (d *definition) validate() {
 			d.Objectives = append(d.Objectives, moea.Minimize(standIn(fault.List, 0)))
 		}
 	}
+}
+
+// formulaHint serves an objective that is named after a variable. Renaming it alone would ask the simulator for it.
+func (d *definition) formulaHint(fault *moea.ProblemError) string {
+	isVariable := slices.ContainsFunc(d.Variables, func(v moea.Variable) bool { return v.Name == fault.Name })
+	if fault.List != "objectives" || fault.Field != "name" || !isVariable {
+		return ""
+	}
+	return fmt.Sprintf(". To optimise the variable itself, give the objective another name and `formula: %.60s`", fault.Name)
 }
 
 // neutralize makes an entry valid. It keeps its name, which may clash with a later one, unless told to rename it.

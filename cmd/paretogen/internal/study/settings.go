@@ -25,6 +25,10 @@ func (s *Study) readSimulator(top, evaluate *section) {
 	s.simulator.SendIDs = evaluate.get("send_ids").flag()
 	s.version = evaluate.get("version").text()
 	s.readWorkdir(evaluate)
+	if command.given() && strings.Contains(command.node.Value, " <") {
+		command.refuse("no shell reads it, so list the program and each argument, and name the file after < as `stdin` under evaluate")
+		return
+	}
 	s.simulator.Command = command.command(commandExample)
 }
 

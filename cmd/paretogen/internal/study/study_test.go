@@ -154,6 +154,8 @@ func TestEachFaultIsReportedOnceWithItsLineAndFix(t *testing.T) {
 		{"{name: stiffness, goal: max}", "stiffness", `:9: item 2 of objectives is "stiffness"; give ` + "`key: value` pairs"},
 		{"stiffness, goal: max}", "stiffness, goal: target}", `objective "stiffness": value is missing`},
 		{"[python3, sim.py]", "python3 sim.py", `:14: evaluate: command is "python3 sim.py"; no shell reads it, so list the program and each argument: [python3, sim.py]`},
+		{"[python3, sim.py]", "xfoil < foil.in", "name the file after < as `stdin`"},
+		{"name: stiffness, goal", "name: ribs, goal", "another name and `formula: ribs`"},
 		{"10m", "30", `:17: evaluate: timeout is "30"; add a unit: 30s`},
 		{"10m", "2d", `timeout is "2d"; give a time above zero in s, m or h`},
 		{"workers: 4", "workers: 4000000", ":16: evaluate: workers: 4000000 is too large"},
