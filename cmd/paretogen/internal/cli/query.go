@@ -77,20 +77,28 @@ func (f *queryFlags) run(ctx context.Context, c *console, path string) error {
 		return err
 	}
 	answers, unmet := make([]inverse.Answer, len(questions)), make([]bool, len(questions))
+	var shortfall string
 	err = a.give(ctx, func(ctx context.Context, advisor *answer.Advisor) ([]inverse.Answer, error) {
 		resolved, err := advisor.Resolve(questions[0]) // they all have the same limits
 		if err != nil {
 			return nil, err
 		}
 		a.holdTo(resolved)
-		return answers, parallel.For(len(questions), func(i int) (err error) {
+		err = parallel.For(len(questions), func(i int) (err error) {
 			answers[i], err = advisor.Answer(ctx, questions[i])
 			if unmet[i] = errors.Is(err, inverse.ErrUnmet); unmet[i] {
 				return nil // the closest design is still printed
 			}
 			return err
 		})
+		if design := questions[0].NoWorseThan; err == nil && design != nil && len(answers) == 1 && !unmet[0] {
+			shortfall, err = referenceNote(advisor, a.problem(), design, answers[0])
+		}
+		return answers, err
 	})
+	if shortfall != "" {
+		c.note("Note: %s", shortfall)
+	}
 	if err != nil {
 		return err
 	}

@@ -172,3 +172,17 @@ func TestDraftKeepsTheInfeasibleRowsOfAnExport(t *testing.T) {
 	f.succeeds("suggest", "draft/study.yaml", "-n", "1")
 	f.equal("the best feasible design", column(f.rows("export", "draft/study.db", "--front"), "x"), []string{"0.7"})
 }
+
+func TestNoWorseThanSaysWhatIsNotBeaten(t *testing.T) {
+	t.Parallel()
+	f := beam(t, 0, "")
+	f.write("calls.csv", "w,h,case,mesh,mass,sag,stress\n"+
+		"3,2,hot,31,6,0.1,0.5\n3,2,heavy,31,6,0.25,0.1\n"+
+		"2,2,hot,31,4,0.2,0.5\n2,2,heavy,31,4,0.24,0.1\n")
+	f.succeeds("learn", "calls.csv", "--study", "study.yaml", "-o", "study.db")
+	ask := func(design string) string {
+		return f.succeeds("query", "study.db", "--best", "mass", "--no-worse-than", design).stderr
+	}
+	f.contains(ask("baseline"), "worse in sag at hot (0.2 against 0.1).")
+	f.contains(ask("3"), "--no-worse-than itself")
+}
