@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/paretogen/paretogen"
@@ -195,6 +196,69 @@ func TestADesignThatFailsInOneCaseHasFailed(t *testing.T) {
 			t.Errorf("call %d was made before", s.ID)
 		}
 		seen[moea.ExactKey(s.X)] = true
+	}
+}
+
+func TestEvenTheSmallestBudgetEndsWithACompleteDesign(t *testing.T) {
+	cases := paretogen.ByCase(moea.Catalogue("angle", strutAngles[:3]...))
+	levels := paretogen.Fidelity("mesh", paretogen.Level{Value: 1, Cost: 1}, paretogen.Level{Value: 2, Cost: 4})
+	for _, problem := range []moea.Problem{strutProblem(cases), strutProblem(levels), strutProblem(cases, levels)} {
+		for k, budget := range []int{0, 1, 2, 3, 5, 8, 11} {
+			options := paretogen.Options{Budget: len(problem.Stages().Cases) + budget, Seed: uint64(k + 1), Workers: 1 + k%3}
+			if result := spentOn(t, problem, strutInCase, options); len(result.Archive.Designs().Points()) == 0 {
+				t.Errorf("%v has no complete design after %+v", problem.VariableNames(), options)
+			}
+		}
+	}
+}
+
+// failingAt returns the strut at some levels, of which the last is the truth. It fails where a function says so.
+func failingAt(fails func(x []float64, mesh float64) bool, costs ...float64) (moea.Problem, moea.Func) {
+	var levels []paretogen.Level
+	for k, cost := range costs {
+		levels = append(levels, paretogen.Level{Value: float64(k + 1), Cost: cost})
+	}
+	return strutProblem(paretogen.Fidelity("mesh", levels...)), func(ctx context.Context, x []float64) (f, g []float64, _ error) {
+		if fails(x, x[3]) {
+			return nil, nil, errors.New("it diverges")
+		}
+		stiffer := 1 + 0.05*(float64(len(costs))-x[3])
+		return strutAtWorst(ctx, []float64{stiffer * x[0], stiffer * x[1], stiffer * x[2]})
+	}
+}
+
+func TestACoarseFailureCountsOnlyIfTheLastLevelSharesIt(t *testing.T) {
+	stiff := func(x []float64) bool { return x[0]+x[1]+x[2] > 5 }
+	for _, shared := range []bool{false, true} {
+		problem, solver := failingAt(func(x []float64, mesh float64) bool { return stiff(x) && (shared || mesh == 1) }, 1, 10)
+		result := spentOn(t, problem, solver, paretogen.Options{Budget: 30, Seed: 1})
+		there := 0
+		for _, s := range result.Archive.Records() {
+			if s.X[3] == 2 && stiff(s.X) {
+				there++
+			}
+		}
+		answer, err := result.Predict(t.Context(), []float64{2.5, 2.5, 2.5}, paretogen.Query{})
+		if err != nil || shared != (answer.PFeasible < 0.5) || shared != (there <= 5) {
+			t.Errorf("with failures that are shared (%t), %d fine calls go there, and the chance is %v: %v", shared, there, answer.PFeasible, err)
+		}
+	}
+}
+
+func TestALevelThatAlwaysFailsCostsLittle(t *testing.T) {
+	problem, solver := failingAt(func(_ []float64, mesh float64) bool { return mesh == 2 }, 1, 3, 10)
+	result := spentOn(t, problem, solver, paretogen.Options{Budget: 30, Seed: 1})
+	if failures := result.Archive.Len() - len(result.Archive.Points()); failures > 10 || len(result.Front()) < 3 {
+		t.Errorf("%d calls fail, and the front has %d designs", failures, len(result.Front()))
+	}
+}
+
+func TestAnswersSayThatTheLastLevelHasNeverSucceeded(t *testing.T) {
+	problem, solver := failingAt(func(_ []float64, mesh float64) bool { return mesh == 2 }, 1, 4)
+	result := spentOn(t, problem, solver, paretogen.Options{Budget: 15, Seed: 1})
+	answer, _ := result.Query(t.Context(), paretogen.Query{Best: "mass"})
+	if answer.PFeasible > 0.5 || !strings.Contains(answer.Note, "no call at the last level has succeeded") {
+		t.Errorf("the answer has the chance %v, and the note %q", answer.PFeasible, answer.Note)
 	}
 }
 

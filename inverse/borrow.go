@@ -9,7 +9,7 @@ import (
 
 // Borrow returns the successes of a related problem in the terms of the target, for surrogate.Options.Past. It is nil if none lies within the target's bounds.
 //
-// Names are matched as in [NewSourceTask]. A variable that the source lacks has one value throughout, and an output that it lacks is left out.
+// Names are matched as in [NewSourceTask]. A variable that the source lacks has one value throughout, and a constraint that it lacks is left out. It must have every objective.
 func Borrow(target moea.Problem, source *moea.Archive) *moea.Archive {
 	source = comparableView(target, source)
 	from := source.Problem()

@@ -110,3 +110,26 @@ func TestAnArrayKeepsItsLength(t *testing.T) {
 		}
 	}
 }
+
+func TestAnOddFirstSizeStopsARunAtACoarseLevelToo(t *testing.T) {
+	p := moea.Problem{
+		Variables:   []moea.Variable{moea.Real("x", 0, 1), moea.Fidelity("mesh", moea.Level{Value: 1, Cost: 1}, moea.Level{Value: 2, Cost: 10})},
+		Objectives:  []moea.Objective{moea.Minimize("mass")},
+		Constraints: []moea.Constraint{moea.Array("flow", 3)},
+	}
+	e, err := moea.NewEngine(moea.Config{Problem: p, Selection: nsga.II{}, Operator: operators.SBX{}, Population: 4, Initial: 6, Batch: 2, Budget: 20})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var short []float64
+	_, err = e.Run(t.Context(), moea.ArrayFunc(func(_ context.Context, x []float64) (map[string][]float64, error) {
+		if short == nil || slices.Equal(x, short) {
+			short = slices.Clone(x)
+			return map[string][]float64{"flow": x, "mass": x[:1]}, nil
+		}
+		return map[string][]float64{"flow": append(x, 0), "mass": x[:1]}, nil
+	}), moea.RunOptions{})
+	if err == nil || !strings.Contains(err.Error(), "drop that level or start a new run") || e.Archive().Spent() > 1 {
+		t.Errorf("at a cost of %v, the run gives %v", e.Archive().Spent(), err)
+	}
+}

@@ -17,6 +17,10 @@ const (
 	RandomOperator = string(record.Random)
 	// branchOperator marks good designs that were moved to another branch of the rules.
 	branchOperator = "branch"
+	// CompleteOperator marks the calls that give a design its result in every case, at the last level.
+	CompleteOperator = "complete"
+	// finerOperator marks a call at the last level of a design that failed at a coarser one.
+	finerOperator = "finer"
 	// StartOperator marks known designs that the run evaluated.
 	StartOperator = string(record.Start)
 	// ImportedOperator marks results from elsewhere, which cost none of the budget.
@@ -60,8 +64,8 @@ func (e *Engine) breed(ctx context.Context, least int, given Given) error {
 	g.batch = &b
 	starting := e.config.Initial - len(e.archive.solutions) + len(e.archive.excluded) - e.pending.open
 	if e.config.Problem.Staged() {
-		starting = e.config.Initial - len(g.Archive.solutions) + len(g.Archive.excluded) - e.pending.open
 		b.left = e.left()
+		starting = b.sampleRoom(e.config.Initial - len(g.Archive.solutions) + len(g.Archive.excluded) - e.pending.open)
 		b.cases = NewRNG(e.config.Seed, math.MaxUint64).Perm(len(e.archive.stages.Cases))
 		if starting <= 0 {
 			// Many cheap calls make a batch grow, but dear ones should not then be made blind.
@@ -74,6 +78,7 @@ func (e *Engine) breed(ctx context.Context, least int, given Given) error {
 		}
 		b.addRetries()
 		b.addStart()
+		b.addFiner()
 	}
 	if starting > 0 && b.missing() > 0 {
 		b.addNearest(g)
@@ -103,6 +108,8 @@ func (e *Engine) breed(ctx context.Context, least int, given Given) error {
 	if starting <= 0 && len(g.Population) >= 2 && b.missing() > 0 {
 		b.addVisits(g)
 		breeder, err = e.config.Operator.Prepare(ctx, g)
+	} else if starting <= 0 && b.designs != e.archive && b.spendable() < 1 {
+		b.addOnly(g)
 	}
 	for _, source := range []Breeder{breeder, sample(RandomOperator)} {
 		if err == nil {

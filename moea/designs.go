@@ -44,7 +44,7 @@ func (a *Archive) Designs() *Archive {
 }
 
 // Sketches is like Designs, but has every design that has been called, under the ID of its first call. Its values are
-// those of the cases so far, at the finest level so far. So they are no results, and serve only to start a search from.
+// those of the cases so far, at the finest level so far. So they are no results: they count the designs, and a search starts from them.
 func (a *Archive) Sketches() *Archive {
 	a = a.Source()
 	if !a.problem.Staged() {

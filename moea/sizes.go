@@ -1,6 +1,7 @@
 package moea
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 )
@@ -11,8 +12,9 @@ import (
 type sizes struct {
 	// first holds the first success at each level, by the level's value.
 	first map[float64]*Solution
-	// misfits counts the results that were refused for the size of an output.
-	misfits map[misfit]int
+	// successes counts those at each level, and misfits the results that were refused for the size of an output.
+	successes map[float64]int
+	misfits   map[misfit]int
 }
 
 // levelOf returns the value of a call's level, or 0 if the problem has none.
@@ -77,14 +79,18 @@ func (a *Archive) learnSizes(s *Solution) {
 		}
 		a.sizes.misfits[m]++
 	}
-	level := a.problem.levelOf(s.X)
-	if s.Status != OK || a.sizes.first[level] != nil {
+	if s.Status != OK {
 		return
 	}
 	if a.sizes.first == nil {
 		a.sizes.first = map[float64]*Solution{}
+		a.sizes.successes = map[float64]int{}
 	}
-	a.sizes.first[level] = &Solution{Trial: Trial{ID: s.ID}, Outcome: Outcome{Arrays: s.Arrays}}
+	level := a.problem.levelOf(s.X)
+	if a.sizes.successes[level]++; a.sizes.first[level] != nil {
+		return
+	}
+	a.sizes.first[level] = &Solution{Trial: Trial{ID: s.ID, X: s.X}, Outcome: Outcome{Arrays: s.Arrays}}
 	// The problem has the sizes of the last level, or of the first that is known.
 	if len(a.sizes.first) > 1 && a.problem.coarse(s.X) {
 		return
@@ -92,24 +98,32 @@ func (a *Archive) learnSizes(s *Solution) {
 	arrays := a.problem.Arrays(*s)
 	a.problem.Constraints = slices.Clone(a.problem.Constraints)
 	for i, c := range a.problem.Constraints {
-		if values := arrays[c.Name]; values != nil && a.declared[i].Size == 0 {
-			a.problem.Constraints[i].Size = len(values)
+		if a.declared[i].Size == 0 {
+			a.problem.Constraints[i].Size = len(arrays[c.Name])
 		}
 	}
 }
 
-// checkFirstSize stops a search whose first success was the odd one, since every other call would fail.
+// checkFirstSize stops a search whose first success at a level was the odd one, since every other call there would fail.
 func (a *Archive) checkFirstSize(declared Problem) error {
 	const clearLead = 3
-	var most misfit
+	var leading []misfit
 	for m, count := range a.sizes.misfits {
-		if declared.Size(m.name) == 0 && count >= len(a.points)+clearLead && count > a.sizes.misfits[most] {
-			most = m
+		learned := declared.Size(m.name) == 0 || declared.coarse(m.first.X)
+		if learned && count >= a.sizes.successes[declared.levelOf(m.first.X)]+clearLead {
+			leading = append(leading, m)
 		}
 	}
-	if most.size == 0 {
+	if len(leading) == 0 {
 		return nil
 	}
-	return fmt.Errorf("output %q had %s in evaluation %d, but %s in most since; give it the size %d and resume, and those results will count",
-		most.name, countOf(sizeIn(most.first, most.name)), most.first.ID, countOf(most.size), most.size)
+	most := slices.MaxFunc(leading, func(m, n misfit) int {
+		return cmp.Or(a.sizes.misfits[m]-a.sizes.misfits[n], m.size-n.size, m.first.ID-n.first.ID, cmp.Compare(m.name, n.name))
+	})
+	remedy := fmt.Sprintf("give it the size %d and resume, and those results will count", most.size)
+	if declared.coarse(most.first.X) {
+		remedy = "a coarse level keeps the size of its first result, so drop that level or start a new run"
+	}
+	return fmt.Errorf("output %q had %s in evaluation %d, but %s in most since; %s",
+		most.name, countOf(sizeIn(most.first, most.name)), most.first.ID, countOf(most.size), remedy)
 }

@@ -23,13 +23,36 @@ func (e *Engine) designIDs(sketches *Archive, calls []int) (ids []int) {
 	return slices.Compact(slices.Sorted(slices.Values(ids)))
 }
 
-// Budget returns the run's, and how much of it is not yet spent, handed out or in the batch. Both are infinite if it has none.
-// Only a search with cases or levels may depend on them, so that it ends with complete designs.
-func (g *Generation) Budget() (whole, left float64) {
-	if g.engine.config.Budget == 0 {
-		return math.Inf(1), math.Inf(1)
+// The last closingShare of a budget is for completing designs. It pays for at least closingDesigns, unless those take over half of it.
+const closingShare, closingDesigns = 0.12, 2.0
+
+// Left returns how much of the budget is not yet spent, handed out or in the batch, and how much of that comes before the closing part,
+// which is for completing designs. Both are infinite without a budget. Only a search with cases or levels may depend on them.
+func (g *Generation) Left() (all, spendable float64) {
+	return roundedCost(g.batch.left - g.batch.cost), g.batch.spendable()
+}
+
+func (b *batch) spendable() float64 {
+	budget, cases := float64(b.engine.config.Budget), float64(len(b.engine.archive.stages.Cases))
+	closing := math.Floor(max(closingShare*budget, min(closingDesigns*cases, budget/2), cases))
+	return roundedCost(b.left - b.cost - closing)
+}
+
+// sampleRoom returns how many designs a sample may have, up to n. It leaves the closing part of the budget alone.
+func (b *batch) sampleRoom(n int) int {
+	return int(min(float64(n), math.Floor(roundedCost(b.spendable()/b.engine.archive.stages.Costs[0]))))
+}
+
+// addOnly completes the population's one design, or else a random one. It serves a budget that closes before a search can start.
+func (b *batch) addOnly(g *Generation) {
+	u := g.Space.LatinHypercube(1, g.RNG)[0]
+	if len(g.Population) > 0 {
+		u = g.Population[0].U
 	}
-	return float64(g.engine.config.Budget), roundedCost(g.batch.left - g.batch.cost)
+	stages := b.engine.archive.stages
+	for c := range stages.Cases {
+		b.add(Candidate{U: u, Operator: CompleteOperator, Stage: &Stage{c, stages.Last()}})
+	}
 }
 
 // Open reports whether the design at a snapped place may be called in a stage. It may not if it has failed, or if that call is made or about to be.

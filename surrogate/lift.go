@@ -186,12 +186,13 @@ func (e *fittedModel) addShares(shares []float64, x []float64, weight float64) {
 	l.source.modelsAt(row)[l.model].addShares(shares, row, weight)
 }
 
-// Shares returns, for each output of a design in a case, the share of its variance that a call at each level would remove.
-// A level that has no result yet is given the benefit of the doubt.
+// Shares returns, for each output of a design in a case, the share of its variance that a call at each level is expected to remove.
+// A level that has had few calls is given the benefit of the doubt.
 func (s *Surrogate) Shares(place []float64, inCase int) [][]float64 {
 	t := s.staged
 	shares := linalg.New(len(t.unlike), len(t.levels)).ToRows()
-	x := t.top.layout.rowAt(slices.Concat(place, t.places[inCase]))
+	call := slices.Concat(place, t.places[inCase])
+	x := t.top.layout.rowAt(call)
 	for _, e := range t.top.modelsAt(x) {
 		e.addShares(shares[e.position], x, 1)
 	}
@@ -201,11 +202,13 @@ func (s *Surrogate) Shares(place []float64, inCase int) [][]float64 {
 		}
 	}
 	shares = lists.Pick(shares, t.top.derivation.origin)
-	for _, own := range shares {
-		for level, fitted := range t.levels {
-			if level >= t.topLevel || len(fitted.trainingOrNone()) < fewestAlone {
+	for level, known := range t.failures {
+		chance := t.chance(level, call)
+		for _, own := range shares {
+			if level >= t.topLevel || known.calls < fewestAlone {
 				own[level] = 1
 			}
+			own[level] *= chance
 		}
 	}
 	return shares

@@ -23,6 +23,8 @@ type staged struct {
 	levels   []*Surrogate
 	top      *Surrogate
 	topLevel int
+	// failures holds what is known of each level's.
+	failures []levelFailures
 	// places and features hold what each case adds to those of a design, at the top's level.
 	places, features [][]float64
 	// active lists the cases in which candidates are predicted. In a search, those are the ones that may govern near its focus.
@@ -106,6 +108,7 @@ func (t *staged) fitLevels(ctx context.Context, calls *moea.Archive, options Opt
 	}
 	for level := range count {
 		archive := calls.Level(level)
+		t.failures = append(t.failures, levelFailures{calls: archive.Len(), failsOn: calls.FailsOn(level)})
 		if len(archive.Points()) == 0 {
 			continue
 		}
@@ -233,11 +236,7 @@ func (t *staged) inCases(places [][]float64, cases []int) [][]Prediction {
 			*p = t.top.Means(d.points[:1])[0].Prediction
 			continue
 		}
-		for _, level := range t.levels[:t.topLevel] {
-			if level != nil {
-				p.Success = min(p.Success, level.Success(call))
-			}
-		}
+		p.Success = min(p.Success, t.lastChance(call))
 	}
 	return slices.Collect(slices.Chunk(predictions, len(cases)))
 }
@@ -274,17 +273,6 @@ func (t *staged) means(points []*moea.Point) (means []Mean) {
 		means = append(means, Mean{&point, p, repeats})
 	}
 	return means
-}
-
-// success is Surrogate.Success.
-func (t *staged) success(place []float64) float64 {
-	chance := 1.0
-	for _, level := range lists.Keep(t.levels, func(s *Surrogate) bool { return s != nil }) {
-		for _, c := range t.active {
-			chance = min(chance, level.Success(slices.Concat(place, t.places[c])))
-		}
-	}
-	return chance
 }
 
 // pending is Surrogate.Pending. Each design is taken to be called in the case that governs the most.

@@ -159,7 +159,12 @@ const safeShare = 0.8
 
 // Safe reports whether a design with this chance of a result lies outside the regions that fail.
 // Failures that strike anywhere count against no design in particular.
-func (s *Surrogate) Safe(chance float64) bool { return chance >= safeShare*max(s.success.usual, 0.5) }
+func (s *Surrogate) Safe(chance float64) bool {
+	if s.staged != nil {
+		chance /= s.staged.working()
+	}
+	return chance >= safeShare*max(s.success.usual, 0.5)
+}
 
 // Success returns the chance that the simulator gives a result for a valid design. Prediction.Success also allows for formulas that have no value.
 func (s *Surrogate) Success(place []float64) float64 {

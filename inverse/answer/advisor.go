@@ -67,7 +67,7 @@ type Advisor struct {
 	frontOnly bool
 	// discrete says that some free variable has finitely many values.
 	discrete bool
-	// trouble says which model failed, and what stands in for it.
+	// trouble says which model failed or lacks results, and what stands in for it.
 	trouble string
 	// given holds the conditions that all of this is under. Points with the ID 0 are then only predicted. latest is nil if the problem has none.
 	given  moea.Given
@@ -98,6 +98,8 @@ func NewAdvisor(ctx context.Context, archive *moea.Archive, options inverse.Advi
 	} else if err != nil {
 		a.surrogate = nil
 		a.trouble = fmt.Sprintf("the surrogate failed (%v), so only evaluated designs are offered", err)
+	} else if fitted.Untested() {
+		a.trouble = "no call at the last level has succeeded, so this rests on coarser ones alone"
 	}
 	if a.latest == nil { // with conditions, the learned set waits for their values
 		if a.refinable() {

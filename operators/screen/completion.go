@@ -14,12 +14,8 @@ import (
 // Only a design that has been called in every case at the last level is a result. Those calls teach the search
 // little, and an early design is soon beaten. So few are completed on the way, for a run that stops early, and more at its end.
 
-// CompleteOperator names the calls that give a design of the predicted front its result.
-const CompleteOperator = "complete"
-
-// Designs are completed with runningShare of what has been spent, and with the last closingShare of the budget.
-// That end pays for at least closingDesigns, unless those take over half of it.
-const runningShare, closingShare, closingDesigns = 0.06, 0.12, 2.0
+// runningShare is the share of what has been spent that completes designs before the budget's closing part.
+const runningShare = 0.06
 
 // A prospect is a design that might be completed.
 type prospect struct {
@@ -55,7 +51,7 @@ func (s *search) complete(n int) (calls []moea.Candidate) {
 		}
 		best := &prospects[floats.MaxIdx(worth)]
 		for _, c := range best.missing[:min(len(best.missing), n-len(calls))] {
-			calls = append(calls, moea.Candidate{U: slices.Clone(best.U), Operator: CompleteOperator, Stage: &moea.Stage{Case: c, Level: stages.Last()}})
+			calls = append(calls, moea.Candidate{U: slices.Clone(best.U), Operator: moea.CompleteOperator, Stage: &moea.Stage{Case: c, Level: stages.Last()}})
 		}
 		allowance -= float64(len(best.missing))
 		best.missing = nil
@@ -66,28 +62,21 @@ func (s *search) complete(n int) (calls []moea.Candidate) {
 	return calls
 }
 
-// spendable returns how much of the budget is left before its closing part.
-func (s *search) spendable() float64 {
-	budget, left := s.Budget()
-	if math.IsInf(budget, 1) {
-		return left
-	}
-	cases := float64(len(s.Archive.Stages().Cases))
-	return left - math.Floor(max(closingShare*budget, min(closingDesigns*cases, budget/2), cases))
-}
-
 // closing reports whether what is left of the budget is for completing designs.
-func (s *search) closing() bool { return s.Archive.Staged() && s.spendable() < 1 }
+func (s *search) closing() bool {
+	_, spendable := s.Left()
+	return s.Archive.Staged() && spendable < 1
+}
 
 // completionAllowance returns how many calls may go to completing designs now.
 func (s *search) completionAllowance() float64 {
-	if _, left := s.Budget(); s.closing() {
+	if left, _ := s.Left(); s.closing() {
 		return math.Floor(left)
 	}
 	calls, cases := s.Archive.Source(), float64(len(s.Archive.Stages().Cases))
 	used := float64(len(s.Pending()))
 	for _, call := range calls.Records() {
-		if call.Operator == CompleteOperator {
+		if call.Operator == moea.CompleteOperator {
 			used++
 		}
 	}

@@ -20,9 +20,9 @@ import (
 // The latter leave the closing part of the budget alone, unless no design is worth completing.
 func (s *search) staged(n int, choose func(n int) ([]acquisition.Candidate, error)) ([]moea.Candidate, error) {
 	calls := s.complete(n)
-	_, left := s.Budget()
+	left, spendable := s.Left()
 	if !s.closing() {
-		left = s.spendable()
+		left = spendable
 	}
 	chosen, err := choose(n - len(calls))
 	return append(calls, designsOf(s.stage(chosen, left-float64(len(calls))))...), err

@@ -87,8 +87,12 @@ func TestAnswersInCasesAreDesignsAtTheLastLevel(t *testing.T) {
 	f.succeeds("fit", "study.db")
 	f.write("calls.csv", f.history())
 	f.succeeds("learn", "calls.csv", "--study", "study.yaml")
-	for _, other := range []string{"study.model", "calls.db"} {
-		f.equal("the answer of "+other, f.rows(append([]string{"query", other}, ask...)...)[0], answer)
+	f.equal("the answer of the model file", f.rows(append([]string{"query", "study.model"}, ask...)...)[0], answer)
+	// A table does not say which rows a search has steered, so its outputs may get other scales than the run's.
+	learned := f.rows(append([]string{"query", "calls.db"}, ask...)...)[0]
+	f.isTrue(learned, "", 0.02)
+	if math.Abs(learned.number("mass")/answer.number("mass")-1) > 0.01 {
+		t.Errorf("the run answers %v, and its table %v", answer, learned)
 	}
 	roles := []string{"calls.csv", "--min", "mass,sag", "--at-most", "stress=1"}
 	f.contains(f.fails(append([]string{"learn", "-o", "flags.db"}, roles...)...), "--cases and --fidelity")

@@ -7,7 +7,6 @@ import (
 
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/moea"
-	"github.com/paretogen/paretogen/operators/screen"
 )
 
 // A Spending says where the cost of a run with cases or levels went.
@@ -54,7 +53,7 @@ func SpendingOf(calls *moea.Archive, front []moea.Solution) *Spending {
 		if min(stage.Case, stage.Level) < 0 {
 			s.Dropped++
 		}
-		if call.Operator == screen.CompleteOperator {
+		if call.Operator == moea.CompleteOperator {
 			completing.Add(call)
 		}
 	}

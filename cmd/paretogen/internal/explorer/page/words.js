@@ -72,7 +72,7 @@ export function request() {
 const sources = new Map(Object.entries({
   "First sample": ["initial"], "Designs that you gave": ["start"], "The baseline": ["baseline"], "Completing designs": ["complete"], "Earlier results": ["imported"], "Checks of answers": ["verify"],
   "Mixing good designs": ["sbx", "de", "genome"], "Changing good designs": ["mutation", "jump", "branch"], "Chance": ["random"],
-  "Learned models": ["anchor", "invgp", "invtgp", "invrbf", "dae", "walkpull"], "Looking around": ["probe"], "Repeats": ["repeat", "control", "recheck"],
+  "Learned models": ["anchor", "invgp", "invtgp", "invrbf", "dae", "walkpull"], "Looking around": ["probe"], "Repeats": ["repeat", "control", "recheck", "finer"],
 }).flatMap(([words, operators]) => operators.map((operator) => [operator, words])));
 
 /** @param {string} operator */
