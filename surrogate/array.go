@@ -22,6 +22,8 @@ import (
 //
 // A draw is the mean plus the deviation times a fixed array, which blends the errors on held-out designs. So it errs in all its values together, as the model does.
 type arrayModel struct {
+	scale arrayScale
+	// basis describes the arrays on that scale.
 	basis
 	process *gp.Columns // nil if the array has never changed
 	// rowOf gives each design's row in held, which has the coordinates that were predicted without it.
@@ -69,8 +71,7 @@ func (s *Surrogate) fitArrays(ctx context.Context, names []string, designs []*de
 	x := linalg.FromRows(lists.Map(designs, func(d *design) []float64 { return s.layout.row(d.first()) }))
 	models := make([]*arrayModel, len(names))
 	err := parallel.For(len(names), func(k int) (err error) {
-		models[k] = newArrayModel(designs, lists.Map(designs, func(d *design) []float64 { return d.array(s.problem, names[k]) }))
-		if err = models[k].learn(ctx, x, s.problem.Noisy, warm[names[k]], settled); err != nil {
+		if models[k], err = s.fitArray(ctx, names[k], designs, x, warm[names[k]], settled); err != nil {
 			return fmt.Errorf("the model of %s: %w", names[k], err)
 		}
 		models[k].draws = models[k].blends(s.arrayDraws, moea.NewRNG(s.seed, uint64(2+k)))
@@ -83,8 +84,32 @@ func (s *Surrogate) fitArrays(ctx context.Context, names []string, designs []*de
 	return byName, err
 }
 
-func newArrayModel(designs []*design, arrays [][]float64) *arrayModel {
-	m := &arrayModel{basis: newBasis(arrays), rowOf: map[*design]int{}, low: math.Inf(-1), high: math.Inf(1)}
+// arraySettings is what the next fit of an array starts from.
+type arraySettings struct {
+	Kernel json.RawMessage `json:"kernel"`
+	Rate   float64         `json:"rate,omitempty"`
+}
+
+// fitArray learns one output. Unless its settings are settled, it also chooses its scale.
+func (s *Surrogate) fitArray(ctx context.Context, name string, designs []*design, x linalg.Matrix, warm []byte, settled bool) (*arrayModel, error) {
+	var start arraySettings
+	_ = json.Unmarshal(warm, &start) // without them, the fit starts cold
+	arrays := lists.Map(designs, func(d *design) []float64 { return d.array(s.problem, name) })
+	m := newArrayModel(designs, arrays, start.Rate)
+	if err := m.learn(ctx, x, s.problem.Noisy, start.Kernel, settled); err != nil || m.process == nil || settled && warm != nil {
+		return m, err
+	}
+	rate, err := bestRate(m.process, arrays, start.Rate)
+	if err != nil || rate == start.Rate {
+		return m, err
+	}
+	m = newArrayModel(designs, arrays, rate)
+	return m, m.learn(ctx, x, s.problem.Noisy, start.Kernel, false)
+}
+
+func newArrayModel(designs []*design, arrays [][]float64, rate float64) *arrayModel {
+	m := &arrayModel{scale: newArrayScale(arrays, rate), rowOf: map[*design]int{}, low: math.Inf(-1), high: math.Inf(1)}
+	m.basis = newBasis(lists.Map(arrays, m.scale.latent))
 	for h, d := range designs {
 		m.rowOf[d] = h
 	}
@@ -145,7 +170,7 @@ func (m *arrayModel) blends(n int, rng *rand.Rand) linalg.Matrix {
 	return blends
 }
 
-// An arrayEstimate is what is expected of one output at one design.
+// An arrayEstimate is what is expected of one output at one design, on its model's scale.
 type arrayEstimate struct {
 	mean []float64
 	sd   float64
@@ -175,11 +200,12 @@ func (m *arrayModel) estimates(coordinates linalg.Matrix, sd []float64) []arrayE
 	return estimates
 }
 
-// draw returns an estimate's mean plus its deviation times a blend. It uses the memory of dst.
+// draw returns the values of an estimate's mean plus its deviation times a blend. It uses the memory of dst.
 func (m *arrayModel) draw(dst []float64, e arrayEstimate, blend []float64) []float64 {
 	dst = slices.Grow(dst[:0], len(e.mean))[:len(e.mean)]
 	copy(dst, e.mean)
 	linalg.Axpy(e.sd, blend, dst)
+	m.scale.restore(dst)
 	linalg.Clamp(dst, m.low, m.high)
 	return dst
 }
@@ -189,7 +215,8 @@ func (models arrayModels) settings() map[string][]byte {
 	settings := map[string][]byte{}
 	for name, m := range models {
 		if m.process != nil {
-			settings[name], _ = json.Marshal(m.process.Hyper()) // without them, the next fit starts cold
+			kernel, _ := json.Marshal(m.process.Hyper()) // without them, the next fit starts cold
+			settings[name], _ = json.Marshal(arraySettings{kernel, m.scale.rate})
 		}
 	}
 	return settings

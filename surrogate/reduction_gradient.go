@@ -42,6 +42,7 @@ func (r differentiableReduction) Gradient(x []float64) (mean, sd float64, meanGr
 		linalg.Axpy(slope, byDesign, first.byDesign)
 		linalg.Axpy(slope*latent, byDesign, second.byDesign)
 		for leaf, m := range r.models {
+			m.scale.pull(byValues[leaf], values[leaf])
 			bySD := slope * linalg.Dot(byValues[leaf], m.draws.Row(k))
 			if notFinite(bySD) { // as for a root of 0
 				continue

@@ -97,6 +97,16 @@ func (c *Columns) LeaveOneOut() (mean linalg.Matrix, sd []float64) {
 	return mean, sd
 }
 
+// LeaveOneOutOf returns the means of LeaveOneOut, had the same kernel been given other columns.
+func (c *Columns) LeaveOneOutOf(y linalg.Matrix) (linalg.Matrix, error) {
+	other := *c
+	if err := other.condition(c.process.given, y); err != nil {
+		return linalg.Matrix{}, err
+	}
+	mean, _ := other.LeaveOneOut()
+	return mean, nil
+}
+
 // pooled is what a process knows of several columns. They share one scale, so those with the largest errors count most.
 type pooled struct {
 	y      linalg.Matrix
