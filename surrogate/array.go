@@ -94,7 +94,7 @@ type arraySettings struct {
 func (s *Surrogate) fitArray(ctx context.Context, name string, designs []*design, x linalg.Matrix, warm []byte, settled bool) (*arrayModel, error) {
 	var start arraySettings
 	_ = json.Unmarshal(warm, &start) // without them, the fit starts cold
-	arrays := lists.Map(designs, func(d *design) []float64 { return d.array(s.problem, name) })
+	arrays := tamed(designs, lists.Map(designs, func(d *design) []float64 { return d.array(s.problem, name) }))
 	m := newArrayModel(designs, arrays, start.Rate)
 	if err := m.learn(ctx, x, s.problem.Noisy, start.Kernel, settled); err != nil || m.process == nil || settled && warm != nil {
 		return m, err

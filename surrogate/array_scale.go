@@ -78,17 +78,14 @@ func (s arrayScale) pull(slopes, array []float64) {
 	}
 }
 
-const (
-	// Rates are judged on judgedElements of an array.
-	judgedElements = 24
-	// The values as they are give way only to errors that are smaller by plainLead, on a logarithmic scale, and any other scale in use by keptLead.
-	plainLead, keptLead = 0.1, 0.03
-)
+// The values as they are give way only to errors that are smaller by plainLead, on a logarithmic scale, and any other scale in use by keptLead.
+const plainLead, keptLead = 0.1, 0.03
 
 // bestRate returns the rate on which a process's kernel has the least held-out errors, in the arrays' own unit. It tries some that suit their spread.
 func bestRate(process *gp.Columns, arrays [][]float64, current float64) (float64, error) {
-	sample := lists.Map(arrays, func(array []float64) []float64 { return lists.Evenly(array, judgedElements) })
-	spread := math.Sqrt(stat.Mean(lists.Map(linalg.FromRows(sample).T().ToRows(), func(values []float64) float64 { return stat.Variance(values, nil) }), nil))
+	sample := sampleOf(arrays)
+	variances := lists.Map(linalg.FromRows(sample).T().ToRows(), func(values []float64) float64 { return stat.Variance(values, nil) })
+	spread := math.Sqrt(stat.Mean(variances, nil))
 	if !(spread > 0) {
 		return current, nil
 	}

@@ -158,7 +158,12 @@ func TestCurvesLieInTheirBands(t *testing.T) {
 }
 
 func TestGradientsThroughArraysAgreeWithDifferences(t *testing.T) {
-	archive := arrayArchive(t, 30, wave, nil, "curve * gain + x[1]", "max(abs(scaled)) + sum(x)")
+	checkArraySlopes(t, arrayArchive(t, 30, wave, nil, "curve * gain + x[1]", "max(abs(scaled)) + sum(x)"))
+	checkArraySlopes(t, arrayArchive(t, 90, decibels, nil, "curve", "max(curve)"))
+}
+
+func checkArraySlopes(t *testing.T, archive *moea.Archive) {
+	t.Helper()
 	// A search predicts with the draws that descents use.
 	s, err := surrogate.Fit(t.Context(), archive, surrogate.Options{Seed: 1, Focus: archive.Points()})
 	if err != nil {
@@ -194,5 +199,62 @@ func TestAPendingDesignLeavesLittleDoubtOfItsCurve(t *testing.T) {
 		if before := s.Predict(places)[k].F[0].SD(); p.F[0].SD() > before/3 {
 			t.Errorf("the deviation goes from %v to %v", before, p.F[0].SD())
 		}
+	}
+}
+
+// decibels has a notch wherever the wave passes zero.
+func decibels(x []float64) []float64 {
+	values := wave(x)
+	for i, v := range values {
+		values[i] = 20 * math.Log10(math.Abs(v))
+	}
+	return values
+}
+
+func TestACurveInDecibelsIsLearnedThroughItsNotches(t *testing.T) {
+	truth := func(u []float64) float64 { return slices.Max(decibels(u)) }
+	archive := arrayArchive(t, 90, decibels, nil, "curve", "max(curve)")
+	through, covered := judged(t, archive, truth)
+	direct, _ := judged(t, withoutArrays(t, archive), truth)
+	t.Log(through, direct, covered)
+	if through > direct/1.3 || covered < 0.88 {
+		t.Errorf("the error is %.3g, and %.3g without the curve; %.0f%% lie within two deviations", through, direct, 100*covered)
+	}
+	s := fitted(t, archive)
+	var within, count float64
+	for _, u := range archive.Space().LatinHypercube(40, moea.NewRNG(2, 0)) {
+		curve := s.CurvesIn(u, 0)["curve"]
+		for i, v := range decibels(u) {
+			if count++; math.Abs(curve.Values[i]-v) <= 2*curve.SD[i] {
+				within++
+			}
+		}
+	}
+	t.Log(within / count)
+	if within/count < 0.88 {
+		t.Errorf("%.0f%% of the values lie within two deviations", 100*within/count)
+	}
+}
+
+func TestACurveThatBlowsUpDoesNotSpoilTheOthers(t *testing.T) {
+	unstable := func(x []float64) []float64 {
+		values := wave(x)
+		for i := range values {
+			values[i] *= math.Exp(8 * max(x[0]+x[1]-1.7, 0) * float64(i) / 6)
+		}
+		return values
+	}
+	s := fitted(t, arrayArchive(t, 90, unstable, nil, "curve", "gain"))
+	var misses []float64
+	for _, u := range s.Training()[:20] {
+		near := []float64{u.U[0] / 2, u.U[1] / 2, u.U[2], u.U[3]}
+		for i, v := range s.CurvesIn(near, 0)["curve"].Values {
+			misses = append(misses, math.Abs(v-wave(near)[i]))
+		}
+	}
+	slices.Sort(misses)
+	t.Log(misses[len(misses)*9/10])
+	if worst := misses[len(misses)*9/10]; worst > 0.2 {
+		t.Errorf("a tenth of the stable values, whose size is about 1, are missed by over %.3g", worst)
 	}
 }

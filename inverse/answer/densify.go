@@ -140,8 +140,10 @@ func (f *densifier) gather(ctx context.Context, n int) (pool []*candidate) {
 		pool = slices.DeleteFunc(pool, func(c *candidate) bool {
 			return !c.own && slices.ContainsFunc(front, func(other *candidate) bool { return f.outclasses(other, c) })
 		})
+		// Where designs run out, the last few would take many times as long to find as all the others.
+		const trickle = 50
 		idle++
-		if len(pool) > before {
+		if len(pool) > before+wanted/trickle {
 			idle = 0
 		}
 	}
