@@ -47,7 +47,8 @@ type ending int
 
 const (
 	movedOn   ending = iota // it read on, or exited in good order
-	cutOff                  // it crashed, or had to be stopped, at the end of its input
+	crashed                 // it failed before it read on
+	cutOff                  // it had to be stopped at the end of its input
 	neverRead               // it had to be stopped while its next design was waiting
 	readAhead               // it was still at work after it had read on
 )
@@ -70,7 +71,14 @@ func (l *doubtLog) review(p *process, how ending) (latest int) {
 		l.anonymous = append(l.anonymous, p.served...)
 		l.shifted = l.shifted || how == readAhead
 		// With a simulator that reads ahead, each extra answer has moved the later ones along by a design.
-		for _, id := range p.served[max(len(p.served)-len(contradicted), 0):] {
+		extra := len(contradicted)
+		switch {
+		case extra > 0 && how == cutOff:
+			extra = len(p.served) // there is no telling how many were still to come
+		case extra > 0:
+			extra = max(extra, surplus.results) // one that looks like a repeat may be another design's
+		}
+		for _, id := range p.served[max(len(p.served)-extra, 0):] {
 			l.doubt(id, shiftedAnswers)
 		}
 	}
@@ -78,7 +86,7 @@ func (l *doubtLog) review(p *process, how ending) (latest int) {
 	case neverRead:
 		l.doubt(last, stillBusy)
 		latest = last
-	case cutOff:
+	case crashed, cutOff:
 		l.unconfirmed = append(l.unconfirmed, last)
 	}
 	return latest

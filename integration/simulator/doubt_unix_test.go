@@ -111,11 +111,21 @@ func TestOneContradictionPutsOtherUnfinishedAnswersInDoubt(t *testing.T) {
 
 // Through cat, as through ssh, a design is read before the previous one is finished.
 func TestShiftedAnswersOfASimulatorThatReadsAheadAreTakenBack(t *testing.T) {
-	for _, work := range []string{"sleep 30", "sleep 2500"} {
-		t.Run(work, func(t *testing.T) {
+	// With a pause after each reply, a design is taken on before the next line contradicts that reply.
+	const pause = "sleep 50"
+	for name, c := range map[string]struct {
+		steps   []string
+		designs int
+	}{
+		"quick":                      {[]string{progress, "sleep 30", reply}, 4},
+		"slow":                       {[]string{progress, "sleep 2500", reply}, 4},
+		"with a repeat at the end":   {[]string{progress, pause, reply, pause}, 3},
+		"stopped before it has done": {[]string{progress, pause, "at 3 sleep 60000", reply, pause}, 4},
+	} {
+		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			piped := append([]string{"sh", "-c", `cat | "$@"`, "sh"}, command(progress, work, reply)...)
-			if inDoubt, wrong := runUntilDoubt(t, simulator.Config{Command: piped}, 4); len(inDoubt) == 0 || len(wrong) > 0 {
+			piped := append([]string{"sh", "-c", `cat | "$@"`, "sh"}, command(c.steps...)...)
+			if inDoubt, wrong := runUntilDoubt(t, simulator.Config{Command: piped}, c.designs); len(inDoubt) == 0 || len(wrong) > 0 {
 				t.Errorf("%v are in doubt, and %v stay wrong", inDoubt, wrong)
 			}
 		})

@@ -210,6 +210,7 @@ func (o *output) listen(id int) bool {
 		return false
 	}
 	o.current, o.settled, o.hint, o.suspect, o.spread = id, nil, "", false, false
+	o.surplus.results = 0
 	select {
 	case <-o.garbled:
 	default:

@@ -70,7 +70,7 @@ func (e *Evaluator) reuse(ctx context.Context, p *process, id int, line []byte) 
 	switch {
 	case !reading:
 		if p.stop(); how == movedOn && p.exit != nil {
-			how = cutOff
+			how = crashed
 		}
 	case !p.output.listen(id):
 		// A simulator that works in step with its input has nothing left to do.

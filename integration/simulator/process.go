@@ -118,11 +118,13 @@ func (p *process) awaitRead(ctx context.Context) bool {
 			return false
 		default:
 		}
+		// Taken before the look, so that a delay of our own does not count as the simulator's.
+		waited := time.Since(start)
 		if !readable(p.unread) {
 			return true
 		}
 		// Most simulators are already waiting, and a timer would cost a millisecond.
-		if waited := time.Since(start); waited < 200*time.Microsecond {
+		if waited < 200*time.Microsecond {
 			runtime.Gosched()
 		} else {
 			p.inStep = p.inStep || waited > promptRead

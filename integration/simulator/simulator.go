@@ -193,11 +193,13 @@ func (e *Evaluator) Close() error {
 	var group sync.WaitGroup
 	for _, p := range e.idle {
 		group.Go(func() {
-			if p.dismiss() && p.exit == nil {
-				e.doubts.review(p, movedOn)
-			} else {
-				e.doubts.review(p, cutOff)
+			how := movedOn
+			if !p.dismiss() {
+				how = cutOff
+			} else if p.exit != nil {
+				how = crashed
 			}
+			e.doubts.review(p, how)
 		})
 	}
 	group.Wait()

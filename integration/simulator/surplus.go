@@ -15,7 +15,7 @@ import (
 type surplus struct {
 	// contradicted has an evaluation's ID for each answer that contradicted the one taken.
 	contradicted []int
-	results      int  // how many surplus answers, repeats included, held results
+	results      int  // how many surplus answers since its last design, repeats included, held results
 	identified   bool // the answers echo their IDs
 }
 
