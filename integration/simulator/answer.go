@@ -64,9 +64,13 @@ func marks(problem moea.Problem) []string {
 	return measured
 }
 
+func (f fields) marked(problem moea.Problem) bool {
+	return slices.ContainsFunc(marks(problem), func(name string) bool { return f[name] != nil })
+}
+
 // readAnswer returns nil if the object is a mere log entry.
 func readAnswer(problem moea.Problem, object fields) *answer {
-	named := slices.ContainsFunc(marks(problem), func(name string) bool { return object[name] != nil })
+	named := object.marked(problem)
 	why := object.reportedError(named)
 	if !named && why == "" {
 		return nil
@@ -87,7 +91,7 @@ func ReadAnswer(problem moea.Problem, text []byte) (moea.Outcome, error) {
 	if err != nil {
 		return moea.Outcome{}, fmt.Errorf("the outputs are not a JSON object: %w", err)
 	}
-	a := answerOf(problem, object, object.reportedError(slices.ContainsFunc(marks(problem), func(name string) bool { return object[name] != nil })))
+	a := answerOf(problem, object, object.reportedError(object.marked(problem)))
 	return a.Outcome, a.err
 }
 
@@ -101,12 +105,13 @@ func answerOf(problem moea.Problem, object fields, why string) *answer {
 	for _, name := range problem.MeasuredNames() {
 		delete(extra, name)
 		if object[name] == nil {
-			missing, malformed = append(missing, name), true
+			missing = append(missing, name)
 			continue
 		}
 		switch values, err := readValues(object[name], problem.Size(name) == 1); {
 		case err != nil:
-			faults, malformed = append(faults, fmt.Sprintf("output %q %v", name, err)), malformed || errors.Is(err, ErrMalformed)
+			faults = append(faults, fmt.Sprintf("output %q %v", name, err))
+			malformed = malformed || errors.Is(err, ErrMalformed)
 		case len(values) == 1:
 			given[name] = values[0]
 		default:
@@ -135,7 +140,7 @@ func answerOf(problem moea.Problem, object fields, why string) *answer {
 	case len(faults) > 0:
 		slices.Sort(faults)
 		a.err, a.Partial = errors.New(strings.Join(faults, "; ")), given
-		if malformed {
+		if malformed || len(missing) > 0 {
 			a.err = malformedError{a.err}
 		}
 	}

@@ -33,26 +33,21 @@ func (e *Evaluator) evaluateInFolder(ctx context.Context, trial moea.Trial) (moe
 	return outcome, err
 }
 
-// evaluateWritten takes a design that is rounded, so that its inputs are those of the design that is stored.
+// evaluateWritten takes a design that is rounded.
 func (e *Evaluator) evaluateWritten(ctx context.Context, trial moea.Trial) (moea.Outcome, error) {
-	w, call := e.workspace, e.config.idsOf(trial)
-	values, err := e.layout.values(trial.X, call)
+	given, err := e.feed(trial)
 	if err != nil {
 		return moea.Outcome{}, err
 	}
-	filled, err := w.fill(e.layout, values)
-	if err != nil {
-		return moea.Outcome{}, err
-	}
-	dir, err := w.prepare(trial.ID, filled)
-	input := e.layout.line(values, e.config.SendIDs)
+	w, input := e.workspace, given.line
+	dir, err := w.prepare(trial.ID, given.filled)
 	if err == nil && w.stdin != "" {
 		input, err = os.ReadFile(filepath.Join(dir, w.stdin))
 	}
 	if err != nil {
 		return moea.Outcome{}, fmt.Errorf("%w: the call's folder could not be made: %w", moea.ErrAbort, err)
 	}
-	outcome, err := e.evaluateOnce(ctx, call, input, dir)
+	outcome, err := e.evaluateOnce(ctx, given.ids, input, dir)
 	if errors.Is(err, moea.ErrTransient) {
 		// No evaluation took place, and a long outage would fill the disk with such folders.
 		_ = os.RemoveAll(dir) // if it stays, the next try takes another name
@@ -70,7 +65,7 @@ func (e *Evaluator) evaluateWritten(ctx context.Context, trial moea.Trial) (moea
 
 // withResult returns the report with the answer in the result file. Of what was printed, only an error still counts.
 func (w *workspace) withResult(r report, problem moea.Problem, dir string) report {
-	if w == nil || w.result == "" || r.answer != nil && r.answer.reported {
+	if w.result == "" || r.answer != nil && r.answer.reported {
 		return r
 	}
 	if r.answer != nil {

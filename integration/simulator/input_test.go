@@ -121,6 +121,8 @@ func TestStdinTakesThePlaceOfTheLine(t *testing.T) {
 	config.Workdir = nil
 	_, err = simulator.New(p, config)
 	wantError(t, err, "add a workdir")
+	_, err = config.WriteInputs(p, moea.Trial{ID: 1, X: moea.NewSpace(p).Decode(make([]float64, len(p.Variables)))}, t.TempDir())
+	wantError(t, err, "add a workdir")
 }
 
 func TestTheEnvironmentCountsAttemptsFromOne(t *testing.T) {

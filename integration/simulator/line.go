@@ -4,24 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"slices"
-
-	"github.com/paretogen/paretogen/moea"
 )
-
-// Lines returns the function that writes a trial's input line, for a caller who delivers it. That function's error is the design's failure.
-func (c Config) Lines(problem moea.Problem) (func(moea.Trial) ([]byte, error), error) {
-	l, err := newLayout(problem, c.Inputs)
-	if err != nil {
-		return nil, err
-	}
-	return func(trial moea.Trial) ([]byte, error) {
-		values, err := l.values(trial.X, c.idsOf(trial))
-		if err != nil {
-			return nil, err
-		}
-		return l.line(values, c.SendIDs), nil
-	}, nil
-}
 
 // line writes a call's values as a JSON object: the variables that are present, the inputs, and the ids if they are wanted.
 func (l *layout) line(values []float64, withIDs bool) []byte {

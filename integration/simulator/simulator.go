@@ -17,7 +17,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -65,10 +64,9 @@ type Evaluator struct {
 	config   Config
 	program  string
 	patterns []pattern
-	layout   *layout
-	// workspace is nil without a Workdir. ownCopy says that each call's folder holds the program.
-	workspace *workspace
-	ownCopy   bool
+	*feeder
+	// ownCopy says that each call's folder holds the program.
+	ownCopy bool
 
 	closed   context.Context
 	setClose context.CancelFunc
@@ -111,23 +109,18 @@ func New(problem moea.Problem, config Config) (*Evaluator, error) {
 		return nil, fmt.Errorf("the simulator's folder %s is a file", dir)
 	}
 	config.Dir, config.Command = dir, slices.Clone(config.Command)
-	e, name := &Evaluator{problem: problem, config: config, silence: longSilence, said: map[string]bool{}}, config.Command[0]
+	name := config.Command[0]
+	e := &Evaluator{problem: problem, config: config, silence: longSilence, said: map[string]bool{}}
 	if len(problem.MeasuredNames()) == 0 {
 		return nil, errors.New("every output is a formula, so the simulator has nothing to measure; name one that it gives")
 	}
 	if e.patterns, err = config.patterns(problem); err != nil {
 		return nil, fmt.Errorf("outputs: %w", err)
 	}
-	if e.layout, err = newLayout(problem, config.Inputs); err != nil {
+	if e.feeder, err = newFeeder(problem, config); err != nil {
 		return nil, err
 	}
-	if config.Stdin != "" && config.Workdir == nil {
-		return nil, fmt.Errorf("%w: stdin names a file of the call's folder; add a workdir that has %s among its templates", ErrWorkdir, config.Stdin)
-	}
 	if config.Workdir != nil {
-		if e.workspace, err = newWorkspace(problem, e.layout, config); err != nil {
-			return nil, fmt.Errorf("%w: %w", ErrWorkdir, err)
-		}
 		copy(config.Command[1:], e.workspace.anchorScript(config.Command[1:], dir))
 		if e.ownCopy = filepath.Base(name) != name && e.workspace.has(name); e.ownCopy {
 			dir = e.workspace.source
@@ -161,7 +154,7 @@ func (e *Evaluator) Evaluate(ctx context.Context, trial moea.Trial) (outcome moe
 	call, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(e.closed, cancel)()
-	if e.workspace != nil {
+	if e.config.Workdir != nil {
 		e.scan.Do(e.noteUnlisted)
 		outcome, err = e.evaluateInFolder(call, trial)
 	} else {
@@ -207,27 +200,16 @@ func (e *Evaluator) Close() error {
 	return e.doubts.reportRest()
 }
 
-// maxSeed fits the 32-bit integers that many solvers take.
-const maxSeed = 1<<31 - 2
-
-// idsOf returns those of a trial's call, which are all positive.
-func (c Config) idsOf(trial moea.Trial) ids {
-	seed := 1 + rand.NewPCG(c.Seed, uint64(trial.ID)).Uint64()%maxSeed
-	return ids{id: trial.ID, seed: int(seed), attempt: trial.Retry + 1}
-}
-
 // evaluateInPlace gives the design to a process in the simulator's own folder.
 func (e *Evaluator) evaluateInPlace(ctx context.Context, trial moea.Trial) (moea.Outcome, error) {
-	call := e.config.idsOf(trial)
-	values, err := e.layout.values(trial.X, call)
+	given, err := e.feed(trial)
 	if err != nil {
 		return moea.Outcome{}, err
 	}
-	line := e.layout.line(values, e.config.SendIDs)
 	if e.config.Persistent {
-		return e.evaluatePersistent(ctx, call, line)
+		return e.evaluatePersistent(ctx, given.ids, given.line)
 	}
-	return e.evaluateOnce(ctx, call, line, e.config.Dir)
+	return e.evaluateOnce(ctx, given.ids, given.line, e.config.Dir)
 }
 
 // evaluateOnce gives the design a process of its own, in the folder dir.
@@ -254,14 +236,8 @@ func (e *Evaluator) evaluateOnce(ctx context.Context, call ids, input []byte, di
 		return r.interrupted(ctx.Err(), "")
 	}
 	r := e.workspace.withResult(p.output.take(), e.problem, dir)
-	if e.patterns != nil && p.exit == nil {
-		r.answer = e.match(p.output.texts, dir)
-	}
-	if e.patterns != nil && (p.exit != nil || r.answer.err != nil) {
-		r.written = e.endsOfFiles(dir)
-	}
-	if e.patterns != nil && p.exit == nil && r.answer.err != nil {
-		r.answer.err = r.withMessage(r.answer.err)
+	if e.patterns != nil {
+		r = e.withMatches(r, p, dir)
 	}
 	if r.answer != nil && p.exit == nil {
 		e.noteDisplaced(r.answer)

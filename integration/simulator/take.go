@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/moea"
 )
 
@@ -108,9 +109,6 @@ func abridged(matches []string) string {
 	if len(matches) > 2*ends {
 		matches = slices.Concat(matches[:ends], []string{"..."}, matches[len(matches)-ends:])
 	}
-	shown := make([]string, len(matches))
-	for k, match := range matches {
-		shown[k] = clip(match, width)
-	}
+	shown := lists.Map(matches, func(match string) string { return clip(match, width) })
 	return strings.Join(shown, ", ")
 }

@@ -30,7 +30,7 @@ type Workdir struct {
 	Under string
 }
 
-// ErrWorkdir is wrapped in the errors of New that are about the Workdir.
+// ErrWorkdir is wrapped in the errors that are about the Workdir.
 var ErrWorkdir = errors.New("workdir")
 
 // A workspace is a checked Workdir, with absolute folders.
@@ -59,7 +59,12 @@ func resolve(dir, path string) string {
 
 func newWorkspace(problem moea.Problem, l *layout, config Config) (*workspace, error) {
 	given := config.Workdir
-	if config.Persistent {
+	switch {
+	case given == nil && config.Stdin != "":
+		return nil, fmt.Errorf("stdin names a file of the call's folder; add a workdir that has %s among its templates", config.Stdin)
+	case given == nil:
+		return &workspace{rounding: rounding{problem: problem}}, nil
+	case config.Persistent:
 		return nil, errors.New("each call needs a process of its own, so the simulator cannot be persistent")
 	}
 	w := &workspace{source: resolve(config.Dir, given.Copy), under: resolve(config.Dir, cmp.Or(given.Under, "calls"))}
@@ -67,13 +72,18 @@ func newWorkspace(problem moea.Problem, l *layout, config Config) (*workspace, e
 		if w.result = filepath.Clean(given.Result); !filepath.IsLocal(w.result) || w.result == "." {
 			return nil, fmt.Errorf("the result %s is not inside the call's folder; give a name such as out.json", given.Result)
 		}
+		w.written = append(w.written, w.result)
 	}
 	for _, o := range config.Outputs {
-		if w.written = append(w.written, filepath.Clean(o.File)); slices.ContainsFunc(given.Templates, func(name string) bool { return filepath.Clean(name) == filepath.Clean(o.File) }) {
+		file := filepath.Clean(o.File)
+		if file == "." {
+			continue
+		}
+		if slices.ContainsFunc(given.Templates, func(name string) bool { return filepath.Clean(name) == file }) {
 			return nil, fmt.Errorf("%s is both a template and the file of an output; have the solver write to another file", o.File)
 		}
+		w.written = append(w.written, file)
 	}
-	w.written = slices.DeleteFunc(append(w.written, filepath.Clean(w.result)), func(name string) bool { return name == "." })
 	if given.Copy != "" {
 		if inner, err := filepath.Rel(w.source, w.under); err == nil && filepath.IsLocal(inner) {
 			return nil, fmt.Errorf("the calls' folders would be made inside %s, which is copied into each; put the solver's files in a folder of their own", w.source)

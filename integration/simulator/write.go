@@ -23,55 +23,30 @@ func (c Config) WriteInputs(problem moea.Problem, trial moea.Trial, dir string) 
 	if err := CheckEmpty(dir); err != nil {
 		return nil, err
 	}
-	l, w, err := c.prepare(problem)
+	f, err := newFeeder(problem, c)
 	if err != nil {
 		return nil, err
 	}
+	w := f.workspace
 	if trial.X, err = w.rounding.apply(trial.X); err != nil {
 		return nil, err
 	}
-	values, err := l.values(trial.X, c.idsOf(trial))
-	if err != nil {
-		return nil, err
-	}
-	filled, err := w.fill(l, values)
+	given, err := f.feed(trial)
 	if err != nil {
 		return nil, err
 	}
 	if err := os.MkdirAll(dir, 0o750); err != nil {
 		return nil, err
 	}
-	if len(filled) == 0 && c.Stdin == "" {
+	if len(given.filled) == 0 && c.Stdin == "" {
 		if w.has(lineFile) {
 			return nil, fmt.Errorf("the input line would be written to %s, but the folder to copy has such a file; rename it", lineFile)
 		}
-		if err := os.WriteFile(filepath.Join(dir, lineFile), l.line(values, c.SendIDs), 0o600); err != nil {
+		if err := os.WriteFile(filepath.Join(dir, lineFile), given.line, 0o600); err != nil {
 			return nil, err
 		}
 	}
-	return trial.X, w.furnish(dir, filled)
-}
-
-// Rounding returns the function that moves a call's values to those that the templates can hold, as Evaluate does.
-func (c Config) Rounding(problem moea.Problem) (func(x []float64) ([]float64, error), error) {
-	_, w, err := c.prepare(problem)
-	if err != nil {
-		return nil, err
-	}
-	return w.rounding.apply, nil
-}
-
-// prepare returns a workspace without files if there is no Workdir.
-func (c Config) prepare(problem moea.Problem) (*layout, *workspace, error) {
-	l, err := newLayout(problem, c.Inputs)
-	if err != nil || c.Workdir == nil {
-		return l, &workspace{rounding: rounding{problem: problem}}, err
-	}
-	w, err := newWorkspace(problem, l, c)
-	if err != nil {
-		return nil, nil, fmt.Errorf("%w: %w", ErrWorkdir, err)
-	}
-	return l, w, nil
+	return trial.X, w.furnish(dir, given.filled)
 }
 
 // CheckEmpty returns an error unless there is nothing at dir, or an empty folder.
