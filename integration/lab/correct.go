@@ -74,15 +74,8 @@ func rowKey(s moea.Solution) string     { return fmt.Sprint(s.X, resultsKey(s)) 
 func newCorrection(run runfile.Run, problem moea.Problem, start []moea.KnownDesign) *correction {
 	c := &correction{problem: problem, designs: map[string]int{}, nextID: newTrialIndex(run).nextID}
 	listed := map[string]*tableRow{}
-	for _, known := range start {
-		s := moea.Solution{Trial: moea.Trial{X: problem.Align(known.X)}, Outcome: moea.Outcome{F: known.F, G: known.G, Arrays: known.Arrays}, Status: moea.OK}
-		if known.F == nil && known.Arrays == nil || known.Check(problem) != nil {
-			continue
-		}
-		var lacking error
-		s.Extra = known.Extra
-		s.Outcome, lacking = problem.Complete(s.X, s.Outcome)
-		if key := rowKey(s); lacking == nil && listed[key] == nil {
+	for _, s := range knownResults(problem, start) {
+		if key := rowKey(s); listed[key] == nil {
 			listed[key] = &tableRow{Solution: s}
 			c.rows = append(c.rows, listed[key])
 			c.designs[resultsKey(s)]++

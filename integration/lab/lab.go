@@ -48,9 +48,6 @@ func SuggestGiven(ctx context.Context, path string, problem moea.Problem, option
 	if err != nil {
 		return round, err
 	}
-	suitable := func(trials []moea.Trial) []moea.Trial {
-		return lists.Keep(trials, func(t moea.Trial) bool { return slices.Equal(given.Design(t.X), t.X) })
-	}
 	if err := checkRound(n); err != nil {
 		return round, err
 	}
@@ -64,12 +61,12 @@ func SuggestGiven(ctx context.Context, path string, problem moea.Problem, option
 		return round, err
 	}
 	round.Begun = Unfinished(solutions)
-	options.Store, options.Algorithm.Batch = forgetful{file}, max(n-len(suitable(checkpoint.Pending)), 1)
+	options.Store, options.Algorithm.Batch = forgetful{file}, max(n-len(under(given, checkpoint.Pending)), 1)
 	engine, err := paretogen.NewEngine(problem, options)
 	if err != nil {
 		return round, err
 	}
-	round.Again = min(n, len(suitable(engine.Pending())))
+	round.Again = min(n, len(under(given, engine.Pending())))
 	if given.X != nil {
 		_, err = engine.AskGiven(ctx, n-round.Again, conditions)
 	} else if round.Again < n {
@@ -78,13 +75,18 @@ func SuggestGiven(ctx context.Context, path string, problem moea.Problem, option
 	if err != nil {
 		return Round{}, err
 	}
-	pending := suitable(engine.Pending())
+	pending := under(given, engine.Pending())
 	round.Trials, round.Pending = pending[:min(n, len(pending))], len(pending)
 	round.Results, round.Notes = len(engine.Archive().Points()), slices.Concat(notes, engine.Notes())
 	if round.Results == 0 {
 		round.Results = len(engine.Archive().Outside()) // which Points leaves out while there is no other
 	}
 	return round, nil
+}
+
+// under returns those of the trials that are made under the given conditions.
+func under(given moea.Given, trials []moea.Trial) []moea.Trial {
+	return lists.Keep(trials, func(t moea.Trial) bool { return slices.Equal(given.Design(t.X), t.X) })
 }
 
 func checkRound(n int) error {
@@ -174,21 +176,30 @@ func settle(path string, problem moea.Problem, start []moea.KnownDesign, old run
 // as when a person adds this week's rows to the table that the study starts from.
 func settledBy(start []moea.KnownDesign, problem moea.Problem, run runfile.Run) (results []Result) {
 	book := newTrialIndex(run)
+	for _, s := range knownResults(problem, start) {
+		// A pending repeat is not settled by the measurement that came before it.
+		if book.claim(s.X, func(e *entry) bool { return sameValues(e.F, s.F) }) != nil {
+			continue
+		}
+		if e := book.claim(s.X, func(e *entry) bool {
+			return (e.Status == "" || e.continuedBy(problem, s)) && slices.Equal(e.X, s.X)
+		}); e != nil {
+			results = append(results, Result{ID: e.ID, Outcome: s.Outcome})
+		}
+	}
+	return results
+}
+
+// knownResults returns the starting designs that fit the problem and have all their results.
+func knownResults(problem moea.Problem, start []moea.KnownDesign) (results []moea.Solution) {
 	for _, known := range start {
 		if known.F == nil && known.Arrays == nil || known.Check(problem) != nil {
 			continue
 		}
-		known.X = problem.Align(known.X)
-		outcome, lacking := problem.Complete(known.X, moea.Outcome{F: known.F, G: known.G, Arrays: known.Arrays, Extra: known.Extra})
-		// A pending repeat is not settled by the measurement that came before it.
-		if lacking != nil || book.claim(known.X, func(e *entry) bool { return sameValues(e.F, outcome.F) }) != nil {
-			continue
-		}
-		s := moea.Solution{Trial: moea.Trial{X: known.X}, Outcome: outcome}
-		if e := book.claim(known.X, func(e *entry) bool {
-			return (e.Status == "" || e.continuedBy(problem, s)) && slices.Equal(e.X, known.X)
-		}); e != nil {
-			results = append(results, Result{ID: e.ID, Outcome: outcome})
+		x := problem.Align(known.X)
+		outcome, lacking := problem.Complete(x, moea.Outcome{F: known.F, G: known.G, Arrays: known.Arrays, Extra: known.Extra})
+		if lacking == nil {
+			results = append(results, moea.Solution{Trial: moea.Trial{X: x}, Outcome: outcome, Status: moea.OK})
 		}
 	}
 	return results
@@ -201,57 +212,4 @@ func (f forgetful) Load() ([]moea.Solution, moea.Checkpoint, error) {
 	solutions, checkpoint, err := f.Store.Load()
 	checkpoint.State = nil
 	return solutions, checkpoint, err
-}
-
-// Retract sets aside the results with these IDs, and withdraws those that are
-// pending designs. They stay in the file, but no front, model or answer sees
-// them. It returns those that were not set aside already. After an error nothing has changed.
-func Retract(path string, ids ...int) (aside []moea.Aside, err error) {
-	err = runfile.Amend(path, func(run runfile.Run) (runfile.Amendment, error) {
-		book := newTrialIndex(run)
-		for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
-			e := book.entry(id)
-			switch {
-			case e == nil:
-				return runfile.Amendment{}, fmt.Errorf("%s has no design with the id %d", path, id)
-			case e.Reason != "":
-			case e.Status == "":
-				aside = append(aside, moea.Aside{Solution: e.Solution, Reason: moea.Withdrawn})
-			default:
-				aside = append(aside, moea.Aside{Solution: e.Solution, Reason: moea.Retracted})
-			}
-		}
-		return runfile.Amendment{SetAside: aside}, nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	return aside, nil
-}
-
-// Restore undoes Retract, unless the result is of another simulator than the run's. After an error nothing has changed.
-func Restore(path string, ids ...int) error {
-	return runfile.Amend(path, func(run runfile.Run) (change runfile.Amendment, _ error) {
-		book := newTrialIndex(run)
-		for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
-			e := book.entry(id)
-			if e == nil || e.Reason == "" {
-				return change, fmt.Errorf("%s has nothing retracted with the id %d", path, id)
-			}
-			if e.Status != "" && (e.Reason == moea.Superseded || e.Reason == moea.Foreign || !run.OfItsSimulator(e.Solution)) {
-				return change, fmt.Errorf("id %d is a result of another simulator than the run's, so it cannot join this front; it counts again once the run goes back to that simulator", id)
-			}
-			var err error
-			if change.Restore = append(change.Restore, id); e.Status == "" {
-				change.Reopen, err = append(change.Reopen, e.Trial), run.Problem.Check(e.X)
-			} else {
-				change.Record = append(change.Record, e.Solution)
-				_, err = moea.NewArchive(run.Problem, e.Solution)
-			}
-			if err != nil {
-				return change, fmt.Errorf("id %d no longer fits the problem: %w", id, err)
-			}
-		}
-		return change, nil
-	})
 }

@@ -61,7 +61,7 @@ func (s *Session) Suggest(ctx context.Context, n int, conditions map[string]floa
 		if s.editor.Reads() != s.reads || !s.catchUp(run) {
 			return change, ErrOutdated
 		}
-		trials = lists.Keep(s.engine.Pending(), func(t moea.Trial) bool { return !held[t.ID] && slices.Equal(given.Design(t.X), t.X) })
+		trials = lists.Keep(under(given, s.engine.Pending()), func(t moea.Trial) bool { return !held[t.ID] })
 		trials = trials[:min(n, len(trials))]
 		if given.X != nil {
 			change.Reopen, err = s.engine.AskGiven(ctx, n-len(trials), conditions)
@@ -85,8 +85,7 @@ func (s *Session) Suggest(ctx context.Context, n int, conditions map[string]floa
 func (s *Session) catchUp(run runfile.Run) bool {
 	defer func() { s.ledger.recorded = nil }()
 	for _, t := range s.engine.Pending() {
-		at, found := slices.BinarySearchFunc(run.Solutions, t.ID, func(s moea.Solution, id int) int { return s.ID - id })
-		if found && !s.tell(run.Solutions[at]) {
+		if result, found := run.Solution(t.ID); found && !s.tell(result) {
 			return false
 		}
 	}

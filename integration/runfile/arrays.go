@@ -44,32 +44,29 @@ func keyOf(data []byte) string {
 
 // insertArrays stores those of some rows' arrays that the file lacks.
 func insertArrays(tx *sql.Tx, rows ...row) error {
-	var insert *sql.Stmt // the transaction closes it
+	var blobs []blob
 	for i := range rows {
-		for _, b := range rows[i].arrays {
-			var err error
-			if insert == nil {
-				insert, err = prepareArrays(tx)
-			}
-			if err == nil {
-				_, err = insert.Exec(b.key, b.data)
-			}
-			if err != nil {
-				return err
-			}
+		blobs = append(blobs, rows[i].arrays...)
+	}
+	if len(blobs) == 0 {
+		return nil
+	}
+	if _, err := tx.Exec(arraysSchema); err != nil {
+		return err
+	}
+	if err := raiseVersion(tx, arraysVersion); err != nil {
+		return err
+	}
+	insert, err := tx.Prepare(`INSERT OR IGNORE INTO arrays (key, data) VALUES (?, ?)`) // the transaction closes it
+	if err != nil {
+		return err
+	}
+	for _, b := range blobs {
+		if _, err := insert.Exec(b.key, b.data); err != nil {
+			return err
 		}
 	}
 	return nil
-}
-
-func prepareArrays(tx *sql.Tx) (*sql.Stmt, error) {
-	if _, err := tx.Exec(arraysSchema); err != nil {
-		return nil, err
-	}
-	if err := raiseVersion(tx, arraysVersion); err != nil {
-		return nil, err
-	}
-	return tx.Prepare(`INSERT OR IGNORE INTO arrays (key, data) VALUES (?, ?)`)
 }
 
 // An arrayCache holds by key the arrays that have been read, so that all readings of a file share them.

@@ -107,9 +107,6 @@ func (l layout) appendObject(dst []byte, values []float64) ([]byte, error) {
 }
 
 func (l layout) decode(text []byte) ([]float64, error) {
-	if len(l) == 0 {
-		return nil, nil
-	}
 	object := make(map[string]any, len(l))
 	if err := json.Unmarshal(text, &object); err != nil {
 		return nil, err
@@ -117,8 +114,11 @@ func (l layout) decode(text []byte) ([]float64, error) {
 	return l.values(object)
 }
 
-func (l layout) values(object map[string]any) (values []float64, _ error) {
-	values = slices.Grow(values, len(l))[:len(l)]
+func (l layout) values(object map[string]any) ([]float64, error) {
+	if len(l) == 0 {
+		return nil, nil
+	}
+	values := make([]float64, len(l))
 	for i, m := range l {
 		var ok bool
 		if choice, isText := object[m.name].(string); isText {
@@ -270,7 +270,8 @@ func (c *codec) decodeSolution(tx *sql.Tx, cache arrayCache, r row) (s moea.Solu
 	if s.X, err = c.design.decode(r.design); err != nil {
 		return s, err
 	}
-	if s.Trial = c.stages.Priced(s.Trial); s.Status != moea.OK && r.objectives == nil {
+	s.Trial = c.stages.Priced(s.Trial)
+	if s.Status != moea.OK && r.objectives == nil {
 		return s, nil
 	}
 	var outputs map[string]any

@@ -110,10 +110,7 @@ func (e *Editor) write(change Amendment) error {
 	if change.Weights != nil {
 		e.run.Weights = change.Weights
 	}
-	e.run.Pending = slices.DeleteFunc(append(e.run.Pending, change.Reopen...), func(t moea.Trial) bool {
-		_, recorded := e.run.position(t.ID)
-		return recorded
-	})
+	e.run.Pending = slices.DeleteFunc(append(e.run.Pending, change.Reopen...), func(t moea.Trial) bool { return e.run.recorded(t.ID) })
 	return nil
 }
 
@@ -129,16 +126,26 @@ func (e *Editor) Close() {
 
 // onlyAdds reports whether the amendment does nothing but add evaluations, pending designs and weights that the run lacks.
 func (a Amendment) onlyAdds(run Run) bool {
-	replaces := slices.ContainsFunc(a.Record, func(s moea.Solution) bool {
-		_, recorded := run.position(s.ID)
-		return recorded
-	})
+	replaces := slices.ContainsFunc(a.Record, func(s moea.Solution) bool { return run.recorded(s.ID) })
 	reopens := slices.ContainsFunc(a.Reopen, func(t moea.Trial) bool {
-		_, recorded := run.position(t.ID)
-		return recorded || len(run.Pending) > 0 && t.ID <= run.Pending[len(run.Pending)-1].ID
+		return run.recorded(t.ID) || len(run.Pending) > 0 && t.ID <= run.Pending[len(run.Pending)-1].ID
 	})
 	a.Record, a.Reopen, a.Weights = nil, nil, nil
 	return a.empty() && !replaces && !reopens
+}
+
+// Solution returns the evaluation with an ID, if it is one that counts.
+func (r Run) Solution(id int) (_ moea.Solution, found bool) {
+	at, found := r.position(id)
+	if !found {
+		return moea.Solution{}, false
+	}
+	return r.Solutions[at], true
+}
+
+func (r Run) recorded(id int) bool {
+	_, found := r.position(id)
+	return found
 }
 
 func (r Run) position(id int) (at int, found bool) {

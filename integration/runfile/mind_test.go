@@ -65,7 +65,7 @@ func (m *mind) problem(t *testing.T) moea.Problem {
 		}
 	}
 	if m.formula {
-		cost, err := formula.ParseOutput("cost", "2 * f + b", p.Variables, p.OutputNames())
+		cost, err := formula.ScopeOf(p).Output("cost", "2 * f + b")
 		if err != nil {
 			t.Fatal(err)
 		}
