@@ -1,10 +1,6 @@
 package formula
 
-import (
-	"slices"
-
-	"github.com/paretogen/paretogen/moea"
-)
+import "github.com/paretogen/paretogen/moea"
 
 // A Form says how values are written for a program.
 type Form struct {
@@ -44,14 +40,4 @@ func (t *term) form(variables []moea.Variable, outputs []Form) Form {
 		form.Whole = t.kind == truth
 	}
 	return form
-}
-
-// Data names the data that the formula reads.
-func (o *Output) Data() (names []string) {
-	o.root.walk(func(t *term) {
-		if t.op == "data" && !slices.Contains(names, t.source) {
-			names = append(names, t.source)
-		}
-	})
-	return names
 }

@@ -92,6 +92,16 @@ func (o *Output) Pull(x []float64, outputs [][]float64, weights, byX []float64, 
 	slopes{e, byX, byOutputs}.pull(o.root, weights)
 }
 
+// Data names the data that the formula reads.
+func (o *Output) Data() (names []string) {
+	o.root.walk(func(t *term) {
+		if t.isData() && !slices.Contains(names, t.source) {
+			names = append(names, t.source)
+		}
+	})
+	return names
+}
+
 // TakesArrays reports whether the formula has an index, a slice or a function of one array.
 func (o *Output) TakesArrays() (takes bool) {
 	o.root.walk(func(t *term) { takes = takes || t.reduces() || t.op == "slice" || t.op == "diff" })

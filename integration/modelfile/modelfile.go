@@ -94,7 +94,7 @@ func checkProblem(problem moea.Problem) error {
 	}
 	for _, f := range problem.Formulas {
 		if _, text := f.(*formula.Output); !text {
-			return fmt.Errorf("the formula for %q is a Go function, which a file cannot keep; write it with formula.ParseOutput", f.Name())
+			return fmt.Errorf("the formula for %q is a Go function, which a file cannot keep; write it with formula.ScopeOf(problem).Output", f.Name())
 		}
 	}
 	return problemjson.Check(problem)
