@@ -55,15 +55,6 @@ func (p parameter) levels() ([]moea.Level, error) {
 	return levels, nil
 }
 
-// checkOver refuses a mean where there is nothing to take it over.
-func checkOver(problem moea.Problem) error {
-	mean := slices.ContainsFunc(problem.Objectives, func(o moea.Objective) bool { return o.Mean })
-	if mean && !slices.ContainsFunc(problem.Variables, func(v moea.Variable) bool { return v.Case }) {
-		return errors.New(`the settings have no cases; give a field the tag case:"", or remove over=mean`)
-	}
-	return nil
-}
-
 // Cases returns what to expect of some settings in each case, without measuring them.
 func (r *Result[S, M]) Cases(ctx context.Context, settings S) ([]Case[S, M], error) {
 	return r.plan.cases(r.Untyped.Archive, settings, func(x []float64, q inverse.Query) (inverse.Answer, error) { return r.Untyped.Predict(ctx, x, q) })

@@ -25,6 +25,11 @@ type field struct {
 	costs            string
 }
 
+// fault places an error in the field's tag.
+func (f field) fault(err error) error {
+	return fmt.Errorf("field %s, tag %q: %w", f.name, f.tag, err)
+}
+
 func fieldsOf(t reflect.Type, outer field) (fields []field, err error) {
 	if t.Kind() != reflect.Struct {
 		return nil, fmt.Errorf("%v is not a struct", t)

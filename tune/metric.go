@@ -15,50 +15,73 @@ import (
 	"github.com/paretogen/paretogen/moea"
 )
 
-// addMetric adds to the problem what a field's tag asks for. It reports whether that was an objective, a constraint or both.
-func addMetric(problem *moea.Problem, f field) (objective, constraint bool, err error) {
+// addMetric adds to the problem what a field's tag asks for: an objective, a constraint or both.
+func (p *plan[S, M]) addMetric(f field) error {
+	if !f.tagged {
+		p.others = append(p.others, f)
+		return nil
+	}
+	goal, limits, err := f.goalAndLimits()
+	if err != nil {
+		return err
+	}
+	if goal != nil {
+		if goal.Mean && !slices.ContainsFunc(p.problem.Variables, func(v moea.Variable) bool { return v.Case }) {
+			return errors.New(`the settings have no cases; give a field the tag case:"", or remove over=mean`)
+		}
+		p.objectives = append(p.objectives, f)
+		p.problem.Objectives = append(p.problem.Objectives, *goal)
+	}
+	if limits != nil {
+		p.constraints = append(p.constraints, f)
+		p.problem.Constraints = append(p.problem.Constraints, *limits)
+	}
+	return nil
+}
+
+// goalAndLimits reads a metric's tag. What that does not ask for is nil.
+func (f field) goalAndLimits() (goal *moea.Objective, limits *moea.Constraint, err error) {
 	if !numeric(reflect.Zero(f.typ)) {
-		return false, false, fmt.Errorf("a %v cannot be compared; use a number or a time.Duration", f.typ)
+		return nil, nil, fmt.Errorf("a %v cannot be compared; use a number or a time.Duration", f.typ)
 	}
 	if f.list != nil {
 		size, err := f.size()
-		problem.Constraints = append(problem.Constraints, moea.Array(f.name, size))
-		return false, true, err
+		return nil, new(moea.Array(f.name, size)), err
 	}
-	limits := moea.Output(f.name)
+	output := moea.Output(f.name)
 	for part := range strings.SplitSeq(f.tag, ",") {
 		switch word, limit, _ := strings.Cut(strings.TrimSpace(part), "="); {
-		case (word == "min" || word == "max") && limit == "" && !objective:
-			objective, problem.Objectives = true, append(problem.Objectives, moea.Objective{Name: f.name, Maximize: word == "max"})
-		case word == "target" && !objective:
+		case (word == "min" || word == "max") && limit == "" && goal == nil:
+			goal = &moea.Objective{Name: f.name, Maximize: word == "max"}
+		case word == "target" && goal == nil:
 			var value float64
 			value, err = f.parseNumber(limit)
-			objective, problem.Objectives = true, append(problem.Objectives, moea.Target(f.name, value))
+			goal = new(moea.Target(f.name, value))
 		case word == "output" && limit == "":
-			constraint = true
-		case word == "log" && objective && limit == "":
-			problem.Objectives[len(problem.Objectives)-1].Log = moea.AlwaysLog
-		case word == "linear" && objective && limit == "":
-			problem.Objectives[len(problem.Objectives)-1].Log = moea.NeverLog
-		case word == "over" && objective && (limit == "mean" || limit == "worst"):
-			problem.Objectives[len(problem.Objectives)-1].Mean = limit == "mean"
+			limits = &output
+		case word == "log" && goal != nil && limit == "":
+			goal.Log = moea.AlwaysLog
+		case word == "linear" && goal != nil && limit == "":
+			goal.Log = moea.NeverLog
+		case word == "over" && goal != nil && (limit == "mean" || limit == "worst"):
+			goal.Mean = limit == "mean"
 		case word == "atmost":
-			constraint = true
+			limits = &output
 			limits.Max, err = f.parseNumber(limit)
 		case word == "atleast":
-			constraint = true
+			limits = &output
 			limits.Min, err = f.parseNumber(limit)
 		default:
 			err = fmt.Errorf("%q cannot be used; give min, max or target= for a goal, then log or linear for its scale and over=mean or over=worst for its cases, atmost= or atleast= for a limit, or output", part)
 		}
 		if err != nil {
-			return false, false, err
+			return nil, nil, err
 		}
 	}
-	if constraint {
-		problem.Constraints = append(problem.Constraints, moea.Between(f.name, limits.Min, limits.Max))
+	if limits != nil {
+		limits = new(moea.Between(f.name, limits.Min, limits.Max)) // which says that a limit of 0 is meant
 	}
-	return objective, constraint, nil
+	return goal, limits, nil
 }
 
 // size returns the length of a metric that is a list, or 0 if only a measurement can tell.

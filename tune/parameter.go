@@ -88,10 +88,11 @@ func (f field) condition(earlier []moea.Variable) (moea.Rule, error) {
 // parametersOf returns those of a tagged field. A slice has as many as in the current settings.
 func parametersOf(f field, current reflect.Value, earlier []moea.Variable) ([]parameter, error) {
 	p, err := newParameter(f)
-	if p.variable.Given = f.given; err == nil && f.when != "" {
+	p.variable.Given, p.variable.Case = f.given, f.byCase
+	if err == nil && f.when != "" {
 		p.variable.When, err = f.condition(earlier)
 	}
-	if p.variable.Case = f.byCase; err == nil && f.levelled {
+	if err == nil && f.levelled {
 		p.variable.Fidelity, err = p.levels()
 	}
 	if err != nil || f.list == nil {

@@ -92,53 +92,56 @@ func (s Study[S, M]) plan() (*plan[S, M], error) {
 	if err := errors.Join(settingsErr, metricsErr); err != nil {
 		return nil, err
 	}
-	settings, err := contextLast(lists.Keep(settings, func(f field) bool { return f.tagged }))
-	if err != nil {
+	if err := p.addSettings(settings); err != nil {
 		return nil, err
 	}
-	for _, f := range settings {
-		parameters, err := parametersOf(f, reflect.ValueOf(s.Current), p.problem.Variables)
-		if err != nil {
-			return nil, fmt.Errorf("field %s, tag %q: %w", f.name, f.tag, err)
-		}
-		p.parameters = append(p.parameters, parameters...)
-		p.problem.Variables = lists.Map(p.parameters, func(p parameter) moea.Variable { return p.variable })
-	}
-	for _, m := range s.Mixtures {
-		m.Of = slices.Concat(lists.Map(m.Of, p.elementsOf)...)
-		p.problem.Mixtures = append(p.problem.Mixtures, m)
-	}
 	for _, f := range metrics {
-		if !f.tagged {
-			p.others = append(p.others, f)
-			continue
-		}
-		objective, constraint, err := addMetric(&p.problem, f)
-		if err == nil {
-			err = checkOver(p.problem)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("field %s, tag %q: %w", f.name, f.tag, err)
-		}
-		if objective {
-			p.objectives = append(p.objectives, f)
-		}
-		if constraint {
-			p.constraints = append(p.constraints, f)
+		if err := p.addMetric(f); err != nil {
+			return nil, f.fault(err)
 		}
 	}
-	designed := p.problem.Designed()
-	for _, name := range slices.Sorted(maps.Keys(s.Require)) {
-		holds := s.Require[name]
-		if holds == nil {
-			return nil, fmt.Errorf("the rule %q is nil", name)
-		}
-		p.problem.Rules = append(p.problem.Rules, moea.Require(name, func(x []float64) bool { return holds(p.settings(x[:designed])) }))
+	if err := p.addRules(); err != nil {
+		return nil, err
 	}
 	if err := p.addFormulas(); err != nil {
 		return nil, err
 	}
 	return p, p.problem.Validate()
+}
+
+// addSettings adds the variables of the tagged fields, and their mixtures.
+func (p *plan[S, M]) addSettings(fields []field) error {
+	fields, err := contextLast(lists.Keep(fields, func(f field) bool { return f.tagged }))
+	if err != nil {
+		return err
+	}
+	for _, f := range fields {
+		parameters, err := parametersOf(f, reflect.ValueOf(p.Current), p.problem.Variables)
+		if err != nil {
+			return f.fault(err)
+		}
+		for _, parameter := range parameters {
+			p.parameters = append(p.parameters, parameter)
+			p.problem.Variables = append(p.problem.Variables, parameter.variable)
+		}
+	}
+	for _, m := range p.Mixtures {
+		m.Of = slices.Concat(lists.Map(m.Of, p.elementsOf)...)
+		p.problem.Mixtures = append(p.problem.Mixtures, m)
+	}
+	return nil
+}
+
+func (p *plan[S, M]) addRules() error {
+	designed := p.problem.Designed()
+	for _, name := range slices.Sorted(maps.Keys(p.Require)) {
+		holds := p.Require[name]
+		if holds == nil {
+			return fmt.Errorf("the rule %q is nil", name)
+		}
+		p.problem.Rules = append(p.problem.Rules, moea.Require(name, func(x []float64) bool { return holds(p.settings(x[:designed])) }))
+	}
+	return nil
 }
 
 // elementsOf returns the names of a list's elements, and any other name as it is.

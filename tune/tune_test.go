@@ -125,6 +125,23 @@ func TestFaultsNameTheField(t *testing.T) {
 	}
 }
 
+func TestARangeOfLimitsMayStartAtZero(t *testing.T) {
+	type Settings struct {
+		X float64 `tune:"0..1"`
+	}
+	type Metrics struct {
+		Cost  float64 `tune:"min"`
+		Slack float64 `tune:"atleast=0,atmost=5"`
+	}
+	problem, err := tune.Study[Settings, Metrics]{}.Problem()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if c := problem.Constraints[0]; c.Min != 0 || c.Max != 5 {
+		t.Errorf("the limits are %v and %v", c.Min, c.Max)
+	}
+}
+
 func TestWritingToADesignChangesNothing(t *testing.T) {
 	type traced struct {
 		Wait  time.Duration `tune:"min"`
