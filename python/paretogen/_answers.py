@@ -5,9 +5,10 @@ import threading
 from collections.abc import Mapping
 from typing import Any, Literal, TypeVar, final
 
-from ._choices import Choices, split
+from ._choices import Choices
 from ._link import Link, ParetogenError, UnmetError, warn
 from ._shown import Row, Rows
+from ._study import split
 
 Path = str | os.PathLike[str]
 Study = Mapping[str, Any] | Path

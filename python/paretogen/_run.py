@@ -15,11 +15,12 @@ from typing import TYPE_CHECKING, Any, Literal, final
 
 from ._answers import Answers, Model, Path, Study, Values
 from ._calls import Callback, Calls
-from ._choices import Choices, split
+from ._choices import Choices
 from ._evaluate import Function, failure, success
 from ._identity import identify
 from ._link import Link, Message, ParetogenError, warn
 from ._shown import Explanation, Picture, Row, Rows
+from ._study import split
 
 if TYPE_CHECKING:
     import pandas
