@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/paretogen/paretogen/integration/formula"
+	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/moea"
 )
 
@@ -67,10 +68,6 @@ type (
 	}
 )
 
-func typeName(kind moea.Kind) string {
-	return [...]string{moea.Continuous: "real", moea.Integer: "int", moea.Categorical: "choice"}[kind]
-}
-
 // Check refuses a problem that could not be read back.
 func Check(p moea.Problem) error {
 	texts := slices.Concat(p.VariableNames(), p.ObjectiveNames(), p.ConstraintNames())
@@ -90,19 +87,7 @@ func Check(p moea.Problem) error {
 // Encode needs a problem that Check allows.
 func Encode(p moea.Problem) string {
 	stored := storedProblem{Name: p.Name, Noisy: p.Noisy, Data: p.Data, Baseline: p.Baseline, Units: p.Units}
-	for _, v := range p.Variables {
-		s := storedVariable{Name: v.Name, Type: typeName(v.Kind), Step: v.Step, Log: v.Log, Choices: v.Choices, Values: v.Values, Given: v.Given, Array: v.Array, Case: v.Case}
-		for _, level := range v.Fidelity {
-			s.Fidelity = append(s.Fidelity, storedLevel(level))
-		}
-		if v.When != nil {
-			s.When = v.When.String()
-		}
-		if v.Ordered() {
-			s.Min, s.Max = &v.Min, &v.Max
-		}
-		stored.Variables = append(stored.Variables, s)
-	}
+	stored.Variables = lists.Map(p.Variables, encodeVariable)
 	for _, o := range p.Objectives {
 		goal := "min"
 		if o.Maximize {
@@ -135,20 +120,12 @@ func Decode(text string) (moea.Problem, error) {
 		return moea.Problem{}, err
 	}
 	p := moea.Problem{Name: stored.Name, Noisy: stored.Noisy, Data: stored.Data, Units: stored.Units}
-	kinds := []moea.Kind{moea.Continuous, moea.Integer, moea.Categorical}
-	for _, v := range stored.Variables {
-		k := slices.IndexFunc(kinds, func(kind moea.Kind) bool { return typeName(kind) == v.Type })
-		if k < 0 {
-			return p, fmt.Errorf("variable %q has the unknown type %q", v.Name, v.Type)
+	for _, s := range stored.Variables {
+		v, err := s.decode()
+		if err != nil {
+			return p, err
 		}
-		p.Variables = append(p.Variables, moea.Variable{
-			Name: v.Name, Kind: kinds[k], Min: valueOr(v.Min, 0), Max: valueOr(v.Max, 0), Step: v.Step, Log: v.Log, Choices: v.Choices, Values: v.Values, Given: v.Given, Array: v.Array,
-			Case: v.Case,
-		})
-		own := &p.Variables[len(p.Variables)-1]
-		for _, level := range v.Fidelity {
-			own.Fidelity = append(own.Fidelity, moea.Level(level))
-		}
+		p.Variables = append(p.Variables, v)
 	}
 	for _, o := range stored.Objectives {
 		if o.Goal != "min" && o.Goal != "max" && o.Goal != "target" {
@@ -174,6 +151,42 @@ func Decode(text string) (moea.Problem, error) {
 	}
 	p.Baseline = stored.Baseline // which may lack the variables that a When leaves out
 	return p, p.Validate()
+}
+
+// typeNames holds the stored name of each moea.Kind.
+var typeNames = []string{moea.Continuous: "real", moea.Integer: "int", moea.Categorical: "choice"}
+
+func encodeVariable(v moea.Variable) storedVariable {
+	s := storedVariable{
+		Name: v.Name, Type: typeNames[v.Kind], Step: v.Step, Log: v.Log,
+		Choices: v.Choices, Values: v.Values, Given: v.Given, Array: v.Array, Case: v.Case,
+	}
+	for _, level := range v.Fidelity {
+		s.Fidelity = append(s.Fidelity, storedLevel(level))
+	}
+	if v.When != nil {
+		s.When = v.When.String()
+	}
+	if v.Ordered() {
+		s.Min, s.Max = &v.Min, &v.Max
+	}
+	return s
+}
+
+// decode leaves the condition to withRules, since it reads other variables.
+func (s storedVariable) decode() (moea.Variable, error) {
+	kind := slices.Index(typeNames, s.Type)
+	if kind < 0 {
+		return moea.Variable{}, fmt.Errorf("variable %q has the unknown type %q", s.Name, s.Type)
+	}
+	v := moea.Variable{
+		Name: s.Name, Kind: moea.Kind(kind), Min: valueOr(s.Min, 0), Max: valueOr(s.Max, 0), Step: s.Step, Log: s.Log,
+		Choices: s.Choices, Values: s.Values, Given: s.Given, Array: s.Array, Case: s.Case,
+	}
+	for _, level := range s.Fidelity {
+		v.Fidelity = append(v.Fidelity, moea.Level(level))
+	}
+	return v, nil
 }
 
 func ifFinite(x float64) *float64 {
