@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/fingerprint"
+	"github.com/paretogen/paretogen/cmd/paretogen/internal/staged"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/status"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/study"
 	"github.com/paretogen/paretogen/integration/runfile"
@@ -50,7 +51,7 @@ func reconcile(s *study.Study, o fingerprint.Opening) (runfile.Run, error) {
 
 // describeSpent spells a part of the budget.
 func describeSpent(spent int, problem moea.Problem) string {
-	if levelled(problem) {
+	if staged.Levelled(problem) {
 		return "calls worth " + strconv.Itoa(spent)
 	}
 	return counted(spent, "call")

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/fingerprint"
+	"github.com/paretogen/paretogen/cmd/paretogen/internal/staged"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/study"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
 	"github.com/paretogen/paretogen/integration/lab"
@@ -89,7 +90,7 @@ func (f *suggestFlags) run(ctx context.Context, c *console, studyPath string) er
 	}
 	noun := map[bool]string{false: "new design", true: "new call"}[archive.Staged()]
 	c.note("%s, from the %s in %s.", counted(len(round.Trials)-round.Again, noun), counted(round.Results, "result"), runPath)
-	if len(archive.Stages().Costs) > 1 && len(round.Trials) > 0 {
+	if staged.Levelled(archive.Problem()) && len(round.Trials) > 0 {
 		noteCost(c, archive, round.Trials, s.Options.Budget)
 	}
 	if round.Again > 0 {
@@ -115,11 +116,11 @@ func noteCost(c *console, archive *moea.Archive, trials []moea.Trial, budget int
 	for _, trial := range trials {
 		cost += archive.Stages().Cost(trial.X)
 	}
-	spent := table.Rounded(archive.Spent())
+	spent := costText(archive.Spent())
 	if budget > 0 {
 		spent += fmt.Sprint(" of the budget of ", budget)
 	}
-	c.note("Counted in calls of the last level, these cost %s, and the results so far cost %s.", table.Rounded(cost), spent)
+	c.note("Counted in calls of the last level, these cost %s, and the results so far cost %s.", costText(cost), spent)
 }
 
 func retractCommand(c *console) *cobra.Command {

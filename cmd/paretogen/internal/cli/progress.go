@@ -10,6 +10,7 @@ import (
 	"github.com/vbauerster/mpb/v8"
 	"github.com/vbauerster/mpb/v8/decor"
 
+	"github.com/paretogen/paretogen/cmd/paretogen/internal/staged"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/status"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
 	"github.com/paretogen/paretogen/moea"
@@ -84,7 +85,10 @@ func (p *progress) observe(event moea.Event) {
 	if s := event.Solution; s.Status != moea.OK && s.Origin != record.Imported && len(p.announced) < failuresAnnounced {
 		if failure := describeFailure(s); !slices.Contains(p.announced, failure) {
 			p.announced = append(p.announced, failure)
-			p.note("Evaluation %d%s %s", s.ID, describeStage(event.Archive.Problem(), s.X), failure)
+			if problem := event.Archive.Problem(); problem.Staged() {
+				failure = "(" + staged.Name(problem, s.X) + ") " + failure
+			}
+			p.note("Evaluation %d %s", s.ID, failure)
 		}
 	}
 	if p.bar != nil {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/paretogen/paretogen"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/fingerprint"
+	"github.com/paretogen/paretogen/cmd/paretogen/internal/staged"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/status"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/study"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
@@ -103,8 +104,8 @@ func (f *runFlags) run(ctx context.Context, c *console, studyPath string) error 
 
 	result, err := f.optimize(ctx, c, s, runPath)
 	if failed, is := errors.AsType[*moea.AllFailedError](err); is {
-		if stages := s.Problem.Stages(); levelled(s.Problem) && stages.Of(failed.Last.X).Level < stages.Last() {
-			return fmt.Errorf("%w\nThe last call%s was coarse. If only that level is broken, take it off the fidelity's values", explainAllFailed(err), describeStage(s.Problem, failed.Last.X))
+		if stages := s.Problem.Stages(); staged.Levelled(s.Problem) && stages.Of(failed.Last.X).Level < stages.Last() {
+			return fmt.Errorf("%w\nThe last call (%s) was coarse. If only that level is broken, take it off the fidelity's values", explainAllFailed(err), staged.Name(s.Problem, failed.Last.X))
 		}
 		return explainAllFailed(err)
 	}
@@ -134,7 +135,7 @@ func (f *runFlags) run(ctx context.Context, c *console, studyPath string) error 
 	switch early := result.Stop == runner.Interrupted && !done.Spends(s.Options.Budget, s.Problem); {
 	case err != nil:
 		return err
-	case early && levelled(s.Problem):
+	case early && staged.Levelled(s.Problem):
 		return fmt.Errorf("%w with %s of the budget of %d spent; run it again to resume", errInterrupted, costText(done.Cost), s.Options.Budget)
 	case early:
 		return fmt.Errorf("%w after %d of %d evaluations; run it again to resume", errInterrupted, done.Calls, s.Options.Budget)
@@ -147,7 +148,7 @@ func (f *runFlags) run(ctx context.Context, c *console, studyPath string) error 
 // optimize runs the study. When it returns, the simulator and plugins have ended and the run file is closed.
 func (f *runFlags) optimize(ctx context.Context, c *console, s *study.Study, runPath string) (_ *paretogen.Result, err error) {
 	// Signals are caught until the very end, so that none cuts the closing short.
-	progress := &progress{out: c.stderr, levelled: levelled(s.Problem)}
+	progress := &progress{out: c.stderr, levelled: staged.Levelled(s.Problem)}
 	ctx, drain, stopWatching := watchSignals(ctx, progress.note)
 	defer stopWatching()
 
@@ -235,7 +236,7 @@ func (f *runFlags) optimize(ctx context.Context, c *console, s *study.Study, run
 func noteStart(c *console, problem moea.Problem, stored []moea.Solution, budget int, runPath string) {
 	before := status.TallyOf(stored)
 	whole, found := counted(budget, "evaluation"), counted(len(stored), "evaluation")+" in "+runPath
-	if levelled(problem) {
+	if staged.Levelled(problem) {
 		whole, found = "the cost of "+whole+" at the last level", found+" at a cost of "+costText(before.Cost)
 	}
 	switch spent := before.Spends(budget, problem); {

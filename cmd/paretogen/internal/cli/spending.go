@@ -11,30 +11,10 @@ import (
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/status"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
 	"github.com/paretogen/paretogen/internal/lists"
-	"github.com/paretogen/paretogen/moea"
 )
-
-// levelled reports whether a problem's calls differ in cost, so that its budget is no number of calls.
-func levelled(problem moea.Problem) bool { return len(problem.Stages().Costs) > 1 }
 
 // costText spells a cost, in calls of the last level.
 func costText(cost float64) string { return table.Exact(math.Round(cost*1e4) / 1e4) }
-
-// describeStage names the case and the level of a call, as in " (hot, mesh=11)", or is empty for a problem without any.
-func describeStage(problem moea.Problem, x []float64) string {
-	if !problem.Staged() {
-		return ""
-	}
-	var words []string
-	stages := problem.Stages()
-	if c := stages.Of(x).Case; c >= 0 && stages.Cases[c].Name != "" {
-		words = append(words, stages.Cases[c].Name)
-	}
-	if last := len(x) - 1; problem.Variables[last].Fidelity != nil {
-		words = append(words, fmt.Sprintf("%s=%v", problem.Variables[last].Name, problem.Variables[last].Value(x[last])))
-	}
-	return " (" + strings.Join(words, ", ") + ")"
-}
 
 // sayCompleteness says how many of the designs that were called are results.
 func sayCompleteness(w io.Writer, s *status.Spending) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/paretogen/paretogen"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/fingerprint"
+	"github.com/paretogen/paretogen/cmd/paretogen/internal/staged"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/status"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
 	"github.com/paretogen/paretogen/integration/runfile"
@@ -47,7 +48,7 @@ func (a *advice) check(ctx context.Context, answers []inverse.Answer) ([]table.C
 	screened, designs := surrogate.Screen(archive), archive.Designs()
 	for i, answer := range answers {
 		checks[i].Answer = answer
-		checks[i].Calls = lists.Map(callsOf(archive, answer.X), func(x []float64) table.Measurement { return v.measure(answer, x, archive, screened) })
+		checks[i].Calls = lists.Map(staged.Calls(archive.Stages(), answer.X), func(x []float64) table.Measurement { return v.measure(answer, x, archive, screened) })
 		v.combine(&checks[i], designs)
 		checks[i].Broken = a.brokenLimits(checks[i])
 	}
@@ -230,7 +231,7 @@ func submit(engine *moea.Engine, answers []inverse.Answer, same bool) ([]moea.Tr
 	}
 	var trials []moea.Trial
 	for _, answer := range answers {
-		for _, x := range callsOf(archive, answer.X) {
+		for _, x := range staged.Calls(archive.Stages(), answer.X) {
 			key := keyOf(x)
 			if known, _ := archive.Find(x); same && answer.Source == inverse.Evaluated || known.Status == moea.OK || chosen[key] {
 				continue

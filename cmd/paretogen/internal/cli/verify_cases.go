@@ -5,25 +5,16 @@ import (
 	"math"
 	"slices"
 
+	"github.com/paretogen/paretogen/cmd/paretogen/internal/staged"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/moea"
 	"github.com/paretogen/paretogen/moea/record"
 )
 
-// callsOf returns the calls that give a design its result: one in each case, at the last level.
-func callsOf(archive *moea.Archive, design []float64) [][]float64 {
-	stages := archive.Stages()
-	calls := make([][]float64, len(stages.Cases))
-	for c := range calls {
-		calls[c] = stages.Call(design, moea.Stage{Case: c, Level: stages.Last()})
-	}
-	return calls
-}
-
 // allowed returns an error unless the study allows every call of a design.
 func (a *advice) allowed(design []float64) error {
-	for _, x := range callsOf(a.archive, design) {
+	for _, x := range staged.Calls(a.archive.Stages(), design) {
 		if _, err := a.bridge.design(x); err != nil {
 			return err
 		}
@@ -88,7 +79,7 @@ func overCases(cases [][]float64, governing []int, add func(sum, share float64) 
 func (a *advice) noteOtherStages() {
 	theirs, ours := a.bridge.study.Problem.Stages(), a.archive.Stages()
 	made := map[moea.Stage]bool{}
-	for _, x := range callsOf(a.archive, a.archive.Space().Decode(a.archive.Points()[0].U)) {
+	for _, x := range staged.Calls(ours, a.archive.Space().Decode(a.archive.Points()[0].U)) {
 		if call, _ := a.bridge.design(x); call != nil {
 			made[theirs.Of(call)] = true
 		}

@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/paretogen/paretogen/cmd/paretogen/internal/staged"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/inverse"
@@ -19,7 +20,7 @@ const maxRepeats = 10_000
 func submitRepeats(engine *moea.Engine, answers []inverse.Answer, repeats int) (trials []moea.Trial, err error) {
 	space, chosen := engine.Archive().Space(), map[moea.DesignKey]bool{}
 	for _, answer := range answers {
-		for _, x := range callsOf(engine.Archive(), answer.X) {
+		for _, x := range staged.Calls(engine.Archive().Stages(), answer.X) {
 			key := moea.KeyOf(space.Encode(x))
 			for k := 0; k < repeats && !chosen[key]; k++ {
 				trial, err := engine.Submit(x, verifyOperator)

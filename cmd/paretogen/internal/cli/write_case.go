@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/paretogen/paretogen/cmd/paretogen/internal/staged"
 	"github.com/paretogen/paretogen/integration/simulator"
 	"github.com/paretogen/paretogen/inverse"
 )
@@ -29,7 +30,7 @@ func (f *queryFlags) checkWriteCase() error {
 // writeCase writes the input files of an answer into dir.
 func (a *advice) writeCase(dir string, answer inverse.Answer) error {
 	s := a.bridge.study
-	design, err := a.bridge.design(callsOf(a.archive, answer.X)[0])
+	design, err := a.bridge.design(staged.Calls(a.archive.Stages(), answer.X)[0])
 	if err != nil {
 		return fmt.Errorf("%s does not allow the answer (%w), so nothing was written", a.study, err)
 	}

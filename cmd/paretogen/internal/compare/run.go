@@ -12,6 +12,7 @@ import (
 
 	"github.com/paretogen/paretogen"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/fingerprint"
+	"github.com/paretogen/paretogen/cmd/paretogen/internal/staged"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/status"
 	"github.com/paretogen/paretogen/integration/runfile"
 	"github.com/paretogen/paretogen/internal/lists"
@@ -142,7 +143,8 @@ func traceOf(archive *moea.Archive, budget int) trace {
 	var front [][]float64
 	designs, completed := archive.Designs(), completions(archive)
 	for _, s := range archive.Records() {
-		if done.Add(s); archive.Staged() {
+		done.Add(s)
+		if archive.Staged() {
 			s = completed[s.ID]
 		}
 		if !designs.Feasible(s) {
@@ -162,15 +164,9 @@ func completions(archive *moea.Archive) map[int]moea.Solution {
 	if !archive.Staged() {
 		return nil
 	}
-	completed, stages := map[int]moea.Solution{}, archive.Stages()
-	designs := archive.Designs()
+	completed, designs := map[int]moea.Solution{}, archive.Designs()
 	for _, design := range lists.Keep(designs.Records(), designs.Feasible) {
-		last := 0
-		for c := range stages.Cases {
-			call, _ := archive.Call(design.X, moea.Stage{Case: c, Level: stages.Last()})
-			last = max(last, call.ID)
-		}
-		completed[last] = design
+		completed[staged.LastID(archive, design.X)] = design
 	}
 	return completed
 }

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/paretogen/paretogen"
+	"github.com/paretogen/paretogen/cmd/paretogen/internal/staged"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/status"
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/inverse"
@@ -331,6 +332,18 @@ func (v *view) kindOf(s moea.Solution) string {
 func (v *view) called(t moea.Trial) design {
 	x := t.X[:len(v.Variables)]
 	return design{ID: t.ID, X: x, Absent: v.absent(x), Y: []float64{}, Cell: v.cell(x), Stage: v.stageOf(t.X)}
+}
+
+// stageOf names the case and the level of a call. A design has neither.
+func (v *view) stageOf(x []float64) string {
+	if len(x) == len(v.Variables) {
+		return ""
+	}
+	name, stages := staged.Name(v.archive.Source().Problem(), x), v.archive.Stages()
+	if level := stages.Of(x).Level; level >= 0 && level < stages.Last() {
+		return name + " (coarse)"
+	}
+	return name
 }
 
 func (v *view) evaluated(s moea.Solution) design {

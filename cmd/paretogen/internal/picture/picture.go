@@ -16,6 +16,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/paretogen/paretogen"
+	"github.com/paretogen/paretogen/cmd/paretogen/internal/staged"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/inverse"
@@ -100,9 +101,8 @@ func titleOf(archive *moea.Archive) string {
 	if len(stages.Cases) > 1 {
 		remarks = append(remarks, fmt.Sprintf("over %d cases", len(stages.Cases)))
 	}
-	if fidelity := problem.Variables[len(problem.Variables)-1]; fidelity.Fidelity != nil {
-		truth := fidelity.Value(fidelity.Fidelity[stages.Last()].Value)
-		remarks = append(remarks, fmt.Sprintf("results at %s=%v, after a cost of %.1f", fidelity.Name, truth, archive.Source().Spent()))
+	if levels := staged.LevelNames(problem); len(levels) > 0 {
+		remarks = append(remarks, fmt.Sprintf("results at %s, after a cost of %.1f", levels[stages.Last()], archive.Source().Spent()))
 	}
 	return table.Heading(problem.Name, strings.Join(remarks, "; "))
 }

@@ -2,9 +2,9 @@ package status
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
+	"github.com/paretogen/paretogen/cmd/paretogen/internal/staged"
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/moea"
 )
@@ -39,8 +39,7 @@ func SpendingOf(calls *moea.Archive, front []moea.Solution) *Spending {
 	s := &Spending{Designs: calls.Sketches().Len()}
 	s.Complete = len(lists.Keep(calls.Designs().Records(), func(design moea.Solution) bool { return design.Status == moea.OK }))
 	s.Cases = lists.Map(stages.Cases, func(c moea.Case) Share { return Share{Name: c.Name} })
-	last := problem.Variables[len(problem.Variables)-1]
-	s.Levels = lists.Map(last.Fidelity, func(l moea.Level) Share { return Share{Name: fmt.Sprintf("%s=%v", last.Name, last.Value(l.Value))} })
+	s.Levels = lists.Map(staged.LevelNames(problem), func(name string) Share { return Share{Name: name} })
 	var completing Tally
 	for _, call := range calls.Records() {
 		stage := stages.Of(call.X)
@@ -69,14 +68,9 @@ func SpendingOf(calls *moea.Archive, front []moea.Solution) *Spending {
 
 // addGoverning credits each of the cases that tie for the worst. An output that is the same in all has no say.
 func (s *Spending) addGoverning(calls *moea.Archive, design moea.Solution) {
-	problem, stages := calls.Problem(), calls.Stages()
-	values := make([][]float64, len(stages.Cases))
-	for c := range values {
-		call, _ := calls.Call(design.X, moea.Stage{Case: c, Level: stages.Last()})
-		if call.Status != moea.OK {
-			return
-		}
-		values[c] = slices.Concat(call.F, call.G)
+	problem, values := calls.Problem(), staged.Values(calls, design.X)
+	if values == nil {
+		return
 	}
 	names := slices.Concat(problem.ObjectiveNames(), problem.ConstraintNames())
 	for i, worst := range problem.Governing(values) {

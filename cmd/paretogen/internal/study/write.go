@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/paretogen/paretogen/cmd/paretogen/internal/staged"
 	"github.com/paretogen/paretogen/integration/simulator"
 	"github.com/paretogen/paretogen/moea"
 )
@@ -22,10 +23,11 @@ func (s *Study) WriteCase(dir string, design []float64) (folders []string, writt
 	}
 	config, stages := s.simulator, s.Problem.Stages()
 	config.Seed = s.Options.Seed
-	for c, name := range folderNames(stages.Cases) {
-		folder := filepath.Join(dir, name)
-		trial := moea.Trial{ID: c + 1, X: stages.Call(design, moea.Stage{Case: c, Level: stages.Last()})}
-		if written, err = config.WriteInputs(s.Problem, trial, folder); errors.Is(err, simulator.ErrWorkdir) {
+	names := folderNames(stages.Cases)
+	for c, call := range staged.Calls(stages, design) {
+		folder := filepath.Join(dir, names[c])
+		written, err = config.WriteInputs(s.Problem, moea.Trial{ID: c + 1, X: call}, folder)
+		if errors.Is(err, simulator.ErrWorkdir) {
 			return nil, nil, fmt.Errorf("%s:%d: evaluate: %w", s.path, s.workdirLine, err)
 		} else if err != nil {
 			return nil, nil, err

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/paretogen/paretogen/cmd/paretogen/internal/staged"
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/moea"
@@ -100,11 +101,8 @@ func casesOf(archive *moea.Archive, solutions []moea.Solution) map[int]inverse.A
 		var values [][]float64
 		if s.Uncertainty != nil {
 			values = s.Uncertainty.Cases
-		}
-		for c := 0; c < len(stages.Cases) && s.Uncertainty == nil; c++ {
-			if call, _ := archive.Call(s.X, moea.Stage{Case: c, Level: stages.Last()}); call.Status == moea.OK {
-				values = append(values, slices.Concat(call.F, call.G))
-			}
+		} else {
+			values = staged.Values(archive, s.X)
 		}
 		if s.Status != moea.OK || len(values) != len(stages.Cases) {
 			continue
@@ -134,8 +132,8 @@ func CallsOf(view *moea.Archive, designs []moea.Solution) Table {
 	var calls []moea.Solution
 	design, governing := map[int]any{}, map[int]any{}
 	for _, s := range designs {
-		for c := range stages.Cases {
-			for _, call := range made[keyOf(stages.Call(s.X, moea.Stage{Case: c, Level: stages.Last()}))] {
+		for c, x := range staged.Calls(stages, s.X) {
+			for _, call := range made[keyOf(x)] {
 				calls = append(calls, call)
 				design[call.ID], governing[call.ID] = int64(s.ID), governs(view.Problem(), answers[s.ID], c)
 			}
@@ -160,15 +158,13 @@ func ByCase(archive *moea.Archive, checks []Check, brief bool) Table {
 	problem, stages := archive.Problem(), archive.Stages()
 	var rows []caseRow
 	for i, check := range checks {
+		calls := staged.Calls(stages, check.X)
 		for c, own := range check.Cases {
 			row := caseRow{number: int64(i + 1), name: own.Name, governs: governs(problem, check.Answer, c)}
 			if check.Calls != nil {
 				row.Measurement = check.Calls[c]
 			}
-			row.Answer = inverse.Answer{
-				X: stages.Call(check.X, moea.Stage{Case: c, Level: stages.Last()}),
-				F: own.F, FSD: own.FSD, G: own.G, GSD: own.GSD, Curves: own.Curves, Source: own.Source, ID: own.ID,
-			}
+			row.Answer = inverse.Answer{X: calls[c], F: own.F, FSD: own.FSD, G: own.G, GSD: own.GSD, Curves: own.Curves, Source: own.Source, ID: own.ID}
 			rows = append(rows, row)
 		}
 	}
