@@ -75,7 +75,7 @@ type advice struct {
 	bridge  *bridge         // nil without a study
 	// overhear, if set, is told why a verification is waiting.
 	overhear func(message string)
-	// limits are what --verify holds the answers to.
+	// limits are what --verify holds the answers to: the problem's constraints, and then those that were asked.
 	limits []moea.Constraint
 	// asked holds the limits and tolerances of the flags.
 	asked inverse.Query

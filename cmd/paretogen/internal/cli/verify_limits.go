@@ -22,8 +22,12 @@ func (a *advice) brokenLimits(check table.Check) (broken []string) {
 		copy(errs, slices.Concat(u.FSD, u.GSD))
 	}
 	names := slices.Concat(problem.ObjectiveNames(), problem.ConstraintNames(), problem.VariableNames())
-	for _, limit := range a.limits {
-		if i := slices.Index(names, limit.Name); limit.Violation(values[i]) > 0 && max(limit.Min-values[i], values[i]-limit.Max) > 2*errs[i] {
+	for k, limit := range a.limits {
+		i := slices.Index(names, limit.Name)
+		if k < len(problem.Constraints) {
+			i = len(problem.Objectives) + k // an objective of the same name may count in another case
+		}
+		if limit.Violation(values[i]) > 0 && max(limit.Min-values[i], values[i]-limit.Max) > 2*errs[i] {
 			value := table.Quantity(problem, limit.Name, fmt.Sprint(values[i]))
 			if len(check.Cases) > 0 && i < len(check.ActualGoverning) && check.ActualGoverning[i] >= 0 {
 				value += " in the case " + check.Cases[check.ActualGoverning[i]].Name

@@ -137,6 +137,23 @@ func TestVerifyInCasesMakesOnlyTheMissingCalls(t *testing.T) {
 	f.contains(failed["error"], "in the case heavy")
 }
 
+func TestVerifyHoldsAnObjectiveToItsConstraintInEveryCase(t *testing.T) {
+	t.Parallel()
+	// This design sags by 0.125 when hot and by 0.375 under the heavy load.
+	for _, c := range []struct{ objective, limit, want string }{
+		{"goal: min", "min: 0.2", "sag is 0.125 in the case hot"},
+		{"goal: min, over: mean", "max: 0.3", "sag is 0.375 in the case heavy"},
+	} {
+		f := beam(t, 0, "")
+		edit := strings.NewReplacer("sag, goal: min", "sag, "+c.objective, "stress, max: 1", "sag, "+c.limit)
+		f.write("study.yaml", edit.Replace(f.read("study.yaml")))
+		f.write("calls.csv", "w,h,case,mesh,mass,sag\n2,2,hot,31,4,0.125\n4,4,heavy,11,16,0.09375\n")
+		f.succeeds("learn", "calls.csv", "--study", "study.yaml", "-o", "study.db")
+		broken := f.start("predict", "study.db", "--study", "study.yaml", "--verify", "--set", "w=2,h=2").exits(3)
+		f.contains(broken.stderr, c.want)
+	}
+}
+
 func TestVerifyUnderNoiseRepeatsEveryCase(t *testing.T) {
 	t.Parallel()
 	f := beam(t, 0.02, "noisy: true\n")
