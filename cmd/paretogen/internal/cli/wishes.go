@@ -131,7 +131,7 @@ func exampleQuery(archive *moea.Archive, path string) string {
 // roughly spells x in as few digits as keep it within the tolerance, so that it reads as a wish.
 func roughly(x, tolerance float64) string {
 	for digits := 3; digits <= 15; digits++ {
-		short, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', digits, 64), 64)
+		short := table.ToDigits(x, digits)
 		if tolerance == 0 || math.Abs(short-x) <= tolerance {
 			return strconv.FormatFloat(short, 'g', -1, 64)
 		}

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/mattn/go-runewidth"
@@ -162,8 +161,7 @@ func number(x float64, digits int) string {
 	if math.IsInf(x, 0) {
 		return "inf"
 	}
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', digits, 64), 64) // so that 100 is not 1e+02
-	return fmt.Sprint(rounded)
+	return fmt.Sprint(table.ToDigits(x, digits)) // so that 100 is not 1e+02
 }
 
 var markup = regexp.MustCompile("[\\\\`*_~$&|<>\\[\\]]")

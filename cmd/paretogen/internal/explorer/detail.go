@@ -3,9 +3,9 @@ package explorer
 import (
 	"math"
 	"slices"
-	"strconv"
 
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/curve"
+	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/surrogate"
@@ -32,18 +32,18 @@ type detail struct {
 }
 
 type inCase struct {
-	Name string  `json:"name"`
-	ID   int     `json:"id"`
-	Y    numbers `json:"y"`
-	SD   numbers `json:"sd,omitempty"`
+	Name string      `json:"name"`
+	ID   int         `json:"id"`
+	Y    table.Array `json:"y"`
+	SD   table.Array `json:"sd,omitempty"`
 }
 
 // A trace is the outline of an array in one case, or of data.
 type trace struct {
-	Name string  `json:"name"`
-	At   []int   `json:"at"`
-	Y    numbers `json:"y"`
-	SD   numbers `json:"sd,omitempty"`
+	Name string      `json:"name"`
+	At   []int       `json:"at"`
+	Y    table.Array `json:"y"`
+	SD   table.Array `json:"sd,omitempty"`
 }
 
 // An array is an output that is drawn as a curve.
@@ -132,36 +132,12 @@ func traceOf(name string, c surrogate.Curve, points int) trace {
 	return t
 }
 
-// numbers have null in JSON where a formula has no value.
-type numbers []float64
-
-// MarshalJSON implements json.Marshaler.
-func (n numbers) MarshalJSON() ([]byte, error) {
-	text := []byte{'['}
-	for k, x := range n {
-		if k > 0 {
-			text = append(text, ',')
-		}
-		if math.IsNaN(x) || math.IsInf(x, 0) {
-			text = append(text, "null"...)
-		} else {
-			text = strconv.AppendFloat(text, x, 'g', -1, 64)
-		}
-	}
-	return append(text, ']'), nil
-}
-
-func rounded(values []float64, digits int) numbers {
-	return lists.Map(values, func(x float64) float64 { return toDigits(x, digits) })
-}
-
-func toDigits(x float64, digits int) float64 {
-	short, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', digits, 64), 64) // it reads whatever it writes
-	return short
+func rounded(values []float64, digits int) table.Array {
+	return lists.Map(values, func(x float64) float64 { return table.ToDigits(x, digits) })
 }
 
 // deviations returns nil for values that are exact.
-func deviations(sd []float64) numbers {
+func deviations(sd []float64) table.Array {
 	if !slices.ContainsFunc(sd, func(x float64) bool { return x != 0 }) {
 		return nil
 	}

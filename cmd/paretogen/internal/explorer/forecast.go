@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
 	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/inverse/answer"
 	"github.com/paretogen/paretogen/moea"
@@ -82,7 +83,7 @@ func (v *view) settings() []map[string]float64 {
 
 // tidy returns a value nearby that is short to write, if the variable allows that.
 func tidy(v moea.Variable, x float64) float64 {
-	short := toDigits(x, 4)
+	short := table.ToDigits(x, 4)
 	if v.Check(short) != nil || math.Abs(v.Place(short)-v.Place(x)) > 0.01 {
 		return x
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/paretogen/paretogen"
+	"github.com/paretogen/paretogen/cmd/paretogen/internal/status"
 	"github.com/paretogen/paretogen/integration/runfile"
 	"github.com/paretogen/paretogen/internal/suggest"
 	"github.com/paretogen/paretogen/moea"
@@ -228,12 +229,11 @@ func Earlier(run runfile.Run, problem moea.Problem) (past []paretogen.PastRun) {
 
 // Spent returns what the calls of earlier simulators, among records that are set aside, take from a budget. Their cost is rounded up.
 func Spent(aside []moea.Aside) int {
-	const dust = 1e-7
-	cost := 0.0
+	var calls status.Tally
 	for _, a := range aside {
 		if a.Reason == moea.Superseded {
-			cost += a.Cost
+			calls.Add(a.Solution)
 		}
 	}
-	return int(math.Ceil(cost - dust))
+	return int(math.Ceil(calls.Cost))
 }

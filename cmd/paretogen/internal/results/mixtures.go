@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/moea"
 )
@@ -184,7 +185,7 @@ func (s *mixtureSearch) sets() float64 {
 // roundest returns the number with the fewest digits that lies within slack of x.
 func roundest(x, slack float64) float64 {
 	for digits := 1; ; digits++ {
-		short, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', digits, 64), 64) // it reads whatever it writes
+		short := table.ToDigits(x, digits)
 		if !(math.Abs(short-x) > slack) {
 			return short
 		}

@@ -12,7 +12,7 @@ import (
 	"github.com/paretogen/paretogen/moea"
 )
 
-const staged = `variables:
+const stagedStudy = `variables:
   - {name: area, size: 2, min: 1, max: 9, unit: cm2}
   - {name: alloy, choices: [steel, brass]}
 objectives:
@@ -31,7 +31,7 @@ const grid = "{temp: [125, -40], vdd: [3.0, 4.0]}"
 
 func TestCasesLevelsBaselineAndUnits(t *testing.T) {
 	dir := t.TempDir()
-	s, err := load(t, dir, staged)
+	s, err := load(t, dir, stagedStudy)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -39,7 +39,7 @@ func TestCasesLevelsBaselineAndUnits(t *testing.T) {
 	if got := fmt.Sprint(p.Stages().Costs, p.BaselineDesign(), p.Objectives[0].Mean, p.Unit("area[1]"), p.Unit("power")); got != "[0.1 1] [2 3.14159 1] truecm2W" {
 		t.Errorf("got %s", got)
 	}
-	listed, err := load(t, dir, strings.Replace(staged, grid, `
+	listed, err := load(t, dir, strings.Replace(stagedStudy, grid, `
   - &hot {name: hot, temp: 125, vdd: 3.0, skew: "1"}
   - {<<: *hot, name: Hot, skew: slow}
   - {temp: -40, vdd: 4, skew: a/b}
@@ -78,7 +78,7 @@ func TestWriteCaseFillsTemplatesAndOverwritesNothing(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(dir, "deck"), []byte("{{area:.2f}} {{temp}} {{cells}}"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	s, err := load(t, dir, strings.NewReplacer("solver]", "solver], workdir: {templates: [deck]}", grid, "{temp: 20, vdd: 3}").Replace(staged))
+	s, err := load(t, dir, strings.NewReplacer("solver]", "solver], workdir: {templates: [deck]}", grid, "{temp: 20, vdd: 3}").Replace(stagedStudy))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -143,7 +143,7 @@ func TestFaultsInCasesAndLevelsHaveTheirLineAndFix(t *testing.T) {
 		{"[2, 3.14159]", "[2]", ":10: baseline: area has 1 values, and its size is 2"},
 		{"[2, 3.14159]", "10", "10 is outside [1, 9]"},
 	} {
-		if _, err := load(t, t.TempDir(), strings.Replace(staged, c.old, c.new, 1)); err == nil || !strings.Contains(err.Error(), c.want) {
+		if _, err := load(t, t.TempDir(), strings.Replace(stagedStudy, c.old, c.new, 1)); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%.60s: got %v, want %s", c.new, err, c.want)
 		}
 	}

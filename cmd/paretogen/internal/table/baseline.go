@@ -41,9 +41,9 @@ func (g gain) words(unit string) string {
 	if g.amount == 0 {
 		return "the same"
 	}
-	text := withUnit(Exact(toDigits(math.Abs(g.amount), rangeDigits)), unit) + map[bool]string{true: " better", false: " worse"}[g.amount > 0]
+	text := withUnit(Exact(ToDigits(math.Abs(g.amount), rangeDigits)), unit) + map[bool]string{true: " better", false: " worse"}[g.amount > 0]
 	if g.share != 0 && !strings.HasPrefix(unit, "dB") { // decibels are a ratio already
-		text += fmt.Sprintf(" (%s%%)", Exact(toDigits(100*math.Abs(g.share), rangeDigits)))
+		text += fmt.Sprintf(" (%s%%)", Exact(ToDigits(100*math.Abs(g.share), rangeDigits)))
 	}
 	return text
 }

@@ -78,10 +78,10 @@ func (a Array) summary(width int, deviations bool) string {
 		return ""
 	}
 	digits := rangeDigits
-	for !deviations && digits < allDigits && a[least] != a[greatest] && toDigits(a[least], digits) == toDigits(a[greatest], digits) {
+	for !deviations && digits < allDigits && a[least] != a[greatest] && ToDigits(a[least], digits) == ToDigits(a[greatest], digits) {
 		digits++
 	}
-	low, high := Exact(toDigits(a[least], digits)), Exact(toDigits(a[greatest], digits))
+	low, high := Exact(ToDigits(a[least], digits)), Exact(ToDigits(a[greatest], digits))
 	if deviations {
 		return "up to " + high
 	}
@@ -190,7 +190,7 @@ func (t Table) writeCurve(out *bufio.Writer) {
 				digits = rangeDigits
 			}
 			if row = append(row, a.element(k)); a.element(k) != nil {
-				row[j+1] = toDigits(a[k], digits)
+				row[j+1] = ToDigits(a[k], digits)
 			}
 		}
 		mark := ""

@@ -58,7 +58,7 @@ func (s scale) round(x float64) float64 {
 		slack = min(slack, gapShare*(s.others[above]-x))
 	}
 	for digits := leastDigits; digits < allDigits; digits++ {
-		short := toDigits(x, digits)
+		short := ToDigits(x, digits)
 		crosses := func(c moea.Constraint) bool { return (short < c.Min) != (x < c.Min) || (short > c.Max) != (x > c.Max) }
 		if math.Abs(short-x) <= slack && !slices.ContainsFunc(s.limits, crosses) {
 			return short
@@ -67,7 +67,8 @@ func (s scale) round(x float64) float64 {
 	return x
 }
 
-func toDigits(x float64, digits int) float64 {
+// ToDigits rounds x to some significant digits.
+func ToDigits(x float64, digits int) float64 {
 	short, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'e', digits-1, 64), 64) // it reads whatever it writes
 	return short
 }
@@ -117,7 +118,7 @@ func (t Table) rounded() Table {
 		rows[i] = slices.Clone(row)
 	}
 	for j, name := range t.Columns {
-		round := func(x float64) float64 { return toDigits(x, leastDigits) }
+		round := func(x float64) float64 { return ToDigits(x, leastDigits) }
 		if s, found := t.scaleOf(name); found {
 			round = s.among(t.numbersIn(j)).round
 		}
