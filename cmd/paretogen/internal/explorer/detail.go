@@ -25,8 +25,8 @@ var fullGrain = grain{points: 240, cases: 8}
 // A detail is what only the design in hand has: its values in each case, and its arrays.
 type detail struct {
 	Cases []inCase `json:"cases"`
-	// Governing holds for each output the name of the case that counts, or "" for a mean.
-	Governing []string `json:"governing"`
+	// Governing holds for each output the name of the case that counts, "" for a mean, or nil where the cases agree.
+	Governing []*string `json:"governing"`
 	// Curves holds the traces of each of the view's arrays. The first is that of the case to show.
 	Curves [][]trace `json:"curves"`
 }
@@ -91,18 +91,13 @@ func (v *view) detailOf(a inverse.Answer, g grain) *detail {
 	if !v.hasDetail() {
 		return nil
 	}
-	d, cases := &detail{Cases: []inCase{}, Governing: []string{}, Curves: [][]trace{}}, a.Cases
+	d, cases := &detail{Cases: []inCase{}, Governing: []*string{}, Curves: [][]trace{}}, a.Cases
 	var governing []int
 	if cases == nil {
 		cases = []inverse.CaseAnswer{{Curves: a.Curves}}
 	} else {
-		for _, o := range v.Outputs {
-			name := ""
-			if c := a.Governing[o.place]; c >= 0 {
-				name, governing = cases[c].Name, append(governing, c)
-			}
-			d.Governing = append(d.Governing, name)
-		}
+		d.Governing = lists.Map(v.Outputs, func(o output) *string { return governorOf(a, o) })
+		governing = lists.Map(v.Outputs, func(o output) int { return a.Governing[o.place] })
 		for _, c := range slices.Sorted(slices.Values(curve.Cases(len(cases), casesShown, governing...))) {
 			own := cases[c]
 			d.Cases = append(d.Cases, inCase{own.Name, own.ID, rounded(v.byOutput(own.F, own.G), 10), deviations(v.byOutput(own.FSD, own.GSD))})
@@ -113,6 +108,17 @@ func (v *view) detailOf(a inverse.Answer, g grain) *detail {
 		d.Curves = append(d.Curves, lists.Map(shown, func(c int) trace { return traceOf(cases[c].Name, cases[c].Curves[array.Name], g.points) }))
 	}
 	return d
+}
+
+// governorOf returns an entry of a detail's Governing.
+func governorOf(a inverse.Answer, o output) *string {
+	if c := a.Governor(o.place); c >= 0 {
+		return &a.Cases[c].Name
+	}
+	if a.Governing[o.place] < 0 {
+		return new("")
+	}
+	return nil
 }
 
 func traceOf(name string, c surrogate.Curve, points int) trace {
@@ -126,7 +132,8 @@ func traceOf(name string, c surrogate.Curve, points int) trace {
 			digits = min(digits+int(math.Log10(max(-low, high)/(high-low))), 17)
 		}
 	}
-	if t.Y = rounded(values, digits); c.SD != nil {
+	t.Y = rounded(values, digits)
+	if c.SD != nil {
 		t.SD = deviations(lists.Pick(c.SD, t.At))
 	}
 	return t

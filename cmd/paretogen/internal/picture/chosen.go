@@ -26,7 +26,7 @@ const (
 
 const rowHeight = 15
 
-// A sheet is a table of text, with a heading and a note.
+// A sheet is a table of text, whose first row is its header, with a note below.
 type sheet struct {
 	rows [][]string
 	note string
@@ -56,7 +56,11 @@ func sheetOf(archive *moea.Archive, chosen inverse.Answer) sheet {
 	labels := slices.Concat([]string{"", fmt.Sprintf("chosen: evaluation %d", chosen.ID)},
 		lists.Map(cases, func(c int) string { return "   in " + table.OneLine(chosen.Cases[c].Name) }))
 	if base := chosen.Baseline; base != nil {
-		labels = append(labels, map[bool]string{false: "baseline", true: "baseline, as predicted"}[base.Source == inverse.Predicted], "gain on the baseline")
+		label := "baseline"
+		if base.Source == inverse.Predicted {
+			label += ", as predicted"
+		}
+		labels = append(labels, label, "gain on the baseline")
 	}
 	s.rows = lists.Map(labels, func(label string) []string { return []string{label} })
 	all := slices.Concat(problem.ObjectiveNames(), problem.ConstraintNames())
@@ -77,17 +81,21 @@ func sheetOf(archive *moea.Archive, chosen inverse.Answer) sheet {
 
 // columnOf is for the i-th of the objectives and constraints.
 func columnOf(problem moea.Problem, chosen inverse.Answer, cases []int, name string, i int, today moea.Solution) []string {
-	values := lists.Map(chosen.Cases, func(c inverse.CaseAnswer) float64 { return slices.Concat(c.F, c.G)[i] })
-	cells := []string{table.Heading(name, problem.Unit(name)), short(slices.Concat(chosen.F, chosen.G)[i])}
-	differ := len(values) > 0 && slices.Min(values) < slices.Max(values)
+	value := short(slices.Concat(chosen.F, chosen.G)[i])
 	if sd := slices.Concat(chosen.FSD, chosen.GSD)[i]; sd > 0 {
-		cells[1] += fmt.Sprintf(" ± %.2g", 2*sd)
+		value += fmt.Sprintf(" ± %.2g", 2*sd)
 	}
-	if differ && chosen.Governing[i] < 0 {
-		cells[1] += " (mean)"
+	if chosen.Cases != nil && chosen.Governing[i] < 0 {
+		value += " (mean)"
 	}
+	cells := []string{table.Heading(name, problem.Unit(name)), value}
+	governor := chosen.Governor(i)
 	for _, c := range cases {
-		cells = append(cells, short(values[c])+map[bool]string{true: " *"}[differ && chosen.Governing[i] == c])
+		cell := short(slices.Concat(chosen.Cases[c].F, chosen.Cases[c].G)[i])
+		if c == governor {
+			cell += " *"
+		}
+		cells = append(cells, cell)
 	}
 	if base := chosen.Baseline; base != nil && i < len(base.F) {
 		cells = append(cells, short(base.F[i]), table.Gain(problem, i, chosen.F[i], base.F[i]))

@@ -1,15 +1,12 @@
 // The chosen design in each case.
 import { byId, el, headRow, row, say } from "#page/dom.js";
 import { brokenBy } from "#page/limits.js";
-import { extent, titleOf } from "#page/numbers.js";
+import { titleOf } from "#page/numbers.js";
 import { on, state } from "#page/state.js";
 import { valueOf } from "#page/words.js";
 
 /** The case that governs an output: "" for a mean, and undefined if the cases cannot be told apart. @param {Design} design @param {number} k */
-export function governing({ detail }, k) {
-  const cases = detail?.cases ?? [], [low, high] = extent(cases.map((own) => own.y[k]));
-  return high - low > Math.max(...cases.map((own) => (own.sd?.[k] ?? 0) / 2), 0) ? detail?.governing[k] : undefined;
-}
+export const governing = ({ detail }, k) => detail?.governing[k] ?? undefined;
 
 function showCases() {
   const { choice, run: { outputs, cases: count, byHand } } = state, cases = choice?.detail?.cases ?? [];

@@ -39,8 +39,8 @@ interface InCase { name: string; id: number; y: number[]; sd?: number[] }
 /** Some of an array's values, and their positions. Its name is that of a case, or of data. */
 interface Trace { name: string; at: number[]; y: (number | null)[]; sd?: (number | null)[] }
 
-/** governing names a case for each output. curves has the traces of each array, the one to show first. */
-interface Detail { cases: InCase[]; governing: string[]; curves: Trace[][] }
+/** governing names a case for each output: "" for a mean, and null where the cases agree. curves has the traces of each array, the one to show first. */
+interface Detail { cases: InCase[]; governing: (string | null)[]; curves: Trace[][] }
 
 /** An output that picks the greatest or the least value of a stretch of an array. */
 interface Bound { output: number; from: number; to: number; greatest: boolean; least: boolean; absolute: boolean }
