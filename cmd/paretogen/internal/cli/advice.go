@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -95,7 +94,7 @@ func (f *adviceFlags) open(ctx context.Context, c *console, path string) (*advic
 	if f.verify && f.study == "" {
 		return nil, errors.New("--verify needs --study STUDY to say which simulator to call: a run file is data, and holds no command")
 	}
-	archive, seed, err := readAnswerable(c, path)
+	archive, run, err := readAnswerable(c, path)
 	if err != nil {
 		return nil, err
 	}
@@ -105,7 +104,7 @@ func (f *adviceFlags) open(ctx context.Context, c *console, path string) (*advic
 	if f.repeats > 1 && !archive.Problem().Noisy {
 		return nil, fmt.Errorf("%s is not noisy, so repeats would give the same values; if it is, put `noisy: true` in its study and run that again", path)
 	}
-	a := &advice{adviceFlags: f, console: c, path: path, archive: archive, options: inverse.AdvisorOptions{Seed: seed, Model: f.model}}
+	a := &advice{adviceFlags: f, console: c, path: path, archive: archive, options: inverse.AdvisorOptions{Seed: run.Seed, Model: f.model}}
 	for _, sourcePath := range f.sources {
 		source, _, err := readRun(sourcePath)
 		if err != nil {
@@ -127,20 +126,6 @@ func (f *adviceFlags) open(ctx context.Context, c *console, path string) (*advic
 		}
 	}
 	return a, a.checkModel(s)
-}
-
-// readAnswerable reads a run that has something to answer from.
-func readAnswerable(c *console, path string) (archive *moea.Archive, seed uint64, err error) {
-	if archive, seed, err = readRun(path); err != nil {
-		return nil, 0, err
-	}
-	if len(archive.Points()) == 0 && len(archive.Outside()) > 0 {
-		return nil, 0, fmt.Errorf("%s has no front to answer from yet. %s", path, table.Outside(archive))
-	}
-	if noteOutside(c, archive); len(archive.Points()) == 0 {
-		return nil, 0, fmt.Errorf("%s holds no successful evaluation to answer from; `%s` shows what it holds", path, commandLine("export", path))
-	}
-	return archive, seed, nil
 }
 
 // give fits the models, asks them, and prints the answers.
@@ -218,72 +203,4 @@ func (a *advice) show(t table.Table, calls *moea.Archive, checks []table.Check) 
 	}
 	say(a.console.stdout, "")
 	return a.console.print(table.ByCase(calls, checks, true).Among(calls, a.limits...), a.format)
-}
-
-// noteUnseen warns while a case or the last level has no result at all, since the error bars then know nothing of it.
-func (a *advice) noteUnseen() {
-	stages := a.archive.Stages()
-	seen, finest := map[int]bool{}, false
-	for _, s := range a.archive.Records() {
-		if stage := stages.Of(s.X); s.Status == moea.OK {
-			seen[stage.Case], finest = true, finest || stage.Level == stages.Last()
-		}
-	}
-	var unseen []string
-	for c, own := range stages.Cases {
-		if !seen[c] {
-			unseen = append(unseen, own.Name)
-		}
-	}
-	if !finest {
-		a.console.note("Note: no call has a result at the last level yet, so the predictions and their error bars are guesses.")
-	} else if len(unseen) > 0 {
-		a.console.note("Note: the predictions and their error bars are guesses in the cases that have no result yet: %s.", listed(unseen))
-	}
-}
-
-// notePredictedBaseline says if the gains rest on no measurement, or why there are none.
-func (a *advice) notePredictedBaseline(answers []inverse.Answer) {
-	switch {
-	case a.problem().Baseline == nil:
-	case slices.ContainsFunc(answers, func(answer inverse.Answer) bool { return answer.Baseline == nil }):
-		a.console.note("Note: the baseline has no result to compare with.")
-	case slices.ContainsFunc(answers, func(answer inverse.Answer) bool { return answer.Baseline.Source == inverse.Predicted }):
-		a.console.note("Note: the gains are on the baseline's predicted values, since those were not measured here.")
-	}
-}
-
-// noteForbidden warns of an answer that the study does not allow, as when it has changed since the run.
-func (a *advice) noteForbidden(answers []inverse.Answer) {
-	if a.bridge == nil {
-		return
-	}
-	for i, answer := range answers {
-		if err := a.allowed(answer.X); err != nil {
-			a.console.note("Note: %s does not allow answer %d (%v). Answers obey the bounds and rules that %s was last run with.", a.study, i+1, err, a.path)
-			return
-		}
-	}
-}
-
-// noteAnswers shows each distinct note once, with the answers that it is about.
-func noteAnswers(c *console, answers []inverse.Answer) {
-	var notes []string
-	about := map[string][]string{}
-	for i, answer := range answers {
-		if about[answer.Note] == nil {
-			notes = append(notes, answer.Note)
-		}
-		about[answer.Note] = append(about[answer.Note], strconv.Itoa(i+1))
-	}
-	for _, note := range slices.DeleteFunc(notes, func(note string) bool { return note == "" }) {
-		switch {
-		case len(about[note]) == len(answers):
-			c.note("Note: %s", note)
-		case len(about[note]) == 1:
-			c.note("Note on answer %s: %s", about[note][0], note)
-		default:
-			c.note("Note on answers %s: %s", listed(about[note]), note)
-		}
-	}
 }

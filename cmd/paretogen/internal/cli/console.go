@@ -15,6 +15,7 @@ import (
 
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
 	"github.com/paretogen/paretogen/internal/suggest"
+	"github.com/paretogen/paretogen/moea"
 )
 
 // A console takes results on standard output and everything else on standard error.
@@ -110,4 +111,9 @@ func listed(items []string) string {
 		return strings.Join(items, ", ")
 	}
 	return fmt.Sprintf("%s and %d more", strings.Join(items[:shown], ", "), len(items)-shown)
+}
+
+// quantity spells an output's value with its unit, and with the digits that tell it from others.
+func quantity(problem moea.Problem, name string, value float64, others ...float64) string {
+	return table.Quantity(problem, name, table.Rounded(value, others...))
 }

@@ -144,7 +144,7 @@ func describeStep(problem moea.Problem, s explain.Step) string {
 	var costs []string
 	for i, o := range problem.Objectives {
 		from, to := s.From.F[i], s.To.F[i]
-		change := fmt.Sprintf("%s from %s to %s", o.Name, table.Rounded(from, to), table.Quantity(problem, o.Name, table.Rounded(to, from)))
+		change := fmt.Sprintf("%s from %s to %s", o.Name, table.Rounded(from, to), quantity(problem, o.Name, to, from))
 		if share := 100 * (to - from) / math.Abs(from); from*to > 0 && math.Abs(share) >= 1 {
 			change += fmt.Sprintf(" (%+.0f%%)", share)
 		}

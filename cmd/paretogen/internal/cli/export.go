@@ -3,15 +3,10 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
-	"github.com/paretogen/paretogen/integration/modelfile"
-	"github.com/paretogen/paretogen/integration/runfile"
 	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/moea"
 )
@@ -91,59 +86,12 @@ func exportCommand(c *console) *cobra.Command {
 	return cmd
 }
 
-func readRun(path string) (archive *moea.Archive, seed uint64, err error) {
-	archive, run, err := readWholeRun(path)
-	return archive, run.Seed, err
-}
-
-func readWholeRun(path string) (*moea.Archive, runfile.Run, error) {
-	return readRunWith(runfile.Read, path)
-}
-
-func readRunWith(read func(string) (runfile.Run, error), path string) (archive *moea.Archive, run runfile.Run, err error) {
-	if modelfile.Is(path) {
-		return nil, run, fmt.Errorf("%s is a model file, which only query, predict and densify take; give the run file", path)
-	}
-	if run, err = read(path); err != nil {
-		if extension := filepath.Ext(path); extension == ".yaml" || extension == ".yml" {
-			err = fmt.Errorf("%w\nIf that is a study, give its run file, which by default is %s.db", err, strings.TrimSuffix(path, extension))
-		}
-		return nil, run, err
-	}
-	if archive, err = moea.NewArchive(run.Problem, run.Solutions...); err != nil {
-		return nil, run, fmt.Errorf("%s is damaged: %w", path, err)
-	}
-	return archive, run, nil
-}
-
-// noteBaseline gives the baseline's results, if it is not among some designs.
-func noteBaseline(c *console, archive *moea.Archive, designs []moea.Solution) {
-	baseline, found := archive.Baseline()
-	if !found || baseline.Status != moea.OK || slices.ContainsFunc(designs, func(s moea.Solution) bool { return s.ID == baseline.ID }) {
-		return
-	}
-	problem := archive.Problem()
-	values := make([]string, len(baseline.F))
-	for k, name := range problem.ObjectiveNames() {
-		values[k] = name + " " + table.Quantity(problem, name, table.Rounded(baseline.F[k]))
-	}
-	why := map[bool]string{true: "is not among these", false: "breaks a constraint"}[archive.Feasible(baseline)]
-	c.note("The baseline (id %d) %s. It has %s.", baseline.ID, why, strings.Join(values, ", "))
-}
-
 // checkByCase refuses --by-case for a run that has no cases to tell apart.
 func checkByCase(byCase bool, archive *moea.Archive, path string) error {
 	if byCase && len(archive.Stages().Cases) == 1 {
 		return fmt.Errorf("%s does not have several cases; leave out --by-case", path)
 	}
 	return nil
-}
-
-// noteOutside accounts for the results that can be on no front.
-func noteOutside(c *console, archive *moea.Archive) {
-	if note := table.Outside(archive.Source()); note != "" {
-		c.note("Note: %s", note)
-	}
 }
 
 // bestDesigns returns the front. If there is none, it returns what comes closest and a caveat to show.

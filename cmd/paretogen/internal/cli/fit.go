@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/paretogen/paretogen/integration/modelfile"
-	"github.com/paretogen/paretogen/integration/runfile"
 	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/inverse/answer"
 )
@@ -27,15 +26,11 @@ the run, and give the same answers without fitting. So does the Go package model
 		Args:    oneArgument("a run file"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			path := cmp.Or(out, strings.TrimSuffix(args[0], filepath.Ext(args[0]))+".model")
-			archive, seed, err := readAnswerable(c, args[0])
+			archive, run, err := readAnswerable(c, args[0])
 			if err != nil {
 				return err
 			}
-			run, err := runfile.ReadBrief(args[0])
-			if err != nil {
-				return err
-			}
-			advisor, err := answer.NewAdvisor(cmd.Context(), archive, inverse.AdvisorOptions{Seed: seed, Model: model})
+			advisor, err := answer.NewAdvisor(cmd.Context(), archive, inverse.AdvisorOptions{Seed: run.Seed, Model: model})
 			if err == nil {
 				err = modelfile.SaveWithChoices(path, advisor, run.Choices)
 			}

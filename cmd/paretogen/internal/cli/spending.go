@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -36,49 +37,46 @@ func saySpending(w io.Writer, s *status.Spending) error {
 	if s == nil {
 		return nil
 	}
-	levelled := len(s.Levels) > 1
+	levelled, what := len(s.Levels) > 1, "calls"
 	if levelled {
+		what = "cost"
 		say(w, "\nWhere the cost went, if a call at %s costs 1:", s.Levels[len(s.Levels)-1].Name)
 	} else {
 		say(w, "\nWhere the calls went:")
 	}
-	write := func(what string, shares []status.Share) error {
-		governing := slices.ContainsFunc(shares, func(s status.Share) bool { return s.Governs != nil })
-		wanted := []bool{true, true, levelled, slices.ContainsFunc(shares, func(s status.Share) bool { return s.Failures > 0 }), governing}
-		var shown []int
-		for j := range wanted {
-			if wanted[j] {
-				shown = append(shown, j)
-			}
-		}
-		t := table.Table{Columns: lists.Pick([]string{what, "calls", "cost", "failed", "governs (designs of the front)"}, shown)}
-		for _, share := range shares {
-			governs := lists.Map(slices.Sorted(maps.Keys(share.Governs)), func(name string) string { return fmt.Sprintf("%s (%d)", name, share.Governs[name]) })
-			t.Rows = append(t.Rows, lists.Pick([]any{share.Name, int64(share.Calls), share.Cost, int64(share.Failures), listed(governs)}, shown))
-		}
-		say(w, "")
-		return t.WriteText(w, 0)
-	}
-	if len(s.Levels) > 0 {
-		if err := write("level", s.Levels); err != nil {
-			return err
-		}
-	}
-	if len(s.Cases) > 0 {
-		if err := write("case", s.Foremost(summaryRows)); err != nil {
-			return err
-		}
+	if err := errors.Join(writeShares(w, "level", s.Levels, levelled), writeShares(w, "case", s.Foremost(summaryRows), levelled)); err != nil {
+		return err
 	}
 	if len(s.Cases) > summaryRows {
 		say(w, "These are %d of the %d cases, which `status --format json` lists.", summaryRows, len(s.Cases))
 	}
-	if levelled {
-		say(w, "Of the cost, %s went to completing designs.", costText(s.Completing))
-	} else {
-		say(w, "Of the calls, %s went to completing designs.", costText(s.Completing))
-	}
+	say(w, "Of the %s, %s went to completing designs.", what, costText(s.Completing))
 	if s.Dropped > 0 {
 		say(w, "The run also keeps %s in a case or at a level that the study no longer lists.", counted(s.Dropped, "evaluation"))
 	}
 	return nil
+}
+
+// writeShares lists any levels or cases. A column that has nothing to say stays empty, and so is left out.
+func writeShares(w io.Writer, what string, shares []status.Share, levelled bool) error {
+	if len(shares) == 0 {
+		return nil
+	}
+	failing := slices.ContainsFunc(shares, func(s status.Share) bool { return s.Failures > 0 })
+	t := table.Table{Columns: []string{what, "calls", "cost", "failed", "governs (designs of the front)"}}
+	for _, share := range shares {
+		var cost, failures any
+		if levelled {
+			cost = share.Cost
+		}
+		if failing {
+			failures = int64(share.Failures)
+		}
+		governs := lists.Map(slices.Sorted(maps.Keys(share.Governs)), func(name string) string {
+			return fmt.Sprintf("%s (%d)", name, share.Governs[name])
+		})
+		t.Rows = append(t.Rows, []any{share.Name, int64(share.Calls), cost, failures, listed(governs)})
+	}
+	say(w, "")
+	return t.WriteText(w, 0)
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"net/http"
 	"slices"
 
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
@@ -55,6 +56,23 @@ func newForecast(ctx context.Context, v *view, advisor *answer.Advisor, conditio
 		f.Predicted = append(f.Predicted, v.answered(answer))
 	}
 	return f, ctx.Err()
+}
+
+type conditions struct{ Given map[string]float64 }
+
+func (s *session) forecast(ctx context.Context, c conditions) (forecast, error) {
+	snap, _ := s.snapshots()
+	if _, err := snap.view.archive.Problem().AllGiven(c.Given); err != nil {
+		return forecast{}, refusal{http.StatusBadRequest, err}
+	}
+	if len(c.Given) == 0 {
+		return snap.forecast()
+	}
+	advisor, err := snap.advisor()
+	if err != nil {
+		return forecast{}, err
+	}
+	return newForecast(ctx, snap.view, advisor, c.Given, livePredictions/4) // it is made again at every move of a slider
 }
 
 // mostSettings bounds the conditions that a report holds a forecast for.

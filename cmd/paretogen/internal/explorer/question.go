@@ -11,7 +11,6 @@ import (
 
 	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/moea"
-	"github.com/paretogen/paretogen/preference"
 )
 
 // terms are what the user holds a design to.
@@ -114,46 +113,6 @@ func present(latest, snap *snapshot, answer inverse.Answer, t terms) (design, er
 	return d, nil
 }
 
-// among limits variables that have choices to those from a first to a last, by their positions. A query's own limits are for numbers.
-type among map[string][2]float64
-
-func (a among) holds(problem moea.Problem, x []float64) bool {
-	for j, v := range problem.Variables {
-		if ends, limited := a[v.Name]; limited && (x[j] < ends[0] || x[j] > ends[1]) {
-			return false
-		}
-	}
-	return true
-}
-
-func (a among) restrict(q inverse.Query) inverse.Query {
-	if len(a) > 0 {
-		q.Preference = restricted{inverse.Query{Near: q.Near, Weights: q.Weights, Best: q.Best}, a}
-		q.Near, q.Weights, q.Best = nil, nil, ""
-	}
-	return q
-}
-
-type restricted struct {
-	wish  inverse.Query
-	among among
-}
-
-// Goal implements preference.Preference.
-func (r restricted) Goal(problem moea.Problem, scale moea.Scale) (preference.Goal, error) {
-	goal, err := r.wish.Goal(problem, scale)
-	goal.Bounds = slices.Repeat([][2]float64{{0, 1}}, len(problem.Variables))
-	for name, ends := range r.among {
-		j := slices.Index(problem.VariableNames(), name)
-		if j < 0 || problem.Variables[j].Ordered() || ends[0] > ends[1] || cmp.Or(problem.Variables[j].Check(ends[0]), problem.Variables[j].Check(ends[1])) != nil {
-			return goal, fmt.Errorf("%q has no choices from %v to %v", name, ends[0], ends[1])
-		}
-		alone := moea.NewSpace(moea.Problem{Variables: []moea.Variable{moea.Choice(name, problem.Variables[j].Choices...)}})
-		goal.Bounds[j] = [2]float64{alone.Encode(ends[:1])[0], alone.Encode(ends[1:])[0]}
-	}
-	return goal, err
-}
-
 // rebalanced lets the other shares of a mixture make room for the one that was changed, each in proportion.
 func rebalanced(problem moea.Problem, x []float64, changed string) []float64 {
 	names := problem.VariableNames()
@@ -178,21 +137,4 @@ func rebalanced(problem moea.Problem, x []float64, changed string) []float64 {
 		}
 	}
 	return x
-}
-
-type conditions struct{ Given map[string]float64 }
-
-func (s *session) forecast(ctx context.Context, c conditions) (forecast, error) {
-	snap, _ := s.snapshots()
-	if _, err := snap.view.archive.Problem().AllGiven(c.Given); err != nil {
-		return forecast{}, refusal{http.StatusBadRequest, err}
-	}
-	if len(c.Given) == 0 {
-		return snap.forecast()
-	}
-	advisor, err := snap.advisor()
-	if err != nil {
-		return forecast{}, err
-	}
-	return newForecast(ctx, snap.view, advisor, c.Given, livePredictions/4) // it is made again at every move of a slider
 }

@@ -26,11 +26,8 @@ func summarizeBaseline(w io.Writer, designs *moea.Archive, runPath string) {
 		say(w, "\nThe baseline, number %d, gave no result, so nothing is compared with it. It %s", baseline.ID, describeFailure(baseline))
 		return
 	}
-	var values, broken, conditions []string
-	for i, o := range problem.Objectives {
-		values = append(values, o.Name+" "+quantity(problem, o.Name, baseline.F[i]))
-	}
-	say(w, "\nThe baseline is number %d, with %s.", baseline.ID, listed(values))
+	say(w, "\nThe baseline is number %d, with %s.", baseline.ID, describeObjectives(problem, baseline))
+	var broken []string
 	for i, c := range problem.Constraints {
 		if g := baseline.G[i]; c.Violation(g) > 0 {
 			broken = append(broken, fmt.Sprintf("%s is %s, and must be %s", c.Name, quantity(problem, c.Name, g, c.Min, c.Max), describeLimits(c)))
@@ -39,11 +36,14 @@ func summarizeBaseline(w io.Writer, designs *moea.Archive, runPath string) {
 	if len(broken) > 0 {
 		say(w, "It is not feasible, so it may seem better than designs that are: %s.", strings.Join(broken, "; "))
 	}
-
-	rivals := designs.Front()
-	if len(rivals) == 0 {
-		return
+	if front := designs.Front(); len(front) > 0 {
+		summarizeGains(w, problem, baseline, front, runPath)
 	}
+}
+
+// summarizeGains compares the baseline with those of its rivals that were under the same conditions.
+func summarizeGains(w io.Writer, problem moea.Problem, baseline moea.Solution, rivals []moea.Solution, runPath string) {
+	var conditions []string
 	for _, j := range problem.Conditions() {
 		v := problem.Variables[j]
 		rivals = lists.Keep(rivals, func(s moea.Solution) bool { return s.X[j] == baseline.X[j] })
@@ -88,7 +88,23 @@ func describeGain(problem moea.Problem, i int, baseline moea.Solution, rivals []
 	}
 }
 
-// quantity spells an output's value with its unit, and with the digits that tell it from others.
-func quantity(problem moea.Problem, name string, value float64, others ...float64) string {
-	return table.Quantity(problem, name, table.Rounded(value, others...))
+// noteBaseline gives the baseline's results, if it is not among some designs.
+func noteBaseline(c *console, archive *moea.Archive, designs []moea.Solution) {
+	baseline, found := archive.Baseline()
+	if !found || baseline.Status != moea.OK || slices.ContainsFunc(designs, func(s moea.Solution) bool { return s.ID == baseline.ID }) {
+		return
+	}
+	why := "is not among these"
+	if !archive.Feasible(baseline) {
+		why = "breaks a constraint"
+	}
+	c.note("The baseline (id %d) %s. It has %s.", baseline.ID, why, describeObjectives(archive.Problem(), baseline))
+}
+
+func describeObjectives(problem moea.Problem, s moea.Solution) string {
+	values := make([]string, len(s.F))
+	for i, o := range problem.Objectives {
+		values[i] = o.Name + " " + quantity(problem, o.Name, s.F[i])
+	}
+	return listed(values)
 }

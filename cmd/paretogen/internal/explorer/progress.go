@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/paretogen/paretogen/cmd/paretogen/internal/staged"
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/moea"
@@ -14,39 +15,33 @@ import (
 	"github.com/paretogen/paretogen/moea/pareto"
 )
 
-// Start returns the design to suggest among some estimates: the knee of their front or, with nothing feasible, the least violating.
-func Start(estimates *moea.Archive) (_ moea.Solution, found bool) {
-	problem, points := estimates.Problem(), estimates.Points()
-	if front := estimates.Front(); len(front) > 0 {
-		scale := moea.NewScale(problem, moea.Best(points), points)
-		return front[knee(lists.Map(front, func(s moea.Solution) []float64 { return scale.All(problem.Minimized(s.F)) }))], true
-	}
-	if closest := estimates.LeastViolating(1); len(closest) > 0 {
-		return closest[0], true
-	}
-	return moea.Solution{}, false
+// A clock says how far a run had come by each call: in evaluations or, with levels, in cost.
+type clock struct {
+	calls *moea.Archive
+	after map[int]float64
+	end   float64
 }
 
-// knee returns the position of the point that bulges furthest towards the ideal from the
-// plane where the scaled objectives sum to 1, among those that give up no objective for it.
-// A front that is flat or bulges away has no knee, and gives its most balanced point.
-func knee(front [][]float64) int {
-	const flat = 0.9
-	projection := inverse.NewProjection(front)
-	sums, worsts := make([]float64, len(front)), make([]float64, len(front))
-	for i, f := range front {
-		z := projection.All(f)
-		sums[i], worsts[i] = floats.Sum(z), floats.Max(z)
-	}
-	for i, balanced := 0, floats.Min(worsts); i < len(front); i++ {
-		if worsts[i] > balanced+(1-balanced)/3 {
-			sums[i] = math.Inf(1)
+func newClock(calls *moea.Archive) clock {
+	c := clock{calls: calls, after: make(map[int]float64, calls.Len())}
+	levelled := staged.Levelled(calls.Problem())
+	for _, s := range calls.Records() {
+		if levelled {
+			c.end += s.Cost
+		} else {
+			c.end++
 		}
+		c.after[s.ID] = c.end
 	}
-	if at := floats.MinIdx(sums); sums[at] < flat {
-		return at
+	return c
+}
+
+// known returns when a design had its result, which takes a call in every case.
+func (c clock) known(design moea.Solution) float64 {
+	if len(c.calls.Stages().Cases) == 1 {
+		return c.after[design.ID]
 	}
-	return floats.MinIdx(worsts)
+	return c.after[max(design.ID, staged.LastID(c.calls, design.X))]
 }
 
 // A milestone is a value at some time of a clock.
