@@ -79,7 +79,6 @@ func summarize(c *console, result *paretogen.Result, runPath string, output form
 	narrowed := output == textFormat && len(designs) > 0 && table.VariableColumns(shown) > summaryVariables
 	if narrowed {
 		say(prose, "The %d variables are left out.", len(shown.Variables))
-		shown.Variables = nil
 	}
 	if shown.Noisy {
 		say(prose, estimatesCaveat)
@@ -88,7 +87,7 @@ func summarize(c *console, result *paretogen.Result, runPath string, output form
 		err = c.print(table.Evaluations(archive.Designs(), designs), output)
 	} else if len(designs) > 0 {
 		say(prose, "")
-		err = c.print(table.Overview(shown, designs).Among(estimates), output)
+		err = c.print(table.Overview(shown, designs, narrowed).Among(estimates), output)
 	}
 
 	summarizeBaseline(prose, estimates, runPath)

@@ -101,12 +101,15 @@ func evaluations(archive *moea.Archive, solutions []moea.Solution, more func(*bu
 	return b.Among(archive)
 }
 
-// Overview lists solutions for a quick look: what they achieve, then what they are. It leaves out the outputs that are arrays.
-func Overview(problem moea.Problem, solutions []moea.Solution) Table {
+// Overview lists solutions for a quick look: what they achieve, then, unless it is brief, what they are. It leaves out the outputs that are arrays.
+func Overview(problem moea.Problem, solutions []moea.Solution, brief bool) Table {
 	b := newBuilder(problem, solutions)
 	b.own(IDColumn, func(s moea.Solution) any { return int64(s.ID) })
 	measured(b, lists.Keep(outputsOf(problem), func(o problemOutput) bool { return o.size == 0 }), nil)
-	b.variables(func(s moea.Solution) []float64 { return s.X })
+	markBaseline(b)
+	if !brief {
+		b.variables(func(s moea.Solution) []float64 { return s.X })
+	}
 	return b.Table
 }
 
