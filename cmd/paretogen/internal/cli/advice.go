@@ -175,10 +175,12 @@ func (a *advice) addDetails(advisor *answer.Advisor, answers []inverse.Answer) e
 			return nil
 		}
 		whole, err := advisor.Predict(own.X, inverse.Query{})
-		if own.Cases, own.Governing, own.Leading = whole.Cases, whole.Governing, whole.Leading; curves {
+		own.Cases, own.Governing, own.Leading = whole.Cases, whole.Governing, whole.Leading
+		if curves {
 			own.Curves = whole.Curves
+			return err
 		}
-		for c := 0; c < len(own.Cases) && !curves; c++ {
+		for c := range own.Cases {
 			own.Cases[c].Curves = nil
 		}
 		return err

@@ -90,7 +90,8 @@ func writeExplanation(c *console, archive *moea.Archive, report *explain.Report)
 	if err := c.print(t, textFormat); err != nil {
 		return err
 	}
-	if say(w, ""); len(problem.Variables) > variablesExplained {
+	say(w, "")
+	if len(problem.Variables) > variablesExplained {
 		say(w, "The other %d variables matter less; --format csv lists all.", len(problem.Variables)-variablesExplained)
 	}
 	notePoorFits(w, report)
@@ -111,7 +112,8 @@ func writeExplanation(c *console, archive *moea.Archive, report *explain.Report)
 			say(w, "  %s from %s to %s", v.Name, low, table.Quantity(problem, v.Name, high))
 		}
 	}
-	if notePressed(w, problem, report.Pressed, report.Front); len(report.Pressed) == 0 && report.Front > 0 {
+	notePressed(w, problem, report.Pressed, report.Front)
+	if len(report.Pressed) == 0 && report.Front > 0 {
 		say(w, "No variable presses on a bound.")
 	}
 	for k, s := range report.Steps {

@@ -88,7 +88,10 @@ func (f *suggestFlags) run(ctx context.Context, c *console, studyPath string) er
 	for _, note := range append(running.notes(), round.Notes...) {
 		c.note("Note: %s", note.Message)
 	}
-	noun := map[bool]string{false: "new design", true: "new call"}[archive.Staged()]
+	noun := "new design"
+	if archive.Staged() {
+		noun = "new call"
+	}
 	c.note("%s, from the %s in %s.", counted(len(round.Trials)-round.Again, noun), counted(round.Results, "result"), runPath)
 	if staged.Levelled(archive.Problem()) && len(round.Trials) > 0 {
 		noteCost(c, archive, round.Trials, s.Options.Budget)

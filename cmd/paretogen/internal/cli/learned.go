@@ -44,14 +44,16 @@ func describeColumns(layout *results.Layout) (t table.Table, integers, extras bo
 			kind = goalOf(p.Objectives[k])
 		}
 		if k := slices.IndexFunc(p.Constraints, func(g moea.Constraint) bool { return g.Name == column.Name }); k >= 0 {
-			if values = describeLimits(p.Constraints[k]); values == "" && column.Role == results.Constraint {
+			values = describeLimits(p.Constraints[k])
+			if values == "" && column.Role == results.Constraint {
 				column.Role = "output"
 			}
 			if size := layout.Length(j); size > 1 {
 				kind, values = "array", counted(size, "value")
 			}
 		}
-		if extras = extras || column.Role == results.Extra; column.Role == "" || column.Role == results.Absorbed {
+		extras = extras || column.Role == results.Extra
+		if column.Role == "" || column.Role == results.Absorbed {
 			continue
 		}
 		if values != "" && kind != "array" {

@@ -257,7 +257,8 @@ func noteAccuracy(c *console, archive *moea.Archive, checks []table.Check) {
 			continue
 		}
 		for k, actual := range check.Actual.F {
-			if values++; math.Abs(actual-check.F[k]) <= 2*check.FSD[k] {
+			values++
+			if math.Abs(actual-check.F[k]) <= 2*check.FSD[k] {
 				within++
 			}
 		}

@@ -24,14 +24,16 @@ func (a *advice) allowed(design []float64) error {
 
 // combine gives a check the result of its design, from those of its calls. It has none while a call is missing.
 func (v *verification) combine(check *table.Check, designs *moea.Archive) {
-	if check.Measurement = check.Calls[check.Leading]; !designs.Staged() {
+	check.Measurement = check.Calls[check.Leading]
+	if !designs.Staged() {
 		return
 	}
 	problem := v.asked.Tightened(designs.Problem())
 	calls := lists.Map(check.Calls, func(m table.Measurement) moea.Solution { return m.Actual })
 	if c := slices.IndexFunc(calls, func(s moea.Solution) bool { return s.ID > 0 && s.Status != moea.OK }); c >= 0 {
 		check.Measurement = table.Measurement{Actual: calls[c]}
-		if check.Actual.X = check.X; len(calls) > 1 {
+		check.Actual.X = check.X
+		if len(calls) > 1 {
 			check.Actual.Error = fmt.Sprintf("in the case %s: %s", designs.Stages().Cases[c].Name, calls[c].Error)
 		}
 		return

@@ -40,10 +40,13 @@ func noteBands(c *console, problem moea.Problem, checks []table.Check) {
 				if actual.SD != nil {
 					sd = math.Hypot(sd, actual.SD[k])
 				}
-				if values++; miss <= 2*sd+roundingShare*math.Abs(value) {
+				values++
+				if miss <= 2*sd+roundingShare*math.Abs(value) {
 					within++
 				} else if miss/sd > furthest {
-					furthest, where = miss/sd, fmt.Sprintf("%s, off by %s where the deviation was %.3g", table.Element(name, k), table.Quantity(problem, name, fmt.Sprintf("%.3g", miss)), sd)
+					furthest = miss / sd
+					off := table.Quantity(problem, name, fmt.Sprintf("%.3g", miss))
+					where = fmt.Sprintf("%s, off by %s where the deviation was %.3g", table.Element(name, k), off, sd)
 					if len(checks) > 1 {
 						where += fmt.Sprintf(", in answer %d", i+1)
 					}

@@ -58,7 +58,8 @@ func average[T any](solutions []T, outputs func(T) []float64) (means, errs []flo
 			values[k] = outputs(s)[i]
 		}
 		mean, sd := stat.MeanStdDev(values, nil)
-		if means = append(means, mean); len(values) > 1 {
+		means = append(means, mean)
+		if len(values) > 1 {
 			errs = append(errs, sd/math.Sqrt(float64(len(values))))
 		}
 	}
@@ -73,7 +74,8 @@ func noteAgreement(c *console, checks []table.Check) {
 			continue
 		}
 		for k, sd := range check.Actual.Uncertainty.FSD {
-			if values++; math.Abs(check.Actual.F[k]-check.F[k]) <= 2*math.Hypot(sd, check.FSD[k]) {
+			values++
+			if math.Abs(check.Actual.F[k]-check.F[k]) <= 2*math.Hypot(sd, check.FSD[k]) {
 				within++
 			}
 		}

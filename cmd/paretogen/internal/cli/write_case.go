@@ -39,7 +39,11 @@ func (a *advice) writeCase(dir string, answer inverse.Answer) error {
 	if err != nil {
 		return fmt.Errorf("--write-case: %w", err)
 	}
-	a.console.note("Wrote the input files of this design, %s, to %s.", map[inverse.Source]string{inverse.Evaluated: "as it was evaluated", inverse.Predicted: "which is only predicted"}[answer.Source], listed(folders))
+	source := "as it was evaluated"
+	if answer.Source == inverse.Predicted {
+		source = "which is only predicted"
+	}
+	a.console.note("Wrote the input files of this design, %s, to %s.", source, listed(folders))
 	var rounded []string
 	for j, v := range s.Problem.Variables[:len(written)] {
 		if written[j] != design[j] {

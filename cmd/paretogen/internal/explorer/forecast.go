@@ -91,7 +91,8 @@ func (v *view) settings() []map[string]float64 {
 			}
 			for _, setting := range grid {
 				setting = maps.Clone(setting)
-				setting[v.Variables[j].Name], finer = tidy(v.archive.Problem().Variables[j], space.Decode(u)[j]), append(finer, setting)
+				setting[v.Variables[j].Name] = tidy(v.archive.Problem().Variables[j], space.Decode(u)[j])
+				finer = append(finer, setting)
 			}
 		}
 		grid = finer

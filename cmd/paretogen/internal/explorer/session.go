@@ -75,12 +75,14 @@ func (s *session) refresh(urgent bool) (*snapshot, error) {
 		if err != nil {
 			return nil, err
 		}
-		if v.Era = s.readings; old != nil && grewFrom(old.Run, run) {
+		v.Era = s.readings
+		if old != nil && grewFrom(old.Run, run) {
 			v.Era = old.view.Era
 		}
 		next := s.newSnapshot(run, v)
 		s.mu.Lock()
-		if s.latest = next; v.Era == v.Version {
+		s.latest = next
+		if v.Era == v.Version {
 			s.fitted = nil
 		}
 		s.mu.Unlock()

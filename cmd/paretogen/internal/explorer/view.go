@@ -348,13 +348,15 @@ func (v *view) stageOf(x []float64) string {
 
 func (v *view) evaluated(s moea.Solution) design {
 	d := v.called(s.Trial)
-	if d.Kind = v.kindOf(s); s.Status != moea.OK {
+	d.Kind = v.kindOf(s)
+	if s.Status != moea.OK {
 		d.Elapsed = v.clock.after[s.ID]
 		_ = json.Unmarshal(s.Extra["workdir"], &d.Folder) // most calls have none
 		d.Error, d.Log = s.Error, s.Log[max(len(s.Log)-logBytesShown, 0):]
 		return d
 	}
-	if d.Y = v.byOutput(s.F, s.G); d.Kind != infeasible {
+	d.Y = v.byOutput(s.F, s.G)
+	if d.Kind != infeasible {
 		d.P = 1
 	}
 	if u := s.Uncertainty; u != nil {

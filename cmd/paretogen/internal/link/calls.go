@@ -38,7 +38,8 @@ func (l *link) observe(ctx context.Context, e moea.Event, budget int, withRow bo
 		return
 	}
 	row, err := rowsOf(e.Archive.Problem(), table.Evaluations(e.Archive, []moea.Solution{e.Solution}))
-	if message["row"] = row; err != nil {
+	message["row"] = row
+	if err != nil {
 		message["error"] = err.Error()
 	}
 	select {

@@ -40,14 +40,15 @@ func rowsOf(problem moea.Problem, t table.Table) (rows, error) {
 		}
 	}
 	for _, v := range problem.Variables {
-		if v.Array != "" {
-			r.Sized[v.Array] = true
+		if v.Array == "" {
+			continue
 		}
-		if unit, has := r.Units[v.Name]; has && v.Array != "" {
+		r.Sized[v.Array] = true
+		if unit, has := r.Units[v.Name]; has {
 			r.Units[v.Array] = unit
 			delete(r.Units, v.Name)
 		}
-		if v.Array != "" && v.Ordered() && !v.Whole() {
+		if v.Ordered() && !v.Whole() {
 			r.Reals[v.Array] = true
 		}
 	}

@@ -219,7 +219,8 @@ func parallelPlot(objectives []axis, all []series) ([]*plot.Plot, error) {
 		if !o.Maximize {
 			worst[i], best[i] = best[i], worst[i]
 		}
-		if names = append(names, table.Heading(o.Name, o.unit)); o.Targeted {
+		names = append(names, table.Heading(o.Name, o.unit))
+		if o.Targeted {
 			names[i] = o.label()
 		}
 		ends.XYs = append(ends.XYs, plotter.XY{X: float64(i), Y: -0.06}, plotter.XY{X: float64(i), Y: 1.02})

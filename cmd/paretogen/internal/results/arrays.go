@@ -156,7 +156,8 @@ func (l *Layout) findLengths() {
 			if state, _ := l.markedState(i); size == 0 || state >= sheet.Pending || l.setAside(i) || l.saysIncomplete(i) {
 				continue
 			}
-			if counts[size]++; cmp.Or(counts[size]-counts[most], size-most) > 0 {
+			counts[size]++
+			if cmp.Or(counts[size]-counts[most], size-most) > 0 {
 				most, l.lengths[j] = size, length{size, fmt.Sprint("in row ", l.sheet.Line(i))}
 			}
 		}

@@ -167,7 +167,8 @@ func (l *Layout) inferContext(hints Hints, columns []int, imposed map[int]moea.K
 			}
 		}
 		if key := fmt.Sprint(c.Values); len(c.Values) == len(hints.Cases) && !seen[key] && !l.setAside(i) {
-			if seen[key] = true; l.caseName >= 0 {
+			seen[key] = true
+			if l.caseName >= 0 {
 				c.Name = sheet.Tidy(l.sheet.Text(i, l.caseName))
 			}
 			names[c.Name]++
@@ -207,8 +208,11 @@ func levelsOf(v moea.Variable, costs map[string]float64) ([]moea.Level, error) {
 		texts[k] = fmt.Sprint(v.Value(levels[k].Value))
 	}
 	for _, text := range slices.Sorted(maps.Keys(costs)) {
-		x, err := table.ParseNumber(text)
-		k := matchChoice(texts, text, sheet.Cell{Kind: map[bool]sheet.Kind{true: sheet.Number}[err == nil], Number: x})
+		var cell sheet.Cell
+		if x, err := table.ParseNumber(text); err == nil {
+			cell = sheet.Cell{Kind: sheet.Number, Number: x}
+		}
+		k := matchChoice(texts, text, cell)
 		if k < 0 {
 			return nil, fmt.Errorf("--costs: no row has %s at %q; %s", v.Name, text, suggest.Fix(text, texts))
 		} else if costs[text] <= 0 {

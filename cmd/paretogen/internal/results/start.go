@@ -105,7 +105,8 @@ func (l *Layout) readStart(problem moea.Problem) (Start, error) {
 			if x, err := r.made(i); err == nil {
 				x, _ = problem.Domain().Unround(x)
 				start.Failures = append(start.Failures, x)
-				if known.X = x; known.F != nil && known.Check(problem) == nil {
+				known.X = x
+				if known.F != nil && known.Check(problem) == nil {
 					start.Lessons = append(start.Lessons, known)
 				}
 			}
@@ -173,7 +174,8 @@ func (r *rowReader) known(i int) (known moea.KnownDesign, failed bool, err error
 		if err := r.outcome(i, &s); err != nil {
 			return known, false, err
 		}
-		if known.Arrays = s.Arrays; s.Partial != nil {
+		known.Arrays = s.Arrays
+		if s.Partial != nil {
 			known.F, known.G = r.Problem.Arrange(s.Partial)
 		}
 		if s.Status != moea.OK {

@@ -33,7 +33,8 @@ type dimension struct {
 // noteImposed takes the parameter of a trial that has ended.
 func (d *dimension) noteImposed(p *Parameter) {
 	d.held = p.Imposed && d.imposed == p.Value
-	if d.imposed = nil; p.Imposed {
+	d.imposed = nil
+	if p.Imposed {
 		d.imposed = p.Value
 	}
 }

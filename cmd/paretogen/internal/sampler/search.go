@@ -147,7 +147,8 @@ func (s *Search) build() (err error) {
 		return err
 	}
 	for _, e := range s.ordered() {
-		if e.id = 0; e.State == Running {
+		e.id = 0
+		if e.State == Running {
 			s.pass(e)
 		}
 	}

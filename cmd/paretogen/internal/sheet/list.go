@@ -53,9 +53,10 @@ func splitList(text string) []string {
 		if kind, number, called := strings.Cut(item, "("); called && strings.HasPrefix(kind, "np.") {
 			item = strings.TrimSuffix(number, ")")
 		}
-		if items[k] = item; item == "null" {
-			items[k] = ""
+		if item == "null" {
+			item = ""
 		}
+		items[k] = item
 	}
 	return items
 }

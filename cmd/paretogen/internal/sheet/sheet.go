@@ -194,7 +194,8 @@ func (s *Sheet) Fault(i, j int, format string, args ...any) error {
 	label, fix := s.Label(j), fmt.Sprintf(format, args...)
 	if column := s.made[j]; column != nil {
 		e := column[i]
-		if label, fix = s.Label(e.from), cmp.Or(e.fix, fix); e.position >= 0 {
+		label, fix = s.Label(e.from), cmp.Or(e.fix, fix)
+		if e.position >= 0 {
 			label += fmt.Sprintf(", position %d of its list", e.position)
 			value = strings.Replace(value, "the cell is empty", "there is no value", 1)
 		}

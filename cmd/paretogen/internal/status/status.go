@@ -59,7 +59,8 @@ func (t *Tally) Add(s moea.Solution) {
 	}
 	t.exact += s.Cost
 	t.Cost = withoutDust(t.exact)
-	if t.Calls++; s.Status.Failure() {
+	t.Calls++
+	if s.Status.Failure() {
 		t.Failures++
 	}
 }
@@ -109,7 +110,8 @@ func Improvement(archive *moea.Archive) (improving bool, sentence string) {
 	}
 	const fewest = 10
 	calls := "calls"
-	if archive = archive.Designs(); archive.Staged() {
+	archive = archive.Designs()
+	if archive.Staged() {
 		calls = "complete designs"
 	}
 	if !slices.ContainsFunc(archive.Points(), func(p *moea.Point) bool { return p.Violation == 0 }) {

@@ -17,7 +17,8 @@ func (s *Study) readInputs(top *section) {
 	given := optionalValues(top.get("inputs"), inputsExample)
 	for _, v := range given {
 		name := v.field
-		if v.field = fmt.Sprintf("input %.60q", name); !v.given() {
+		v.field = fmt.Sprintf("input %.60q", name)
+		if !v.given() {
 			v.refuse("give a formula, in quotes if it holds a comma, as in %s", inputsExample)
 		} else if v.node.Kind == yaml.SequenceNode {
 			v.refuse("put constant values under `data`, and give their name here")

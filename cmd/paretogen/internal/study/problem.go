@@ -40,7 +40,8 @@ func readProblem(top *section, patterned []string) moea.Problem {
 		d.Constraints = append(d.Constraints, moea.Array(name, entry.get("size").count(1)))
 	})
 	d.checkColumns()
-	if d.validate(); !d.faulty() {
+	d.validate()
+	if !d.faulty() {
 		d.expandSizes()
 		d.validate()
 	}
@@ -50,7 +51,8 @@ func readProblem(top *section, patterned []string) moea.Problem {
 	if !d.faulty() {
 		d.readFidelity()
 	}
-	if d.readData(patterned); !d.faulty() {
+	d.readData(patterned)
+	if !d.faulty() {
 		d.readWhens()
 	}
 	if !d.faulty() {
@@ -125,7 +127,8 @@ func readObjective(entry *section, name string) moea.Objective {
 		target.refuse("it goes with `goal: target`; change the goal, or remove it")
 	}
 	over := entry.get("over")
-	if o.Mean = over.word([]string{"worst", "mean"}, map[string]string{"average": "mean"}) == "mean"; o.Mean && o.Targeted {
+	o.Mean = over.word([]string{"worst", "mean"}, map[string]string{"average": "mean"}) == "mean"
+	if o.Mean && o.Targeted {
 		over.refuse("values on both sides of a target would seem to hit it; minimise the mean of a formula for the distance instead")
 	}
 	if log := entry.get("log"); log.given() {

@@ -13,7 +13,8 @@ import (
 func (s *Study) readWorkdir(evaluate *section) {
 	given := evaluate.get("workdir")
 	if stdin := evaluate.get("stdin"); stdin.given() {
-		if s.simulator.Stdin = fileName(stdin); !given.given() && !evaluate.excuses("workdir") {
+		s.simulator.Stdin = fileName(stdin)
+		if !given.given() && !evaluate.excuses("workdir") {
 			stdin.fault("stdin names a file of the call's folder; add `workdir: {templates: [%s]}`", s.simulator.Stdin)
 		}
 	}

@@ -41,7 +41,11 @@ func (g gain) words(unit string) string {
 	if g.amount == 0 {
 		return "the same"
 	}
-	text := withUnit(Exact(ToDigits(math.Abs(g.amount), rangeDigits)), unit) + map[bool]string{true: " better", false: " worse"}[g.amount > 0]
+	direction := " better"
+	if g.amount < 0 {
+		direction = " worse"
+	}
+	text := withUnit(Exact(ToDigits(math.Abs(g.amount), rangeDigits)), unit) + direction
 	if g.share != 0 && !strings.HasPrefix(unit, "dB") { // decibels are a ratio already
 		text += fmt.Sprintf(" (%s%%)", Exact(ToDigits(100*math.Abs(g.share), rangeDigits)))
 	}

@@ -180,7 +180,8 @@ func ByCase(archive *moea.Archive, checks []Check, brief bool) Table {
 		if brief && o.size > 0 {
 			continue
 		}
-		if b.predicted(o, func(r caseRow) inverse.Answer { return r.Answer }); verified {
+		b.predicted(o, func(r caseRow) inverse.Answer { return r.Answer })
+		if verified {
 			b.actual(o, func(r caseRow) Measurement { return r.Measurement })
 		}
 	}

@@ -45,7 +45,8 @@ func (b *builder[T]) actual(o problemOutput, measurement func(T) Measurement) {
 		return o.either(m.Measured[o.name].Values, o.measured(m.Actual))
 	})
 	b.scales[b.Columns[len(b.Columns)-1]] = b.scales[o.name]
-	if b.describe(o, false); !b.problem.Noisy {
+	b.describe(o, false)
+	if !b.problem.Noisy {
 		return
 	}
 	b.own(o.name+actualSuffix+deviationSuffix, func(item T) any {

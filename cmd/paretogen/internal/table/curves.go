@@ -189,9 +189,11 @@ func (t Table) writeCurve(out *bufio.Writer) {
 			if t.arrays[t.Columns[j]].deviations {
 				digits = rangeDigits
 			}
-			if row = append(row, a.element(k)); a.element(k) != nil {
-				row[j+1] = ToDigits(a[k], digits)
+			cell := a.element(k)
+			if cell != nil {
+				cell = ToDigits(a[k], digits)
 			}
+			row = append(row, cell)
 		}
 		mark := ""
 		if least != greatest {

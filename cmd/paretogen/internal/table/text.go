@@ -30,7 +30,8 @@ func (t Table) WriteText(w io.Writer, width int) error {
 		return out.Flush()
 	}
 	t, sketched := t.sketched()
-	if t.writeBlocks(out, width); sketched {
+	t.writeBlocks(out, width)
+	if sketched {
 		fmt.Fprintf(out, "\nArrays are sketched, each from its least to its greatest; %s\n", allValues)
 	}
 	return out.Flush()
