@@ -105,6 +105,15 @@ func (l *Layout) findCaseNames() {
 	}
 }
 
+// inferCaseNames is findCaseNames for a problem whose cases are still to be found.
+func (l *Layout) inferCaseNames() {
+	j := slices.IndexFunc(l.Columns, func(c Column) bool { return c.Role == "" && sheet.Fold(c.Name) == table.CaseColumn })
+	if j >= 0 && (l.exported || l.survey(j).conditionKind() == moea.Categorical) {
+		l.caseName = j
+		l.assign(j, Record, "names the case")
+	}
+}
+
 // checkCase refuses a call whose values are those of another case than it names.
 func (l *Layout) checkCase(i int, x []float64) error {
 	if l.cases == nil {

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/sheet"
-	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/moea"
 )
@@ -74,9 +73,8 @@ func Infer(s *sheet.Sheet, hints Hints) (*Layout, error) {
 		l.assign(j, Variable, "")
 	}
 	l.findRecords()
-	if j := slices.IndexFunc(l.Columns, func(c Column) bool { return c.Role == "" && sheet.Fold(c.Name) == table.CaseColumn }); j >= 0 && len(hints.Cases) > 0 && (l.exported || l.survey(j).conditionKind() == moea.Categorical) {
-		l.caseName = j
-		l.assign(j, Record, "names the case")
+	if len(hints.Cases) > 0 {
+		l.inferCaseNames()
 	}
 	l.findCodes(nil)
 	l.prefix = l.variablePrefix()

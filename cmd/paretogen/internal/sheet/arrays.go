@@ -145,13 +145,13 @@ func (s *Sheet) onlyArrays(columns []numbered) bool {
 
 // HasLists reports whether a column as it was written has a list in some cell.
 func (s *Sheet) HasLists(j int) bool {
-	return s.made[j] == nil && slices.ContainsFunc(s.rows, func(r row) bool { return IsList(r.text(j)) })
+	return s.made[j] == nil && slices.ContainsFunc(s.rows, func(r row) bool { return isList(r.text(j)) })
 }
 
 // ListLength returns that of the first list in a column.
 func (s *Sheet) ListLength(j int) int {
 	for _, r := range s.rows {
-		if IsList(r.text(j)) {
+		if isList(r.text(j)) {
 			return len(splitList(r.text(j)))
 		}
 	}
@@ -161,9 +161,6 @@ func (s *Sheet) ListLength(j int) int {
 func (s *Sheet) blank(j int) bool {
 	return !slices.ContainsFunc(s.rows, func(r row) bool { return r.text(j) != "" })
 }
-
-// Absorbed reports whether other columns have been made of one, which then needs no reading.
-func (s *Sheet) Absorbed(j int) bool { return s.absorbed[j] != "" }
 
 // Joined reports whether a column holds an array in each row.
 func (s *Sheet) Joined(j int) bool { return s.joined[j] }
@@ -175,16 +172,6 @@ func (s *Sheet) UnfilledLength(j int) int {
 	}
 	return 0
 }
-
-// add makes a further column.
-func (s *Sheet) add(name string, entries []entry) int {
-	s.Columns, s.styles = append(s.Columns, name), append(s.styles, numberStyle{})
-	s.made[len(s.Columns)-1] = entries
-	return len(s.Columns) - 1
-}
-
-// absorb keeps a column's name for messages only.
-func (s *Sheet) absorb(j int) { s.absorbed[j], s.Columns[j] = s.Columns[j], "" }
 
 // join makes column j, or a new one if that is -1, of the arrays in some columns, or else in its own lists.
 func (s *Sheet) join(name string, j int, columns []numbered) {
@@ -272,26 +259,6 @@ func (s *Sheet) renumber(shape Shape, columns []numbered) error {
 		s.parts[s.add(table.Element(shape.Name, k), entries)] = []int{c.j}
 	}
 	return nil
-}
-
-// Place names what gave a cell its text: its column, or the element that spoils its array.
-func (s *Sheet) Place(i, j int) string {
-	if s.made[j] == nil {
-		return s.Columns[j]
-	}
-	e := s.made[j][i]
-	if e.position >= 0 {
-		return table.Element(s.written(e.from), e.position)
-	}
-	return s.written(e.from)
-}
-
-// written returns the name that the table gives a column.
-func (s *Sheet) written(j int) string {
-	if s.Absorbed(j) || j >= len(s.Columns) {
-		return s.absorbed[j]
-	}
-	return s.Columns[j]
 }
 
 // CheckLength refuses a cell with some numbers, unless it has so many. The reason is worded to follow that size.

@@ -9,19 +9,8 @@ import (
 	"strings"
 )
 
-// An entry is a cell that is made of others, or of a part of one.
-type entry struct {
-	Cell
-	text   string
-	values []float64
-	// from is the column that a message points to, and position the place within its cell, or -1.
-	from, position int
-	// fix, if set, is what a message says in place of the caller's.
-	fix string
-}
-
-// IsList reports whether a cell's text is in square brackets.
-func IsList(text string) bool { return strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]") }
+// isList reports whether a cell's text is in square brackets.
+func isList(text string) bool { return strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]") }
 
 // numberList matches a list of numbers, even one that is cut off.
 var numberList = regexp.MustCompile(`\[[-+.,;\deE\s]*(\]|$)`)
@@ -76,7 +65,7 @@ func itemCell(text string) Cell {
 
 // items returns those of the list in a cell, or else the cell itself.
 func (s *Sheet) items(i, j int) []entry {
-	if !IsList(s.Text(i, j)) {
+	if !isList(s.Text(i, j)) {
 		return []entry{s.whole(i, j)}
 	}
 	texts := splitList(s.Text(i, j))
@@ -142,7 +131,7 @@ func (s *Sheet) Values(i, j int) []float64 {
 
 // ListIn returns the numbers of any cell that holds nothing but a list of several.
 func (s *Sheet) ListIn(i, j int) []float64 {
-	if s.made[j] != nil || !IsList(s.Text(i, j)) {
+	if s.made[j] != nil || !isList(s.Text(i, j)) {
 		return s.Values(i, j)
 	}
 	e, _ := array(s.items(i, j), j)
@@ -151,7 +140,7 @@ func (s *Sheet) ListIn(i, j int) []float64 {
 
 // listsNumbers reports whether a text is a list that starts with a number and goes on, as a unit such as [1] does not.
 func listsNumbers(text string) bool {
-	if !IsList(text) {
+	if !isList(text) {
 		return false
 	}
 	items := splitList(text)

@@ -165,34 +165,6 @@ func readCasesWas(was value, variables []moea.Variable) {
 	}
 }
 
-// distinct returns the items of a list in which none may come twice, or a single value as the only one.
-func (v value) distinct(example string) []value {
-	if v.node.Kind != yaml.ScalarNode && len(readList(v, example)) > maxChoices {
-		return nil
-	}
-	if len(v.owner.report.faults) > 0 {
-		return nil
-	}
-	items, seen := listOrOne(v, example), map[any]bool{}
-	for _, item := range items {
-		var same any = item.node.Value
-		if item.numeric() {
-			same = item.number()
-		}
-		if seen[same] {
-			item.refuse("it is listed twice; remove one")
-		}
-		seen[same] = true
-	}
-	return items
-}
-
-// numeric reports whether a value is a number that is not in quotes.
-func (v value) numeric() bool {
-	_, err := table.ParseNumber(v.node.Value)
-	return err == nil && v.node.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) == 0
-}
-
 // contextVariable returns a variable with a key's numbers or texts. Numbers reach the simulator as whole ones only if all were typed so.
 func (d *definition) contextVariable(list string, key contextKey) moea.Variable {
 	d.checkContextName(list, key.value)

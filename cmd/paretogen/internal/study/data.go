@@ -7,7 +7,6 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/sheet"
-	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/internal/suggest"
 	"github.com/paretogen/paretogen/moea"
 )
@@ -62,19 +61,6 @@ func (v value) constants() []float64 {
 		return values
 	}
 	return nil
-}
-
-// numbers returns a list of at least one number.
-func (v value) numbers(example string) []float64 {
-	if v.separated(example) == nil {
-		return nil
-	}
-	return lists.Map(v.items(example), func(item value) float64 {
-		if !item.given() {
-			item.refuse("give a number")
-		}
-		return item.number()
-	})
 }
 
 // readColumn returns the numbers below a name. The column may end before the table does, but may have no gap.

@@ -12,6 +12,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
+	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/internal/suggest"
 )
 
@@ -226,4 +227,45 @@ func namedValues(mapping value, example string) (values []value) {
 		}
 	}
 	return values
+}
+
+// numbers returns a list of at least one number.
+func (v value) numbers(example string) []float64 {
+	if v.separated(example) == nil {
+		return nil
+	}
+	return lists.Map(v.items(example), func(item value) float64 {
+		if !item.given() {
+			item.refuse("give a number")
+		}
+		return item.number()
+	})
+}
+
+// distinct returns the items of a list in which none may come twice, or a single value as the only one.
+func (v value) distinct(example string) []value {
+	if v.node.Kind != yaml.ScalarNode && len(readList(v, example)) > maxChoices {
+		return nil
+	}
+	if len(v.owner.report.faults) > 0 {
+		return nil
+	}
+	items, seen := listOrOne(v, example), map[any]bool{}
+	for _, item := range items {
+		var same any = item.node.Value
+		if item.numeric() {
+			same = item.number()
+		}
+		if seen[same] {
+			item.refuse("it is listed twice; remove one")
+		}
+		seen[same] = true
+	}
+	return items
+}
+
+// numeric reports whether a value is a number that is not in quotes.
+func (v value) numeric() bool {
+	_, err := table.ParseNumber(v.node.Value)
+	return err == nil && v.node.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) == 0
 }
