@@ -102,7 +102,7 @@ function request(task) {
 }
 
 /** Applies whatever is being typed, and waits for its answer. */
-export async function settled() {
+async function settled() {
   if (document.activeElement instanceof HTMLInputElement && document.activeElement.type === "text") document.activeElement.blur();
   await working;
 }

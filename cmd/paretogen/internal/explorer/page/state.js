@@ -109,7 +109,7 @@ export function setChoice(choice, promised = null) {
 export const designsOf = (kind) => (kind === "predicted" ? state.predicted : state.run.designs.filter((d) => d.kind === kind && d.cell === state.cell));
 
 /** The front: as evaluated or, under conditions, as predicted. With nothing feasible, it is whatever has a result. */
-export function leaders() {
+function leaders() {
   if (conditioned() && state.predicted.length > 0) return state.predicted;
   return designsOf(state.run.counts.front ? "front" : "infeasible");
 }
