@@ -113,7 +113,7 @@ func TestExplorerSavesItsVerificationAfterAHangUp(t *testing.T) {
 		}
 	}
 	go func() {
-		const design = `{"x": [0.5, 0, 0, 0, 0], "y": [0.5, 0.3], "sd": [0, 0]}`
+		const design = `{"x": [0.5, 0, 0, 0, 0]}`
 		if response, err := http.Post(strings.Replace(lines.Text(), "/?", "/api/verify?", 1), "application/json", strings.NewReader(design)); err == nil {
 			response.Body.Close()
 		}
