@@ -34,6 +34,26 @@ func Create(path string, problem moea.Problem, seed uint64, solutions []moea.Sol
 	return named(path, err)
 }
 
+// Copy writes the run at from, as of its latest commit, to a new file. Unlike a copy of the bytes, that is
+// whole during a run and after a kill. If there is a file at to, the error wraps os.ErrExist.
+func Copy(to, from string) error {
+	source, err := resolve(from)
+	if err != nil {
+		return named(from, err)
+	}
+	info, err := os.Stat(source)
+	if err != nil {
+		return named(from, err)
+	}
+	_, m, err := inspect(source)
+	if err != nil {
+		return named(from, err)
+	}
+	defer m.close()
+	const ownerWrites = 0o200
+	return named(to, m.save(to, info.Mode()|ownerWrites, true))
+}
+
 // writeSolutions encodes a few at a time, so that a long run is not held twice.
 func writeSolutions(tx *sql.Tx, run Run) error {
 	codec := newCodec(run.Problem)

@@ -2,6 +2,7 @@ package runfile
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -51,6 +52,16 @@ func TestCommitThatWasCutShortIsRolledBack(t *testing.T) {
 	must(t, f.Close())
 	wantAlone(t, path)
 	wantRun(t, path, sample())
+}
+
+func TestCopyAfterAKillIsWholeAndReplacesNothing(t *testing.T) {
+	path, copied := cutShort(t), filepath.Join(t.TempDir(), "copy.db")
+	must(t, Copy(copied, path))
+	wantAlone(t, copied)
+	wantRun(t, copied, sample())
+	if err := Copy(copied, path); !errors.Is(err, os.ErrExist) {
+		t.Errorf("a copy onto a file gave %v", err)
+	}
 }
 
 // Every commit of a varied run is cut short after each of its pages.

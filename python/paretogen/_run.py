@@ -185,12 +185,7 @@ class Run(Answers):
 
     def save(self, path: Path) -> None:
         """Copies the run as it is now into a new file, as to keep one that is temporary."""
-        self._request("choices")  # what is no run is refused
-        try:
-            with open(self.path, "rb") as source, open(path, "xb") as copy:
-                shutil.copyfileobj(source, copy)
-        except FileExistsError:
-            raise ParetogenError(f"{path} exists, and may hold another run; choose another name, or remove it") from None
+        self._request("save", out=os.path.abspath(path))
 
 
 def _remove(folder: str, owner: int) -> None:

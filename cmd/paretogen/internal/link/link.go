@@ -190,7 +190,7 @@ func (l *link) handle(ctx context.Context, r request) (any, error) {
 		return l.add(ctx, r)
 	case "retract":
 		return nil, retract(r)
-	case "choices", "history", "front", "query", "predict", "by_case", "densify", "explain", "plot", "fit":
+	case "choices", "history", "front", "query", "predict", "by_case", "densify", "explain", "plot", "fit", "save":
 		return l.read(ctx, r)
 	case "model choices", "model query", "model predict", "model by_case", "model densify", "model design":
 		r.Method = strings.TrimPrefix(r.Method, "model ")

@@ -64,8 +64,18 @@ func (l *link) read(ctx context.Context, r request) (any, error) {
 		return plot(ctx, result, r.Format)
 	case "fit":
 		return nil, fit(ctx, result, run.Choices, r.Out)
+	case "save":
+		return nil, save(r.Out, r.Run)
 	}
 	return l.answer(ctx, r, result, result.Archive, run.Aside)
+}
+
+func save(to, from string) error {
+	err := runfile.Copy(to, from)
+	if errors.Is(err, os.ErrExist) {
+		return fmt.Errorf("%w, and may hold another run; choose another name, or remove it", err)
+	}
+	return err
 }
 
 func (l *link) front(ctx context.Context, result *paretogen.Result, written map[string]any) (any, error) {
