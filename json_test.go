@@ -44,7 +44,7 @@ func TestProblemsAndResultsSurviveJSON(t *testing.T) {
 	}
 
 	rule, _ := formula.Parse("x1 + x2 <= 1", problem.Variables)
-	output, _ := formula.ParseOutput("i", "2 * f1", problem.Variables, problem.OutputNames())
+	output, _ := formula.ScopeOf(problem).Output("i", "2 * f1")
 	problem.Rules, problem.Formulas = []moea.Rule{rule}, []moea.Formula{output}
 	if err := formula.SetWhen(problem.Variables, map[string]string{"x4": "x1 > 0.5"}); err != nil {
 		t.Fatal(err)

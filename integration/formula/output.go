@@ -18,11 +18,6 @@ type Output struct {
 
 var _ moea.ArrayFormula = (*Output)(nil)
 
-// ParseOutput is [Scope.Output] for a problem without data.
-func ParseOutput(name, text string, variables []moea.Variable, outputs []string) (*Output, error) {
-	return Scope{Variables: variables, Outputs: outputs}.Output(name, text)
-}
-
 // Output returns the formula for the output with a name, such as "3 * pipe + 0.1 * power" or "max(abs(stress))".
 func (s Scope) Output(name, text string) (*Output, error) {
 	o, err := s.output(name, text, true)
