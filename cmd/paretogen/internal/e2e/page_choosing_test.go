@@ -166,7 +166,7 @@ func reportRanking(chromium context.Context, t *testing.T) {
 
 func accessibility(chromium context.Context, t *testing.T) {
 	axe, err := os.ReadFile(filepath.Join("..", "explorer", "node_modules", "axe-core", "axe.min.js"))
-	if err != nil && os.Getenv("PARETOGEN_CHROMIUM") == "" {
+	if err != nil && os.Getenv("PARETOGEN_LIBRARIES") == "" {
 		t.Skip("axe is not installed; `make lint-page` installs it")
 	}
 	must(err)
