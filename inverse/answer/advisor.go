@@ -74,12 +74,20 @@ type Advisor struct {
 	latest *latest
 }
 
+const (
+	loneResult    = "a single result shows nothing of how the outputs vary"
+	untestedLevel = "no call at the last level has succeeded, so this rests on coarser ones alone"
+)
+
 // NewAdvisor fits the models to an archive that has at least one successful
 // evaluation. A model that fails or panics is no error: each answer's Note says so.
 func NewAdvisor(ctx context.Context, archive *moea.Archive, options inverse.AdvisorOptions) (*Advisor, error) {
 	a, err := newAdvisor(archive, options)
 	if err != nil {
 		return nil, err
+	}
+	if a.lone() && len(a.archive.Points()) == 0 {
+		return nil, errors.New("no design is complete, and " + loneResult)
 	}
 	fitted, err := surrogate.Fit(ctx, archive, surrogate.Options{Model: options.Surrogate, Seed: options.Seed})
 	if err != nil && len(a.archive.Points()) == 0 {
@@ -98,8 +106,11 @@ func NewAdvisor(ctx context.Context, archive *moea.Archive, options inverse.Advi
 	} else if err != nil {
 		a.surrogate = nil
 		a.trouble = fmt.Sprintf("the surrogate failed (%v), so only evaluated designs are offered", err)
+	} else if a.lone() {
+		a.surrogate = nil
+		a.trouble = loneResult + ", so only its design is offered"
 	} else if fitted.Untested() {
-		a.trouble = "no call at the last level has succeeded, so this rests on coarser ones alone"
+		a.trouble = untestedLevel
 	}
 	if a.latest == nil { // with conditions, the learned set waits for their values
 		if a.refinable() {
@@ -134,6 +145,9 @@ func newAdvisor(archive *moea.Archive, options inverse.AdvisorOptions) (*Advisor
 	}
 	return a, nil
 }
+
+// lone reports whether just one call has succeeded.
+func (a *Advisor) lone() bool { return len(a.archive.Source().Points()) == 1 }
 
 // refinable reports whether the surrogate can tell a better design from the evaluated ones.
 func (a *Advisor) refinable() bool {

@@ -25,8 +25,8 @@ func (a *Advisor) reference(design, other []float64) (*inverse.Reference, error)
 	if err := problem.Check(x); err != nil {
 		return nil, fmt.Errorf("under these conditions, %w", err)
 	}
-	p, evaluated := a.known(a.archive.Space().Encode(x))
-	if result, _ := a.archive.Find(x); p == nil && evaluated && result.Status != moea.Incomplete {
+	p := a.measured(a.archive.Space().Encode(x))
+	if result, evaluated := a.archive.Find(x); p == nil && evaluated && result.Status != moea.Incomplete {
 		return nil, fmt.Errorf("evaluation %d of it gave no usable result", result.ID)
 	}
 	if p == nil && a.surrogate == nil {

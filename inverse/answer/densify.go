@@ -41,11 +41,11 @@ func (a *Advisor) Densify(ctx context.Context, n int, confidence float64) ([]inv
 		return nil, err
 	}
 	f := &densifier{Advisor: a, goal: g, seen: map[moea.DesignKey]bool{}}
+	if a.lone() || a.front[0].Violation > 0 || len(problem.Objectives) == 1 {
+		return nil, nil
+	}
 	if a.surrogate == nil {
 		return nil, fmt.Errorf("cannot predict designs: %s", a.trouble)
-	}
-	if a.front[0].Violation > 0 || len(problem.Objectives) == 1 {
-		return nil, nil
 	}
 	const mostKnown = 5000
 	for _, p := range a.spread(mostKnown) {

@@ -19,7 +19,7 @@ func (a *Advisor) Predict(x []float64, q inverse.Query) (inverse.Answer, error) 
 	if err := cmp.Or(q.ValidateLimits(problem), problem.Check(x)); err != nil {
 		return inverse.Answer{}, err
 	}
-	if p, _ := a.known(a.archive.Space().Encode(x)); a.surrogate == nil && (p == nil || len(q.Tolerance) > 0) {
+	if a.surrogate == nil && (a.measured(a.archive.Space().Encode(x)) == nil || len(q.Tolerance) > 0) {
 		return inverse.Answer{}, fmt.Errorf("cannot predict designs: %s", a.trouble)
 	}
 	limits, err := q.Limits().Goal(problem, a.scale)
@@ -35,17 +35,24 @@ func (a *Advisor) Predict(x []float64, q inverse.Query) (inverse.Answer, error) 
 	return answer, nil
 }
 
+// measured returns the point of a design that has a result. One that still lacks a call has none.
+func (a *Advisor) measured(u []float64) *moea.Point {
+	if p, _ := a.known(u); p != nil && p.ID > 0 {
+		return p
+	}
+	return nil
+}
+
 // expect sets a valid design against a goal's limits.
 func (a *Advisor) expect(g goal, x []float64) inverse.Answer {
 	s := &search{Advisor: a, goal: g}
 	u := a.archive.Space().Encode(x)
-	p, evaluated := a.known(u)
-	if p != nil {
+	if p := a.measured(u); p != nil {
 		return a.report(s.evaluated(p))
 	}
 	c := s.predicted(u, a.surrogate.Predict([][]float64{u})[0])
 	note := ""
-	switch result, _ := a.archive.Find(x); {
+	switch result, evaluated := a.archive.Find(x); {
 	case evaluated && result.Status != moea.Incomplete:
 		c.probability = 0
 		note = fmt.Sprintf("evaluation %d of this design gave no usable result", result.ID)
@@ -53,6 +60,8 @@ func (a *Advisor) expect(g goal, x []float64) inverse.Answer {
 		note = "a formula or a model has no value for this design"
 	case c.Success < g.confidence:
 		note = "designs like this one have failed to give a result, or given one too far out to predict"
+	case a.surrogate.Untested():
+		note = untestedLevel
 	case a.frontOnly:
 		note = "the run holds little but its front, so a prediction away from that is a guess"
 	}
