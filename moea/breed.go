@@ -183,7 +183,7 @@ func (b *batch) accept(p plan) {
 
 // missing is the number of designs still wanted, and still to be had.
 func (b *batch) missing() int {
-	if cost := roundedCost(b.cost); cost >= b.mostCost || roundedCost(cost+b.engine.archive.stages.Costs[0]) > b.left {
+	if cost := record.RoundedCost(b.cost); cost >= b.mostCost || record.RoundedCost(cost+b.engine.archive.stages.Costs[0]) > b.left {
 		return 0
 	}
 	return int(min(float64(b.size-len(b.trials)), b.engine.unspent()))
@@ -222,7 +222,7 @@ func (b *batch) fill(ctx context.Context, breeder Breeder, parents []Member) err
 
 func (b *batch) add(c Candidate) {
 	e, space := b.engine, b.designs.space
-	if len(b.trials) >= b.size && !b.refines(c) || roundedCost(b.cost) >= b.mostCost {
+	if len(b.trials) >= b.size && !b.refines(c) || record.RoundedCost(b.cost) >= b.mostCost {
 		return
 	}
 	if b.u == nil {

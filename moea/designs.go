@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/paretogen/paretogen/internal/lists"
+	"github.com/paretogen/paretogen/moea/record"
 )
 
 // With cases or levels, an archive holds calls. These are the views of it that speak of designs.
@@ -201,16 +202,7 @@ func (a *Archive) failure(calls []*Solution, call *Solution, inCase int) Solutio
 func (a *Archive) overall(calls, cases []*Solution) (s Solution, leading *Solution) {
 	values := lists.Map(cases, func(call *Solution) []float64 { return slices.Concat(call.F, call.G) })
 	governing := a.problem.Governing(values)
-	counting := make([]float64, len(governing))
-	for i, c := range governing {
-		if c >= 0 {
-			counting[i] = values[c][i]
-			continue
-		}
-		for _, own := range values {
-			counting[i] += own[i] / float64(len(values))
-		}
-	}
+	counting := lists.Across(values, governing, lists.Plus)
 	s = a.head(calls)
 	m := len(a.problem.Objectives)
 	s.Status, s.F = OK, counting[:m:m]
@@ -278,7 +270,4 @@ func (a *Archive) completed(call *Solution) (Solution, bool) {
 }
 
 // Spent returns how much of the budget is used: the cost of the calls, in calls of the last level.
-func (a *Archive) Spent() float64 { return roundedCost(a.spent) }
-
-// roundedCost drops the dust of adding tenths, whose order differs from run to run.
-func roundedCost(cost float64) float64 { return math.Round(cost*1e7) / 1e7 }
+func (a *Archive) Spent() float64 { return record.RoundedCost(a.spent) }

@@ -231,7 +231,7 @@ func (e *Engine) allowance() int {
 	if e.config.Budget == 0 {
 		return math.MaxInt
 	}
-	return int(math.Floor(roundedCost(e.left() / e.archive.stages.Costs[0])))
+	return int(math.Floor(record.RoundedCost(e.left() / e.archive.stages.Costs[0])))
 }
 
 // Submit hands out a trial for a design that the caller chose, even beyond the

@@ -3,6 +3,8 @@ package moea
 import (
 	"math"
 	"slices"
+
+	"github.com/paretogen/paretogen/moea/record"
 )
 
 // With cases or levels, operators work on designs, and the engine makes a call of each.
@@ -29,18 +31,18 @@ const closingShare, closingDesigns = 0.12, 2.0
 // Left returns how much of the budget is not yet spent, handed out or in the batch, and how much of that comes before the closing part,
 // which is for completing designs. Both are infinite without a budget. Only a search with cases or levels may depend on them.
 func (g *Generation) Left() (all, spendable float64) {
-	return roundedCost(g.batch.left - g.batch.cost), g.batch.spendable()
+	return record.RoundedCost(g.batch.left - g.batch.cost), g.batch.spendable()
 }
 
 func (b *batch) spendable() float64 {
 	budget, cases := float64(b.engine.config.Budget), float64(len(b.engine.archive.stages.Cases))
 	closing := math.Floor(max(closingShare*budget, min(closingDesigns*cases, budget/2), cases))
-	return roundedCost(b.left - b.cost - closing)
+	return record.RoundedCost(b.left - b.cost - closing)
 }
 
 // sampleRoom returns how many designs a sample may have, up to n. It leaves the closing part of the budget alone.
 func (b *batch) sampleRoom(n int) int {
-	return int(min(float64(n), math.Floor(roundedCost(b.spendable()/b.engine.archive.stages.Costs[0]))))
+	return int(min(float64(n), math.Floor(record.RoundedCost(b.spendable()/b.engine.archive.stages.Costs[0]))))
 }
 
 // addOnly completes the population's one design, or else a random one. It serves a budget that closes before a search can start.
@@ -103,14 +105,14 @@ func (e *Engine) left() float64 {
 	for _, id := range e.unclaimed {
 		left += e.pending.find(id).Cost
 	}
-	return roundedCost(left)
+	return record.RoundedCost(left)
 }
 
 // affordable returns how many of the first n trials the budget pays for.
 func (e *Engine) affordable(n int, cost func(k int) float64) int {
 	left := e.left()
 	for k := range n {
-		if left = roundedCost(left - cost(k)); left < 0 {
+		if left = record.RoundedCost(left - cost(k)); left < 0 {
 			return k
 		}
 	}
@@ -124,7 +126,7 @@ func (b *batch) addCall(design []float64, c Candidate) {
 		return
 	}
 	try := func(stage Stage) bool {
-		if !e.open(design, stage, c.Operator) || roundedCost(b.cost+stages.Costs[stage.Level]) > b.left {
+		if !e.open(design, stage, c.Operator) || record.RoundedCost(b.cost+stages.Costs[stage.Level]) > b.left {
 			return false
 		}
 		b.accept(e.planOf(Trial{X: stages.Call(design, stage), Operator: c.Operator}))

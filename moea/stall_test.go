@@ -87,3 +87,36 @@ func TestStallFollowsTheViolationWhileNothingIsFeasible(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyCompleteDesignsCountTowardsAStall(t *testing.T) {
+	archive, err := moea.NewArchive(stagedProblem())
+	if err != nil {
+		t.Fatal(err)
+	}
+	call := func(x, load, size float64) {
+		t.Helper()
+		trial := moea.Trial{ID: archive.Len() + 1, X: []float64{x, load, size}, Operator: "sbx"}
+		outcome := moea.Outcome{F: []float64{1 - x, x, 5 + x}, G: []float64{5, 5}} // a greater x is worse in every way
+		if err := archive.Add(moea.Solution{Trial: trial, Status: moea.OK, Outcome: outcome}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	complete := func(x float64) {
+		for load := 1.0; load <= 3; load++ {
+			call(x, load, 0.1)
+		}
+	}
+	complete(0.1)
+	before := archive.Quiet()
+	for _, x := range []float64{0.2, 0.3, 0.4} {
+		call(x, 1, 0.5)
+		call(x, 1, 0.1)
+	}
+	if quiet := archive.Quiet() - before; quiet != 0 {
+		t.Errorf("%d calls of unfinished designs count as quiet", quiet)
+	}
+	complete(0.5)
+	if quiet := archive.Quiet() - before; quiet != 1 {
+		t.Errorf("a complete design that gains nothing counts %d times", quiet)
+	}
+}

@@ -79,3 +79,21 @@ func Apportion(weights []float64, n int, offset float64) []int {
 	}
 	return counts
 }
+
+// Across returns for each column the number in its chosen row. Where that is negative, it adds up an equal share of every row's.
+func Across(rows [][]float64, chosen []int, add func(sum, share float64) float64) []float64 {
+	numbers := make([]float64, len(chosen))
+	for j, at := range chosen {
+		if at >= 0 {
+			numbers[j] = rows[at][j]
+			continue
+		}
+		for _, row := range rows {
+			numbers[j] = add(numbers[j], row[j]/float64(len(rows)))
+		}
+	}
+	return numbers
+}
+
+// Plus makes [Across] take a mean.
+func Plus(sum, share float64) float64 { return sum + share }

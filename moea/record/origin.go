@@ -1,5 +1,7 @@
 package record
 
+import "math"
+
 // An Origin says why a call was made.
 type Origin string
 
@@ -41,3 +43,6 @@ func (t Trial) Classified() Trial {
 	}
 	return t
 }
+
+// RoundedCost drops from a sum of costs the dust of adding tenths, whose order differs from run to run.
+func RoundedCost(cost float64) float64 { return math.Round(cost*1e7) / 1e7 }

@@ -49,7 +49,7 @@ func (v *verification) combine(check *table.Check, designs *moea.Archive) {
 	}
 	values := lists.Map(calls, func(s moea.Solution) []float64 { return slices.Concat(s.F, s.G) })
 	check.ActualGoverning = problem.Governing(values)
-	m, counting := len(s.F), overCases(values, check.ActualGoverning, func(sum, value float64) float64 { return sum + value })
+	m, counting := len(s.F), lists.Across(values, check.ActualGoverning, lists.Plus)
 	s.F, s.G = counting[:m], counting[m:]
 	if s.Uncertainty == nil {
 		return
@@ -57,24 +57,9 @@ func (v *verification) combine(check *table.Check, designs *moea.Archive) {
 	s.Uncertainty = &record.Uncertainty{Repeats: slices.Min(lists.Map(calls, func(s moea.Solution) int { return s.Uncertainty.Repeats }))}
 	if s.Uncertainty.Repeats > 1 {
 		errs := lists.Map(calls, func(s moea.Solution) []float64 { return slices.Concat(s.Uncertainty.FSD, s.Uncertainty.GSD) })
-		counting = overCases(errs, check.ActualGoverning, math.Hypot)
+		counting = lists.Across(errs, check.ActualGoverning, math.Hypot)
 		s.Uncertainty.FSD, s.Uncertainty.GSD = counting[:m], counting[m:]
 	}
-}
-
-// overCases returns each output's number in its governing case. For a mean, it adds up the cases' shares.
-func overCases(cases [][]float64, governing []int, add func(sum, share float64) float64) []float64 {
-	counting := make([]float64, len(governing))
-	for i, c := range governing {
-		if c >= 0 {
-			counting[i] = cases[c][i]
-			continue
-		}
-		for _, own := range cases {
-			counting[i] = add(counting[i], own[i]/float64(len(cases)))
-		}
-	}
-	return counting
 }
 
 // noteOtherStages warns if the study has a case or a last level that the run lacks, since a verification says nothing of those.

@@ -19,6 +19,7 @@ import (
 	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/moea"
 	"github.com/paretogen/paretogen/moea/pareto"
+	"github.com/paretogen/paretogen/moea/record"
 	"github.com/paretogen/paretogen/moea/runner"
 )
 
@@ -189,7 +190,7 @@ func (r *run) estimateFronts(ctx context.Context, archive *moea.Archive) error {
 	r.fronts = map[int][][]float64{}
 	rest := archive.Solutions()
 	for _, step := range r.steps {
-		for ; len(rest) > 0 && known.Spent() < float64(step) && known.Spent()+rest[0].Cost <= float64(step)+1e-7; rest = rest[1:] {
+		for ; len(rest) > 0 && known.Spent() < float64(step) && record.RoundedCost(known.Spent()+rest[0].Cost) <= float64(step); rest = rest[1:] {
 			if err := known.Add(rest[0]); err != nil {
 				return err
 			}

@@ -4,12 +4,12 @@ package status
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/paretogen/paretogen/integration/lab"
 	"github.com/paretogen/paretogen/integration/runfile"
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/moea/record"
 	"github.com/paretogen/paretogen/moea/runner"
 )
 
@@ -37,11 +37,8 @@ type Tally struct {
 
 // Spends reports whether what is left of a budget pays for no call of the problem.
 func (t Tally) Spends(budget int, problem moea.Problem) bool {
-	return withoutDust(t.exact+problem.Stages().Costs[0]) > float64(budget)
+	return record.RoundedCost(t.exact+problem.Stages().Costs[0]) > float64(budget)
 }
-
-// withoutDust rounds a sum of costs as the engine does.
-func withoutDust(cost float64) float64 { return math.Round(cost*1e7) / 1e7 }
 
 // TallyOf counts the calls among some solutions.
 func TallyOf(solutions []moea.Solution) Tally {
@@ -58,7 +55,7 @@ func (t *Tally) Add(s moea.Solution) {
 		return
 	}
 	t.exact += s.Cost
-	t.Cost = withoutDust(t.exact)
+	t.Cost = record.RoundedCost(t.exact)
 	t.Calls++
 	if s.Status.Failure() {
 		t.Failures++
