@@ -167,8 +167,10 @@ func (p Problem) Complete(x []float64, outcome Outcome) (Outcome, error) {
 			err = fmt.Errorf("output %q is no array of %d values", c.Name, c.Size)
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(outcome.Arrays)) {
-		err = cmp.Or(err, p.checkSize(name, len(outcome.Arrays[name])))
+	if outcome.Arrays != nil { // sorting would allocate for every plain call
+		for _, name := range slices.Sorted(maps.Keys(outcome.Arrays)) {
+			err = cmp.Or(err, p.checkSize(name, len(outcome.Arrays[name])))
+		}
 	}
 	if err == nil && len(p.Formulas) > 0 {
 		var values map[string][]float64

@@ -121,8 +121,11 @@ func (s Stages) Priced(trial Trial) Trial {
 
 // coarse reports whether a call is made at another level than the last.
 func (p Problem) coarse(x []float64) bool {
-	levels := p.Variables[len(p.Variables)-1].Fidelity
-	return levels != nil && len(x) == len(p.Variables) && x[len(x)-1] != levels[len(levels)-1].Value
+	if len(x) == 0 || len(x) != len(p.Variables) {
+		return false
+	}
+	levels := p.Variables[len(x)-1].Fidelity
+	return levels != nil && x[len(x)-1] != levels[len(levels)-1].Value
 }
 
 // checkCase refuses a call whose values are each allowed, but make no case together.
