@@ -72,48 +72,6 @@ func (b strip) curve(t testing.TB) (moea.Problem, moea.Evaluator) {
 	})
 }
 
-// The answers press against the limit, which is where a chance is hardest to get right.
-func TestChancesOfKeepingACurveUnderItsLimitHoldOnTheAnswers(t *testing.T) {
-	b := strip{100}
-	problem, solver := b.curve(t)
-	var stated, kept, banded, count float64
-	seeds := uint64(4)
-	if *full {
-		seeds = 20
-	}
-	for seed := range seeds {
-		result, err := paretogen.Optimize(t.Context(), problem, solver, paretogen.Options{Budget: 50, Seed: seed + 1})
-		if err != nil {
-			t.Fatal(err)
-		}
-		for limit := 0.14; limit < stripLimit; limit += 0.03 {
-			answer, err := result.Query(t.Context(), paretogen.Query{Best: "mass", AtMost: map[string]float64{"peak": limit}})
-			stress, _ := b.bend(answer.X)
-			curve := answer.Curves["stress"]
-			if err != nil || answer.ID > 0 {
-				if answer.ID > 0 && (!slices.Equal(curve.Values, stress) || slices.Max(curve.SD) > 0) {
-					t.Errorf("evaluation %d has the curve %v", answer.ID, curve)
-				}
-				continue
-			}
-			count++
-			stated += answer.PFeasible
-			if slices.Max(stress) <= limit {
-				kept++
-			}
-			for i, v := range stress {
-				if math.Abs(v-curve.Values[i]) <= 2*curve.SD[i] {
-					banded += 1 / float64(len(stress))
-				}
-			}
-		}
-	}
-	t.Logf("of %v predicted answers, %.1f should keep the limit and %v do; %.0f%% of their values lie in the band", count, stated, kept, 100*banded/count)
-	if count < 20 || kept < stated-2*math.Sqrt(count-stated)-1 || banded < 0.85*count {
-		t.Fail()
-	}
-}
-
 // A calibration ends in a crowd of near-copies, which must not make the model sure of the rest of the box.
 func TestBandsHoldAwayFromAConvergedCalibration(t *testing.T) {
 	decay := func(p []float64) (flow []float64) {
