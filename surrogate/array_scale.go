@@ -51,16 +51,21 @@ func (s arrayScale) latent(array []float64) []float64 {
 	}
 	latent := make([]float64, len(array))
 	for i, v := range array {
-		latent[i] = math.Exp(s.rate * (v - s.origin[i]))
+		latent[i] = s.rate * (v - s.origin[i])
 	}
+	linalg.Exp(latent, latent)
 	return latent
 }
 
 // restore turns a latent array into its values.
 func (s arrayScale) restore(array []float64) {
-	for i, origin := range s.origin {
-		array[i] = origin + math.Log(max(array[i], s.floor))/s.rate
+	if s.rate == 0 {
+		return
 	}
+	linalg.Clamp(array, s.floor, math.Inf(1))
+	linalg.Log(array)
+	linalg.Blend(array, 0, 1/s.rate, array, nil, nil)
+	linalg.Axpy(1, s.origin, array)
 }
 
 // pull turns the slopes in an array's values into those in its latent ones.

@@ -81,3 +81,6 @@ func clampAVX2(x []float64, low float64, high float64)
 
 //go:noescape
 func greatestAVX2(lanes []float64, x []float64, factor float64)
+
+//go:noescape
+func logAVX2(x []float64)

@@ -100,6 +100,14 @@ func exp(dst, x []float64) {
 	expAVX2(dst, x)
 }
 
+func logarithm(x []float64) {
+	if !useAVX2 {
+		logGo(x)
+		return
+	}
+	logAVX2(x)
+}
+
 func matern52(k, slope, r2 []float64) {
 	if !useAVX2 {
 		matern52Go(k, slope, r2)

@@ -143,6 +143,12 @@ func sqDistGo(x, y []float64) (sum float64) {
 	return sum
 }
 
+func logGo(x []float64) {
+	for i, v := range x {
+		x[i] = math.Log(v)
+	}
+}
+
 func expGo(dst, x []float64) {
 	for i, v := range x {
 		if v > 709 {

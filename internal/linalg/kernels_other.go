@@ -38,6 +38,10 @@ func exp(dst, x []float64) {
 	expGo(dst, x)
 }
 
+func logarithm(x []float64) {
+	logGo(x)
+}
+
 func matern52(k, slope, r2 []float64) {
 	matern52Go(k, slope, r2)
 }

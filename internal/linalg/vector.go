@@ -37,6 +37,10 @@ func Exp(dst, x []float64) {
 	exp(dst, x)
 }
 
+// Log replaces each x[i] by its logarithm, with a relative error below 1e-14.
+// Each must be positive and not subnormal. One that is not finite stays so.
+func Log(x []float64) { logarithm(x) }
+
 // Gaussian replaces each squared distance by exp(-r2 / 2).
 func Gaussian(r2 []float64) { gaussian(r2) }
 

@@ -45,6 +45,7 @@ func TestElementwiseFunctions(t *testing.T) {
 		{"Gaussian", func(dst, x []float64) { copy(dst, x); Gaussian(dst) }, func(_, x float64) float64 { return math.Exp(-x / 2) }},
 		{"Exp", Exp, func(_, x float64) float64 { return math.Exp(x) }},
 		{"Exp in place", func(dst, x []float64) { copy(dst, x); Exp(dst, dst) }, func(_, x float64) float64 { return math.Exp(x) }},
+		{"Log", func(dst, x []float64) { copy(dst, x); Log(dst) }, func(_, x float64) float64 { return math.Log(x) }},
 		{"Matern52", func(dst, x []float64) { Matern52(dst, nil, x) }, matern},
 		{"Matern52 in place", func(dst, x []float64) { copy(dst, x); Matern52(dst, slices.Clone(x), dst) }, matern},
 		{"Matern52 slope", func(dst, x []float64) { k := slices.Clone(x); Matern52(k, dst, k) }, func(_, x float64) float64 {
@@ -98,6 +99,24 @@ func TestExpOverItsWholeRange(t *testing.T) {
 			}
 		}
 		t.Logf("largest relative error %.2g", worst)
+	})
+}
+
+func TestLogOverItsWholeRange(t *testing.T) {
+	onEachPath(t, func(t *testing.T) {
+		ends := []float64{0x1p-1022, math.MaxFloat64, 1, 1 + 1e-15, 1 - 1e-15}
+		x := slices.Concat(ends, floats.LogSpan(make([]float64, 100_003), 1e-307, 1e307), floats.Span(make([]float64, 100_003), 0.5, 2))
+		got := slices.Clone(x)
+		Log(got)
+		for i, v := range x {
+			if want := math.Log(v); !(math.Abs(got[i]-want) <= 1e-14*math.Abs(want)) {
+				t.Fatalf("log(%v) = %v, want %v", v, got[i], want)
+			}
+		}
+		got = []float64{math.NaN(), math.Inf(1)}
+		if Log(got); !math.IsNaN(got[0]) || got[1] <= math.MaxFloat64 {
+			t.Errorf("NaN and infinity give %v", got)
+		}
 	})
 }
 

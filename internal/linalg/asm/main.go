@@ -59,6 +59,7 @@ func main() {
 	abs()
 	clamp()
 	greatest()
+	logarithm()
 
 	for _, bits := range slices.Sorted(maps.Keys(constants)) {
 		b.GLOBL(constants[bits].Symbol.Name, attr.RODATA|attr.NOPTR)
