@@ -1,7 +1,8 @@
 # Only Go and make are needed, except for lint, generate and the Python package.
 GO ?= go
 PYTHON ?= python3
-TESTFLAGS ?=
+# Some packages mostly wait, so more run at once than two cores would get. lint runs vet.
+TESTFLAGS ?= -p 4 -vet=off
 
 .PHONY: studies studies-quick build dist demo test test-python lint lint-page generate cross bench-peers
 
@@ -28,10 +29,11 @@ demo: build
 	bin/paretogen query bin/supplychain.db --best time --at-most unused=0.05
 
 # go test shows no reason for a skip, so the first line gives it. PARETOGEN_PYTHON names the interpreter.
+# Collecting garbage less often saves a tenth of the time.
 test:
 	@sh examples/plugin-python/python.sh -c '' || echo "The tests of Python plugins need these, and are skipped unless PARETOGEN_PYTHON is set."
 	@command -v "$${PARETOGEN_CHROMIUM:-chromium}" >/dev/null || echo "The explorer's browser tests need chromium, and are skipped. Install it, or set PARETOGEN_CHROMIUM to it or to Chrome."
-	$(GO) test -timeout 30m $(TESTFLAGS) ./...
+	GOGC=400 $(GO) test -timeout 30m $(TESTFLAGS) ./...
 
 # test-python builds the wheel, and tests it as installed outside the checkout, with no Go on the PATH.
 # It needs pip and pytest. The tests with NumPy, pandas, Optuna and pymoo are skipped where PYTHON lacks those.
