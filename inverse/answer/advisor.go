@@ -100,16 +100,17 @@ func NewAdvisor(ctx context.Context, archive *moea.Archive, options inverse.Advi
 	if err := a.survey(fitted); err != nil {
 		return nil, err
 	}
-	if lost := archive.Problem().Lost(); lost != nil {
+	switch lost := archive.Problem().Lost(); {
+	case lost != nil:
 		a.surrogate = nil
 		a.trouble = fmt.Sprintf("the rule %q is a Go function that the run file could not keep, so only evaluated designs are offered", lost)
-	} else if err != nil {
+	case err != nil:
 		a.surrogate = nil
 		a.trouble = fmt.Sprintf("the surrogate failed (%v), so only evaluated designs are offered", err)
-	} else if a.lone() {
+	case a.lone():
 		a.surrogate = nil
 		a.trouble = loneResult + ", so only its design is offered"
-	} else if fitted.Untested() {
+	case fitted.Untested():
 		a.trouble = untestedLevel
 	}
 	if a.latest == nil { // with conditions, the learned set waits for their values
