@@ -46,6 +46,8 @@ class RunTest(Case):
             self.optimize(simulate, {**STUDY, "objectives": [{"name": "a"}]})
 
     def test_ctrl_c_loses_nothing(self):
+        # A job that a shell starts in the background ignores the signal.
+        self.addCleanup(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.default_int_handler))
         for workers in (1, 3):
             done, study = [], {**STUDY, "evaluate": {"workers": workers}}
 
