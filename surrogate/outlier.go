@@ -25,10 +25,11 @@ func newFences(archive *moea.Archive) fenced {
 	unbounded := [][2]float64{{math.Inf(-1), math.Inf(1)}}
 	s := fenced{Screen(archive), slices.Repeat(unbounded, len(problem.Objectives)+len(problem.Limits()))}
 	for _, t := range tailsOf(problem) {
-		fence := t.outlierFence(archive.Space(), s.Sound)
-		bad := lists.Keep(t.beyond(s.Sound, fence), t.bad)
+		all := s.ordered(t)
+		fence := all.outlierFence(archive.Space())
+		bad := lists.Keep(all.beyond(fence), t.bad)
 		// A bad value that buys a place on the front is a trade-off, and is learned as it is.
-		if len(bad) > 0 && slices.ContainsFunc(t.beyond(moea.Best(s.Sound), fence), t.bad) {
+		if len(bad) > 0 && slices.ContainsFunc(t.of(moea.Best(s.Sound)).beyond(fence), t.bad) {
 			continue
 		}
 		s.setApart(bad)
@@ -42,16 +43,19 @@ func newFences(archive *moea.Archive) fenced {
 }
 
 // outlierFence returns the last value that is no outlier. It is +Inf if there are none.
-func (t tail) outlierFence(space *moea.Space, points []*moea.Point) float64 {
-	fences := t.fences(points, outlierGap)
+func (t ordered) outlierFence(space *moea.Space) float64 {
+	fences := t.fences(outlierGap)
+	if len(fences) == 0 {
+		return math.Inf(1)
+	}
 	// Most of the designs that no search chose are outliers only if they are very far out.
-	if sample := moea.Unsteered(points); len(fences) > 0 && 2*len(t.beyond(sample, fences[0])) > len(sample) {
-		fences = t.fences(points, outlierGap*outlierGap)
+	if sample := moea.Unsteered(t.points); 2*len(t.of(sample).beyond(fences[0])) > len(sample) {
+		fences = t.fences(outlierGap * outlierGap)
 	}
 	for _, fence := range fences {
-		far := t.beyond(points, fence)
-		varying := len(slices.Compact(t.sorted(far))) > 1
-		if !varying || !slices.ContainsFunc(discrete(space), func(j int) bool { return decides([]int{j}, points, far) }) {
+		far := t.beyond(fence)
+		varying := len(t.of(far).distinct()) > 1
+		if !varying || !slices.ContainsFunc(discrete(space), func(j int) bool { return decides([]int{j}, t.points, far) }) {
 			return fence
 		}
 	}
@@ -65,7 +69,7 @@ func (s fenced) partial(archive *moea.Archive) []*moea.Point {
 	for _, t := range tailsOf(archive.Problem()) {
 		having := lists.Keep(partial, func(p *moea.Point) bool { return !math.IsNaN(t.value(p)) })
 		if len(having) > 0 {
-			fence := t.outlierFence(archive.Space(), slices.Concat(s.Sound, having))
+			fence := t.of(slices.Concat(s.Sound, having)).outlierFence(archive.Space())
 			partial = lists.Keep(partial, func(p *moea.Point) bool { return !(t.value(p) > fence) })
 		}
 	}

@@ -30,9 +30,7 @@ func (s *Surrogate) newOutput(name string, options Options) *output {
 	position, _ := s.problem.Locate(name)
 	o := &output{name: name, position: position, model: options.Model, seed: options.Seed, scale: unbounded(), usual: s.screened.usual[position]}
 	o.noisy = isNoisy(s.problem, s.designs, position)
-	points := s.screened.Sound
-	values := lists.Map(points, func(p *moea.Point) float64 { return o.clip(p.Output(position)) })
-	slices.Sort(values)
+	values := lists.Map(s.screened.rising[position], o.clip)
 	least := values[0]
 	greatest := values[len(values)-1]
 	o.jump = jumpIn(values)
@@ -45,7 +43,7 @@ func (s *Surrogate) newOutput(name string, options Options) *output {
 	} else if c := s.problem.Limits()[position-m]; least >= 0 && (c.Max <= 0 || c.Min == 0) || greatest <= 0 && (c.Min >= 0 || c.Max == 0) {
 		return o // whoever set a limit there expects the sign to change
 	}
-	o.scale.knee = moea.Knee(points, position, log)
+	o.scale.knee = moea.Knee(s.screened.Sound, position, log)
 	if least >= 0 {
 		o.scale.low = 0
 	} else if greatest <= 0 {

@@ -41,34 +41,47 @@ func (t tail) bad(p *moea.Point) bool {
 	return t.limit.Violation(p.Output(t.output)) > 0
 }
 
-func (t tail) sorted(points []*moea.Point) []float64 {
-	values := lists.Map(points, t.value)
-	slices.Sort(values)
-	return values
+// ordered is a tail of some points.
+type ordered struct {
+	tail
+	points []*moea.Point
+	// values holds theirs, times the side, in rising order. Read them only.
+	values []float64
 }
 
-func (t tail) beyond(points []*moea.Point, fence float64) []*moea.Point {
-	return lists.Keep(points, func(p *moea.Point) bool { return t.value(p) > fence })
+func (t tail) of(points []*moea.Point) ordered {
+	values := lists.Map(points, t.value)
+	slices.Sort(values)
+	return ordered{t, points, values}
+}
+
+// distinct returns the values without their repeats.
+func (t ordered) distinct() []float64 { return slices.Compact(slices.Clone(t.values)) }
+
+func (t ordered) beyond(fence float64) []*moea.Point {
+	if len(t.values) == 0 || t.values[len(t.values)-1] <= fence {
+		return nil
+	}
+	return lists.Keep(t.points, func(p *moea.Point) bool { return t.value(p) > fence })
 }
 
 // fences returns the value before each gap that is width times as wide as the upper half of the values before it.
-func (t tail) fences(points []*moea.Point, width float64) (fences []float64) {
+func (t ordered) fences(width float64) (fences []float64) {
 	const fewest = 5
 	// Only distinct values count: a search piles its designs on one value, which says nothing of the spread.
-	all := t.sorted(points)
-	values := slices.Compact(slices.Clone(all))
+	values := t.distinct()
 	for k := fewest; k < len(values); k++ {
 		median, quartile, top := values[(k-1)/2], values[(k-1)*3/4], values[k-1]
 		// The heavier the others' tail, the wider a gap in it may be by chance. No chance makes the last value repeat.
 		weight := (top - median) / (quartile - median)
-		if k == len(values)-1 && all[len(all)-2] == values[k] {
+		if k == len(values)-1 && t.values[len(t.values)-2] == values[k] {
 			weight = 1
 		}
 		if (values[k]-median)/(top-median) < max(width, weight*weight) {
 			continue
 		}
 		// What a search has converged on is narrow, so the designs that it did not choose must show the gap too.
-		usual := lists.Keep(t.sorted(moea.Unsteered(points)), func(v float64) bool { return v <= top })
+		usual := lists.Keep(t.of(moea.Unsteered(t.points)).values, func(v float64) bool { return v <= top })
 		rounding := max(math.Abs(values[0]), math.Abs(top)) < 1e-9*min(math.Abs(values[k]), 1)
 		if len(usual) > 0 && values[k]-median >= capGap*(top-usual[len(usual)/2]) && !rounding {
 			fences = append(fences, top)
