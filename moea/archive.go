@@ -368,7 +368,9 @@ func (a *Archive) position(id int) (int, bool) {
 	switch n := len(a.solutions); {
 	case n == 0 || id > a.solutions[n-1].ID:
 		return n, false
-	case id >= 1 && id <= n && a.solutions[id-1].ID == id:
+	case id < 1: // which stands for none
+		return 0, false
+	case id <= n && a.solutions[id-1].ID == id:
 		return id - 1, true
 	}
 	return slices.BinarySearchFunc(a.solutions, id, func(s Solution, id int) int { return s.ID - id })
