@@ -5,6 +5,8 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/paretogen/paretogen/integration/formula"
 	"github.com/paretogen/paretogen/moea"
 	"github.com/paretogen/paretogen/surrogate"
@@ -127,6 +129,18 @@ func TestACurveThatCannotBeLearnedDoesNoHarm(t *testing.T) {
 	without, _ := judged(t, withoutArrays(t, archive), truth)
 	if with > 1.01*without {
 		t.Errorf("the error is %.3g, and %.3g without the curve", with, without)
+	}
+}
+
+func TestTheSumOfACurveDoesNoHarm(t *testing.T) {
+	truth := func(u []float64) float64 { return floats.Sum(wave(u)[5:20]) }
+	for n := 8; n <= 44; n += 3 {
+		archive := arrayArchive(t, n, wave, nil, "curve", "sum(curve[5:20])")
+		with, _ := judged(t, archive, truth)
+		without, _ := judged(t, withoutArrays(t, archive), truth)
+		if with > 1.01*without {
+			t.Errorf("with %d results the error is %.3g, and %.3g without the curve", n, with, without)
+		}
 	}
 }
 

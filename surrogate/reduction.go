@@ -24,6 +24,10 @@ type reduction struct {
 	sign   float64
 }
 
+// affineLead is the lead that the way through the arrays needs if the formula is affine. One kernel serves a whole array, so that way is
+// then just a process of the number, with a kernel that was tuned for something else. A small lead is chance, and it must halve the errors.
+const affineLead = math.Ln2
+
 // throughArrays returns the model of a number through its arrays, if that predicts the later half of the held-out rows better than the direct one.
 func (s *Surrogate) throughArrays(direct *fittedModel, arrays arrayModels) *fittedModel {
 	if arrays == nil || !reduces(s.problem, direct.name) || direct.scale.slope(0) == 0 {
@@ -36,11 +40,34 @@ func (s *Surrogate) throughArrays(direct *fittedModel, arrays arrayModels) *fitt
 	e.held = e.reduction.estimate(lists.Map(e.rows, func(r row) []float64 { return r.x }), func(m *arrayModel, from, to int) []arrayEstimate {
 		return m.heldOut(lists.Map(e.rows[from:to], func(r row) *design { return r.design }))
 	})
-	if !(e.lead(direct) > 0) {
+	if lead := e.lead(direct); !(lead > 0) || lead < affineLead && e.reduction.affine(s.problem) {
 		return direct
 	}
 	e.checkDeviations()
 	return &e
+}
+
+// affine reports whether the number changes in straight lines with what the arrays' models learn, between the known designs, as a sum does.
+func (r *reduction) affine(problem moea.Problem) bool {
+	if slices.ContainsFunc(r.models, func(m *arrayModel) bool { return m.scale.rate != 0 }) {
+		return false
+	}
+	values := r.chain.room()
+	between := func(a, b row, share float64) float64 {
+		for leaf, name := range r.chain.leaves {
+			values[leaf] = linalg.Between(a.design.array(problem, name), b.design.array(problem, name), share)
+		}
+		return r.chain.evaluate(linalg.Between(r.design(a.x), r.design(b.x), share), values)[0]
+	}
+	const rounding = 1e-9
+	rows := lists.Keep(r.direct.rows, func(own row) bool { return own.design.complete() })
+	for h := 1; h < len(rows); h++ {
+		from, to := between(rows[h-1], rows[h], 0), between(rows[h-1], rows[h], 1)
+		if bend := 2*between(rows[h-1], rows[h], 0.5) - from - to; !(math.Abs(bend) <= rounding*(math.Abs(from)+math.Abs(to))) {
+			return false
+		}
+	}
+	return true
 }
 
 // use makes a reduction, with some models of its arrays, the posterior.
