@@ -39,6 +39,13 @@ func (p Problem) Adopt(from Problem, solutions []Solution) ([]Solution, error) {
 			faults = append(faults, fmt.Sprintf("no result has a number for the output %q; %s, or give it a formula", name, suggest.Fix(name, slices.Sorted(maps.Keys(numbers)))))
 		}
 	}
+	// Formulas that fit no stored array would fit no new one, and each call would be paid for in vain.
+	succeeded := func(s Solution) bool { return s.Status == OK }
+	if at := slices.IndexFunc(solutions, succeeded); at >= 0 && !slices.ContainsFunc(adopted, succeeded) {
+		if err := p.withoutSizes().checkFormulas(adopted[at].Arrays); err != nil {
+			faults = append(faults, err.Error())
+		}
+	}
 	if len(faults) > 0 {
 		return nil, errors.New(strings.Join(faults[:min(len(faults), 5)], ". And "))
 	}

@@ -116,10 +116,13 @@ func (p Problem) formulaOrder() ([]int, error) {
 	return order, nil
 }
 
-// checkFormulas refuses formulas that have no order, or whose shapes are already known not to match.
-func (p Problem) checkFormulas() error {
+// checkFormulas refuses formulas that have no order, or whose shapes do not match the sizes that are declared, or those of some arrays.
+func (p Problem) checkFormulas(arrays map[string][]float64) error {
 	order, err := p.formulaOrder()
 	sizes := map[string]int{}
+	for name, array := range arrays {
+		sizes[name] = len(array)
+	}
 	for _, i := range order {
 		f := p.Formulas[i]
 		given := lists.Map(f.Reads(), func(name string) int { return cmp.Or(sizes[name], p.Size(name)) })

@@ -148,9 +148,7 @@ func (p Problem) Arrange(values map[string]float64) (f, g []float64) {
 // Complete returns the outcome of the design x with its formulas worked out. If an output
 // then has no finite value, the error names it, and the outcome has the others as its Partial.
 func (p Problem) Complete(x []float64, outcome Outcome) (Outcome, error) {
-	if p.coarse(x) {
-		p = p.withoutSizes() // a coarser mesh has fewer values
-	}
+	p = p.SizedFor(x)
 	if outcome.F == nil && outcome.G == nil && outcome.Arrays != nil {
 		outcome.F, outcome.G = p.Arrange(nil)
 	}

@@ -199,7 +199,7 @@ func (p Problem) Validate() error {
 			return &ProblemError{List: "data", Index: -1, Name: name, Reason: fmt.Sprintf("%q %v", name, err)}
 		}
 	}
-	if err := p.checkFormulas(); err != nil {
+	if err := p.checkFormulas(nil); err != nil {
 		return err
 	}
 	if err := p.Domain().Validate(); err != nil {

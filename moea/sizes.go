@@ -17,12 +17,20 @@ type sizes struct {
 	misfits   map[misfit]int
 }
 
-// levelOf returns the value of a call's level, or 0 if the problem has none.
-func (p Problem) levelOf(x []float64) float64 {
-	if last := len(p.Variables) - 1; p.Variables[last].Fidelity != nil {
+// LevelOf returns the value of a call's level, or 0 if the problem has none.
+func (p Problem) LevelOf(x []float64) float64 {
+	if last := len(p.Variables) - 1; last >= 0 && len(x) > last && p.Variables[last].Fidelity != nil {
 		return x[last]
 	}
 	return 0
+}
+
+// SizedFor returns the problem with the sizes that bind a call. Its own are those of the last level, since a coarser mesh has fewer values.
+func (p Problem) SizedFor(x []float64) Problem {
+	if p.coarse(x) {
+		return p.withoutSizes()
+	}
+	return p
 }
 
 func (p Problem) withoutSizes() Problem {
@@ -43,7 +51,7 @@ type misfit struct {
 
 // misfitOf returns an output of a success that has another size than in the first one.
 func (a *Archive) misfitOf(s *Solution) (misfit, bool) {
-	first := a.sizes.first[a.problem.levelOf(s.X)]
+	first := a.sizes.first[a.problem.LevelOf(s.X)]
 	if first == nil || s.Status != OK && s.Partial == nil {
 		return misfit{}, false
 	}
@@ -86,7 +94,7 @@ func (a *Archive) learnSizes(s *Solution) {
 		a.sizes.first = map[float64]*Solution{}
 		a.sizes.successes = map[float64]int{}
 	}
-	level := a.problem.levelOf(s.X)
+	level := a.problem.LevelOf(s.X)
 	if a.sizes.successes[level]++; a.sizes.first[level] != nil {
 		return
 	}
@@ -110,7 +118,7 @@ func (a *Archive) checkFirstSize(declared Problem) error {
 	var leading []misfit
 	for m, count := range a.sizes.misfits {
 		learned := declared.Size(m.name) == 0 || declared.coarse(m.first.X)
-		if learned && count >= a.sizes.successes[declared.levelOf(m.first.X)]+clearLead {
+		if learned && count >= a.sizes.successes[declared.LevelOf(m.first.X)]+clearLead {
 			leading = append(leading, m)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/paretogen/paretogen/integration/formula"
@@ -179,4 +180,18 @@ func TestListingAnArrayOfChangingLengthLeavesARunThatOpens(t *testing.T) {
 	must(t, err)
 	odd, _ := archive.Solution(2)
 	wantEqual(t, []any{odd.Error, odd.Arrays["depth"]}, []any{`output "depth" has 3 values, but had 2 values in evaluation 1`, []float64{1, 2, 3}})
+}
+
+func TestAFormulaThatFitsNoStoredArrayIsRefused(t *testing.T) {
+	run := riverRun(t)
+	path := save(t, run)
+	for want, problem := range map[string]moea.Problem{
+		`"flow - seen"`:    river(t, []float64{1, 2}, "gap", "flow - seen", "misfit", "max(gap)"),
+		`"flow[3]"`:        river(t, nil, "gap", "flow", "misfit", "flow[3]"),
+		"gives 3 values, ": river(t, nil, "gap", "flow", "misfit", "2 * gap"),
+	} {
+		if _, err := Open(path, problem, run.Seed); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("the error is %v, and lacks %s", err, want)
+		}
+	}
 }
