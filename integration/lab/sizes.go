@@ -11,36 +11,53 @@ import (
 
 // sizes refuses the arrays that a search would make failures of, since a person can still correct them.
 type sizes struct {
-	// problem has the size of each output that a result has given so far.
-	problem moea.Problem
+	run runfile.Run
+	// replaced holds the IDs whose results are about to go, and so bind no others.
+	replaced map[int]bool
+	// levels holds, for each level, the problem with the size of each output that a result has given there.
+	levels map[float64]*moea.Problem
 }
 
-// newSizes takes them from the run's first success that is not about to be replaced.
 func newSizes(run runfile.Run, told []Result, replace bool) *sizes {
-	z := &sizes{run.Problem}
-	z.problem.Constraints = slices.Clone(run.Problem.Constraints)
-	at := slices.IndexFunc(run.Solutions, func(s moea.Solution) bool {
-		return s.Status == moea.OK && (!replace || !slices.ContainsFunc(told, func(r Result) bool { return r.ID == s.ID }))
-	})
-	if at >= 0 {
-		z.learn(measured(run.Problem, run.Solutions[at].Outcome))
+	z := &sizes{run: run, replaced: map[int]bool{}, levels: map[float64]*moea.Problem{}}
+	for _, r := range told {
+		z.replaced[r.ID] = replace
 	}
 	return z
 }
 
-// learn reports whether the values have an output whose size was not known.
-func (z *sizes) learn(values map[string][]float64) (learned bool) {
-	for i, c := range z.problem.Constraints {
-		if size := len(values[c.Name]); size > 0 && z.problem.Size(c.Name) == 0 {
-			z.problem.Constraints[i].Size, learned = size, true
+// at returns the problem at the level of a call. It starts with the sizes of the run's first success there.
+func (z *sizes) at(x []float64) *moea.Problem {
+	level := z.run.Problem.LevelOf(x)
+	if known := z.levels[level]; known != nil {
+		return known
+	}
+	problem := z.run.Problem.SizedFor(x)
+	problem.Constraints = slices.Clone(problem.Constraints)
+	first := slices.IndexFunc(z.run.Solutions, func(s moea.Solution) bool {
+		return s.Status == moea.OK && !z.replaced[s.ID] && problem.LevelOf(s.X) == level
+	})
+	if first >= 0 {
+		learnSizes(&problem, measured(problem, z.run.Solutions[first].Outcome))
+	}
+	z.levels[level] = &problem
+	return &problem
+}
+
+// learnSizes reports whether the values have an output whose size was not known.
+func learnSizes(problem *moea.Problem, values map[string][]float64) (learned bool) {
+	for i, c := range problem.Constraints {
+		if size := len(values[c.Name]); size > 0 && problem.Size(c.Name) == 0 {
+			problem.Constraints[i].Size, learned = size, true
 		}
 	}
 	return learned
 }
 
-func (z *sizes) check(r Result) error {
+// check judges the result of the call x.
+func (z *sizes) check(x []float64, r Result) error {
 	for _, name := range slices.Sorted(maps.Keys(r.Arrays)) {
-		if !slices.Contains(z.problem.MeasuredNames(), name) {
+		if !slices.Contains(z.run.Problem.MeasuredNames(), name) {
 			return fmt.Errorf("the problem measures no output %q", name)
 		}
 		if err := moea.CheckArray(r.Arrays[name]); err != nil {
@@ -50,14 +67,24 @@ func (z *sizes) check(r Result) error {
 	if r.Failure != "" {
 		return nil
 	}
-	values := measured(z.problem, r.Outcome)
+	problem := z.at(x)
+	values := measured(*problem, r.Outcome)
 	for _, name := range slices.Sorted(maps.Keys(values)) {
-		if size, want := len(values[name]), z.problem.Size(name); want > 0 && size != want {
-			return fmt.Errorf("the length of output %q is %d here, but must be %d, as in the study or in other results", name, size, want)
+		if size, want := len(values[name]), problem.Size(name); want > 0 && size != want {
+			return fmt.Errorf("the length of output %q is %d here, but must be %d, as in the study or in other results%s", name, size, want, atLevel(*problem))
 		}
 	}
-	if z.learn(values) && len(z.problem.Formulas) > 0 && z.problem.Lost() == nil {
-		return z.problem.Validate() // whose formulas may not fit these sizes
+	if learnSizes(problem, values) && len(problem.Formulas) > 0 && problem.Lost() == nil {
+		return problem.Validate() // whose formulas may not fit these sizes
 	}
 	return nil
+}
+
+// atLevel says how far a size holds, if the problem has levels.
+func atLevel(problem moea.Problem) string {
+	v := problem.Variables[len(problem.Variables)-1]
+	if v.Fidelity == nil {
+		return ""
+	}
+	return fmt.Sprintf(" at this %s", v.Name)
 }

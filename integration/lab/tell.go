@@ -172,7 +172,7 @@ func (t *telling) solution(r Result, e *entry) (s moea.Solution, outside, err er
 	} else if e != nil && sameValues(e.X, r.X) {
 		s.X = e.X // with the digits that a spreadsheet dropped
 	}
-	if err := t.sizes.check(r); err != nil {
+	if err := t.sizes.check(s.X, r); err != nil {
 		return s, nil, err
 	}
 	if r.Failure != "" {

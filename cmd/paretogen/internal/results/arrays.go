@@ -1,8 +1,6 @@
 package results
 
 import (
-	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -129,60 +127,7 @@ func (l *Layout) keepPartial(i int, s *moea.Solution) {
 	}
 }
 
-// A length is that which an output's arrays must have, and why.
-type length struct {
-	size   int
-	reason string
-}
-
-// findLengths takes each from the problem, or else from most rows.
-func (l *Layout) findLengths() {
-	l.lengths = map[int]length{}
-	for k, j := range l.g {
-		if size := l.measured.Constraints[k].Size; size > 1 {
-			l.lengths[j] = length{size, "in the study"}
-			continue
-		}
-		if size := l.sheet.UnfilledLength(j); size > 0 && !l.exported {
-			l.lengths[j] = length{size, "in the header"}
-			continue
-		}
-		counts, most := map[int]int{}, 0
-		for i := 0; l.sheet.Joined(j) && i < l.sheet.Len(); i++ {
-			size := len(l.sheet.Values(i, j))
-			if l.sheet.Cell(i, j).Kind == sheet.Number {
-				size = 1
-			}
-			if state, _ := l.markedState(i); size == 0 || state >= sheet.Pending || l.setAside(i) || l.saysIncomplete(i) {
-				continue
-			}
-			counts[size]++
-			if cmp.Or(counts[size]-counts[most], size-most) > 0 {
-				most, l.lengths[j] = size, length{size, fmt.Sprint("in row ", l.sheet.Line(i))}
-			}
-		}
-	}
-}
-
-// checkLengths refuses a row in which an array has another length than it must. An export has judged its incomplete results already.
-func (l *Layout) checkLengths(i int) error {
-	for _, j := range l.g {
-		if err := moea.CheckArray(l.sheet.Values(i, j)); err != nil && l.sheet.Values(i, j) != nil {
-			return fmt.Errorf("%s: row %d: %s %w", l.sheet.Source, l.sheet.Line(i), l.Columns[j].Name, err)
-		}
-		if want, known := l.lengths[j]; known && !l.saysIncomplete(i) {
-			if err := l.sheet.CheckLength(i, j, want.size, want.reason); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
 // sameResults compares all that two outcomes hold.
 func sameResults(a, b moea.Outcome) bool {
 	return slices.Equal(a.F, b.F) && slices.Equal(a.G, b.G) && maps.EqualFunc(a.Arrays, b.Arrays, slices.Equal)
 }
-
-// Length returns that of the arrays in column j, or 0.
-func (l *Layout) Length(j int) int { return l.lengths[j].size }

@@ -66,8 +66,8 @@ type Layout struct {
 	states []stateColumn
 	// codes holds the numbers that stand for a failure.
 	codes codes
-	// lengths holds, by column, those of the outputs that are arrays.
-	lengths map[int]length
+	// lengths holds those of the outputs that are arrays.
+	lengths lengths
 	// exported says that paretogen wrote the table.
 	exported bool
 }
@@ -107,7 +107,7 @@ func Match(s *sheet.Sheet, problem moea.Problem, ignore []string) (*Layout, erro
 		}
 	}
 	l.findCodes(nil)
-	l.findLengths()
+	l.findLengths(problem)
 	return l, nil
 }
 

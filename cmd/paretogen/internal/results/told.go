@@ -50,12 +50,16 @@ func ReadTold(s *sheet.Sheet, problem moea.Problem, held []moea.Solution, ignore
 	if err != nil {
 		return Told{}, err
 	}
+	matched := problem
 	if id >= 0 && slices.Max(columns[:d]) < 0 && !resembles(s, slices.Concat(columns, ignored), names[:d]) {
-		problem.Variables = nil
+		matched.Variables = nil
 	}
-	l, err := Match(s, problem, ignore)
+	l, err := Match(s, matched, ignore)
 	if err != nil {
 		return Told{}, err
+	}
+	if matched.Variables == nil {
+		l.findLengths(problem) // which knows of the levels
 	}
 	if l.id = -1; id >= 0 && l.Columns[id].Role != Ignored {
 		l.id = id
@@ -205,6 +209,18 @@ func (r *rowReader) made(i int) ([]float64, error) {
 		}
 		return x, err
 	})
+}
+
+// variableReader returns what reads one variable from column j, as made does. That column may be -1.
+func variableReader(s *sheet.Sheet, v moea.Variable, j int) func(i int) (float64, error) {
+	r := newRowReader(&Layout{Problem: moea.Problem{Variables: []moea.Variable{v}}, sheet: s, x: []int{j}})
+	return func(i int) (float64, error) {
+		if j < 0 {
+			return 0, fmt.Errorf("%s has no column %q", s.Source, v.Name)
+		}
+		x, err := r.made(i)
+		return x[0], err
+	}
 }
 
 // checkNumbers refuses a result that could be read as either of two numbers.

@@ -12,9 +12,11 @@ func Worksheet(problem moea.Problem, trials []moea.Trial) Table {
 	b.form = true
 	b.own(IDColumn, func(t moea.Trial) any { return int64(t.ID) })
 	b.variables(func(t moea.Trial) []float64 { return t.X })
+	// A list in one cell suits the length at every level.
+	levels := slices.ContainsFunc(problem.Variables, func(v moea.Variable) bool { return len(v.Fidelity) > 1 })
 	for _, name := range problem.MeasuredNames() {
 		b.column(name, func(moea.Trial) any { return nil })
-		if size := problem.Size(name); size > 1 {
+		if size := problem.Size(name); size > 1 && !levels {
 			b.arrays[name] = arrayColumn{output: name, size: size}
 		}
 	}
