@@ -12,7 +12,7 @@ import (
 
 // Reshape gives a sheet the columns that Match looks for, in whatever way it spells the problem's arrays. It may add to the sheet's notes.
 func Reshape(s *sheet.Sheet, problem moea.Problem, ignore ...string) error {
-	dropUnits(s, problem)
+	applyUnits(s, problem)
 	var variables, outputs []sheet.Shape
 	others := problem.ObjectiveNames()
 	for _, v := range problem.Variables {
@@ -45,18 +45,6 @@ func Reshape(s *sheet.Sheet, problem moea.Problem, ignore ...string) error {
 		})
 	}
 	return err
-}
-
-// dropUnits takes a column such as "mass (kg)" for mass, if that is its unit in the problem.
-func dropUnits(s *sheet.Sheet, problem moea.Problem) {
-	if len(problem.Units) == 0 {
-		return
-	}
-	for _, name := range Names(problem) {
-		if j := slices.Index(s.Columns, table.Heading(name, problem.Unit(name))); j >= 0 && !slices.Contains(s.Columns, name) && !slices.Contains(Names(problem), s.Columns[j]) {
-			s.Columns[j] = name
-		}
-	}
 }
 
 // reshapeInferred makes variables of the lists that the hints call so, or that an export has among its own, and returns the array of each.

@@ -17,6 +17,14 @@ import (
 // elementName captures the array and the number in flow[0], flow(1), flow_1, flow.1, flow/0 and flow1, once they are folded.
 var elementName = regexp.MustCompile(`^(.+?) ?(?:\[(\d{1,9})\]|\((\d{1,9})\)|[./](\d{1,9})|(\d{1,9}))$`)
 
+// ArrayOf returns the folded name of the array that a column's name is spelt as an element of, or "".
+func ArrayOf(column string) string {
+	if parts := elementName.FindStringSubmatch(Fold(column)); parts != nil {
+		return parts[1]
+	}
+	return ""
+}
+
 // A numbered column is named as an element.
 type numbered struct {
 	j, number int

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -120,6 +121,8 @@ type numberStyle struct {
 	// decimal and thousands hold the marks that have that meaning in a doubtful number.
 	decimal, thousands marks
 	imposed            byte
+	// inPercent says that the unit is %, so that the sign changes no value.
+	inPercent bool
 }
 
 // settleNumbers decides what 1,234 and 1.234 mean in each column, from the numbers that leave no doubt.
@@ -181,7 +184,7 @@ func (style *numberStyle) read(n numeral) (x float64, fix string) {
 		whole = strings.Replace(plain, ".", "", 1)
 	}
 	switch mark := markSet(n.mark); {
-	case n.percent && style.percents < style.numbers:
+	case n.percent && !style.inPercent && style.percents < style.numbers:
 		return 0, "other numbers in the column have no % sign; write them all in one way"
 	case n.doubtful && style.thousands&mark != 0:
 		plain = whole
@@ -191,9 +194,27 @@ func (style *numberStyle) read(n numeral) (x float64, fix string) {
 		return 0, "its decimal mark is not the one that --decimal gives"
 	}
 	x, _ = strconv.ParseFloat(plain, 64) // scanNumber has checked it
-	if n.percent {
-		// Moving the point, unlike dividing, gives the number that a workbook would store.
-		x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'f', -1, 64)+"e-2", 64)
+	if n.percent && !style.inPercent {
+		x = movePoint(x, -2)
 	}
 	return x, ""
+}
+
+// movePoint multiplies by a power of ten. Unlike arithmetic, it keeps the digits that were typed.
+func movePoint(x float64, places int) float64 {
+	x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'f', -1, 64)+"e"+strconv.Itoa(places), 64) // it reads whatever it writes
+	return x
+}
+
+// InPercent says that the unit of column j is %. Then 57% is 57, and so is a workbook's cell that shows 57%.
+func (s *Sheet) InPercent(j int) {
+	if s.styles[j].inPercent {
+		return
+	}
+	s.styles[j].inPercent = true
+	for _, r := range s.rows {
+		if x, err := strconv.ParseFloat(r.text(j), 64); err == nil && slices.Contains(r.percents, j) {
+			r.cells[j] = strconv.FormatFloat(movePoint(x, 2), 'f', -1, 64)
+		}
+	}
 }

@@ -66,6 +66,8 @@ type Sheet struct {
 type row struct {
 	line  int
 	cells []string
+	// percents lists the columns in which a workbook shows the stored number as a percentage.
+	percents []int
 }
 
 func (r row) text(j int) string {
@@ -133,13 +135,13 @@ type grid struct {
 	cells, width int
 }
 
-func (g *grid) add(line int, cells []string) error {
+func (g *grid) add(line int, cells []string, percents ...int) error {
 	g.cells += len(cells)
 	for j, cell := range cells {
 		cells[j] = strings.TrimSpace(cell)
 	}
 	if filled(cells) > 0 {
-		g.rows, g.width = append(g.rows, row{line, cells}), max(g.width, len(cells))
+		g.rows, g.width = append(g.rows, row{line, cells, percents}), max(g.width, len(cells))
 	}
 	switch {
 	case len(g.rows) > maxRows:

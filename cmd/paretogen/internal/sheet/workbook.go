@@ -19,7 +19,7 @@ const (
 	// Real workbooks unpack to some 5 to 20 times their size. A large one far beyond that is a zip bomb.
 	maxInflation  = 100
 	harmlessBytes = 16 << 20
-	// formatDepth is how many rows are searched for dates and truth values.
+	// formatDepth is how many rows are searched for dates, truth values and percentages.
 	formatDepth = 2000
 )
 
@@ -173,9 +173,12 @@ func readWorksheet(book *excelize.File, name string, limit int) ([]row, error) {
 		if err != nil {
 			return nil, unreadable(err)
 		}
+		var percents []int
 		for j, text := range shown[:min(len(shown), len(cells))] {
 			switch {
 			case text == cells[j]:
+			case showsPercentage(book, name, j, line, text):
+				percents, formatted = append(percents, j), true
 			case text == "TRUE" || text == "FALSE" || dateText.MatchString(text) && !isNumber(text):
 				cells[j], formatted = text, true
 			default:
@@ -186,7 +189,7 @@ func readWorksheet(book *excelize.File, name string, limit int) ([]row, error) {
 				}
 			}
 		}
-		if err := g.add(line, cells); err != nil {
+		if err := g.add(line, cells, percents...); err != nil {
 			return nil, err
 		}
 	}

@@ -64,6 +64,7 @@ func (s *Sheet) fillMerges(across bool) {
 		if !found || s.rows[first].text(m.left) == "" {
 			continue
 		}
+		percentage := slices.Contains(s.rows[first].percents, m.left)
 		right := m.left
 		if across {
 			right = min(m.right, len(s.Columns)-1)
@@ -73,6 +74,9 @@ func (s *Sheet) fillMerges(across bool) {
 			r.cells = append(r.cells, make([]string, max(right+1-len(r.cells), 0))...)
 			for j := m.left; j <= right; j++ {
 				r.cells[j] = s.rows[first].cells[m.left]
+				if percentage {
+					r.percents = append(r.percents, j)
+				}
 			}
 		}
 	}
@@ -131,15 +135,8 @@ var (
 	dateCodes     = regexp.MustCompile(`(?i)^[^0#?]*[dmy][^0#?]*$`)
 )
 
-// formattedDate returns a cell's date in full, if its format shows only a part of one, as m/d does.
-func formattedDate(book *excelize.File, name string, j, line int, stored, shown string) (date string, ok bool) {
-	serial, err := strconv.ParseFloat(stored, 64)
-	if err != nil || serial < 1 || strings.HasSuffix(shown, "%") {
-		return "", false
-	}
-	if x, err := strconv.ParseFloat(strings.ReplaceAll(shown, ",", ""), 64); err == nil && math.Abs(x-serial) <= serial/2 {
-		return "", false // only rounded
-	}
+// customCodes returns those of a cell's number format, unless that is built in.
+func customCodes(book *excelize.File, name string, j, line int) (codes string, custom bool) {
 	cell, _ := excelize.CoordinatesToCellName(j+1, line) // it was read from there
 	id, err := book.GetCellStyle(name, cell)
 	if err != nil {
@@ -149,7 +146,29 @@ func formattedDate(book *excelize.File, name string, j, line int, stored, shown 
 	if err != nil || style.CustomNumFmt == nil {
 		return "", false
 	}
-	if codes, _, _ := strings.Cut(formatLiteral.ReplaceAllString(*style.CustomNumFmt, ""), ";"); !dateCodes.MatchString(codes) {
+	codes, _, _ = strings.Cut(formatLiteral.ReplaceAllString(*style.CustomNumFmt, ""), ";")
+	return codes, true
+}
+
+// showsPercentage reports whether a cell shows a hundred times its value. A format such as 0"%" only adds the sign.
+func showsPercentage(book *excelize.File, name string, j, line int, shown string) bool {
+	if !strings.Contains(shown, "%") {
+		return false
+	}
+	codes, custom := customCodes(book, name, j, line)
+	return !custom || strings.Contains(codes, "%")
+}
+
+// formattedDate returns a cell's date in full, if its format shows only a part of one, as m/d does.
+func formattedDate(book *excelize.File, name string, j, line int, stored, shown string) (date string, ok bool) {
+	serial, err := strconv.ParseFloat(stored, 64)
+	if err != nil || serial < 1 || strings.HasSuffix(shown, "%") {
+		return "", false
+	}
+	if x, err := strconv.ParseFloat(strings.ReplaceAll(shown, ",", ""), 64); err == nil && math.Abs(x-serial) <= serial/2 {
+		return "", false // only rounded
+	}
+	if codes, _ := customCodes(book, name, j, line); !dateCodes.MatchString(codes) {
 		return "", false
 	}
 	settings, err := book.GetWorkbookProps()

@@ -155,3 +155,32 @@ func TestRefusesAZipBomb(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestWorkbookColumnInPercent(t *testing.T) {
+	book := excelize.NewFile()
+	addSheet(t, book, "Sheet1", map[string][]any{
+		"A1": {"yield", "x"},
+		"A2": {0.57, 1},
+		"A3": {0.01234, 2},
+		"A4": {57, 3},
+		"A5": {66, 4},
+		"A6": {"12.5%", 5},
+	})
+	for cell, style := range map[string]*excelize.Style{
+		"A2": {NumFmt: 9},
+		"A3": {CustomNumFmt: new("0.0 %")},
+		"A4": {CustomNumFmt: new(`0"%"`)},
+	} {
+		id, err := book.NewStyle(style)
+		must(t, err)
+		must(t, book.SetCellStyle("Sheet1", cell, cell, id))
+	}
+	s, err := Parse("t.xlsx", []byte(contentOf(t, book)), Options{})
+	must(t, err)
+	s.InPercent(0)
+	for i, want := range []float64{57, 1.234, 57, 66, 12.5} {
+		if got := s.Cell(i, 0); got != (Cell{Number, want}) {
+			t.Errorf("row %d is %v, want %v", s.Line(i), got, want)
+		}
+	}
+}
