@@ -27,16 +27,16 @@ type staged struct {
 	failures []levelFailures
 	// places and features hold what each case adds to those of a design, at the top's level.
 	places, features [][]float64
-	// active lists the cases in which candidates are predicted. In a search, those are the ones that may govern near its focus.
-	active []int
+	// active lists the cases in which candidates are predicted, and governing those that may govern near the focus, or anywhere without one.
+	active, governing []int
 	// unlike says for each output how independent its errors in two cases are taken to be, from 0 to 1.
 	unlike []float64
 	// untested is nil unless the last level has no result yet. It then holds the doubt that this adds to each output.
 	untested []float64
 }
 
-// mostSurveyed bounds the designs that show which cases govern, and mostActive the cases in which a search predicts its candidates.
-const mostSurveyed, mostActive = 48, 12
+// mostSurveyed bounds the designs that show which cases govern, and mostGoverning the cases that are taken to.
+const mostSurveyed, mostGoverning = 48, 12
 
 // A surveyed design votes for its worst case in each output, and for the next if that is within voteReach deviations.
 const voteReach = 0.5
@@ -75,8 +75,23 @@ func fitStaged(ctx context.Context, calls *moea.Archive, options Options) (*Surr
 	if options.Focus != nil {
 		surveyed = slices.Concat(options.Focus, surveyed[len(surveyed)*9/10:])
 	}
-	t.survey(moea.Places(lists.Evenly(surveyed, mostSurveyed)), options.Focus != nil)
+	t.survey(moea.Places(lists.Evenly(surveyed, mostSurveyed)))
+	if options.Focus != nil {
+		t.active = t.governing
+	}
 	return s, nil
+}
+
+// Narrowed returns a surrogate that is quicker if there are many cases, since it predicts only those that govern the known designs.
+// It may miss the worst case of another design, so it serves to find designs, and not to judge them.
+func (s *Surrogate) Narrowed() *Surrogate {
+	if s.staged == nil || len(s.staged.active) <= mostGoverning {
+		return s
+	}
+	narrow := *s
+	narrow.staged = new(*s.staged)
+	narrow.staged.active = s.staged.governing
+	return &narrow
 }
 
 // calls returns the surrogate of single calls at the last level.
@@ -141,8 +156,9 @@ func untestedDoubts(s *Surrogate) (doubts []float64) {
 	return doubts
 }
 
-// survey learns from some designs how alike the cases are. For a search, it also leaves out those that govern none of them.
-func (t *staged) survey(places [][]float64, searching bool) {
+// survey learns from some designs how alike the cases are, and which govern. In a mean, all do.
+func (t *staged) survey(places [][]float64) {
+	t.governing = t.active
 	predictions := t.inCases(places, t.active)
 	t.unlike = make([]float64, len(t.top.derivation.origin))
 	if len(t.active) == 1 {
@@ -160,7 +176,7 @@ func (t *staged) survey(places [][]float64, searching bool) {
 			t.unlike[i] += math.Sqrt(max(1-alike*alike, 0)) / float64(len(t.active))
 		}
 	}
-	if !searching || slices.ContainsFunc(t.goals.Objectives, func(o moea.Objective) bool { return o.Mean }) {
+	if slices.ContainsFunc(t.goals.Objectives, func(o moea.Objective) bool { return o.Mean }) {
 		return
 	}
 	votes := make([]float64, len(t.active))
@@ -176,7 +192,7 @@ func (t *staged) survey(places [][]float64, searching bool) {
 			votes[c]++
 		}
 	}
-	t.active = lists.Keep(lists.Lowest(len(votes), mostActive, func(c int) float64 { return -votes[c] }), func(c int) bool { return votes[c] > 0 })
+	t.governing = lists.Keep(lists.Lowest(len(votes), mostGoverning, func(c int) float64 { return -votes[c] }), func(c int) bool { return votes[c] > 0 })
 }
 
 // following returns how many cases are worth following for an output, up to some number. One will do if it moves alike in all.
