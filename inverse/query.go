@@ -34,7 +34,7 @@ type Query struct {
 	// AtLeast and AtMost limit outputs or numeric variables.
 	AtLeast, AtMost map[string]float64
 	// NoWorseThan is a design, such as Problem.BaselineDesign or the X of a result. Every objective but Best must be as good as it is there,
-	// under the Given conditions. Where that was not measured, the prediction serves.
+	// under the Given conditions. Where that was not measured, the prediction serves. If none is found to beat it, it is the answer itself.
 	NoWorseThan []float64
 	// Given holds a value for each of the problem's conditions. That of a choice is its index.
 	Given map[string]float64
@@ -248,4 +248,7 @@ type AdvisorOptions struct {
 	Sources []SourceTask
 	// Surrogate learns each output. nil means surrogate.GP.
 	Surrogate surrogate.Model
+	// Round, if set, moves a design to a valid one nearby that the simulator can be given, as when its input has few digits.
+	// Predicted answers are then such designs. It must be safe for concurrent use.
+	Round func(x []float64) []float64
 }

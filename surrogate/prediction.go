@@ -43,6 +43,18 @@ func (p Prediction) output(i int) *Estimate {
 	return &p.G[i-len(p.F)]
 }
 
+// Widened returns the prediction with a further deviation in each output, also in each of its cases.
+func (p Prediction) Widened(sd []float64) Prediction {
+	p.F, p.G = slices.Clone(p.F), slices.Clone(p.G)
+	for i, own := range sd {
+		*p.output(i) = p.output(i).Widened(own)
+	}
+	if p.cases != nil {
+		p.cases = lists.Map(p.cases, func(c Prediction) Prediction { return c.Widened(sd) })
+	}
+	return p
+}
+
 // Point returns the medians as those of a design at a place, which has no ID.
 func (p Prediction) Point(problem moea.Problem, place []float64) *moea.Point {
 	point := &moea.Point{U: place, F: At(p.F, 0), G: At(p.G, 0), Spans: p.spans()}

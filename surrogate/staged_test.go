@@ -67,6 +67,30 @@ func TestALevelHelpsAsFarAsItIsRelated(t *testing.T) {
 	}
 }
 
+func TestNarrowingKeepsTheCasesThatGovern(t *testing.T) {
+	const cases = 30
+	loads := make([]float64, cases)
+	for c := range loads {
+		loads[c] = float64(c) / (cases - 1)
+	}
+	variables := append(moea.Sized(moea.Real("x", 0, 1), 2), moea.ByCase(moea.Catalogue("load", loads...)))
+	archive, err := moea.NewArchive(moea.Problem{Variables: variables, Objectives: []moea.Objective{moea.Minimize("f")}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	// The lightest load governs where x[0] is small, and the heaviest where it is large.
+	for _, u := range archive.Space().LatinHypercube(60, moea.NewRNG(1, 0)) {
+		x := archive.Space().Decode(u)
+		addCall(t, archive, x, []float64{(x[0]-0.5)*x[2] + x[1]*x[1]}, nil)
+	}
+	places := archive.Designs().Space().LatinHypercube(50, moea.NewRNG(2, 0))
+	for k, p := range fitted(t, archive).Narrowed().Predict(places) {
+		if want := max(places[k][0]-0.5, 0) + places[k][1]*places[k][1]; math.Abs(p.F[0].At(0)-want) > 0.02 {
+			t.Errorf("at %.2f the worst is %.3f, and is predicted as %.3f", places[k], want, p.F[0].At(0))
+		}
+	}
+}
+
 func TestGradientsOfLevelsAndCasesAgreeWithDifferences(t *testing.T) {
 	p := moea.Problem{
 		Variables:   append(moea.Sized(moea.Real("x", 0, 1), 3), moea.ByCase(moea.Catalogue("load", 0, 1))),
@@ -111,5 +135,21 @@ func checkSlopes(t *testing.T, u []float64, z float64, at func([]float64) surrog
 		if want := (at(above).Unbounded(z) - at(below).Unbounded(z)) / (2 * step); math.Abs(grad[j]-want) > 0.01*(1+math.Abs(want)) {
 			t.Errorf("at %.2f and z = %v, slope %d is %v, want %v", u, z, j, grad[j], want)
 		}
+	}
+}
+
+func TestFurtherDoubtLowersTheChanceInEveryCase(t *testing.T) {
+	variables := []moea.Variable{moea.Real("x", 0, 1), moea.ByCase(moea.Catalogue("load", 1, 2))}
+	archive, err := moea.NewArchive(moea.Problem{Variables: variables, Objectives: []moea.Objective{moea.Minimize("f")}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, u := range archive.Space().LatinHypercube(20, moea.NewRNG(1, 0)) {
+		x := archive.Space().Decode(u)
+		addCall(t, archive, x, []float64{x[0] * x[1]}, nil)
+	}
+	p, limits := fitted(t, archive).Predict([][]float64{{0.5}})[0], []moea.Constraint{moea.AtMost("f", 1.1)}
+	if sure, unsure := p.Meets(limits), p.Widened([]float64{0.5}).Meets(limits); sure < 0.99 || unsure > 0.7 {
+		t.Errorf("the chance is %.3f, and %.3f with a deviation of five times the margin", sure, unsure)
 	}
 }

@@ -62,6 +62,7 @@ func (a *Advisor) Answer(ctx context.Context, q inverse.Query) (inverse.Answer, 
 	if err != nil {
 		return inverse.Answer{}, err
 	}
+	given := q
 	if q, err = a.Resolve(q); err != nil {
 		return inverse.Answer{}, err
 	}
@@ -75,6 +76,10 @@ func (a *Advisor) Answer(ctx context.Context, q inverse.Query) (inverse.Answer, 
 			return inverse.Answer{}, fmt.Errorf("cannot predict what a tolerance does: %s", a.trouble)
 		}
 		answer = a.tolerate(ctx, q, asked, answer)
+	} else if given.NoWorseThan != nil {
+		if answer, err = a.orReference(given, answer); err != nil {
+			return inverse.Answer{}, err
+		}
 	}
 	if err := ctx.Err(); err != nil {
 		return inverse.Answer{}, err
@@ -159,7 +164,7 @@ func (a *Advisor) report(c *candidate) inverse.Answer {
 		answer.Source = inverse.Evaluated
 		answer.ID = s.ID
 	} else {
-		answer.X = a.given.Design(a.archive.Space().Decode(c.u))
+		answer.X = a.designAt(c.u)
 		answer.Source = inverse.Predicted
 	}
 	answer.F, answer.FSD, answer.G, answer.GSD = reported(problem, c.Prediction, slices.Clone(c.f), g)

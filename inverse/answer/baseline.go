@@ -49,6 +49,25 @@ func (a *Advisor) baseline(x []float64) *inverse.Reference {
 	return reference
 }
 
+// orReference returns the design of NoWorseThan in place of an answer that does not beat it. Where its values
+// are only estimated, it is not sure to keep the limits that they set, and yet it is no worse than itself.
+func (a *Advisor) orReference(q inverse.Query, answer inverse.Answer) (inverse.Answer, error) {
+	problem := a.archive.Problem()
+	design := a.given.Design(problem.Align(q.NoWorseThan))
+	q.NoWorseThan = nil
+	asked, err := a.goalOf(q)
+	if err != nil {
+		return answer, err
+	}
+	own := a.whole().expect(asked, design)
+	k := slices.Index(problem.ObjectiveNames(), q.Best)
+	beaten := k < 0 || problem.Objectives[k].Minimized(answer.F[k]) <= problem.Objectives[k].Minimized(own.F[k])
+	if own.PFeasible < asked.confidence || beaten && answer.PFeasible >= asked.confidence {
+		return answer, nil
+	}
+	return own, nil
+}
+
 // Resolve returns a query that has the limits of its NoWorseThan among its AtLeast and AtMost.
 func (a *Advisor) Resolve(q inverse.Query) (inverse.Query, error) {
 	if q.NoWorseThan == nil {

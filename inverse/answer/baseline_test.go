@@ -3,6 +3,7 @@ package answer_test
 import (
 	"maps"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/paretogen/paretogen/inverse"
@@ -49,6 +50,61 @@ func TestNoWorseThanLimitsEachObjectiveInItsOwnDirection(t *testing.T) {
 		}
 		if got.Baseline.Source != source || !near(got.Baseline.F[1], 0.5+speed) {
 			t.Errorf("in a wind of %v, the baseline is %v", speed, got.Baseline)
+		}
+	}
+}
+
+// tradeOff returns 30 results of a problem whose front is y = 0.3.
+func tradeOff(t *testing.T) (*moea.Archive, func(x []float64) []float64) {
+	t.Helper()
+	truth := func(x []float64) []float64 {
+		off := 4 * (x[1] - 0.3) * (x[1] - 0.3)
+		return []float64{x[0] + off, math.Exp(-3*x[0]) + off}
+	}
+	problem := moea.Problem{
+		Variables:  []moea.Variable{moea.Real("x", 0, 1), moea.Real("y", 0, 1)},
+		Objectives: []moea.Objective{moea.Minimize("cost"), moea.Minimize("loss")},
+	}
+	var solutions []moea.Solution
+	for i, x := range moea.NewSpace(problem).LatinHypercube(30, moea.NewRNG(1, 1)) {
+		solutions = append(solutions, moea.Solution{Trial: moea.Trial{ID: i + 1, X: x}, Outcome: moea.Outcome{F: truth(x)}, Status: moea.OK})
+	}
+	archive, err := moea.NewArchive(problem, solutions...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return archive, truth
+}
+
+func TestADesignThatNoneBeatsIsItsOwnAnswerThoughItIsOnlyPredicted(t *testing.T) {
+	archive, truth := tradeOff(t)
+	advisor, err := answer.NewAdvisor(t.Context(), archive, inverse.AdvisorOptions{Seed: 1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, design := range [][]float64{{0.2, 0.3}, {0.5, 0.3}, {0.8, 0.3}} {
+		got, err := advisor.Answer(t.Context(), inverse.Query{Best: "cost", NoWorseThan: design})
+		if err != nil || truth(got.X)[0] > truth(design)[0] {
+			t.Errorf("%v costs %v, and the answer %v costs %v (%v)", design, truth(design)[0], got.X, truth(got.X)[0], err)
+		}
+	}
+}
+
+func TestAnswersKeepTheirLimitsOnceTheyAreRounded(t *testing.T) {
+	archive, truth := tradeOff(t)
+	round := func(x []float64) []float64 { return []float64{math.Round(50*x[0]) / 50, math.Round(50*x[1]) / 50} }
+	advisor, err := answer.NewAdvisor(t.Context(), archive, inverse.AdvisorOptions{Seed: 1, Round: round})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for limit := 0.15; limit < 0.8; limit += 0.05 {
+		got, err := advisor.Answer(t.Context(), inverse.Query{Best: "cost", AtMost: map[string]float64{"loss": limit}})
+		if err != nil || got.Source == inverse.Predicted && !slices.Equal(got.X, round(got.X)) {
+			t.Fatalf("the answer is %v (%v)", got.X, err)
+		}
+		least := -math.Log(limit) / 3
+		if f := truth(got.X); f[1] > limit || f[0] > least+0.05 {
+			t.Errorf("for a loss of %.2f the least cost is %.3f, and the answer has %v", limit, least, f)
 		}
 	}
 }

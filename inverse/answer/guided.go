@@ -69,7 +69,10 @@ const (
 // refineFront returns the places of designs that are refined all over the front. It goes on from the Advisor's own, if it has any.
 func (a *Advisor) refineFront(ctx context.Context, stages []stage) [][]float64 {
 	rng := moea.NewRNG(a.options.Seed, seedRefined)
-	s := &search{Advisor: a, goal: a.newGoal(preference.Whole(a.archive.Problem()), refinedConfidence)}
+	rough := *a
+	rough.surrogate = a.surrogate.Narrowed()
+	rough.options.Round = nil // these designs only teach the models, for which rounding is noise
+	s := &search{Advisor: &rough, goal: a.newGoal(preference.Whole(a.archive.Problem()), refinedConfidence)}
 	known := lists.Map(a.sample, s.evaluated)
 	refined := lists.Keep(s.enter(lists.Map(moea.Places(a.refined), slices.Clone), nil), func(c *candidate) bool { return c != nil })
 	step := 0.0
@@ -90,7 +93,7 @@ func (a *Advisor) refineFront(ctx context.Context, stages []stage) [][]float64 {
 
 		added := make([]*candidate, len(references))
 		err := parallel.For(len(references), func(k int) error {
-			own := search{Advisor: a, goal: s.goal}
+			own := search{Advisor: s.Advisor, goal: s.goal}
 			// Beyond the stage before, a descent that falls back would lose a part of the front that the evaluations have.
 			leeway := math.Inf(1)
 			if len(covered) == 0 || linalg.LeastSqDist(covered, acrossDiagonal(references[k])) > earlierStep*earlierStep {

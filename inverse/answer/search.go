@@ -195,7 +195,7 @@ func (s *search) enter(places [][]float64, strays []float64) []*candidate {
 	var fresh []int
 	for k, u := range places {
 		s.goal.Confine(u)
-		if !s.archive.Space().Snap(u) || !s.goal.within(u) {
+		if !s.snap(u) || !s.goal.within(u) {
 			continue
 		}
 		if p, evaluated := s.known(u); !evaluated {
@@ -207,12 +207,7 @@ func (s *search) enter(places [][]float64, strays []float64) []*candidate {
 	for n, p := range s.surrogate.Predict(lists.Pick(places, fresh)) {
 		k := fresh[n]
 		if strays != nil {
-			for i, e := range p.F {
-				p.F[i] = e.Widened(strays[k] / s.scale.Slope(i, e.At(0)))
-			}
-			for i, e := range p.G {
-				p.G[i] = e.Widened(strays[k] * s.span(len(p.F)+i))
-			}
+			p = s.strayed(p, strays[k])
 		}
 		if s.surrogate.Safe(p.Success) {
 			entered[k] = s.predicted(places[k], p)
@@ -225,6 +220,36 @@ func (s *search) enter(places [][]float64, strays []float64) []*candidate {
 		}
 	}
 	return entered
+}
+
+// snap moves a place to that of a design that may be an answer, and reports whether there is one.
+func (a *Advisor) snap(u []float64) bool {
+	space := a.archive.Space()
+	if a.options.Round != nil && space.Snap(u) {
+		copy(u, space.Encode(a.designAt(u)))
+	}
+	return space.Snap(u)
+}
+
+// designAt returns the design at a snapped place, with the very digits that the simulator is given.
+func (a *Advisor) designAt(u []float64) []float64 {
+	x := a.archive.Space().Decode(u)
+	if a.options.Round != nil {
+		x = a.options.Round(x)
+	}
+	return a.given.Design(x)
+}
+
+// strayed returns a prediction with a further deviation, which is on the front's scale.
+func (a *Advisor) strayed(p surrogate.Prediction, stray float64) surrogate.Prediction {
+	var sd []float64
+	for i, e := range p.F {
+		sd = append(sd, stray/a.scale.Slope(i, e.At(0)))
+	}
+	for i := range p.G {
+		sd = append(sd, stray*a.span(len(p.F)+i))
+	}
+	return p.Widened(sd)
 }
 
 // span returns the range of an output's values.

@@ -124,6 +124,7 @@ func (f *adviceFlags) open(ctx context.Context, c *console, path string) (*advic
 		if a.bridge, err = newBridge(archive.Problem(), s); err != nil {
 			return nil, fmt.Errorf("%s does not fit %s: %w; `learn --study` makes a run that does", f.study, path, err)
 		}
+		a.options.Round = a.bridge.rounding()
 	}
 	return a, a.checkModel(s)
 }

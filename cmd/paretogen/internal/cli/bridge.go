@@ -9,6 +9,7 @@ import (
 
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/results"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/sheet"
+	"github.com/paretogen/paretogen/cmd/paretogen/internal/staged"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/study"
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/internal/suggest"
@@ -99,6 +100,19 @@ func (b *bridge) runDesign(x, design []float64) []float64 {
 		}
 	}
 	return x
+}
+
+// rounding returns the function that moves a design of the run to the one that the study's templates can hold.
+func (b *bridge) rounding() func(x []float64) []float64 {
+	round, stages := b.study.Rounding(), b.run.Stages()
+	return func(x []float64) []float64 {
+		call := staged.Calls(stages, x)[0]
+		design, err := b.design(call)
+		if err != nil {
+			return x // which is refused when it is to be written
+		}
+		return b.runDesign(call, round(design))[:len(x)]
+	}
 }
 
 // A bridged evaluator takes and returns the run's vectors.

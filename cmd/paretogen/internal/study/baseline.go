@@ -53,9 +53,9 @@ func (s *Study) readBaseline(top *section) {
 	s.Problem = with
 }
 
-// rounding returns the function that moves a design to the one that the simulator's templates can hold. A known design
+// Rounding returns the function that moves a design to the one that the simulator's templates can hold. A known design
 // must be found again under the digits that its results have. Where the templates are missing or wrong, Evaluator says so.
-func (s *Study) rounding() func(design []float64) []float64 {
+func (s *Study) Rounding() func(design []float64) []float64 {
 	round, unusable := s.simulator.Rounding(s.Problem)
 	stages := s.Problem.Stages()
 	return func(design []float64) []float64 {
@@ -79,7 +79,7 @@ func (s *Study) roundBaseline() {
 	if given == nil {
 		return
 	}
-	for j, value := range s.rounding()(given) {
+	for j, value := range s.Rounding()(given) {
 		if value != given[j] {
 			s.Problem.Baseline[s.Problem.Variables[j].Name] = value
 		}

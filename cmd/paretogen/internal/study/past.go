@@ -78,7 +78,7 @@ func (s *Study) loadTable(file namedFile, note func(format string, args ...any))
 	if err != nil {
 		return err
 	}
-	round := s.rounding()
+	round := s.Rounding()
 	for i, known := range start.Designs {
 		if known.F == nil && known.G == nil && known.Arrays == nil {
 			start.Designs[i].X = round(known.X)
