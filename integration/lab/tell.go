@@ -3,6 +3,7 @@ package lab
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
@@ -16,6 +17,9 @@ type Result struct {
 	ID int
 	// X is the design as it was really made. With an ID, nil means as suggested.
 	X []float64
+	// Context holds, by name, the case's values and the level in which a design that is as suggested was really tried.
+	// It needs an ID and no X, and whatever it lacks is as suggested too.
+	Context map[string]float64
 	moea.Outcome
 	// Failure, if not empty, says why the experiment gave no values, or only its Partial ones. Without
 	// it, NaN stands for a value that is still to come: the result is then incomplete, until it is told with that. An array that is still to come is left out.
@@ -104,7 +108,7 @@ func (t *telling) plan(results []Result) error {
 		var err error
 		if about[i] = t.entry(r.ID); r.ID != 0 && about[i] == nil {
 			err = fmt.Errorf("the run has no design with the id %d; an experiment that was not suggested takes no id", r.ID)
-		} else {
+		} else if r.X, err = t.call(r, about[i]); err == nil {
 			r.X, t.receipts[i].Scaled = t.unround(t.problem.Align(r.X), about[i])
 			told[i], t.receipts[i].Outside, err = t.solution(r, about[i])
 		}
@@ -143,6 +147,28 @@ func (t *telling) plan(results []Result) error {
 		}
 	}
 	return nil
+}
+
+// call returns a result's X or, if it has a Context, the suggested design in that.
+func (t *telling) call(r Result, e *entry) ([]float64, error) {
+	if len(r.Context) == 0 {
+		return r.X, nil
+	}
+	if e == nil || r.X != nil {
+		return nil, errors.New("a result with a Context needs an ID and no X; otherwise X ends in the case's values and the level")
+	}
+	if e.X == nil {
+		return nil, fmt.Errorf("the design with the id %d no longer fits the problem; give it in full", e.ID)
+	}
+	x, names := slices.Clone(e.X), t.problem.VariableNames()
+	for _, name := range slices.Sorted(maps.Keys(r.Context)) {
+		j := slices.Index(names, name)
+		if j < t.problem.Designed() {
+			return nil, fmt.Errorf("%q is neither a key of the cases nor the fidelity", name)
+		}
+		x[j] = r.Context[name]
+	}
+	return x, nil
 }
 
 // unround returns a told design with the digits that its mixtures need: those that

@@ -61,7 +61,7 @@ func (f *tellFlags) run(c *console, runPath, tablePath string) error {
 	}
 	finished := make([]lab.Result, len(told.Finished))
 	for i, row := range told.Finished {
-		finished[i] = lab.Result{ID: row.ID, X: row.X, Outcome: row.Outcome, Failure: row.Error}
+		finished[i] = lab.Result{ID: row.ID, X: row.X, Context: told.Contexts[i], Outcome: row.Outcome, Failure: row.Error}
 	}
 	receipts, err := lab.Tell(runPath, finished, f.replace)
 	if refused, ok := errors.AsType[*lab.ResultError](err); ok {

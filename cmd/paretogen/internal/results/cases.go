@@ -44,6 +44,11 @@ func (x *caseIndex) stranger(s *sheet.Sheet, j int) int {
 	return -1
 }
 
+// unknown is the fault of a cell that names no case.
+func (x *caseIndex) unknown(s *sheet.Sheet, i, j int) error {
+	return s.Fault(i, j, "it is not a case in the study; %s", suggest.Fix(s.Text(i, j), x.names))
+}
+
 // caseNames returns the column that names the cases, or -1.
 func caseNames(s *sheet.Sheet, problem moea.Problem) (column int, cases *caseIndex) {
 	if !problem.Staged() {
@@ -65,13 +70,13 @@ func spellCases(s *sheet.Sheet, problem moea.Problem) error {
 	if j < 0 || len(variables) == 0 {
 		return nil
 	}
-	// A sheet of ids and results needs no case, as it needs no design.
+	// A sheet of ids without designs is left to a contextReader.
 	columns, err := s.Find(append(moea.Problem{Variables: variables}.VariableNames(), table.IDColumn)...)
 	if err != nil || slices.Max(columns[:len(variables)]) >= 0 || columns[len(variables)] >= 0 && !hasDesigns(s, problem) {
 		return err
 	}
 	if i := cases.stranger(s, j); i >= 0 {
-		return s.Fault(i, j, "it is not a case in the study; %s", suggest.Fix(s.Text(i, j), cases.names))
+		return cases.unknown(s, i, j)
 	}
 	all := cases.Cases
 	for _, v := range variables {
@@ -93,12 +98,14 @@ func hasDesigns(s *sheet.Sheet, problem moea.Problem) bool {
 	return err != nil || slices.Max(columns) >= 0
 }
 
-// findCaseNames takes a column for a record if it holds only the names of the problem's cases. Those of an export may since have been dropped.
 func (l *Layout) findCaseNames() {
-	j, cases := caseNames(l.sheet, l.Problem)
-	if j < 0 || l.Columns[j].Role != "" {
-		return
+	if j, cases := caseNames(l.sheet, l.Problem); j >= 0 && l.Columns[j].Role == "" {
+		l.takeCaseNames(j, cases)
 	}
+}
+
+// takeCaseNames takes a column for a record if it holds only the names of the problem's cases. Those of an export may since have been dropped.
+func (l *Layout) takeCaseNames(j int, cases *caseIndex) {
 	if l.exported || cases.stranger(l.sheet, j) < 0 {
 		l.caseName, l.cases = j, cases
 		l.assign(j, Record, "names the case")

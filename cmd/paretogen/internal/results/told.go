@@ -21,6 +21,8 @@ type Told struct {
 	// is 0 where the row has none, and X is nil where it leaves the design as suggested.
 	Finished []moea.Solution
 	Lines    []int
+	// Contexts holds, for each of those without an X, the case's values and the level that its row gives.
+	Contexts []map[string]float64
 	// Waiting lists the rows with no results yet or marked as pending.
 	Waiting []int
 	// Unclear lists the rows that have a stand-in such as n/a, which may or may not mean a failure.
@@ -37,7 +39,7 @@ type Told struct {
 var failureWord = regexp.MustCompile(`(?i)^([+-]?(nan|inf|∞|1\.#)|\*)`)
 
 // ReadTold reads a sheet that has a column for each of a problem's outputs. With
-// ids it may leave out the variables, but then all of them. The results
+// ids it may leave out the design, but then all of it. The results
 // that are held already help to tell a failure code from a measurement.
 func ReadTold(s *sheet.Sheet, problem moea.Problem, held []moea.Solution, ignore []string) (Told, error) {
 	names, d := Names(problem), len(problem.Variables)
@@ -51,7 +53,7 @@ func ReadTold(s *sheet.Sheet, problem moea.Problem, held []moea.Solution, ignore
 		return Told{}, err
 	}
 	matched := problem
-	if id >= 0 && slices.Max(columns[:d]) < 0 && !resembles(s, slices.Concat(columns, ignored), names[:d]) {
+	if id >= 0 && slices.Max(columns[:problem.Designed()]) < 0 && !resembles(s, slices.Concat(columns, ignored), names[:d]) {
 		matched.Variables = nil
 	}
 	l, err := Match(s, matched, ignore)
@@ -66,6 +68,7 @@ func ReadTold(s *sheet.Sheet, problem moea.Problem, held []moea.Solution, ignore
 		l.assign(id, Record, "")
 	}
 	l.findCodes(held)
+	contexts := newContextReader(l, problem)
 	var told Told
 	for _, c := range l.Columns {
 		if c.Role == Extra {
@@ -78,7 +81,7 @@ func ReadTold(s *sheet.Sheet, problem moea.Problem, held []moea.Solution, ignore
 			told.SetAside = append(told.SetAside, s.Line(i))
 			continue
 		}
-		if err := told.add(r, i); err != nil {
+		if err := told.add(r, contexts, i); err != nil {
 			return Told{}, err
 		}
 	}
@@ -120,7 +123,7 @@ func hasUnit(column, name string) bool {
 	return len(column) > len(name) && column[:len(name)] == name
 }
 
-func (t *Told) add(r *rowReader, i int) error {
+func (t *Told) add(r *rowReader, contexts *contextReader, i int) error {
 	line, outputs := r.sheet.Line(i), slices.Concat(r.f, r.g)
 	count, failure := map[sheet.Kind]int{}, ""
 	state, stated := r.markedState(i)
@@ -173,11 +176,16 @@ func (t *Told) add(r *rowReader, i int) error {
 	if s.ID == 0 && len(r.x) == 0 {
 		return fmt.Errorf("%s: row %d has neither an id nor a design; give one of them", r.sheet.Source, line)
 	}
-	if s.ID == 0 || slices.ContainsFunc(r.x, func(j int) bool { return r.sheet.Text(i, j) != "" }) {
-		if s.X, err = r.made(i); err != nil {
-			return err
-		}
+	var context map[string]float64
+	if s.ID == 0 || slices.ContainsFunc(r.x[:r.Problem.Designed()], func(j int) bool { return r.sheet.Text(i, j) != "" }) {
+		s.X, err = r.made(i)
+	} else {
+		context, err = contexts.read(i)
 	}
+	if err != nil {
+		return err
+	}
+	t.Contexts = append(t.Contexts, context)
 	s.Extra = r.extrasOf(i)
 	t.Finished, t.Lines = append(t.Finished, s), append(t.Lines, line)
 	return nil
