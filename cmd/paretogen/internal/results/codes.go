@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/sheet"
+	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/moea"
 )
@@ -29,6 +30,8 @@ type codes struct {
 	single  []map[float64]bool
 	// joint holds the numbers that are codes only where every output has them.
 	joint map[float64]bool
+	// elements holds the codes within arrays.
+	elements map[element]bool
 	// doubtfulZeros says that 0 in every output would beat the other results.
 	doubtfulZeros bool
 }
@@ -114,11 +117,14 @@ func (l *Layout) findCodes(held []moea.Solution) {
 			c.add(lists.Pick(slices.Concat(l.measured.Arrange(l.Problem.Measurements(s.Outcome))), places), false)
 		}
 	}
+	var rows []int
 	for i := range l.sheet.Len() {
 		if state, _ := l.markedState(i); state < sheet.Pending && !l.setAside(i) {
 			c.add(l.numbers(i, columns), true)
+			rows = append(rows, i)
 		}
 	}
+	l.findArrayCodes(rows, held)
 	for k, counts := range c.single {
 		for x, n := range counts {
 			if c.spreads[k].isCode(x, n) {
@@ -192,13 +198,18 @@ func (l *Layout) numbers(i int, columns []int) []float64 {
 // codeIn returns the first column in which a row has a failure code, or -1.
 func (l *Layout) codeIn(i int) int {
 	c := &l.codes
-	if len(c.joint) == 0 && !slices.ContainsFunc(c.single, func(set map[float64]bool) bool { return len(set) > 0 }) || l.vouched(i) {
+	if len(c.joint)+len(c.elements) == 0 && !slices.ContainsFunc(c.single, func(set map[float64]bool) bool { return len(set) > 0 }) || l.vouched(i) {
 		return -1
 	}
 	values := l.numbers(i, c.columns)
 	for k, x := range values {
 		if c.single[k][x] || c.joint[x] && uniform(values) {
 			return c.columns[k]
+		}
+	}
+	for _, j := range l.g {
+		if l.codedElement(i, j) >= 0 {
+			return j
 		}
 	}
 	return -1
@@ -220,7 +231,19 @@ func (l *Layout) checkZeros(i int) error {
 }
 
 func (l *Layout) describeCode(i, j int) string {
-	return fmt.Sprintf("%s is %s, which is taken for a failure code", l.Columns[j].Name, l.sheet.Text(i, j))
+	name, text := l.Columns[j].Name, l.sheet.Text(i, j)
+	if k := l.codedElement(i, j); k >= 0 {
+		name, text = table.Element(name, k), table.Exact(l.code(i, j))
+	}
+	return fmt.Sprintf("%s is %s, which is taken for a failure code", name, text)
+}
+
+// code returns the one in a cell that has one.
+func (l *Layout) code(i, j int) float64 {
+	if k := l.codedElement(i, j); k >= 0 {
+		return l.sheet.Values(i, j)[k]
+	}
+	return l.sheet.Cell(i, j).Number
 }
 
 // Coded lists the rows that are failures because of a number, and those numbers.
@@ -233,7 +256,7 @@ func (c *Coded) add(l *Layout, i int) {
 	state, _ := l.markedState(i)
 	if j := l.codeIn(i); j >= 0 && state < sheet.Pending {
 		c.Lines = append(c.Lines, l.sheet.Line(i))
-		if x := l.sheet.Cell(i, j).Number; len(c.Numbers) < fewValues && !slices.Contains(c.Numbers, x) {
+		if x := l.code(i, j); len(c.Numbers) < fewValues && !slices.Contains(c.Numbers, x) {
 			c.Numbers = append(c.Numbers, x)
 		}
 	}
