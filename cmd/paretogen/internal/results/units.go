@@ -2,7 +2,9 @@ package results
 
 import (
 	"cmp"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/sheet"
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
@@ -14,8 +16,8 @@ func applyUnits(s *sheet.Sheet, problem moea.Problem) {
 	if len(problem.Units) == 0 {
 		return
 	}
-	dropUnits(s, problem)
 	owners := newOwners(problem)
+	dropUnits(s, problem, owners)
 	for j, column := range s.Columns {
 		if problem.Units[owners.of(column)] == "%" {
 			s.InPercent(j)
@@ -23,13 +25,29 @@ func applyUnits(s *sheet.Sheet, problem moea.Problem) {
 	}
 }
 
-// dropUnits takes a column such as "mass (kg)" for mass, if that is its unit in the problem.
-func dropUnits(s *sheet.Sheet, problem moea.Problem) {
-	for _, name := range Names(problem) {
-		if j := slices.Index(s.Columns, table.Heading(name, problem.Unit(name))); j >= 0 && !slices.Contains(s.Columns, name) && !slices.Contains(Names(problem), s.Columns[j]) {
-			s.Columns[j] = name
+// dropUnits takes a column such as "Mass (kg)" or "flow[0] (l/min)" for what it names, if that is its unit in the problem.
+// A unit's letter case counts, since mW is not MW.
+func dropUnits(s *sheet.Sheet, problem moea.Problem, owners owners) {
+	units := slices.Compact(slices.Sorted(maps.Values(problem.Units)))
+	for j, column := range s.Columns {
+		if owners.exact[column] != "" {
+			continue
+		}
+		for _, unit := range units {
+			name, has := strings.CutSuffix(column, sheet.Tidy(table.Heading("", unit)))
+			name = strings.TrimSpace(name)
+			owner := owners.of(name)
+			if has && unit != "" && problem.Units[owner] == unit && !slices.Contains(s.Columns, name) && !outspelt(s, name, owner) {
+				s.Columns[j] = name
+				break
+			}
 		}
 	}
+}
+
+// outspelt reports whether a name is another spelling of one that has its own column.
+func outspelt(s *sheet.Sheet, name, own string) bool {
+	return sheet.Fold(name) == sheet.Fold(own) && slices.Contains(s.Columns, own)
 }
 
 // owners finds the variable or output that a column belongs to. For an element, that is its array.

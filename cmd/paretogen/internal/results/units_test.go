@@ -2,6 +2,7 @@ package results
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/paretogen/paretogen/moea"
@@ -29,4 +30,22 @@ func firstResult(content string, problem moea.Problem) string {
 	}
 	s := rows.Solutions[0]
 	return fmt.Sprint(s.X, s.F, s.Arrays)
+}
+
+func TestHeadersWithTheStudysUnits(t *testing.T) {
+	problem := pipes(t)
+	problem.Units = map[string]string{"area": "mm", "cost": "%", "flow": "l/(m s)"}
+	const read = "[1 2] [4 57] map[flow:[3 4]]"
+	for content, want := range map[string]string{
+		"area[0] (mm),area[1] (mm),cost (%),flow[0] (l/(m s)),flow[1] (l/(m s))\n1,2,57,3,4": read,
+		"Area_1 (mm),Area_2 (mm),Cost (%),Flow(1) (l/(m s)),Flow(2) (l/(m s))\n1,2,57%,3,4":  read,
+		"area (mm),COST(%),Flow (l/(m s))\n[1 2],57,[3 4]":                                   read,
+		"area,Cost (%),cost,flow\n[1 2],9,57,[3 4]":                                          read,
+		"area (Mm),cost,flow\n[1 2],57,[3 4]":                                                `no column "area[0]"`,
+		"area,cost,flow[0] (mm),flow[1] (mm)\n[1 2],57,3,4":                                  `no column "flow"`,
+	} {
+		if got := firstResult(content, problem); !strings.Contains(got, want) {
+			t.Errorf("%s: got %s, want %s", content, got, want)
+		}
+	}
 }
