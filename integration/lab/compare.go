@@ -59,6 +59,7 @@ func rounded(x float64, digits int) float64 {
 }
 
 // difference names the first thing in which a told solution differs from a held one, or returns "".
+// A value that only one has comes last, since it may be no conflict.
 func difference(problem moea.Problem, held, told moea.Solution) string {
 	if held.X == nil {
 		return "it no longer fits the problem"
@@ -72,16 +73,17 @@ func difference(problem moea.Problem, held, told moea.Solution) string {
 		return fmt.Sprintf(differs, "the status", told.Status, held.Status)
 	}
 	here, there := measured(problem, told.Outcome), measured(problem, held.Outcome)
+	lacking := ""
 	for _, name := range problem.MeasuredNames() {
 		ours, weHave := here[name]
 		theirs, theyHave := there[name]
 		if weHave && theyHave && !sameValues(ours, theirs) {
 			return describeDifference(name, ours, theirs)
-		} else if weHave != theyHave && !told.Status.Failure() {
-			return fmt.Sprintf("only one of the two has %s", name)
+		} else if weHave != theyHave && !told.Status.Failure() && lacking == "" {
+			lacking = fmt.Sprintf("only one of the two has %s", name)
 		}
 	}
-	return ""
+	return lacking
 }
 
 const differs = "%s is %v here and %v there"
