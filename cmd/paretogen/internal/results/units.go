@@ -36,8 +36,10 @@ func dropUnits(s *sheet.Sheet, problem moea.Problem, owners owners) {
 		for _, unit := range units {
 			name, has := strings.CutSuffix(column, sheet.Tidy(table.Heading("", unit)))
 			name = strings.TrimSpace(name)
-			owner := owners.of(name)
-			if has && unit != "" && problem.Units[owner] == unit && !slices.Contains(s.Columns, name) && !outspelt(s, name, owner) {
+			if !has || unit == "" || owners.of(column) != "" && column != table.Heading(name, unit) {
+				continue // flow(1) is an element, even if the unit is 1
+			}
+			if owner := owners.of(name); problem.Units[owner] == unit && !slices.Contains(s.Columns, name) && !outspelt(s, name, owner) {
 				s.Columns[j] = name
 				break
 			}

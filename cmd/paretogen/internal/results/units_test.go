@@ -49,3 +49,11 @@ func TestHeadersWithTheStudysUnits(t *testing.T) {
 		}
 	}
 }
+
+func TestAnElementsNumberIsNoUnit(t *testing.T) {
+	problem := pipes(t)
+	problem.Units = map[string]string{"cost": "1", "flow": "1"}
+	if got := firstResult("area,cost (1),flow(1),flow(2)\n[1 2],57,3,4", problem); got != "[1 2] [4 57] map[flow:[3 4]]" {
+		t.Errorf("got %s", got)
+	}
+}
