@@ -380,6 +380,9 @@ func TestKnownDesignsThatATemplateRoundsAreCalledOnce(t *testing.T) {
 	for _, operator := range []string{moea.BaselineOperator, moea.StartOperator} {
 		f.equal("calls marked "+operator, len(slices.DeleteFunc(f.committed(), func(s moea.Solution) bool { return s.Operator != operator })), 3)
 	}
+	answer := f.rows("query", "study.db", "--weights", "mass=1,sag=1", "--study", "study.yaml", "--write-case", "answer")[0]
+	f.equal("the answer's source", answer["source"], "predicted")
+	f.equal("the answer's a", answer.number("a"), math.Round(1000*answer.number("a"))/1000)
 }
 
 func TestCompareCountsCostAndCompleteDesigns(t *testing.T) {
