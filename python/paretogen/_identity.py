@@ -7,16 +7,21 @@ Its parts are the function's code, and the helpers and values that this reaches 
 import ast
 import collections
 import contextlib
+import copyreg
 import dataclasses
 import dis
 import enum
 import functools
 import hashlib
 import inspect
+import itertools
 import linecache
 import os
+import pickle
+import random
 import sys
 import sysconfig
+import tempfile
 import types
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import PurePath
@@ -26,6 +31,15 @@ from ._link import Message
 
 _PLAIN = (str, bytes, int, float, complex, type(None), range, PurePath, enum.Enum)
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+# What these hold differs from one process to the next, and is no setting.
+_INCIDENTAL = (random.Random, tempfile.TemporaryDirectory, type(os.environ))
+
+# The run file keeps a hash of each part, so only so many keys, items and levels of a value are parts of their own.
+_KEYS = 100
+_ITEMS = 8
+_LEVELS = 3
+# Objects that are nested further would exhaust the stack.
+_DEPTH = 100
 
 
 def identify(function: Any) -> Message:
@@ -53,6 +67,41 @@ def _installed(file: str) -> bool:
 def _own(module: Any) -> bool:
     file = getattr(module, "__file__", None)
     return not _installed(file) if file else getattr(module, "__name__", "") == "__main__"
+
+
+def _extends_package(owner: Any) -> bool:
+    """Whether a class, or an object's, has a base from a package. That may use any attribute, in code that is not read."""
+    modules = [str(base.__module__) for base in inspect.getmro(owner if isinstance(owner, type) else type(owner))]
+    return any(module.partition(".")[0] not in sys.stdlib_module_names and not _own(sys.modules.get(module)) for module in modules)
+
+
+def _reduced(value: Any) -> list[Any] | None:
+    """Returns what a copy of an object would be made from, with its state third. An open file, a pool or a source of random numbers has none."""
+    kind = type(value)
+    if isinstance(value, (type, types.ModuleType, *_INCIDENTAL)) or str(kind.__module__).startswith("numpy.random"):
+        return None
+    try:
+        if hasattr(kind, "__exit__"):
+            pickle.dumps(value)
+        reduced = copyreg.dispatch_table[kind](value) if kind in copyreg.dispatch_table else value.__reduce_ex__(4)
+        return None if isinstance(reduced, str) else [list(piece) if isinstance(piece, Iterator) else piece for piece in reduced]
+    except Exception:  # noqa: BLE001 - pickling raises all kinds
+        return None
+
+
+def _split(value: Any) -> tuple[dict[str, Any], Any]:
+    """Returns a value's first entries, by what follows its name in theirs, and the rest of it."""
+    if isinstance(value, (list, tuple)):
+        return {f"[{i}]": item for i, item in enumerate(value[:_ITEMS])}, [len(value), value[_ITEMS:]]
+    if isinstance(value, dict):
+        first = {key: item for key, item in itertools.islice(value.items(), _KEYS) if isinstance(key, _PLAIN)}
+        return {f"[{key!r}]": item for key, item in first.items()}, [list(value), [item for key, item in value.items() if key not in first]]
+    foreign = hasattr(value, "__dict__") and not isinstance(value, _PLAIN) and not _own(sys.modules.get(type(value).__module__))
+    match _reduced(value) if foreign and "__wrapped__" not in vars(value) else None:
+        case [maker, arguments, dict(state), *others]:
+            entries, rest = _split(state)
+            return entries, [maker, arguments, rest, others]
+    return {}, value
 
 
 def _codes(code: types.CodeType) -> Iterator[types.CodeType]:
@@ -101,6 +150,8 @@ class _Parts:
         self._queue: collections.deque[tuple[str, Any]] = collections.deque()
         self._reached: set[tuple[int, str]] = set()
         self._open: set[int] = set()
+        # Each object is kept with its description, or another might get its id.
+        self._copies: dict[int, tuple[Any, str]] = {}
         self._computed = functools.cache(_computed)
         # An attribute is a part once some code names it.
         self._named: set[str] = set()
@@ -114,7 +165,23 @@ class _Parts:
             label = f"{kind} {name}"
             while label in self.hashes:
                 label += "'"
-            self.hashes[label] = _hash(self.describe(value))
+            self._record(label, value, _LEVELS)
+
+    def _record(self, label: str, value: Any, levels: int) -> None:
+        """Each entry is hashed apart, so that a count which the function keeps does not hide the settings beside it."""
+        entries, rest = _split(value) if levels and id(value) not in self._open else ({}, value)
+        with self._inside(value) if entries else contextlib.nullcontext():
+            self.hashes[label] = _hash(self.describe(rest))
+            for key, entry in entries.items():
+                self._record(label + key, entry, levels - 1)
+
+    @contextlib.contextmanager
+    def _inside(self, value: Any) -> Iterator[None]:
+        self._open.add(id(value))
+        try:
+            yield
+        finally:
+            self._open.remove(id(value))
 
     def _add(self, owner: Any, name: str, value: Any) -> bool:
         """Makes a value a part of its own, and says whether it is new."""
@@ -134,16 +201,17 @@ class _Parts:
             return
         value = namespace[name]
         statements = [] if inspect.isfunction(value) else self._computed(namespace.get("__file__") or "").get(name, [])
-        if self._add(namespace, name, [ast.unparse(s) for s in statements] or value):
+        if self._add(namespace, name, "\n".join(ast.unparse(s) for s in statements) or value):
             for used in [used for statement in statements for used in _names(statement)]:
                 self._add_global(namespace, used)
 
     def _add_attributes(self, owner: Any) -> None:
+        unread = _extends_package(owner)
         for name, value in list(getattr(owner, "__dict__", {}).items()):
             add: Callable[[], object] = functools.partial(self._add, owner, name, value)
             if isinstance(owner, types.ModuleType):
                 add = functools.partial(self._add_global, vars(owner), name)
-            if name in self._named or name.startswith("__") and inspect.isfunction(value):
+            if name in self._named or (inspect.isfunction(value) if name.startswith("__") else unread):
                 add()
             elif not name.startswith("__"):
                 self._unnamed[name].append(add)
@@ -156,13 +224,10 @@ class _Parts:
     def describe(self, value: Any) -> str:
         if isinstance(value, _PLAIN):
             return repr(value)
-        if id(value) in self._open:
+        if id(value) in self._open or len(self._open) > _DEPTH:
             return "itself"
-        self._open.add(id(value))
-        try:
+        with self._inside(value):
             return self._describe_object(value)
-        finally:
-            self._open.remove(id(value))
 
     def _describe_object(self, value: Any) -> str:
         match value:
@@ -170,7 +235,7 @@ class _Parts:
                 return "[" + ",".join(self.describe(item) for item in value) + "]"
             case set() | frozenset():
                 return "{" + ",".join(sorted(self.describe(item) for item in value)) + "}"
-            case dict():
+            case dict() | types.MappingProxyType():
                 return self.describe(list(value.items()))
             case types.CodeType():
                 return self._describe_code(value)
@@ -198,7 +263,17 @@ class _Parts:
                 return self.describe(type(value))
             case _ if type(value).__module__ == "numpy" and hasattr(value, "tobytes"):
                 return self.describe(value.tolist()) if value.dtype.hasobject else hashlib.sha256(value.tobytes()).hexdigest()
-        return str(getattr(value, "__name__", type(value).__name__))
+            case _ if hasattr(type(value), "__dlpack__") and hasattr(value, "tolist"):  # a tensor, whose copy may name its address
+                return self.describe(value.tolist())
+        return self._describe_copy(value)
+
+    def _describe_copy(self, value: Any) -> str:
+        """A library's object counts by what it holds. It is read once, however many others refer to it."""
+        if id(value) not in self._copies:
+            reduced = _reduced(value)
+            text = _hash(self.describe(reduced)) if reduced else str(getattr(value, "__name__", type(value).__name__))
+            self._copies[id(value)] = (value, text)
+        return self._copies[id(value)][1]
 
     def _describe_code(self, code: types.CodeType) -> str:
         """The instructions hold neither comments, nor docstrings, nor line numbers."""

@@ -116,7 +116,7 @@ class Run(Answers):
 
     def _note_writing(self, before: Mapping[str, str], after: Mapping[str, str]) -> None:
         """What a function changes itself, such as a count of its calls, is no part of it."""
-        if written := [name for name in before if after.get(name) != before[name]]:
+        if written := [name for name in {**before, **after} if after.get(name) != before.get(name)]:
             with contextlib.suppress(ParetogenError):  # at worst, the next search asks whether the function is the same
                 self._request("wrote", written=written)
 

@@ -5,7 +5,7 @@ import json
 import subprocess
 import sys
 
-from support import STUDY, Case, simulate
+from support import STUDY, Case, needs, simulate
 
 import paretogen
 from paretogen._link import _bundled
@@ -38,6 +38,34 @@ def function(x, n, kind):
     return {"a": SCALE * x, "b": model.loss(x) + bend(x) + GAINS[kind] + helper.offset() + late.OFFSET + 11}
 
 run = paretogen.optimize(function, STUDY, out="r.db", budget=3, progress=False)
+"""
+
+CLOSURE = """
+import logging, re, tempfile, threading
+from concurrent.futures import ThreadPoolExecutor
+import numpy, pandas
+from pymoo.core.problem import Problem
+from pymoo.problems import get_problem
+
+class Own(Problem):
+    def _evaluate(self, x, out):
+        out["F"] = x + 5
+
+def main():
+    series = pandas.Series({"load": 1})
+    frame = pandas.DataFrame({"gain": [0.5, 0.25], "name": ["p", "q"]})
+    problem = get_problem("dtlz4", n_var=3, n_obj=2, alpha=100)
+    own = Own(n_var=1)
+    live = [numpy.random.default_rng(), numpy.random.rand, tempfile.TemporaryDirectory(), threading.Lock(), ThreadPoolExecutor(), logging.getLogger("a"), re.compile("a")]
+
+    def function(x, n, kind):
+        problem.calls = getattr(problem, "calls", 0) + len(live)
+        a = series["load"] * frame.values[0, 0] + frame["gain"].sum() + own.evaluate(numpy.array([x]))[0]
+        return {"a": a, "b": problem.evaluate(numpy.full(3, x))[0]}
+
+    paretogen.optimize(function, STUDY, out="r.db", budget=2, progress=False)
+
+main()
 """
 
 
@@ -76,6 +104,36 @@ class IdentityTest(Case):
         edited = SCRIPT.replace("budget=3", "budget=5").replace('"A docstring."', '"Another."\n    # a comment\n')
         self.script(f"def unused():\n    pass\n{edited}run.front()\n")
         self.assertEqual(self.statuses(), {"ok": 5})
+
+    def test_a_librarys_object_counts_by_what_it_holds(self):
+        needs("pandas", "pymoo")
+        self.script(CLOSURE)
+        script = CLOSURE.replace("budget=2", "budget=3")
+        self.script(script)
+        for old, new in [('"load": 1', '"load": 2'), ("0.25", "0.75"), ("alpha=100", "alpha=1"), ("x + 5", "x + 6")]:
+            script = script.replace(old, new)
+        said = self.script(script, status=1)
+        for part in ("the value of series", "the value of frame", "the value of problem['alpha']", "the function _evaluate"):
+            self.assertIn(part, said)
+        self.assertEqual(self.statuses(), {"ok": 3})
+
+    def test_a_count_does_not_hide_the_settings_beside_it(self):
+        state = {"load": 1, "calls": 0, "log": [], "solver": [{"steps": 5, "calls": 0}]}
+
+        def function(**design):
+            state["calls"] += 1
+            state["solver"][0]["calls"] += 1
+            state["log"].append(design)
+            return simulate(**design)
+
+        for budget in (2, 4):
+            self.optimize(function, budget=budget)
+        state["log"].reverse()
+        self.optimize(function, budget=5)
+        state["load"] = 2
+        state["solver"][0]["steps"] = 6
+        with self.assertRaisesRegex(paretogen.ParetogenError, r"state\['load'\] and the value of state\['solver'\]\[0\]\['steps'\]"):
+            self.optimize(function, budget=6)
 
     def test_the_users_word_decides(self):
         calls = []
