@@ -1,9 +1,11 @@
 package moea
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
+	"github.com/paretogen/paretogen/internal/linalg"
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/moea/record"
 )
@@ -75,9 +77,22 @@ func Unsteered(points []*Point) []*Point {
 	return sample
 }
 
+// besideCrowd leaves out of a sample the near-copies of the design with an output's least size. Whatever
+// their origin says, a search has converged there, as in the table of another optimiser.
+func besideCrowd(sample []*Point, output int) []*Point {
+	const reach, fewest = 0.01, 2
+	centre := slices.MinFunc(sample, func(p, q *Point) int { return cmp.Compare(math.Abs(p.Output(output)), math.Abs(q.Output(output))) })
+	near := func(p *Point) bool { return linalg.Dist(p.U, centre.U) <= reach }
+	crowd := lists.Keep(sample, func(p *Point) bool { return near(p) && !slices.Equal(p.U, centre.U) })
+	if len(crowd) < fewest || len(sample)-len(crowd) <= leastSample {
+		return sample
+	}
+	return slices.DeleteFunc(slices.Clone(sample), near)
+}
+
 // spansDecades reports whether ratios suit an output of one sign, whose least size is given.
 func spansDecades(points []*Point, output int, least float64) bool {
-	sample := Unsteered(points)
+	sample := besideCrowd(Unsteered(points), output)
 	if len(sample) < leastSample {
 		return false
 	}
