@@ -9,6 +9,7 @@ from collections.abc import Callable
 from concurrent.futures import Executor, ThreadPoolExecutor
 
 from ._choices import Choices
+from ._draws import Draws
 from ._evaluate import Function, evaluate, evaluate_apart, unmade
 from ._link import Link, Message
 from ._shown import Row
@@ -48,13 +49,16 @@ class Calls:
                     self._link.send({"method": "drain"})
                 self._return(0, {})
         elif message["workers"] == 1 and not self._executor:
-            self._return(message["call"], evaluate(self._function, self._arguments(message), message["timeout"]))
+            self._return(message["call"], evaluate(*self._work(message)))
         else:
             self._pool = self._pool or ThreadPoolExecutor(message["workers"])
             self._pool.submit(self._call_apart, message)
 
     def _return(self, call: int, reply: Message) -> None:
         self._link.send({"method": "return", "id": call, **reply})
+
+    def _work(self, call: Message) -> tuple[Function, Message, Draws, float]:
+        return self._function, self._arguments(call), Draws(f"{call['call']} {call['design']}"), call["timeout"]
 
     def _arguments(self, call: Message) -> Message:
         """An absent variable is None if the function needs it, and is otherwise left out. So is an input that it does not take."""
@@ -71,7 +75,7 @@ class Calls:
 
     def _call_apart(self, message: Message) -> None:
         try:
-            work = (self._function, self._arguments(message), message["timeout"])
+            work = self._work(message)
             reply = self._executor.submit(evaluate_apart, *work).result() if self._executor else evaluate_apart(*work)
         except BaseException as error:  # noqa: BLE001 - in a thread, it would only leave the call unanswered
             reply = unmade(error)

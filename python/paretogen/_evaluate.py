@@ -12,6 +12,7 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import BrokenExecutor
 from typing import Any
 
+from ._draws import Draws
 from ._link import Message, plain
 
 Function = Callable[..., Mapping[str, Any]]
@@ -54,29 +55,30 @@ def unmade(error: BaseException) -> Message:
     return {"error": f"{type(error).__name__}: {str(error).rstrip('.')}. {fix}", "unmade": True}
 
 
-def evaluate(function: Function, arguments: Message, timeout: float) -> Message:
+def evaluate(function: Function, arguments: Message, draws: Draws, timeout: float) -> Message:
     if timeout:
-        return _evaluate_within(function, arguments, timeout)
+        return _evaluate_within(function, arguments, draws, timeout)
+    draws.part()
     try:
         return success(function(**arguments))
     except Exception as error:  # noqa: BLE001 - any fault of the function is a recorded failure
         return failure(error)
 
 
-def evaluate_apart(function: Function, arguments: Message, timeout: float) -> Message:
+def evaluate_apart(function: Function, arguments: Message, draws: Draws, timeout: float) -> Message:
     """Outside the caller's thread, even an exit is only the end of this call."""
     try:
-        return evaluate(function, arguments, timeout)
+        return evaluate(function, arguments, draws, timeout)
     except BaseException as error:  # noqa: BLE001
         return failure(error)
 
 
-def _evaluate_within(function: Function, arguments: Message, timeout: float) -> Message:
+def _evaluate_within(function: Function, arguments: Message, draws: Draws, timeout: float) -> Message:
     """Only a process can be stopped whatever it is doing, so the call gets one."""
     import multiprocessing
 
     replies, sender = multiprocessing.Pipe(duplex=False)
-    process = multiprocessing.Process(target=_serve, args=(function, arguments, sender))
+    process = multiprocessing.Process(target=_serve, args=(function, arguments, draws, sender))
     with replies:
         try:
             with sender:
@@ -123,12 +125,13 @@ def _kill_group(leader: int) -> None:
             os.killpg(leader, signal.SIGKILL)
 
 
-def _serve(function: Function, arguments: Message, sender: Any) -> None:
+def _serve(function: Function, arguments: Message, draws: Draws, sender: Any) -> None:
     if hasattr(os, "setsid"):
         os.setsid()
     threading.Thread(target=_follow_parent, daemon=True).start()
+    draws.part()  # before the time counts
     sender.send({})
-    sender.send(evaluate_apart(function, arguments, 0))
+    sender.send(evaluate_apart(function, arguments, draws, 0))
 
 
 def _follow_parent() -> None:

@@ -9,7 +9,7 @@ import time
 import unittest
 from concurrent.futures import ProcessPoolExecutor
 
-from support import STUDY, Case, simulate
+from support import STUDY, Case, needs, simulate
 
 import paretogen
 
@@ -117,6 +117,35 @@ paretogen.optimize(function, {**STUDY, "evaluate": {"workers": 4}}, out="r.db", 
             with ProcessPoolExecutor(2) as executor, self.assertRaisesRegex(paretogen.ParetogenError, message):
                 self.optimize(function, executor=executor)
             self.assertNotIn("failed", self.statuses())
+
+    def test_calls_in_other_processes_draw_other_numbers(self):
+        needs("numpy")
+        self.script("""
+import multiprocessing, random, time
+from concurrent.futures import ProcessPoolExecutor
+import numpy
+
+modern = numpy.random.default_rng(1)
+plain = random.Random(1)
+numpy.random.seed(1)
+numpy.random.normal()
+
+def function(x, n, kind):
+    time.sleep(0.02)
+    return {"a": x, "b": n, "draws": [modern.random(), plain.random(), numpy.random.normal()], "own": numpy.random.default_rng(1).random()}
+
+def draws(**options):
+    rows = paretogen.optimize(function, STUDY, budget=6, progress=False, **options).history()
+    assert len({draw for row in rows for draw in row["draws"]}) == 18, (options, rows)
+    assert len({row["own"] for row in rows}) == 1
+    return [list(row["draws"]) for row in rows]
+
+if __name__ == "__main__":
+    assert draws(timeout=60) == draws(timeout=60)
+    draws(timeout=60, workers=2)
+    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as executor:
+        draws(executor=executor)
+""")
 
     def test_a_timeout_makes_a_crash_a_failure(self):
         with ProcessPoolExecutor(2) as executor:
