@@ -148,6 +148,21 @@ class SamplerTest(Case):
                 self.assertLess(study.best_value, 1e-3)
                 self.assertLess(sum(trial.params["x"] > 0.5 for trial in study.trials[20:]), 5)
 
+    def test_a_run_has_the_trials_that_were_pruned_before_their_last_parameter(self):
+        def objective(trial):
+            solver = trial.suggest_categorical("solver", ["adam", "sgd"])
+            if trial.suggest_float("x", 0, 1) > 0.5:
+                raise optuna.TrialPruned
+            momentum = trial.suggest_float("momentum", 0, 1) if solver == "sgd" else 0
+            return (trial.suggest_float("y", 0, 1) - 0.5) ** 2 - trial.params["x"] + 0.1 * momentum
+
+        study = searched(objective, 30)
+        with self.assertWarnsRegex(UserWarning, "random values for the rest"), to_run(study) as run:
+            rows = run.history()
+            self.assertLess(run.query(best="value")["x"], 0.55)
+        self.assertEqual([(row["x"], row["status"] == "failed") for row in rows], [(trial.params["x"], trial.value is None) for trial in study.trials])
+        self.assertEqual([row["momentum"] is None for row in rows], [trial.params["solver"] == "adam" for trial in study.trials])
+
     def test_hyperband_hides_no_trial(self):
         def objective(trial):
             for step in range(9):
@@ -171,7 +186,7 @@ class SamplerTest(Case):
             study.optimize(bowl, 7)
         self.assertEqual([trial.params["x"] for trial in study.trials[32:34]], [0.9, 1.5])
         self.assertLess(study.best_value, 1e-3)
-        with self.assertWarnsRegex(UserWarning, "2 of the 39 trials are left out"):
+        with self.assertWarnsRegex(UserWarning, "1 of the 39 trials are left out"):
             to_run(study).close()
 
     def test_trials_at_a_time(self):

@@ -3,8 +3,10 @@ package sampler
 import (
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 
+	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/moea"
 )
 
@@ -28,10 +30,14 @@ func RunOf(study Study, trials []Trial) (Run, error) {
 		return Run{}, errors.New("the study has no finished trial with a parameter; optimise it first")
 	}
 
+	filled := s.fillFailures()
 	run := Run{Problem: s.shape.Problem, Solutions: s.solutions()}
 	note := func(format string, args ...any) { run.Notes = append(run.Notes, fmt.Sprintf(format, args...)) }
 	if left := len(trials) - len(run.Solutions); left > 0 {
-		note("%d of the %d trials are left out, since they ended before they had all their parameters.", left, len(trials))
+		note("%d of the %d trials are left out, since they ended before they had a design.", left, len(trials))
+	}
+	if filled > 0 {
+		note("%d of the %d trials failed or were pruned before they had all their parameters. Their rows have random values for the rest.", filled, len(trials))
 	}
 	for j, d := range s.shape.dimensions {
 		if v := run.Problem.Variables[j]; d.irregular {
@@ -42,4 +48,29 @@ func RunOf(study Study, trials []Trial) (Run, error) {
 		}
 	}
 	return run, nil
+}
+
+// fillFailures gives a whole design to each trial that failed before it had one, as the search's proposal does, and counts them.
+// It would have failed with any values of the rest, and spread ones teach the models that.
+func (s *Search) fillFailures() int {
+	early := lists.Keep(s.ordered(), func(e *entry) bool {
+		_, whole := s.shape.read(&e.Trial, nil)
+		return !whole && e.State == Failed && len(e.Parameters) > 0
+	})
+	// The trial's own values decide which variables are present, so all are drawn.
+	all := lists.Map(s.shape.Variables, func(v moea.Variable) moea.Variable {
+		v.When = nil
+		return v
+	})
+	space := moea.NewSpace(moea.Problem{Variables: all})
+	for i, u := range space.LatinHypercube(len(early), rand.New(rand.NewPCG(s.study.Seed, 0))) {
+		x := space.Decode(u)
+		for j, v := range all {
+			if p := early[i].parameter(v.Name); p != nil {
+				x[j], _ = v.Parse(p.Value) // a trial whose value does not fit is left out when it is read
+			}
+		}
+		early[i].proposal = s.shape.proposalOf(x)
+	}
+	return len(early)
 }

@@ -97,17 +97,23 @@ func (s *Search) Propose(ctx context.Context, number int) (record.Values, error)
 		return nil, err
 	}
 	e := s.entry(number)
-	e.id, e.operator, e.proposal = trials[0].ID, trials[0].Operator, record.Values{}
-	for j, v := range s.shape.Variables {
-		switch x := trials[0].X; {
+	e.id, e.operator, e.proposal = trials[0].ID, trials[0].Operator, s.shape.proposalOf(trials[0].X)
+	return e.proposal, nil
+}
+
+// proposalOf returns the values of the variables that are present in a design.
+func (s *shape) proposalOf(x []float64) record.Values {
+	proposal := record.Values{}
+	for j, v := range s.Variables {
+		switch {
 		case v.Absent(x):
 		case v.Ordered():
-			e.proposal[v.Name] = x[j]
+			proposal[v.Name] = x[j]
 		default:
-			e.proposal[v.Name] = v.Value(x[j])
+			proposal[v.Name] = v.Value(x[j])
 		}
 	}
-	return e.proposal, nil
+	return proposal
 }
 
 func (s *Search) ordered() []*entry {
