@@ -20,7 +20,8 @@ from optuna.trial import FrozenTrial, TrialState
 
 from ._answers import Path
 from ._choices import Choices
-from ._link import Link, Message, plain
+from ._evaluate import success
+from ._link import Link, Message
 from ._run import Run
 from ._trials import described, nearest, outline, texts
 
@@ -177,9 +178,5 @@ def to_run(study: optuna.Study, path: Path | None = None, *, replace: bool = Fal
 
 
 def _extra(trial: FrozenTrial) -> Message:
-    """Returns the user attributes that a run file can keep."""
-    kept = {}
-    for name, value in trial.user_attrs.items():
-        with contextlib.suppress(TypeError, ValueError):
-            kept[name] = json.loads(json.dumps(value, default=plain, allow_nan=False))
-    return kept
+    """Returns the user attributes as a run keeps a function's further outputs, with text for a number that is not finite."""
+    return dict(json.loads(success(trial.user_attrs)["outputs"], parse_constant=str))

@@ -8,8 +8,10 @@ import (
 	"slices"
 
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
+	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/inverse"
 	"github.com/paretogen/paretogen/moea"
+	"github.com/paretogen/paretogen/moea/record"
 )
 
 // An answerer is a run's result, or a saved model.
@@ -48,6 +50,7 @@ func (l *link) answer(ctx context.Context, r request, from answerer, archive *mo
 	if fault != nil && !errors.Is(fault, inverse.ErrUnmet) {
 		return nil, fault
 	}
+	l.noteUnmeasured(archive, q.Limited())
 	if archive, err = archive.Including(q.Limited()...); err != nil {
 		return nil, err
 	}
@@ -59,6 +62,21 @@ func (l *link) answer(ctx context.Context, r request, from answerer, archive *mo
 	}
 	rows, err := rowsOf(archive.Problem(), table.Answers(archive.Problem(), answers, false))
 	return rows, errors.Join(err, fault)
+}
+
+// noteUnmeasured names each limited extra output for which some results have no number. Its model then sees only the others.
+func (l *link) noteUnmeasured(archive *moea.Archive, limited []string) {
+	results := lists.Keep(archive.Solutions(), func(s moea.Solution) bool { return s.Status == moea.OK })
+	for _, name := range lists.Keep(archive.ExtraNames(), func(name string) bool { return slices.Contains(limited, name) }) {
+		lacking := lists.Keep(results, func(s moea.Solution) bool {
+			_, is := record.Outputs(s.Extra).Number(name)
+			return !is
+		})
+		if len(lacking) > 0 {
+			l.note("%d of the %d results have no finite value for %s, such as that of %d. Its limit and p_feasible rest on the others alone, so the answer may lie where it has none. A large number in its place would count.",
+				len(lacking), len(results), name, lacking[0].ID)
+		}
+	}
 }
 
 func byCase(archive *moea.Archive, answer inverse.Answer) (rows, error) {
