@@ -105,7 +105,7 @@ class Answers:
 class Model(Answers):
     """The models in a file that `Run.fit` or `paretogen fit` wrote. They answer as their run does, without it and without fitting.
 
-    The file keeps the choices that are text, numbers, booleans or None. To get other objects back, give the study's dict.
+    The file keeps the choices that are text, finite numbers, booleans or None. To get other objects back, give the study's dict.
     """
 
     _kind = "model "

@@ -11,8 +11,10 @@ from typing import Any
 from ._link import Message, ParetogenError, plain
 from ._shown import Rows
 
-# The values that a run file can keep.
-_LITERAL = (bool, int, float, type(None))
+
+def _literal(choice: Any) -> bool:
+    """Whether a run file can keep a value, which it does as JSON."""
+    return type(choice) in (bool, int, type(None)) or type(choice) is float and math.isfinite(choice)
 
 
 def text_of(choice: Any) -> str:
@@ -59,7 +61,7 @@ class Choices:
 
     def literals(self) -> Message:
         """Returns those that a run file can keep, for a caller who opens it without the study."""
-        kept = {name: {text: o for text, o in objects.items() if type(o) in _LITERAL} for name, objects in self._objects.items()}
+        kept = {name: {text: o for text, o in objects.items() if _literal(o)} for name, objects in self._objects.items()}
         return {name: objects for name, objects in kept.items() if objects}
 
     def own(self, name: str, value: Any) -> Any:
@@ -95,8 +97,9 @@ class Choices:
     def _written(self, name: str, value: Any) -> Any:
         if getattr(value, "ndim", 0):
             value = value.tolist()
-        value = None if _missing(value) else value
         objects = self._objects.get(name) or self._objects.get(name.rpartition("[")[0], {})
+        if _missing(value):  # NaN may be a choice, and does not equal itself
+            value = next((choice for choice in objects.values() if value is not None and choice is not None and _missing(choice)), None)
         # True equals 1, and a data frame turns 16 into 16.0. So the same object is sought first, and then an equal one.
         for text, choice in objects.items():
             if choice is value or type(choice) is type(value) and choice == value:

@@ -51,6 +51,13 @@ class ValuesTest(Case):
             by_hand.tell(trials[0], function(**trials[0].design))
             self.assertEqual(by_hand.history()[-1]["shape"], trials[0].design["shape"])
 
+    def test_a_choice_may_be_infinite_or_nan(self):
+        study = {"variables": [X, {"name": "clip", "choices": [1.0, math.inf, math.nan]}], "objectives": OBJECTIVES, "budget": 9}
+        run = self.optimize(lambda x, clip: {"a": x, "b": 1 - x + math.isnan(clip)}, study)
+        self.assertEqual({repr(row["clip"]) for row in run.history()}, {"1.0", "inf", "nan"})
+        for text in ("inf", "nan"):
+            self.assertEqual(repr(run.predict({"x": 0.5, "clip": float(text)})["clip"]), text)
+
     def test_an_absent_variable_is_none_or_its_default(self):
         def needs(x, c, y):
             assert (y is None) == (c == "p")
