@@ -35,14 +35,26 @@ def _exit_code(error: BaseException | None) -> int:
 def success(outputs: Mapping[str, Any]) -> Message:
     if not isinstance(outputs, Mapping):
         raise TypeError(f"the outputs are a {type(outputs).__name__}; give a dict of them by name")
-    return {"outputs": json.dumps(dict(outputs), default=_keep)}
+    return {"outputs": json.dumps(_keyed(dict(outputs)), default=_keep)}
+
+
+def _keyed(value: Any, outer: tuple[int, ...] = ()) -> Any:
+    """Gives text for the keys that JSON refuses, and for a list or a dict within itself."""
+    if not isinstance(value, (dict, list, tuple)):
+        return value
+    if id(value) in outer:
+        return "..."
+    outer = (*outer, id(value))
+    if isinstance(value, dict):
+        return {key if isinstance(key, (str, int, float, type(None))) else str(key): _keyed(item, outer) for key, item in value.items()}
+    return [_keyed(item, outer) for item in value]
 
 
 def _keep(value: Any) -> Any:
     """An odd extra output must not cost a result."""
     try:
-        return plain(value)
-    except TypeError:
+        return _keyed(plain(value))
+    except Exception:  # noqa: BLE001 - its tolist may raise anything
         return repr(value)
 
 

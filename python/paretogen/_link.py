@@ -4,6 +4,7 @@ import contextlib
 import functools
 import inspect
 import json
+import numbers
 import os
 import shutil
 import subprocess
@@ -36,7 +37,11 @@ def plain(value: Any) -> Any:
     if isinstance(value, os.PathLike):
         return os.fspath(value)
     if hasattr(value, "tolist"):
-        return value.tolist()
+        listed = value.tolist()
+        if type(listed) is not type(value):
+            return listed
+        if isinstance(value, numbers.Real):  # a long double, for which Python has no type
+            return float(value)
     raise TypeError(f"a {type(value).__name__} cannot be written as JSON")
 
 

@@ -4,7 +4,7 @@ import enum
 import importlib.util
 import math
 
-from support import STUDY, Case, simulate
+from support import STUDY, Case, needs, simulate
 
 import paretogen
 
@@ -81,6 +81,17 @@ class ValuesTest(Case):
             run.predict({**row, "xx": 1})
         with self.assertRaisesRegex(paretogen.ParetogenError, "finite"):
             run.query(best="a", at_most={"b": math.nan})
+
+    def test_an_odd_output_costs_no_result(self):
+        needs("numpy")
+        import numpy
+
+        loop = []
+        loop.append(loop)
+        odd = {"counts": [{numpy.int64(1): 2, (1, 2): 3}], "long": numpy.ones(2, numpy.longdouble), "wave": numpy.clongdouble(1j), "loop": loop, (0, 1): 4}
+        (row,) = self.optimize(lambda **design: {"a": numpy.longdouble(0.5), "b": 1, **odd}, budget=1).history()
+        self.assertEqual((row["status"], row["a"], list(row["long"]), row["(0, 1)"]), ("ok", 0.5, [1, 1], 4))
+        self.assertEqual(row["counts"], [{"1": 2, "(1, 2)": 3}])
 
     def test_any_name_will_do(self):
         study = {"variables": [{**X, "name": "𝜎"}, {**X, "name": "µ"}], "objectives": [{"name": "𝜀", "goal": "min"}], "budget": 3}
