@@ -46,6 +46,8 @@ class Answers:
             self._link.close()
 
     def _request(self, method: str, **fields: Any) -> Any:
+        # A Series would otherwise go as a list, without its names.
+        fields = {name: dict(value.items()) if hasattr(value, "items") else value for name, value in fields.items()}
         notes: list[str] = []
         with self._turn:
             if self._link is None or not self._link.usable:

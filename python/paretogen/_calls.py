@@ -11,7 +11,7 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from ._choices import Choices
 from ._draws import Draws
 from ._evaluate import Function, evaluate, evaluate_apart, unmade
-from ._link import Link, Message
+from ._link import Link, Message, plain
 from ._shown import Row
 
 Callback = Callable[[Row], object]
@@ -24,6 +24,11 @@ def _parameters(function: Function) -> tuple[dict[str, inspect.Parameter], bool]
     except ValueError:  # a compiled function may not say
         return {}, True
     return {p.name: p for p in parameters if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)}, any(p.kind == p.VAR_KEYWORD for p in parameters)
+
+
+def _is_true(value: object) -> bool:
+    """NumPy's True counts too, but not what a callback merely passes on, such as the count that a write returns."""
+    return value is True or str(getattr(value, "dtype", "")) == "bool" and plain(value) is True
 
 
 class Calls:
@@ -45,7 +50,7 @@ class Calls:
         if "calls" in message:
             self._show(message["calls"], message["spent"], message["budget"])
             if self._callback:
-                if self._callback(self._choices.rows(message["row"])[0]):
+                if _is_true(self._callback(self._choices.rows(message["row"])[0])):
                     self._link.send({"method": "drain"})
                 self._return(0, {})
         elif message["workers"] == 1 and not self._executor:

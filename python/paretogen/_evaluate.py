@@ -9,7 +9,7 @@ import threading
 import time
 import traceback
 from collections.abc import Callable, Mapping
-from concurrent.futures import BrokenExecutor
+from concurrent.futures import BrokenExecutor, CancelledError
 from typing import Any
 
 from ._draws import Draws
@@ -33,9 +33,9 @@ def _exit_code(error: BaseException | None) -> int:
 
 
 def success(outputs: Mapping[str, Any]) -> Message:
-    if not isinstance(outputs, Mapping):
+    if not hasattr(outputs, "items"):
         raise TypeError(f"the outputs are a {type(outputs).__name__}; give a dict of them by name")
-    return {"outputs": json.dumps(_keyed(dict(outputs)), default=_keep)}
+    return {"outputs": json.dumps(_keyed(dict(outputs.items())), default=_keep)}
 
 
 def _keyed(value: Any, outer: tuple[int, ...] = ()) -> Any:
@@ -62,6 +62,8 @@ def unmade(error: BaseException) -> Message:
     """The reply that stops a run, since the error says nothing of the design."""
     if isinstance(error, BrokenExecutor):
         fix = "If the function can crash its process, give a timeout: each call then has a process of its own, and a crash is a failure of its design"
+    elif isinstance(error, CancelledError) or isinstance(error, RuntimeError) and "shutdown" in str(error):
+        fix = "The executor has been shut down; keep it open until the run ends, as within its `with` block"
     else:
         fix = "Another process can call only a function that is defined at the top of a module, and a script must start it under `if __name__ == '__main__':`"
     return {"error": f"{type(error).__name__}: {str(error).rstrip('.')}. {fix}", "unmade": True}

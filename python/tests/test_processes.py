@@ -118,6 +118,12 @@ paretogen.optimize(function, {**STUDY, "evaluate": {"workers": 4}}, out="r.db", 
                 self.optimize(function, executor=executor)
             self.assertNotIn("failed", self.statuses())
 
+    def test_an_executor_that_is_shut_down_is_named(self):
+        executor = ProcessPoolExecutor(1)
+        executor.shutdown()
+        with self.assertRaisesRegex(paretogen.ParetogenError, "keep it open"):
+            self.optimize(simulate, executor=executor)
+
     def test_calls_in_other_processes_draw_other_numbers(self):
         needs("numpy")
         self.script("""

@@ -7,7 +7,7 @@ import re
 import warnings
 import xml.etree.ElementTree
 
-from support import STUDY, Case, simulate
+from support import STUDY, Case, needs, simulate
 
 import paretogen
 
@@ -122,6 +122,13 @@ class ResultsTest(Case):
         self.assertEqual(rows, run.history())
         self.assertEqual(len(self.optimize(simulate, callback=rows.append, workers=3).history()), 30)
         self.assertEqual(sorted(row["id"] for row in rows), list(range(1, 31)))
+
+    def test_only_true_from_a_callback_ends_the_run(self):
+        self.assertEqual(len(self.optimize(simulate, budget=3, callback=len).history()), 3)
+        needs("numpy")
+        import numpy
+
+        self.assertEqual(len(self.optimize(simulate, callback=lambda row: numpy.int64(row["id"]) == 5).history()), 5)
 
     def test_asking_under_given_conditions(self):
         with paretogen.Run(self.out, {**STUDY, "conditions": [{"name": "wet", "choices": [True, False]}]}) as run:

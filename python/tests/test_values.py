@@ -111,6 +111,26 @@ class ValuesTest(Case):
             run.tell(other.id, {"a": math.nan, "b": 2})
             self.assertEqual(run.history()[0]["status"], "failed")
 
+    def test_a_series_serves_as_a_dict(self):
+        needs("pandas")
+        run = self.optimize(simulate, budget=12)
+        row = run.to_pandas().iloc[0]
+        values = row[["a", "b"]]
+        self.assertEqual(run.query(near=values, at_most=values + 1), run.query(near=dict(values), at_most=dict(values + 1)))
+        with paretogen.Run(None, STUDY) as other:
+            other.add(row[["x", "n", "kind"]], values)
+            self.assertEqual(other.history()[0]["b"], row["b"])
+
+    def test_a_wrong_argument_is_named(self):
+        with self.assertRaisesRegex(paretogen.ParetogenError, "budget.* 0 allows no evaluation"):
+            self.optimize(simulate, budget=0)
+        run = self.optimize(simulate, budget=2)
+        with self.assertRaisesRegex(paretogen.ParetogenError, "near .* cannot be a list"):
+            run.query(near=[1, 2])
+        row = run.history()[0]
+        with self.assertRaisesRegex(paretogen.ParetogenError, 'nothing was stored: "a" is an output'):
+            run.add(row, row)
+
     def test_what_was_made_is_stored_and_can_be_corrected(self):
         with paretogen.Run(self.out, STUDY) as run:
 

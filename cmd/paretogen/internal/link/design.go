@@ -87,7 +87,9 @@ func valuesOf(problem moea.Problem, written map[string]any) (map[string]float64,
 	values, names := map[string]float64{}, problem.VariableNames()
 	for _, name := range slices.Sorted(maps.Keys(written)) {
 		j := slices.Index(names, name)
-		if j < 0 {
+		if j < 0 && slices.Contains(problem.OutputNames(), name) {
+			return nil, fmt.Errorf("%q is an output, and no part of a design; give only the variables", name)
+		} else if j < 0 {
 			return nil, fmt.Errorf("%q is not a variable or a condition; %s", name, suggest.Fix(name, names))
 		}
 		number, isNumber := written[name].(float64)

@@ -145,7 +145,7 @@ func (l *link) tell(r request) (int, error) {
 	}
 	result, err := resultOf(problem, r)
 	if err != nil {
-		return 0, fmt.Errorf("%w. Nothing was stored", err)
+		return 0, fmt.Errorf("nothing was stored: %w", err)
 	}
 	receipts, err := lab.TellThrough(editor, []lab.Result{result}, r.Replace)
 	refused, isRefusal := errors.AsType[*lab.ResultError](err)

@@ -7,6 +7,7 @@
 package link
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -35,7 +36,7 @@ type request struct {
 	Run    string `json:"run"`
 	// Study is a path, or else the study itself.
 	Study  json.RawMessage `json:"study"`
-	Budget int             `json:"budget"`
+	Budget *int            `json:"budget"`
 	N      int             `json:"n"`
 	Given  map[string]any  `json:"given"`
 	// Choices is the run's, as the study gives them.
@@ -144,6 +145,9 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, commands Commands) 
 	}
 }
 
+// kinds names JSON's types as a program knows them.
+var kinds = map[string]string{"array": "a list", "object": "a dict", "string": "a text", "bool": "a boolean", "number": "a number"}
+
 // listen passes on the requests that need a reply, until there are no more.
 func (l *link) listen(in io.Reader, requests chan<- request) error {
 	drain := sync.OnceFunc(func() { close(l.drain) })
@@ -154,7 +158,7 @@ func (l *link) listen(in io.Reader, requests chan<- request) error {
 		wrong, misfit := errors.AsType[*json.UnmarshalTypeError](err)
 		switch {
 		case misfit:
-			l.reply(nil, fmt.Errorf("%s has the wrong type: it cannot be a %s", wrong.Field, wrong.Value))
+			l.reply(nil, fmt.Errorf("%s has the wrong type: it cannot be %s", wrong.Field, cmp.Or(kinds[wrong.Value], "the "+wrong.Value)))
 		case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), r.Method == "quit":
 			return nil
 		case err != nil:

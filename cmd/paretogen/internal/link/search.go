@@ -61,8 +61,8 @@ func (l *link) open(r request) (s *study.Study, o fingerprint.Opening, err error
 			err = errors.New(lineNumbers.ReplaceAllString(faults, "study: "))
 		}
 	}
-	if err == nil && r.Budget != 0 {
-		s.Options.Budget = r.Budget
+	if err == nil && r.Budget != nil {
+		s.Options.Budget = *r.Budget
 	}
 	return s, o, err
 }
