@@ -80,6 +80,15 @@ func curvesCasesAndLevels(chromium context.Context, t *testing.T) {
 				t.Errorf("%s has %d pixels", name, count)
 			}
 		}
+		// A lower limit makes the cold case count, in which no design that the study allows passes 3.
+		p.press("#pin", "\r")
+		p.press("#min-1", "2\r")
+		f.contains(strings.Join(strings.Fields(p.text("#outputs")), " "), "1.25 mm misfit")
+		f.equal("news of another result", p.text("#changes"), "")
+		p.press("#min-1", "3\r")
+		f.equal("the designs within a limit that only one case keeps", awaited[int](p, `Promise.all([import("#page/state.js"), import("#page/limits.js")])
+			.then(([s, l]) => s.candidates().filter((d) => l.excess(d) === 0).length)`), 0)
+		p.press("#reset", "\r")
 	}
 	p.press("#set-0", "3.5\r")
 	f.equal("a design with one case", p.text("#source"), "Predicted")
@@ -89,6 +98,39 @@ func curvesCasesAndLevels(chromium context.Context, t *testing.T) {
 	f.contains(p.text("#missed"), "worst is 2.857", "but you asked for at least 4")
 	p.press("#beat-baseline", "\r")
 	f.equal("the limit that the baseline sets", p.value("#max-0"), "16")
+}
+
+// loadedRun has a baseline and two cases, of which the light one governs a stress that must be at least 0.
+func loadedRun(t *testing.T, change func(*moea.Problem)) folder {
+	problem := moea.Problem{
+		Name:        "beam",
+		Variables:   []moea.Variable{moea.Real("depth", 1, 2), moea.Real("span", 1, 3), moea.ByCase(moea.Catalogue("load", 1, 2))},
+		Cases:       []moea.Case{{Name: "light", Values: map[string]float64{"load": 1}}, {Name: "heavy", Values: map[string]float64{"load": 2}}},
+		Objectives:  []moea.Objective{moea.Minimize("mass"), moea.Minimize("sag")},
+		Constraints: []moea.Constraint{moea.AtLeast("stress", 0)},
+		Baseline:    map[string]float64{"depth": 1.1, "span": 2},
+	}
+	change(&problem)
+	return explorable(t, problem, 24, func(id int) moea.Solution {
+		rng := moea.NewRNG(1, uint64((id+1)/2))
+		depth, span, load := 1+rng.Float64(), 1+2*rng.Float64(), float64(1+id%2)
+		if id <= 2 {
+			depth, span = 1.1, 2
+		}
+		outcome := moea.Outcome{F: []float64{depth * span, 9 - depth - span}, G: []float64{load * span * (3 - depth)}}
+		return moea.Solution{Trial: moea.Trial{ID: id, X: []float64{depth, span, load}, Operator: "sbx"}, Outcome: outcome, Status: moea.OK}
+	})
+}
+
+func limitsInEveryCase(chromium context.Context, t *testing.T) {
+	f := loadedRun(t, func(p *moea.Problem) { p.Noisy = true })
+	p := f.open(chromium, f.report("study.db", "-n", "20"))
+	p.press("#max-2", "4.5\r")
+	p.press("#best-1", "\r")
+	if chosen := p.choice(); 2*chosen.number("span")*(3-chosen.number("depth")) > 4.5 {
+		t.Errorf("the heavy case breaks the limit in %v", chosen)
+	}
+	f.equal("what is not met", p.text("#missed"), "")
 }
 
 func verifyingCases(chromium context.Context, t *testing.T) {

@@ -25,12 +25,14 @@ type forecast struct {
 	Predicted []design `json:"predicted"`
 	// Baseline is today's design under these conditions.
 	Baseline *design `json:"baseline"`
-	Note     string  `json:"note,omitempty"`
+	// Estimated holds by ID the extremes of a noisy run's evaluated designs, which take the models.
+	Estimated map[int]extremes `json:"estimated"`
+	Note      string           `json:"note,omitempty"`
 }
 
 // newForecast predicts up to n designs, under valid conditions. Without them the evaluated front is still worth showing.
 func newForecast(ctx context.Context, v *view, advisor *answer.Advisor, conditions map[string]float64, n int) (forecast, error) {
-	f, space := forecast{Version: v.Version, Era: v.Era, Given: conditions, Predicted: []design{}}, v.archive.Space()
+	f, space := forecast{Version: v.Version, Era: v.Era, Given: conditions, Predicted: []design{}, Estimated: map[int]extremes{}}, v.archive.Space()
 	given, _ := v.archive.Problem().Given(conditions)
 	f.Cell = space.Cell(given.Place(make([]float64, space.Dim())))
 	if v.Baseline != nil {
@@ -38,6 +40,11 @@ func newForecast(ctx context.Context, v *view, advisor *answer.Advisor, conditio
 		if err == nil && !slices.ContainsFunc(slices.Concat(answer.F, answer.G), math.IsNaN) {
 			f.Baseline = new(v.answered(answer))
 			f.Baseline.Detail = v.detailOf(answer, fullGrain)
+		}
+	}
+	for _, d := range v.Designs {
+		if v.Noisy && v.hasExtremes() && d.Cell == f.Cell && d.Kind != failed && ctx.Err() == nil {
+			f.Estimated[d.ID] = v.expectedExtremes(advisor, d.X)
 		}
 	}
 	var answers []inverse.Answer
@@ -53,7 +60,9 @@ func newForecast(ctx context.Context, v *view, advisor *answer.Advisor, conditio
 		f.Note, answers = fmt.Sprintf("No predictions are shown: %v.", err), nil
 	}
 	for _, answer := range answers {
-		f.Predicted = append(f.Predicted, v.answered(answer))
+		d := v.answered(answer)
+		d.Extremes = v.expectedExtremes(advisor, d.X) // Densify leaves out the cases
+		f.Predicted = append(f.Predicted, d)
 	}
 	return f, ctx.Err()
 }

@@ -95,7 +95,7 @@ func (r *report) addDetails(ctx context.Context, advisor *answer.Advisor) {
 	leading = lists.Evenly(leading, room)
 	for _, d := range slices.Concat([]*design{v.Start}, leading, lists.Evenly(others, room-len(leading))) {
 		if answer, err := advisor.Predict(d.X, inverse.Query{}); err == nil { // otherwise the page says that it has none
-			d.Detail = v.detailOf(answer, g)
+			d.Detail, d.Extremes = v.detailOf(answer, g), v.extremesOf(answer)
 		}
 		if ctx.Err() != nil {
 			return

@@ -78,6 +78,7 @@ type view struct {
 
 	archive   *moea.Archive // of designs and not calls, and of estimates if the run is noisy
 	front     map[int]bool
+	measured  map[int]extremes
 	clock     clock
 	improving bool
 	trend     string
@@ -117,9 +118,10 @@ type design struct {
 	Kind string    `json:"kind"`
 	X    []float64 `json:"x"`
 	// Absent lists the variables that have no value in it.
-	Absent []int     `json:"absent,omitempty"`
-	Y      []float64 `json:"y"`
-	SD     []float64 `json:"sd,omitempty"`
+	Absent   []int     `json:"absent,omitempty"`
+	Y        []float64 `json:"y"`
+	SD       []float64 `json:"sd,omitempty"`
+	Extremes extremes  `json:"extremes,omitempty"`
 	// P is the probability of meeting the constraints and, in an answer, the limits.
 	P float64 `json:"p"`
 	// Within is the share of parts that do so, if tolerances were given.
@@ -164,6 +166,7 @@ func newView(ctx context.Context, run Run, version int) (*view, error) {
 		Operators: []credit{}, Priors: priorsOf(run.Stored.Weights), archive: archive, front: map[int]bool{}, clock: newClock(run.Archive),
 	}
 	v.describe(run)
+	v.measured = v.measuredExtremes()
 	var scale moea.Scale
 	if points := archive.Points(); len(points) > 0 {
 		scale = moea.NewScale(archive.Problem(), moea.Best(points), points)
@@ -355,7 +358,7 @@ func (v *view) evaluated(s moea.Solution) design {
 		d.Error, d.Log = s.Error, s.Log[max(len(s.Log)-logBytesShown, 0):]
 		return d
 	}
-	d.Y = v.byOutput(s.F, s.G)
+	d.Y, d.Extremes = v.byOutput(s.F, s.G), v.measured[s.ID]
 	if d.Kind != infeasible {
 		d.P = 1
 	}
@@ -372,6 +375,7 @@ func (v *view) evaluated(s moea.Solution) design {
 
 func (v *view) answered(a inverse.Answer) design {
 	d := design{ID: a.ID, Kind: predicted, X: a.X, Absent: v.absent(a.X), Y: v.byOutput(a.F, a.G), SD: v.byOutput(a.FSD, a.GSD), P: a.PFeasible, Note: a.Note, Cell: v.cell(a.X)}
+	d.Extremes = v.extremesOf(a)
 	if s, found := v.archive.Solution(a.ID); found {
 		d.Kind = v.kindOf(s)
 	}

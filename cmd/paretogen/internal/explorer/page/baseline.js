@@ -1,13 +1,13 @@
 // Today's design, and what another gains on it.
 import { significant, withUnit } from "#page/numbers.js";
-import { conditioned, likeConditions, state } from "#page/state.js";
+import { conditioned, governed, likeConditions, state } from "#page/state.js";
 
 /** It is null until it has values. With conditions they are for the present ones. @returns {Design | null} */
 export function baseline() {
   const { run: { baseline: measured }, foreseenBaseline: foreseen } = state;
-  if (conditioned()) return foreseen;
+  if (conditioned()) return foreseen && governed(foreseen);
   if (!measured?.y.length) return null;
-  return foreseen?.id === measured.id ? { ...measured, detail: foreseen.detail } : measured;
+  return governed(foreseen?.id === measured.id ? { ...measured, detail: foreseen.detail, extremes: foreseen.extremes } : measured);
 }
 
 /** How much better or worse a design is in an objective, or "" if that cannot be said. @param {Design} design @param {number} k */

@@ -1,7 +1,7 @@
 // Tells the user when the run file has changed under what they hold.
 import { byId, say } from "#page/dom.js";
 import { significant, withUnit } from "#page/numbers.js";
-import { state } from "#page/state.js";
+import { state, worstOf } from "#page/state.js";
 import { sentence } from "#page/words.js";
 
 /** The latest news of each subject. @type {Map<string, string>} */
@@ -29,7 +29,7 @@ export function noteChange(subject, before, now) {
     return tell(subject, `${subject}: evaluation ${id} ${why}${now.y.length > 0 ? ", so its values are now predicted" : ""}`);
   }
   const moves = before.id === 0 || now.id === 0 || noisy ? [] : outputs.flatMap((o, k) => {
-    const [was, is] = [before.y[k], now.y[k]].map((y) => withUnit(significant(y ?? NaN, 6), o));
+    const [was, is] = [before, now].map((d) => withUnit(significant(worstOf(d, k).y ?? NaN, 6), o));
     return was === is || before.y.length === 0 ? [] : `${o.name} was ${was}, and is now ${is}`;
   });
   if (moves.length > 0) tell(subject, `${subject} has another result in the run file: ${moves.join("; ")}`);

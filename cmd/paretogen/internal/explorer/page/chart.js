@@ -7,7 +7,7 @@ import { excess } from "#page/limits.js";
 import { extent, least, widen } from "#page/numbers.js";
 import { parallel, parallelWidth } from "#page/parallel.js";
 import { scatter } from "#page/scatter.js";
-import { announce, candidates, conditioned, designsOf, fullSpan, objectivesOf, on, scaled, setWish, spanOver, state } from "#page/state.js";
+import { announce, candidates, conditioned, designsOf, extremesOf, fullSpan, objectivesOf, on, scaled, setWish, spanOver, state } from "#page/state.js";
 
 const { back, front, element } = layers("The trade-offs between the objectives");
 /** @type {Set<Kind>} */
@@ -26,12 +26,18 @@ let reached = null;
 
 /** @param {number} k */
 function axisSpan(k) {
-  if (inputById("zoom-out").checked) return widen(fullSpan(k), 0.04);
+  // An axis that takes a brush has room for every case, so that it holds still when a limit makes another count.
+  const reachOf = (/** @type {Design} */ d) => (d.y.length === 0 ? [] : inParallel() ? extremesOf(d, k).map(({ y }) => y) : [d.y[k]]);
+  if (inputById("zoom-out").checked) {
+    const [first, last] = fullSpan(k);
+    return widen(scaled(k, extent([first, last, ...[...looks.keys()].flatMap(designsOf).flatMap(reachOf)])), 0.04);
+  }
   const { min, max } = state.run.outputs[k];
   const bounds = k < state.run.objectives ? [] : [min, max].filter((bound) => bound !== undefined);
   // Under conditions the axes hold still, so that the front is seen to move.
   const [low, high] = conditioned() ? spanOver(k, state.run.designs.filter((d) => d.kind === "front")) : state.spans[k];
-  return widen(scaled(k, extent([low, high, ...state.predicted.map((d) => d.y[k]), ...bounds, ...[baseline(), ownDesign()].flatMap((d) => d?.y.slice(k, k + 1) ?? [])])), 0.06);
+  const shown = [...candidates(), ...designsOf("front"), baseline(), ownDesign()].filter((d) => d !== null);
+  return widen(scaled(k, extent([low, high, ...bounds, ...shown.flatMap(reachOf)])), 0.06);
 }
 
 function drawDesigns() {

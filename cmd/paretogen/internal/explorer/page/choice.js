@@ -4,8 +4,8 @@ import { baseline, gainOf } from "#page/baseline.js";
 import { governing } from "#page/cases.js";
 import { byId, el, headRow, row, say } from "#page/dom.js";
 import { download } from "#page/download.js";
-import { isSet, limited, missed } from "#page/limits.js";
-import { conditioned, nearestEvaluated, objectivesOf, on, sameDesign, setChoice, setWish, state, stayNear } from "#page/state.js";
+import { limited, missed } from "#page/limits.js";
+import { conditioned, governed, isSet, nearestEvaluated, objectivesOf, on, sameDesign, setChoice, setWish, state, stayNear } from "#page/state.js";
 import { nameOf, percent, request, sentence, sourceOf, tested, valueOf } from "#page/words.js";
 
 /** What a result takes, beyond one call. */
@@ -43,7 +43,7 @@ function gainsOf(choice) {
 /** The design to set beside the choice, and the titles of both. @param {Design} choice @returns {[Design | undefined, string[]]} */
 function companionOf(choice) {
   const base = baseline(), nearest = choice.kind === "predicted" && choice.y.length > 0 && !conditioned() ? nearestEvaluated(choice) : undefined;
-  if (state.promised) return [state.promised, ["Actual", "Predicted"]];
+  if (state.promised) return [governed(state.promised), ["Actual", "Predicted"]];
   if (base && !sameDesign(base, choice)) return [base, ["This design", "Baseline"]];
   return [nearest, ["This design", ...(nearest ? [`Nearest: evaluation\u00a0${nearest.id}`] : [])]];
 }

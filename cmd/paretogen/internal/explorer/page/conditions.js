@@ -26,7 +26,7 @@ export function chooseConditions() {
 /** @returns {Forecast} */
 export function nearestForecast() {
   const suits = (/** @type {Forecast} */ f) => state.run.variables.every((v, j) => !v.given || f.given[v.name] === state.given[j]);
-  return held?.find(suits) ?? { version: 0, era: 0, baseline: null, given: {}, cell: 0, predicted: [] };
+  return held?.find(suits) ?? { version: 0, era: 0, baseline: null, given: {}, cell: 0, predicted: [], estimated: {} };
 }
 
 /** @param {number} j @param {number} value */

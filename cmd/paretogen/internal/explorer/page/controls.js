@@ -1,10 +1,10 @@
 // A slider for each objective, limits for each output and variable, and those limits as a focus for the study.
 import { baseline, limitsFrom } from "#page/baseline.js";
 import { byId, el, field, onSlide, say } from "#page/dom.js";
-import { choicesOf, excess, isSet, limitable, limited, quantities, wordsFor } from "#page/limits.js";
+import { choicesOf, excess, limitable, limited, quantities, wordsFor } from "#page/limits.js";
 import { along, format, parse, share, titleOf, written } from "#page/numbers.js";
 import { refuse, showRefusals } from "#page/refusals.js";
-import { announce, candidates, conditioned, missOf, objectivesOf, on, setChoice, setLimit, setWish, shortfall, spanWith, staged, state, towardsBetter, wishAgain } from "#page/state.js";
+import { announce, candidates, conditioned, isSet, missOf, objectivesOf, on, setChoice, setLimit, setWish, shortfall, spanWith, staged, state, towardsBetter, wishAgain } from "#page/state.js";
 
 const steps = 200;
 

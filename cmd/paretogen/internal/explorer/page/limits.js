@@ -1,6 +1,6 @@
 // What the study and the user require of a design, and how it stands with that.
 import { significant, withUnit, written } from "#page/numbers.js";
-import { state } from "#page/state.js";
+import { isSet, state } from "#page/state.js";
 
 /** All that can be limited: the outputs, and then the variables. */
 export const quantities = () => [...state.run.outputs, ...state.run.variables];
@@ -8,13 +8,10 @@ export const quantities = () => [...state.run.outputs, ...state.run.variables];
 /** @param {Variable} v */
 export const limitable = (v) => !v.given && !v.optional && v.min < v.max;
 
-/** @param {Limit} limit */
-export const isSet = ({ min, max }) => min !== undefined || max !== undefined;
-
 export const limited = () => state.limits.some(isSet);
 
 /** A design's value of each quantity. A failure has none for the outputs. @param {Design} d @returns {(number | undefined)[]} */
-export const valuesOf = (d) => [...state.run.outputs.map((_, k) => d.y[k]), ...d.x];
+const valuesOf = (d) => [...state.run.outputs.map((_, k) => d.y[k]), ...d.x];
 
 /** By how much a design breaks the user's limits, as a share of each range. @param {Design} design */
 export function excess(design) {

@@ -1,6 +1,6 @@
 // What the user has asked for and chosen, by name. In that form it outlasts a reload of the page, and a change of the study.
-import { isSet, limitable, quantities } from "#page/limits.js";
-import { on, state } from "#page/state.js";
+import { limitable, quantities } from "#page/limits.js";
+import { isSet, on, state } from "#page/state.js";
 
 /** @typedef {[name: string, value: number | string][]} Named A choice is its text. */
 /** @typedef {{id: number, settings: Named}} Reference */

@@ -1,7 +1,7 @@
 // Answers for a report, which has no models: the best of the designs that it holds. The losses are those of package preference, and a test holds them to that.
-import { excess, missed, valuesOf } from "#page/limits.js";
+import { excess, missed } from "#page/limits.js";
 import { least } from "#page/numbers.js";
-import { candidates, conditioned, designsOf, objectivesOf, shortfall, state } from "#page/state.js";
+import { candidates, conditioned, designsOf, extremesOf, governed, objectivesOf, shortfall, state } from "#page/state.js";
 
 /** The normal distribution function, to 1e-5 (Abramowitz and Stegun, 26.2.16). @param {number} z */
 function below(z) {
@@ -10,18 +10,23 @@ function below(z) {
   return z > 0 ? 1 - tail : tail;
 }
 
+/** The probability that an error does not use up some room. @param {number} room */
+const fits = (room, sd = 0) => (sd ? below(room / sd) : Number(room >= 0));
+
 /** The probability that a held design meets the constraints and the user's limits, if its errors are normal. @param {Design} design */
 function chance(design) {
   if (!design.sd?.some(Boolean)) return missed(design).length > 0 ? 0 : design.p;
-  return valuesOf(design).reduce((/** @type {number} */ p, value = NaN, k) => {
-    const { min = -Infinity, max = Infinity } = state.limits[k], sd = design.sd?.[k];
-    return p * (sd ? Math.max(below((max - value) / sd) - below((min - value) / sd), 0) : Number(min <= value && value <= max));
+  /** @type {Extreme[][]} */
+  const quantities = [...design.y.map((_, k) => extremesOf(design, k)), ...design.x.map((y) => [{ y }, { y }])];
+  return quantities.reduce((p, [lowest, highest], k) => {
+    const { min = -Infinity, max = Infinity } = state.limits[k];
+    return p * Math.max(fits(lowest.y - min, lowest.sd) + fits(max - highest.y, highest.sd) - 1, 0);
   }, design.p);
 }
 
 /** @param {number[][]} designs @param {Forecast[]} forecasts @returns {Design[]} */
 export function lookUpDesigns(designs, forecasts) {
-  const { start, designs: evaluated } = state.run, held = [...(start ? [start] : []), ...evaluated, ...forecasts.flatMap((f) => f.predicted)];
+  const { start, designs: evaluated } = state.run, held = [...(start ? [start] : []), ...evaluated, ...forecasts.flatMap((f) => f.predicted)].map(governed);
   return designs.map((x) => {
     const found = held.find((d) => d.y.length > 0 && d.x.every((value, j) => value === x[j]));
     return found ? { ...found, p: chance(found) } : { id: 0, kind: "predicted", x, y: [], p: 0, cell: 0, note: "this report does not hold the design" };
@@ -46,7 +51,7 @@ export async function lookUpAnswer(wish) {
     const best = least(pool.filter((d) => chance(d) >= state.run.confidence), (d) => lossOf(d, wish));
     if (best) return { ...best, p: chance(best) };
   }
-  const closest = state.run.counts.front ? least([...(conditioned() ? state.predicted : designsOf("front")), ...others], excess) : state.run.start;
+  const closest = state.run.counts.front ? least([...designsOf(conditioned() ? "predicted" : "front"), ...others], excess) : state.run.start && governed(state.run.start);
   if (!closest) throw new Error("the report holds no design for these conditions");
   return { ...closest, p: chance(closest), note: "no design meets the limits and constraints; this one comes closest" };
 }

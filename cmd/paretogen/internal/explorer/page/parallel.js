@@ -1,8 +1,8 @@
 // Parallel coordinates: an axis for each output and variable, and a line for each design. Brushing an axis sets its limits.
 import { badge, disc, ink, line, lineHeight, mark, text, trace, widthOf, wrap } from "#page/canvas.js";
-import { isSet, limitable } from "#page/limits.js";
+import { limitable } from "#page/limits.js";
 import { along, extent, format, formatVariable, goalOf, placeOf, share, ticks, titleOf, valueAt } from "#page/numbers.js";
-import { setLimit, state, towardsBetter } from "#page/state.js";
+import { isSet, setLimit, state, towardsBetter } from "#page/state.js";
 
 /** The most variables that get an axis, and the most choices that are named on one. */
 const mostVariables = 12, mostChoices = 16;

@@ -1,6 +1,6 @@
 // Talking to `paretogen explore`.
-import { isSet, quantities } from "#page/limits.js";
-import { state } from "#page/state.js";
+import { quantities } from "#page/limits.js";
+import { isSet, state } from "#page/state.js";
 
 /** @param {string} path @param {object} [body] */
 async function call(path, body) {

@@ -8,9 +8,10 @@ export const state = {
   standing: /** @type {Standing | null} */ (null),
   /** Whether a server answers, or the page is a report. */
   live: false,
-  /** The latest forecast: its designs, its baseline, and the version of the run that its models know. */
+  /** The latest forecast: its designs, its baseline, the extremes of noisy designs, and the version of the run that its models know. */
   predicted: /** @type {Design[]} */ ([]),
   foreseenBaseline: /** @type {Design | null} */ (null),
+  estimated: /** @type {Forecast["estimated"]} */ ({}),
   fitted: 0,
   /** The value of each condition, by the variable's position, and the cell of the evaluations that are under like ones. */
   given: /** @type {(number | null)[]} */ ([]),
@@ -59,7 +60,7 @@ export const likeConditions = (a, b) => state.run.variables.every((v, j) => !v.g
 
 /** @param {Run} run @param {() => void} [carryOver] is given for another problem, and is called before anyone is told of it. */
 export function setRun(run, carryOver) {
-  if (run.era !== state.run.era) Object.assign(state, { predicted: [], foreseenBaseline: null, offer: null });
+  if (run.era !== state.run.era) Object.assign(state, { predicted: [], foreseenBaseline: null, estimated: {}, offer: null });
   const { era } = state.run;
   state.run = run;
   if (carryOver) {
@@ -73,8 +74,8 @@ export function setRun(run, carryOver) {
 }
 
 /** @param {Forecast} forecast */
-export function setForecast({ predicted, cell, baseline, version }) {
-  Object.assign(state, { predicted, cell, foreseenBaseline: baseline, fitted: version });
+export function setForecast({ predicted, cell, baseline, estimated, version }) {
+  Object.assign(state, { predicted, cell, foreseenBaseline: baseline, estimated, fitted: version });
   setRun(state.run);
 }
 
@@ -105,17 +106,46 @@ export function setChoice(choice, promised = null) {
   announce("choice");
 }
 
+/** @param {Limit} limit */
+export const isSet = ({ min, max }) => min !== undefined || max !== undefined;
+
+/** The least and the greatest value of an output that a limit on it applies to. @param {Design} design @param {number} k @returns {[Extreme, Extreme]} */
+export function extremesOf(design, k) {
+  const overall = { y: design.y[k], sd: design.sd?.[k] };
+  return (design.extremes ?? state.estimated[design.id])?.[k] ?? [overall, overall];
+}
+
+/** The extreme with less room to the study's and the user's limits, as in moea.Problem.Governing. @param {Design} design @param {number} k */
+export function worstOf(design, k) {
+  const [lowest, highest] = extremesOf(design, k), limits = [state.run.outputs[k], state.limits[k]];
+  const roomBelow = lowest.y - Math.max(...limits.map(({ min = -Infinity }) => min));
+  const roomAbove = Math.min(...limits.map(({ max = Infinity }) => max)) - highest.y;
+  return roomBelow < roomAbove ? lowest : highest;
+}
+
+/** A design with the values that count under the user's limits, as an answer has them. @param {Design} design @returns {Design} */
+export function governed(design) {
+  if (state.run.cases < 2) return design;
+  const { y, sd, detail } = design, worst = y.map((_, k) => (isSet(state.limits[k]) ? worstOf(design, k) : undefined));
+  return {
+    ...design,
+    y: y.map((value, k) => worst[k]?.y ?? value),
+    sd: sd?.map((own, k) => (worst[k] ? (worst[k].sd ?? 0) : own)),
+    detail: detail && { ...detail, governing: detail.governing.map((name, k) => name && (worst[k]?.case ?? name)) },
+  };
+}
+
 /** With conditions, only the evaluations under like ones count. @param {Kind} kind */
-export const designsOf = (kind) => (kind === "predicted" ? state.predicted : state.run.designs.filter((d) => d.kind === kind && d.cell === state.cell));
+export const designsOf = (kind) => (kind === "predicted" ? state.predicted : state.run.designs.filter((d) => d.kind === kind && d.cell === state.cell)).map(governed);
 
 /** The front: as evaluated or, under conditions, as predicted. With nothing feasible, it is whatever has a result. */
 function leaders() {
-  if (conditioned() && state.predicted.length > 0) return state.predicted;
+  if (conditioned() && state.predicted.length > 0) return designsOf("predicted");
   return designsOf(state.run.counts.front ? "front" : "infeasible");
 }
 
 /** The designs that a user chooses among. */
-export const candidates = () => (conditioned() ? state.predicted : [...leaders(), ...state.predicted]);
+export const candidates = () => [...(conditioned() ? [] : leaders()), ...designsOf("predicted")];
 
 /** @param {Design} design */
 export const objectivesOf = (design) => design.y.slice(0, state.run.objectives);

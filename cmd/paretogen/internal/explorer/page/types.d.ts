@@ -12,6 +12,7 @@ interface Design {
   /** One value per output, or none if the run has no values for it. */
   y: number[];
   sd?: number[];
+  extremes?: Extremes;
   /** The probability of meeting the constraints and, in an answer, the limits. */
   p: number;
   /** The version of the run, the limits and the tolerances that it was described under, as text. */
@@ -33,6 +34,11 @@ interface Design {
   log?: string;
   folder?: string;
 }
+
+interface Extreme { y: number; sd?: number; case?: string }
+
+/** The least and the greatest value over a design's cases, by the position of each output that is no objective. */
+type Extremes = Partial<Record<number, [least: Extreme, greatest: Extreme]>>;
 
 interface InCase { name: string; id: number; y: number[]; sd?: number[] }
 
@@ -107,7 +113,7 @@ interface Run {
   priors: { name: string; weights: Milestone[] }[];
 }
 
-interface Forecast { version: number; era: number; baseline: Design | null; given: Record<string, number>; cell: number; predicted: Design[]; note?: string }
+interface Forecast { version: number; era: number; baseline: Design | null; given: Record<string, number>; cell: number; predicted: Design[]; estimated: Record<number, Extremes>; note?: string }
 
 interface Standing { state: string; reason: string; calls: number; cost: number; budget: number | null; in_progress: number; trend: string }
 

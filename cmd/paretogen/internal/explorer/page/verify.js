@@ -3,7 +3,7 @@ import { onceSettled } from "#page/asking.js";
 import { byId, reasonOf, say } from "#page/dom.js";
 import { missed } from "#page/limits.js";
 import { cancelCheck, verify } from "#page/server.js";
-import { announce, on, sameDesign, setChoice, state, stayNear } from "#page/state.js";
+import { announce, governed, on, sameDesign, setChoice, state, stayNear } from "#page/state.js";
 import { nameOf, sentence } from "#page/words.js";
 
 /** The latest check whose end the page has taken in. It is null until the server has been heard. @type {number | null} */
@@ -21,7 +21,7 @@ function tell(design, text) {
 /** @param {Check} check */
 function conclude({ promised, actual, apart, error }) {
   if (!actual) return tell(promised, `is not verified: ${error}.`);
-  const result = actual.y.length > 0 ? [nameOf(actual), ...missed(actual)].join("; ") : actual.error;
+  const result = actual.y.length > 0 ? [nameOf(actual), ...missed(governed(actual))].join("; ") : actual.error;
   if (apart) return tell(promised, `is not verified: the simulator has changed since the run. Its result (${result}) is kept apart in the run file, and is not on the front.`);
   if (actual.y.length === 0) return tell(promised, `gave no result in evaluation ${actual.id}: ${result}. See Failures, below.`);
   if (state.run.noisy) return tell(promised, `was measured once, as evaluation ${actual.id}: ${result}. That is noisy, and goes into its estimated means.`);

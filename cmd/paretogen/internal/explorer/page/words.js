@@ -1,8 +1,8 @@
 // Designs and requests, in a manager's words.
 import { el } from "#page/dom.js";
-import { faithful, isSet, quantities, wordsFor } from "#page/limits.js";
+import { faithful, quantities, wordsFor } from "#page/limits.js";
 import { digitsFor, format, significant, withUnit, written } from "#page/numbers.js";
-import { conditioned, objectivesOf, state } from "#page/state.js";
+import { conditioned, isSet, objectivesOf, state } from "#page/state.js";
 
 /** @param {string} text */
 export const sentence = (text) => (text ? `${text[0].toUpperCase()}${text.slice(1).replace(/\.$/, "")}.` : "");
