@@ -157,3 +157,16 @@ func TestAPictureHasTheChosenDesignsCasesAndCurves(t *testing.T) {
 	}
 	f.contains(svg, "results at mesh=30, after a cost of 17.5")
 }
+
+// spanGiven makes the span a condition, beyond about 2.4 of which the baseline's stress is too high.
+func spanGiven(p *moea.Problem) {
+	p.Variables[1].Given, p.Constraints = true, []moea.Constraint{moea.AtMost("stress", 9)}
+}
+
+func TestAPictureComparesUnderTheSameConditions(t *testing.T) {
+	t.Parallel()
+	f := loadedRun(t, spanGiven)
+	f.succeeds("report", "study.db", "--out", "front.svg")
+	start := records(f.succeeds("query", "study.db", "--weights", "mass=1,sag=1", "--given", "span=2", "--format", "csv").stdout)[0]
+	f.contains(f.read("front.svg"), "beam (span=2; over 2 cases)", fmt.Sprintf(">%.5g", start.number("mass")), ">2.2<", ">7.6<", "predicted front")
+}

@@ -1,12 +1,15 @@
 package explorer
 
 import (
+	"context"
+	"errors"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/inverse"
+	"github.com/paretogen/paretogen/inverse/answer"
 	"github.com/paretogen/paretogen/moea"
 )
 
@@ -21,6 +24,33 @@ func Start(estimates *moea.Archive) (_ moea.Solution, found bool) {
 		return closest[0], true
 	}
 	return moea.Solution{}, false
+}
+
+// firstConditions returns those that the page opens with: the first of some choices, or the middle of a range.
+func firstConditions(problem moea.Problem) map[string]float64 {
+	first := map[string]float64{}
+	for _, j := range problem.Conditions() {
+		v := problem.Variables[j]
+		first[v.Name] = 0
+		if v.Choices == nil {
+			v.When = nil
+			first[v.Name] = tidy(v, moea.NewSpace(moea.Problem{Variables: []moea.Variable{v}}).Decode([]float64{0.5})[0])
+		}
+	}
+	return first
+}
+
+// StartUnderConditions is Start for a problem that has some: a balanced compromise under those that the page opens with, which it also returns.
+func StartUnderConditions(ctx context.Context, advisor *answer.Advisor, problem moea.Problem) (inverse.Answer, map[string]float64, error) {
+	q := inverse.Query{Weights: map[string]float64{}, Given: firstConditions(problem)}
+	for _, o := range problem.Objectives {
+		q.Weights[o.Name] = 1
+	}
+	start, err := advisor.Answer(ctx, q)
+	if errors.Is(err, inverse.ErrUnmet) { // it is then the closest design
+		err = nil
+	}
+	return start, q.Given, err
 }
 
 // knee returns the position of the point that bulges furthest towards the ideal from the

@@ -97,6 +97,8 @@ type variable struct {
 	// Given marks a condition, and Optional a variable that some designs lack.
 	Given    bool `json:"given"`
 	Optional bool `json:"optional"`
+	// First is the value of a condition that the page opens with.
+	First float64 `json:"first"`
 }
 
 // An output is an objective, or a constraint that is neither one nor an array. Objectives come first.
@@ -223,9 +225,10 @@ func newView(ctx context.Context, run Run, version int) (*view, error) {
 // describe fills in what needs no ranking of the designs.
 func (v *view) describe(run Run) {
 	problem := v.archive.Problem()
+	first := firstConditions(problem)
 	for _, x := range problem.Variables {
 		lower, upper := x.Bounds()
-		v.Variables = append(v.Variables, variable{x.Name, problem.Unit(x.Name), lower, upper, x.Log, x.Whole(), x.Choices, x.Values, x.Step, x.Given && x.Levels() > 1, x.When != nil})
+		v.Variables = append(v.Variables, variable{x.Name, problem.Unit(x.Name), lower, upper, x.Log, x.Whole(), x.Choices, x.Values, x.Step, x.Given && x.Levels() > 1, x.When != nil, first[x.Name]})
 	}
 	v.Arrays, v.Cases = v.arrays(), len(run.Archive.Stages().Cases)
 	v.Levels, v.CaseCosts, v.Elapsed = []status.Share{}, []status.Share{}, v.clock.end

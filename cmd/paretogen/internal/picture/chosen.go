@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
@@ -15,6 +16,7 @@ import (
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/inverse"
+	"github.com/paretogen/paretogen/inverse/answer"
 	"github.com/paretogen/paretogen/moea"
 )
 
@@ -32,41 +34,96 @@ type sheet struct {
 	note string
 }
 
-// choose returns the design that the explorer starts with, or nil if there is no more to say of it than its place on the front.
-func choose(ctx context.Context, result *paretogen.Result, estimates *moea.Archive) (*inverse.Answer, error) {
-	problem := result.Archive.Problem()
+// predictedDrawn is how many designs stand for the front under some conditions.
+const predictedDrawn = 25
+
+// A comparison is the chosen design and what it is set against, all under the same conditions.
+type comparison struct {
+	chosen inverse.Answer
+	// baseline is nil if there is none, or if it gives no result.
+	baseline *inverse.Answer
+	// The rest are for a problem with conditions: their values, those in words, and the front that is predicted under them.
+	given      moea.Given
+	conditions string
+	front      []inverse.Answer
+}
+
+// choose takes the design that the explorer starts with. It returns nil if there is no more to say of that than its place on the front.
+func choose(ctx context.Context, result *paretogen.Result, estimates *moea.Archive) (*comparison, error) {
+	calls, problem := result.Archive.Problem(), estimates.Problem()
 	start, found := explorer.Start(estimates)
-	if !found || problem.Baseline == nil && len(problem.ArrayNames()) == 0 && len(problem.Stages().Cases) == 1 {
+	if !found || calls.Baseline == nil && len(calls.ArrayNames()) == 0 && len(calls.Stages().Cases) == 1 {
 		return nil, nil
 	}
 	advisor, err := result.Advisor(ctx, inverse.AdvisorOptions{})
 	if err != nil {
 		return nil, err
 	}
-	chosen, err := advisor.Predict(start.X, inverse.Query{})
-	return &chosen, err
+	c := &comparison{}
+	if len(problem.Conditions()) == 0 {
+		if c.chosen, err = advisor.Predict(start.X, inverse.Query{}); err != nil {
+			return nil, err
+		}
+	} else if c.foresee(ctx, advisor, problem) != nil {
+		return nil, ctx.Err() // a run that is too short for models still has evaluations to draw
+	}
+	if c.chosen.Baseline != nil {
+		baseline, err := advisor.Predict(c.given.Design(problem.BaselineDesign()), inverse.Query{})
+		if err != nil {
+			return nil, err
+		}
+		c.baseline = &baseline
+	}
+	return c, nil
+}
+
+// foresee chooses the conditions, and the design under them.
+func (c *comparison) foresee(ctx context.Context, advisor *answer.Advisor, problem moea.Problem) error {
+	chosen, conditions, err := explorer.StartUnderConditions(ctx, advisor, problem)
+	if err != nil {
+		return err
+	}
+	if c.given, err = problem.AllGiven(conditions); err != nil {
+		return err
+	}
+	c.chosen = chosen
+	c.conditions = strings.Join(lists.Map(problem.Conditions(), func(j int) string {
+		v := problem.Variables[j]
+		return table.OneLine(v.Name + "=" + table.Quantity(problem, v.Name, fmt.Sprint(v.Value(c.given.X[j]))))
+	}), ", ")
+	if advisor, err = advisor.Given(ctx, conditions); err != nil {
+		return err
+	}
+	c.front, err = advisor.Densify(ctx, predictedDrawn, inverse.DefaultConfidence)
+	return err
+}
+
+// labelOf says of a design that it is only predicted.
+func labelOf(name string, design inverse.Answer) string {
+	if design.Source == inverse.Predicted {
+		return name + ", as predicted"
+	}
+	return name
 }
 
 // sheetOf gives the chosen design's results, those of each case, and its gain on the baseline.
-func sheetOf(archive *moea.Archive, chosen inverse.Answer) sheet {
+func sheetOf(problem moea.Problem, compared comparison) sheet {
 	var s sheet
-	problem := archive.Problem()
-	today, _ := archive.Baseline()
+	chosen, name := compared.chosen, labelOf("chosen", compared.chosen)
+	if chosen.Source == inverse.Evaluated {
+		name += fmt.Sprintf(": evaluation %d", chosen.ID)
+	}
 	cases := slices.Sorted(slices.Values(curve.Cases(len(chosen.Cases), mostCases, chosen.Governing...)))
-	labels := slices.Concat([]string{"", fmt.Sprintf("chosen: evaluation %d", chosen.ID)},
+	labels := slices.Concat([]string{compared.conditions, name},
 		lists.Map(cases, func(c int) string { return "   in " + table.OneLine(chosen.Cases[c].Name) }))
-	if base := chosen.Baseline; base != nil {
-		label := "baseline"
-		if base.Source == inverse.Predicted {
-			label += ", as predicted"
-		}
-		labels = append(labels, label, "gain on the baseline")
+	if base := compared.baseline; base != nil {
+		labels = append(labels, labelOf("baseline", *base), "gain on the baseline")
 	}
 	s.rows = lists.Map(labels, func(label string) []string { return []string{label} })
 	all := slices.Concat(problem.ObjectiveNames(), problem.ConstraintNames())
 	names := lists.Keep(problem.OutputNames(), func(name string) bool { return problem.Size(name) <= 1 })
 	for _, name := range names[:min(len(names), mostOutputs)] {
-		for r, cell := range columnOf(problem, chosen, cases, name, slices.Index(all, name), today) {
+		for r, cell := range columnOf(problem, compared, cases, name, slices.Index(all, name)) {
 			s.rows[r] = append(s.rows[r], cell)
 		}
 	}
@@ -80,7 +137,8 @@ func sheetOf(archive *moea.Archive, chosen inverse.Answer) sheet {
 }
 
 // columnOf is for the i-th of the objectives and constraints.
-func columnOf(problem moea.Problem, chosen inverse.Answer, cases []int, name string, i int, today moea.Solution) []string {
+func columnOf(problem moea.Problem, compared comparison, cases []int, name string, i int) []string {
+	chosen := compared.chosen
 	value := short(slices.Concat(chosen.F, chosen.G)[i])
 	if sd := slices.Concat(chosen.FSD, chosen.GSD)[i]; sd > 0 {
 		value += fmt.Sprintf(" ± %.2g", 2*sd)
@@ -97,10 +155,10 @@ func columnOf(problem moea.Problem, chosen inverse.Answer, cases []int, name str
 		}
 		cells = append(cells, cell)
 	}
-	if base := chosen.Baseline; base != nil && i < len(base.F) {
+	if base := compared.baseline; base != nil && i < len(base.F) {
 		cells = append(cells, short(base.F[i]), table.Gain(problem, i, chosen.F[i], base.F[i]))
-	} else if base != nil && base.Source == inverse.Evaluated && today.Status == moea.OK {
-		cells = append(cells, short(today.G[i-len(base.F)]))
+	} else if base != nil {
+		cells = append(cells, short(base.G[i-len(base.F)]))
 	}
 	return cells
 }

@@ -24,8 +24,8 @@ const (
 )
 
 // curvePlots draws the chosen design's arrays, and returns the key to them.
-func curvePlots(archive *moea.Archive, chosen inverse.Answer) (plots []*plot.Plot, key []series) {
-	problem := archive.Source().Problem()
+func curvePlots(problem moea.Problem, compared comparison) (plots []*plot.Plot, key []series) {
+	chosen := compared.chosen
 	note := func(s series) series {
 		if !slices.ContainsFunc(key, func(known series) bool { return known.name == s.name }) {
 			key = slices.Insert(key, 0, s)
@@ -34,21 +34,20 @@ func curvePlots(archive *moea.Archive, chosen inverse.Answer) (plots []*plot.Plo
 	}
 	guides := curve.Guides(problem)
 	for _, g := range guides[:min(len(guides), mostCurves)] {
-		p, own, inCase := gridded(), chosen.Curves[g.Name], g.Case(problem, chosen)
+		p, inCase := gridded(), g.Case(problem, chosen)
+		own := curveOf(chosen, g.Name, inCase)
 		p.X.Label.Text, p.Y.Label.Text = "position in the array", table.Heading(g.Name, problem.Unit(g.Name))
 		p.X.Tick.Marker = wholeTicks{}
 		if chosen.Cases != nil {
-			own, p.Title.Text = chosen.Cases[inCase].Curves[g.Name], "in "+table.OneLine(chosen.Cases[inCase].Name)
+			p.Title.Text = "in " + table.OneLine(chosen.Cases[inCase].Name)
 		}
 		if slices.ContainsFunc(own.SD, func(sd float64) bool { return sd > 0 }) {
 			upper, lower := outline(own, 0, 2), outline(own, 0, -2)
 			slices.Reverse(lower)
 			p.Add(&plotter.Polygon{XYs: []plotter.XYs{append(upper, lower...)}, Color: note(band).glyph.Color})
 		}
-		if x := problem.BaselineDesign(); x != nil {
-			if call, made := archive.Call(x, moea.Stage{Case: inCase, Level: archive.Stages().Last()}); made && call.Status == moea.OK {
-				p.Add(&plotter.Line{XYs: outline(surrogate.Curve{Values: problem.Arrays(call)[g.Name]}, 0, 0), LineStyle: note(baselineLine).line()})
-			}
+		if base := compared.baseline; base != nil {
+			p.Add(&plotter.Line{XYs: outline(curveOf(*base, g.Name, inCase), 0, 0), LineStyle: note(baselineLine).line()})
 		}
 		for _, level := range limitsOf(problem, g) {
 			p.Add(&plotter.Line{XYs: level, LineStyle: note(limitLine).line()})
@@ -61,6 +60,13 @@ func curvePlots(archive *moea.Archive, chosen inverse.Answer) (plots []*plot.Plo
 		plots = append(plots, p)
 	}
 	return plots, key
+}
+
+func curveOf(design inverse.Answer, name string, inCase int) surrogate.Curve {
+	if design.Cases == nil {
+		return design.Curves[name]
+	}
+	return design.Cases[inCase].Curves[name]
 }
 
 var (

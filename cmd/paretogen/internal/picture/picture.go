@@ -2,6 +2,7 @@
 package picture
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -64,12 +65,16 @@ func Write(ctx context.Context, w io.Writer, result *paretogen.Result, format Fo
 	case len(archive.Points()) == 0:
 		return errors.New("no design has a result, so there is no front to draw")
 	}
-	chosen, err := choose(ctx, result, archive)
+	compared, err := choose(ctx, result, archive)
 	if err != nil {
 		return err
 	}
 	problem, axes := archive.Problem(), axesOf(archive)
-	all := seriesOf(archive, axes, chosen)
+	marked := compared
+	if len(axes) == 1 && len(problem.Conditions()) > 0 {
+		marked = nil // a history spans all conditions, and has no place for a prediction
+	}
+	all := seriesOf(archive, axes, marked)
 	m, build, width := len(problem.Objectives), pairPlots, 7*vg.Inch
 	switch {
 	case m == 1:
@@ -83,18 +88,23 @@ func Write(ctx context.Context, w io.Writer, result *paretogen.Result, format Fo
 	if err != nil {
 		return err
 	}
-	plots[len(plots)/2].Title.Text = titleOf(archive)
+	plots[len(plots)/2].Title.Text = titleOf(archive, marked)
 	page := page{width: width, front: plots, key: all, parallel: m > 3}
-	if chosen != nil {
-		page.sheet = sheetOf(archive, *chosen)
-		page.curves, page.curveKey = curvePlots(archive, *chosen)
+	if compared != nil {
+		page.sheet = sheetOf(problem, *compared)
+		page.curves, page.curveKey = curvePlots(archive.Source().Problem(), *compared)
 	}
 	return page.write(w, format)
 }
 
-func titleOf(archive *moea.Archive) string {
+func titleOf(archive *moea.Archive, compared *comparison) string {
 	problem, stages := archive.Source().Problem(), archive.Stages()
 	var remarks []string
+	if compared != nil && compared.conditions != "" {
+		remarks = append(remarks, compared.conditions)
+	} else if len(problem.Conditions()) > 0 {
+		remarks = append(remarks, "under all conditions")
+	}
 	if len(archive.Front()) == 0 {
 		remarks = append(remarks, "no design is feasible")
 	}
@@ -108,25 +118,20 @@ func titleOf(archive *moea.Archive) string {
 }
 
 // seriesOf returns the kinds of design that there are, the most important last. It leaves out
-// those further from the front than half its range, which would squeeze it into a corner.
-func seriesOf(archive *moea.Archive, axes []axis, chosen *inverse.Answer) []series {
-	places := func(s moea.Solution) []float64 {
-		for i, a := range axes {
-			s.F[i] = a.place(s.F[i])
-		}
-		if len(axes) == 1 {
-			return append(s.F, float64(s.ID))
-		}
-		return s.F
-	}
+// those further from the front than half its range, which would squeeze it into a corner, and those under other conditions than a comparison's.
+func seriesOf(archive *moea.Archive, axes []axis, compared *comparison) []series {
+	c := *cmp.Or(compared, &comparison{})
+	held := func(s moea.Solution) bool { return s.Status == moea.OK && c.given.Holds(archive.Space().Encode(s.X)) }
 	front := series{name: "on the front", glyph: draw.GlyphStyle{Color: blue, Radius: 3, Shape: draw.CircleGlyph{}}}
 	dominated := series{name: "dominated", glyph: draw.GlyphStyle{Color: faint, Radius: 2, Shape: draw.RingGlyph{}}, dashes: []vg.Length{5, 3}}
 	infeasible := series{name: "infeasible", glyph: draw.GlyphStyle{Color: color.RGBA{204, 121, 167, 255}, Radius: 3, Shape: draw.TriangleGlyph{}}, dashes: []vg.Length{1, 2}}
 	onFront := map[int]bool{}
-	for _, s := range archive.Front() {
-		front.values, onFront[s.ID] = append(front.values, places(s)), true
+	for _, s := range lists.Keep(archive.Front(), held) {
+		front.values, onFront[s.ID] = append(front.values, placesOf(axes, s.F, s.ID)), true
 	}
-	low, high := bounds(front.values)
+	predicted := series{name: "predicted front", glyph: draw.GlyphStyle{Color: blue, Radius: 2.5, Shape: draw.PlusGlyph{}}, dashes: []vg.Length{2, 2}}
+	predicted.add(axes, c.front...)
+	low, high := bounds(slices.Concat(front.values, predicted.values))
 	near := func(f []float64) bool {
 		for i := range low {
 			if margin := (high[i] - low[i]) / 2; margin > 0 && (f[i] < low[i]-margin || f[i] > high[i]+margin) {
@@ -136,10 +141,10 @@ func seriesOf(archive *moea.Archive, axes []axis, chosen *inverse.Answer) []seri
 		return true
 	}
 	for _, s := range archive.Solutions() {
-		if s.Status != moea.OK || onFront[s.ID] {
+		if !held(s) || onFront[s.ID] {
 			continue
 		}
-		switch at := places(s); {
+		switch at := placesOf(axes, s.F, s.ID); {
 		case len(axes) > 1 && !near(at):
 		case archive.Feasible(s):
 			dominated.values = append(dominated.values, at)
@@ -151,21 +156,41 @@ func seriesOf(archive *moea.Archive, axes []axis, chosen *inverse.Answer) []seri
 		front.name, dominated.name = "best", "feasible"
 	}
 	baseline := series{name: "baseline", glyph: draw.GlyphStyle{Color: purple, Radius: 4.5, Shape: draw.BoxGlyph{}}, width: 1.8, dashes: baselineLine.dashes}
-	if s, found := archive.Baseline(); found && s.Status == moea.OK {
-		baseline.values = append(baseline.values, places(s))
+	if c.baseline != nil {
+		baseline.name = labelOf(baseline.name, *c.baseline)
+		baseline.add(axes, *c.baseline)
 	}
 	marked := series{name: "chosen", glyph: draw.GlyphStyle{Color: color.Black, Radius: 7, Shape: draw.RingGlyph{}}, width: 1.8}
-	if chosen != nil {
-		s, _ := archive.Solution(chosen.ID)
-		marked.values = append(marked.values, places(s))
+	if compared != nil {
+		marked.add(axes, c.chosen)
 	}
-	all := slices.DeleteFunc([]series{dominated, infeasible, front, baseline, marked}, func(s series) bool { return len(s.values) == 0 })
+	all := slices.DeleteFunc([]series{dominated, infeasible, predicted, front, baseline, marked}, func(s series) bool { return len(s.values) == 0 })
 	for k, s := range all {
 		if len(s.values) > mostDrawn {
 			all[k].values = lists.Pick(s.values, pareto.Spread(s.values, mostDrawn))
 		}
 	}
 	return all
+}
+
+// placesOf returns where a design's objectives lie on the axes. A single one is followed by the design's ID.
+func placesOf(axes []axis, f []float64, id int) (places []float64) {
+	for i, a := range axes {
+		places = append(places, a.place(f[i]))
+	}
+	if len(axes) == 1 {
+		return append(places, float64(id))
+	}
+	return places
+}
+
+// add passes over predictions that have no place: in a history, or beyond the sign of an axis of ratios.
+func (s *series) add(axes []axis, designs ...inverse.Answer) {
+	for _, d := range designs {
+		if at := placesOf(axes, d.F, d.ID); plotter.CheckFloats(at...) == nil && (len(axes) > 1 || d.ID > 0) {
+			s.values = append(s.values, at)
+		}
+	}
 }
 
 // bounds returns the least and greatest value of each column.

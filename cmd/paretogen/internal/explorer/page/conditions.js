@@ -16,10 +16,9 @@ function settle(v, place) {
 /** Gives each condition a value, unless it has one that the run covers. */
 export function chooseConditions() {
   state.given = state.run.variables.map((v, j) => {
-    const own = state.given[j] ?? NaN;
+    const kept = state.given[j] ?? NaN, own = kept >= v.min && kept <= v.max ? kept : v.first;
     if (!v.given) return null;
-    if (own >= v.min && own <= v.max) return held || v.step || v.whole || v.values ? settle(v, placeOf(v, own)) : own;
-    return settle(v, v.choices ? 0 : 0.5);
+    return held || v.step || v.whole || v.values ? settle(v, placeOf(v, own)) : own;
   });
 }
 

@@ -69,6 +69,8 @@ interface Variable {
   values?: number[];
   given: boolean;
   optional: boolean;
+  /** The value of a condition that the page opens with. */
+  first: number;
 }
 
 interface Tolerance { size: number; relative: boolean }
