@@ -144,6 +144,27 @@ func TestTheSumOfACurveDoesNoHarm(t *testing.T) {
 	}
 }
 
+func TestANoisyWorstValueMostlyAgreesWithItsCurve(t *testing.T) {
+	rng := moea.NewRNG(1, 0)
+	noisy := func(u []float64) (values []float64) {
+		for i := range 4 {
+			values = append(values, 3*math.Pow(u[0]-float64(i)/3, 2)+u[1]+0.1*rng.NormFloat64())
+		}
+		return values
+	}
+	agreeing := 0
+	for n := 21; n <= 40; n++ {
+		s, place := fitted(t, arrayArchive(t, n, noisy, nil, "curve", "max(curve)")), []float64{0.99, 0.5, 0.5, 0.5}
+		peak := -s.Predict([][]float64{place})[0].F[0].At(0)
+		if math.Abs(peak-slices.Max(s.CurvesIn(place, 0)["curve"].Values)) < 0.01 {
+			agreeing++
+		}
+	}
+	if agreeing < 12 {
+		t.Errorf("the peak is that of the predicted curve in %d of 20 fits", agreeing)
+	}
+}
+
 func TestCurvesLieInTheirBands(t *testing.T) {
 	for _, n := range []int{25, 60, 450} {
 		archive := arrayArchive(t, n, wave, nil, "curve * gain", "max(scaled)")

@@ -28,6 +28,9 @@ type reduction struct {
 // then just a process of the number, with a kernel that was tuned for something else. A small lead is chance, and it must halve the errors.
 const affineLead = math.Ln2
 
+// answerAllowance is the lag that it may have for answers. Those show their curves, which a number should not contradict over a difference that may be chance.
+const answerAllowance = 0.3
+
 // throughArrays returns the model of a number through its arrays, if that predicts the later half of the held-out rows better than the direct one.
 func (s *Surrogate) throughArrays(direct *fittedModel, arrays arrayModels) *fittedModel {
 	if arrays == nil || !reduces(s.problem, direct.name) || direct.scale.slope(0) == 0 {
@@ -40,7 +43,8 @@ func (s *Surrogate) throughArrays(direct *fittedModel, arrays arrayModels) *fitt
 	e.held = e.reduction.estimate(lists.Map(e.rows, func(r row) []float64 { return r.x }), func(m *arrayModel, from, to int) []arrayEstimate {
 		return m.heldOut(lists.Map(e.rows[from:to], func(r row) *design { return r.design }))
 	})
-	if lead := e.lead(direct); !(lead > 0) || lead < affineLead && e.reduction.affine(s.problem) {
+	lead := e.lead(direct)
+	if !(lead > -s.curveAllowance) || lead < affineLead && e.reduction.affine(s.problem) {
 		return direct
 	}
 	e.checkDeviations()

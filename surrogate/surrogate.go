@@ -56,6 +56,7 @@ type Surrogate struct {
 	derivation      *derivation
 	draws, fewDraws *Draws
 	arrayDraws      int
+	curveAllowance  float64
 	distance        *distance
 	state           State
 	// sources holds the surrogates that some of its models may build on.
@@ -108,6 +109,9 @@ func fitCalls(ctx context.Context, archive *moea.Archive, options Options, sourc
 	}
 	options.Rows = cmp.Or(options.Rows, defaultRows)
 	s.newDraws(options)
+	if options.Focus == nil {
+		s.curveAllowance = answerAllowance
+	}
 	points := slices.Concat(s.screened.Sound, s.screened.partial(archive))
 	s.layout = newLayout(s.space, points)
 	s.designs, s.byKey = mergeRepeats(points)
