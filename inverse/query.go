@@ -140,9 +140,9 @@ type Answer struct {
 }
 
 // Governor returns the case that gives the i-th of F and then G, or -1 if no one case does. That is so for a mean,
-// and where the cases agree: exactly if they were measured, and otherwise within a deviation and a thousandth.
+// and where the cases agree: but for rounding if they were measured, and otherwise within a deviation and a thousandth.
 func (a Answer) Governor(i int) int {
-	const alikeShare = 1e-3
+	const alikeShare, rounding = 1e-3, 1e-13
 	least, most, doubt := math.Inf(1), math.Inf(-1), 0.0
 	for _, c := range a.Cases {
 		value := slices.Concat(c.F, c.G)[i]
@@ -150,7 +150,7 @@ func (a Answer) Governor(i int) int {
 			doubt = max(doubt, slices.Concat(c.FSD, c.GSD)[i])
 		}
 	}
-	if len(a.Cases) == 0 || most-least <= min(doubt, alikeShare*math.Abs(most)) {
+	if len(a.Cases) == 0 || most-least <= min(doubt, alikeShare*math.Abs(most))+rounding*math.Abs(most) {
 		return -1
 	}
 	return a.Governing[i]

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"gonum.org/v1/gonum/floats/scalar"
+
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/staged"
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/moea"
@@ -77,7 +79,8 @@ func (s *Spending) addGoverning(calls *moea.Archive, design moea.Solution) {
 		if k := i - len(problem.Objectives); worst < 0 || k >= 0 && !problem.Constraints[k].Limited() {
 			continue
 		}
-		ties := func(own []float64) bool { return own[i] == values[worst][i] }
+		const rounding = 1e-13
+		ties := func(own []float64) bool { return scalar.EqualWithinRel(own[i], values[worst][i], rounding) }
 		if len(lists.Keep(values, ties)) == len(values) {
 			continue
 		}
