@@ -98,6 +98,10 @@ func (a *Archive) Including(names ...string) (*Archive, error) {
 	wider := a.emptied(p)
 	for _, old := range a.solutions {
 		s, err := p.read(a.problem.observeNumbers(old), old.Arrays)
+		// A value such as Infinity is a verdict on the design, as it would be for a constraint. One that is missing is none.
+		if s.Status == Incomplete && slices.ContainsFunc(names, record.Outputs(s.Extra).NotFinite) {
+			s.Status = Failed
+		}
 		if err == nil {
 			err = wider.add(&s, nil, DesignKey{})
 		}

@@ -32,6 +32,12 @@ func (o Outputs) Number(name string) (float64, bool) {
 	return value, err == nil && !math.IsNaN(value) && !math.IsInf(value, 0)
 }
 
+// NotFinite reports whether the output with a name is an infinity or NaN, which JSON holds as text.
+func (o Outputs) NotFinite(name string) bool {
+	value, err := strconv.ParseFloat(string(bytes.Trim(o[name], `"`)), 64)
+	return err == nil && (math.IsNaN(value) || math.IsInf(value, 0))
+}
+
 // SetNumber gives an output a finite value, in the shortest form that reads back to the same bits.
 func (o Outputs) SetNumber(name string, value float64) {
 	o[name] = strconv.AppendFloat(nil, value, 'g', -1, 64)

@@ -163,7 +163,7 @@ class SamplerTest(Case):
         self.assertEqual([(row["x"], row["status"] == "failed") for row in rows], [(trial.params["x"], trial.value is None) for trial in study.trials])
         self.assertEqual([row["momentum"] is None for row in rows], [trial.params["solver"] == "adam" for trial in study.trials])
 
-    def test_an_infinite_attribute_is_kept_and_a_limit_on_it_warns(self):
+    def test_an_infinite_attribute_is_kept_and_breaks_a_limit_on_it(self):
         def objective(trial):
             x = trial.suggest_float("x", 0, 1)
             trial.set_user_attr("price", 10 * x if x < 0.6 else math.inf)
@@ -172,8 +172,17 @@ class SamplerTest(Case):
         study = searched(objective, 10)
         with to_run(study) as run:
             self.assertEqual([float(row["price"]) for row in run.history()], [trial.user_attrs["price"] for trial in study.trials])
-            with self.assertWarnsRegex(UserWarning, "no finite value for price"):
-                run.query(best="value", at_most={"price": 9})
+            self.assertLess(run.query(best="value", at_most={"price": 9})["x"], 0.6)
+
+    def test_a_limit_on_an_attribute_that_some_trials_lack_warns(self):
+        def objective(trial):
+            x = trial.suggest_float("x", 0, 1)
+            if x < 0.6:
+                trial.set_user_attr("price", 10 * x)
+            return -x
+
+        with to_run(searched(objective, 10)) as run, self.assertWarnsRegex(UserWarning, "no number for price"):
+            run.query(best="value", at_most={"price": 9})
 
     def test_hyperband_hides_no_trial(self):
         def objective(trial):

@@ -70,10 +70,10 @@ func (l *link) noteUnmeasured(archive *moea.Archive, limited []string) {
 	for _, name := range lists.Keep(archive.ExtraNames(), func(name string) bool { return slices.Contains(limited, name) }) {
 		lacking := lists.Keep(results, func(s moea.Solution) bool {
 			_, is := record.Outputs(s.Extra).Number(name)
-			return !is
+			return !is && !record.Outputs(s.Extra).NotFinite(name)
 		})
 		if len(lacking) > 0 {
-			l.note("%d of the %d results have no finite value for %s, such as that of %d. Its limit and p_feasible rest on the others alone, so the answer may lie where it has none. A large number in its place would count.",
+			l.note("%d of the %d results have no number for %s, such as that of %d. Its limit and p_feasible rest on the others alone.",
 				len(lacking), len(results), name, lacking[0].ID)
 		}
 	}
