@@ -106,7 +106,7 @@ func reportTold(c *console, told results.Told, receipts []lab.Receipt, runPath s
 		}
 		if r.Outside != nil && row.Error == "" {
 			outside = append(outside, line)
-			remarks = append(remarks, fmt.Sprintf("Row %d only trains the models, until the study allows its design (%v).", line, r.Outside))
+			remarks = append(remarks, fmt.Sprintf("Row %d only trains the models, until the study allows it (%v).", line, r.Outside))
 		}
 	}
 	say(c.stdout, "Added %s to %s.", counted(len(effects[lab.Recorded])+len(effects[lab.Replaced]), "result"), runPath)

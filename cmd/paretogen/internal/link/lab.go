@@ -161,7 +161,7 @@ func (l *link) tell(r request) (int, error) {
 	if receipt.Effect == lab.SetAside {
 		l.note("The result of %d was set aside earlier, and is left so.", receipt.ID)
 	} else if receipt.Outside != nil && result.Failure == "" {
-		l.note("The result of %d only trains the models, until the study allows its design (%v).", receipt.ID, receipt.Outside)
+		l.note("The result of %d only trains the models, until the study allows it (%v).", receipt.ID, receipt.Outside)
 	}
 	return receipt.ID, nil
 }
