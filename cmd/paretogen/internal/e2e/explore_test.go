@@ -32,7 +32,7 @@ func TestExplorerInABrowser(t *testing.T) {
 		{"one count of failures", oneCount}, {"a changed study", changedStudy}, {"a changed simulator", changedSimulator},
 		{"a true outlook", trueOutlook}, {"pins follow what is asked", pinsFollow}, {"refused values", refusedValues},
 		{"fingers and choices", fingersAndChoices}, {"notation", notation}, {"curves, cases and levels", curvesCasesAndLevels},
-		{"verifying cases", verifyingCases}, {"limits in every case", limitsInEveryCase},
+		{"verifying cases", verifyingCases}, {"limits in every case", limitsInEveryCase}, {"the baseline under conditions", baselineUnderConditions},
 	} {
 		t.Run(test.name, func(t *testing.T) { test.run(chromium, t) })
 	}

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp/kb"
+
 	"github.com/paretogen/paretogen/integration/formula"
 	"github.com/paretogen/paretogen/moea"
 )
@@ -158,9 +160,9 @@ func TestAPictureHasTheChosenDesignsCasesAndCurves(t *testing.T) {
 	f.contains(svg, "results at mesh=30, after a cost of 17.5")
 }
 
-// spanGiven makes the span a condition, beyond about 2.4 of which the baseline's stress is too high.
+// spanGiven makes the span a condition, and limits the stress.
 func spanGiven(p *moea.Problem) {
-	p.Variables[1].Given, p.Constraints = true, []moea.Constraint{moea.AtMost("stress", 9)}
+	p.Variables[1].Given, p.Constraints = true, []moea.Constraint{moea.AtMost("stress", 5.7)}
 }
 
 func TestAPictureComparesUnderTheSameConditions(t *testing.T) {
@@ -169,4 +171,14 @@ func TestAPictureComparesUnderTheSameConditions(t *testing.T) {
 	f.succeeds("report", "study.db", "--out", "front.svg")
 	start := records(f.succeeds("query", "study.db", "--weights", "mass=1,sag=1", "--given", "span=2", "--format", "csv").stdout)[0]
 	f.contains(f.read("front.svg"), "beam (span=2; over 2 cases)", fmt.Sprintf(">%.5g", start.number("mass")), ">2.2<", ">7.6<", "predicted front")
+}
+
+func baselineUnderConditions(chromium context.Context, t *testing.T) {
+	f := loadedRun(t, spanGiven)
+	p := f.open(chromium, f.report("study.db", "-n", "20"))
+	p.untilText("#gain", "Against the baseline")
+	p.press("#condition-1", kb.Home)
+	f.equal("a broken constraint under a short span", strings.Contains(p.text("#gain"), "breaks"), false)
+	p.press("#condition-1", strings.Repeat(kb.PageUp, 8))
+	f.contains(p.text("#gain"), "The baseline breaks a constraint")
 }

@@ -124,6 +124,8 @@ type design struct {
 	Y        []float64 `json:"y"`
 	SD       []float64 `json:"sd,omitempty"`
 	Extremes extremes  `json:"extremes,omitempty"`
+	// Breaks says that its values, measured or predicted, break one of the study's constraints.
+	Breaks bool `json:"breaks,omitempty"`
 	// P is the probability of meeting the constraints and, in an answer, the limits.
 	P float64 `json:"p"`
 	// Within is the share of parts that do so, if tolerances were given.
@@ -362,7 +364,7 @@ func (v *view) evaluated(s moea.Solution) design {
 		return d
 	}
 	d.Y, d.Extremes = v.byOutput(s.F, s.G), v.measured[s.ID]
-	if d.Kind != infeasible {
+	if d.Breaks = d.Kind == infeasible; !d.Breaks {
 		d.P = 1
 	}
 	if u := s.Uncertainty; u != nil {
@@ -378,7 +380,7 @@ func (v *view) evaluated(s moea.Solution) design {
 
 func (v *view) answered(a inverse.Answer) design {
 	d := design{ID: a.ID, Kind: predicted, X: a.X, Absent: v.absent(a.X), Y: v.byOutput(a.F, a.G), SD: v.byOutput(a.FSD, a.GSD), P: a.PFeasible, Note: a.Note, Cell: v.cell(a.X)}
-	d.Extremes = v.extremesOf(a)
+	d.Extremes, d.Breaks = v.extremesOf(a), v.archive.Problem().Violation(a.G) > 0
 	if s, found := v.archive.Solution(a.ID); found {
 		d.Kind = v.kindOf(s)
 	}

@@ -37,7 +37,7 @@ function gainsOf(choice) {
   const gains = run.outputs.flatMap((o, k) => (gainOf(choice, k) ? `${o.name} is ${gainOf(choice, k)}` : []));
   if (!base || gains.length === 0 || sameDesign(base, choice)) return "";
   const predicted = [base, choice].some((d) => d.kind === "predicted") ? ", as predicted" : "";
-  return `Against the baseline${predicted}: ${gains.join("; ")}.${base.kind === "infeasible" ? " The baseline breaks a constraint." : ""}`;
+  return `Against the baseline${predicted}: ${gains.join("; ")}.${base.breaks ? " The baseline breaks a constraint." : ""}`;
 }
 
 /** The design to set beside the choice, and the titles of both. @param {Design} choice @returns {[Design | undefined, string[]]} */

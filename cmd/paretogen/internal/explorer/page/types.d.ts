@@ -13,6 +13,8 @@ interface Design {
   y: number[];
   sd?: number[];
   extremes?: Extremes;
+  /** Whether its values, measured or predicted, break one of the study's constraints. */
+  breaks?: boolean;
   /** The probability of meeting the constraints and, in an answer, the limits. */
   p: number;
   /** The version of the run, the limits and the tolerances that it was described under, as text. */
