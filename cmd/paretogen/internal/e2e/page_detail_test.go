@@ -181,4 +181,11 @@ func baselineUnderConditions(chromium context.Context, t *testing.T) {
 	f.equal("a broken constraint under a short span", strings.Contains(p.text("#gain"), "breaks"), false)
 	p.press("#condition-1", strings.Repeat(kb.PageUp, 8))
 	f.contains(p.text("#gain"), "The baseline breaks a constraint")
+
+	// No depth keeps the stress under the longest span.
+	p.press("#condition-1", kb.End)
+	p.press("#reset", "\r")
+	f.contains(p.text("#answer-fault"), "holds no design")
+	f.equal("the title", p.text("#request"), "A design under other conditions: span 2.6.")
+	f.equal("a baseline beside it", strings.Contains(p.text("#outputs"), "Baseline"), false)
 }

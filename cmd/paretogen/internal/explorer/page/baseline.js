@@ -10,10 +10,16 @@ export function baseline() {
   return governed(foreseen?.id === measured.id ? { ...measured, detail: foreseen.detail, extremes: foreseen.extremes } : measured);
 }
 
+/** The baseline, if a design is under the same conditions. Otherwise they cannot be compared. @param {Design} design */
+export function baselineFor(design) {
+  const base = baseline();
+  return base && likeConditions(design, base) ? base : null;
+}
+
 /** How much better or worse a design is in an objective, or "" if that cannot be said. @param {Design} design @param {number} k */
 export function gainOf(design, k) {
-  const base = baseline(), objective = state.run.outputs[k], { target, maximize } = objective;
-  if (!base || k >= state.run.objectives || design.y.length === 0 || !likeConditions(design, base)) return "";
+  const base = baselineFor(design), objective = state.run.outputs[k], { target, maximize } = objective;
+  if (!base || k >= state.run.objectives || design.y.length === 0) return "";
   const [own, today] = [design, base].map(({ y }) => (target === undefined ? y[k] : Math.abs(y[k] - target)));
   if (own === today) return "the same";
   // As in the command, a share goes only with a scale that starts from 0.

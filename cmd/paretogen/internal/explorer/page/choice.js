@@ -1,6 +1,6 @@
 // The chosen design: what it answers, what to expect of it, and what it misses.
 import { onceSettled } from "#page/asking.js";
-import { baseline, gainOf } from "#page/baseline.js";
+import { baselineFor, gainOf } from "#page/baseline.js";
 import { governing } from "#page/cases.js";
 import { byId, el, headRow, row, say } from "#page/dom.js";
 import { download } from "#page/download.js";
@@ -32,7 +32,7 @@ function noteOn({ note = "" }) {
 
 /** @param {Design} choice */
 function gainsOf(choice) {
-  const { run } = state, base = baseline();
+  const { run } = state, base = baselineFor(choice);
   if (run.baseline && !base) return conditioned() ? "" : "The baseline has no result to compare with.";
   const gains = run.outputs.flatMap((o, k) => (gainOf(choice, k) ? `${o.name} is ${gainOf(choice, k)}` : []));
   if (!base || gains.length === 0 || sameDesign(base, choice)) return "";
@@ -42,7 +42,7 @@ function gainsOf(choice) {
 
 /** The design to set beside the choice, and the titles of both. @param {Design} choice @returns {[Design | undefined, string[]]} */
 function companionOf(choice) {
-  const base = baseline(), nearest = choice.kind === "predicted" && choice.y.length > 0 && !conditioned() ? nearestEvaluated(choice) : undefined;
+  const base = baselineFor(choice), nearest = choice.kind === "predicted" && choice.y.length > 0 && !conditioned() ? nearestEvaluated(choice) : undefined;
   if (state.promised) return [governed(state.promised), ["Actual", "Predicted"]];
   if (base && !sameDesign(base, choice)) return [base, ["This design", "Baseline"]];
   return [nearest, ["This design", ...(nearest ? [`Nearest: evaluation\u00a0${nearest.id}`] : [])]];
@@ -61,7 +61,7 @@ function showChoice() {
   const [other, titles] = companionOf(choice), faults = missed(choice);
   byId("source").className = `tag ${faults.length > 0 ? "infeasible" : choice.kind}`;
   say("source", promised ? `Verified: evaluation ${choice.id}` : sourceOf(choice));
-  say("request", request());
+  say("request", request(choice));
   say("verdict", verdictOn(choice));
   say("missed", [...faults.map((fault) => `Not met: ${fault}.`), refused.size > 0 ? "Something that you typed is not applied, so this design may not meet it." : ""].join("\n").trim());
   say("gain", gainsOf(choice));

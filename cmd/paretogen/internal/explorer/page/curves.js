@@ -1,5 +1,5 @@
 // The chosen design's arrays as curves: each with its band, its limits, any data, and the baseline's.
-import { baseline } from "#page/baseline.js";
+import { baselineFor } from "#page/baseline.js";
 import { Plane, disc, ink, line, looks, penOf, text, widthOf } from "#page/canvas.js";
 import { byId, el, say } from "#page/dom.js";
 import { extent, format, titleOf, widen } from "#page/numbers.js";
@@ -20,7 +20,7 @@ const valuesOf = ({ y, sd }, sds = 0) => y.map((value, i) => (value ?? NaN) + sd
 
 /** All that the picture of one array shows. @param {Curve} array @param {number} a @param {Design} choice */
 function sceneOf(array, a, choice) {
-  const [own, ...others] = choice.detail?.curves[a] ?? [], base = baseline();
+  const [own, ...others] = choice.detail?.curves[a] ?? [], base = baselineFor(choice);
   const today = sameDesign(base, choice) ? undefined : base?.detail?.curves[a].find((trace) => trace.name === own.name);
   return { own, others, today, data: array.data, levels: levelsOf(array), color: (own.sd ? looks.get("predicted") : looks.get("front"))?.color ?? ink.text };
 }

@@ -58,9 +58,11 @@ function aimOf({ near, stay, best, own }) {
   return target === undefined ? `The ${maximize ? "highest" : "lowest"} ${name}` : `The ${name} nearest to ${withUnit(written(target), objective)}`;
 }
 
-/** What the chosen design answers. */
-export function request() {
+/** What the chosen design answers. One that is left over from other conditions answers nothing. @param {Design} choice */
+export function request(choice) {
   const { wish, limits, run, offer } = state, front = run.counts.front ?? 0;
+  const others = run.variables.flatMap((v, j) => (v.given && choice.x[j] !== state.given[j] ? `${v.name} ${settingWithUnit(choice, j)}` : []));
+  if (others.length > 0) return `A design under other conditions: ${others.join(", ")}.`;
   if (!wish && !conditioned() && front === 0) return "The design that comes closest to meeting the constraints.";
   if (!wish && !conditioned() && (run.objectives === 1 || front === 1)) return "A suggested start: the best design so far.";
   const bounds = limits.flatMap((limit, k) => (isSet(limit) ? `${quantities()[k].name} ${wordsFor(limit, quantities()[k])}` : []));
