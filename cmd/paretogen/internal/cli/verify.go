@@ -258,7 +258,7 @@ func noteAccuracy(c *console, archive *moea.Archive, checks []table.Check) {
 		}
 		for k, actual := range check.Actual.F {
 			values++
-			if math.Abs(actual-check.F[k]) <= 2*check.FSD[k] {
+			if math.Abs(actual-check.F[k]) <= 2*check.FSD[k]+roundingShare*math.Abs(actual) {
 				within++
 			}
 		}

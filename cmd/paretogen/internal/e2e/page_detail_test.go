@@ -148,6 +148,10 @@ func verifyingCases(chromium context.Context, t *testing.T) {
 	_, worst := zdt1(verified.number)
 	f.equal("the result, and the calls that it took", []any{verified.number("f2"), len(f.calls()) - before}, []any{worst, 2})
 	f.contains(p.text("#outputs"), "in x5=0.5")
+	evaluate[bool](p, `import("#page/state.js").then(({state, setChoice}) =>
+		setChoice(state.choice, {...state.promised, y: state.choice.y.map((y) => y * (1 - 4e-13)), sd: [0, 0]})), true`)
+	p.until(`!document.getElementById("outputs").innerText.includes("±")`)
+	f.contains(p.text("#verdict"), "2 of 2 objectives")
 }
 
 func TestAPictureHasTheChosenDesignsCasesAndCurves(t *testing.T) {

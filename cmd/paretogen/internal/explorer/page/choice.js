@@ -8,6 +8,9 @@ import { limited, missed } from "#page/limits.js";
 import { conditioned, governed, isSet, nearestEvaluated, objectivesOf, on, sameDesign, setChoice, setWish, state, stayNear } from "#page/state.js";
 import { nameOf, percent, request, sentence, sourceOf, tested, valueOf } from "#page/words.js";
 
+/** The part of a value by which an exact prediction may miss it, as in the command. */
+const roundingShare = 1e-12;
+
 /** What a result takes, beyond one call. */
 const thoroughly = () => `${state.run.cases > 1 ? " in every case" : ""}${state.run.levels.length > 0 ? ` at ${state.run.levels.at(-1)?.name}` : ""}`;
 
@@ -16,7 +19,7 @@ function verdictOn(choice) {
   const { promised, run, refused } = state;
   if (choice.y.length === 0) return "";
   if (promised) {
-    const close = objectivesOf(choice).filter((y, k) => Math.abs(y - promised.y[k]) <= 2 * (promised.sd?.[k] ?? 0)).length;
+    const close = objectivesOf(choice).filter((y, k) => Math.abs(y - promised.y[k]) <= 2 * (promised.sd?.[k] ?? 0) + roundingShare * Math.abs(y)).length;
     return `Simulated and saved. ${close} of ${run.objectives} objectives came within the predicted range.${choice.kind === "dominated" ? " Another design beats it." : ""}`;
   }
   const standing = choice.kind === "predicted" ? `Not ${tested()}${thoroughly()} yet.` : `It has been ${tested()}${thoroughly()}${run.noisy ? ", and these are its estimated means" : ""}.`;
