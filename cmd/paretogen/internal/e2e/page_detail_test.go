@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -133,6 +134,8 @@ func limitsInEveryCase(chromium context.Context, t *testing.T) {
 		t.Errorf("the heavy case breaks the limit in %v", chosen)
 	}
 	f.equal("what is not met", p.text("#missed"), "")
+	p.press("#beat-baseline", "\r")
+	f.equal("a long number", regexp.MustCompile(`\d{10}`).FindString(p.text("#outputs")), "")
 }
 
 func verifyingCases(chromium context.Context, t *testing.T) {

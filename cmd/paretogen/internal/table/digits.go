@@ -14,6 +14,8 @@ const (
 	leastDigits = 6
 	// allDigits spell any float64 exactly.
 	allDigits = 17
+	// typedDigits are the most that a person gives a limit. One with more was taken from a result.
+	typedDigits = 12
 	// Rounding may move a number by these parts of the gap to its neighbour, and of its variable's range.
 	gapShare, rangeShare = 0.05, 1e-3
 	// dust is the relative gap that arithmetic alone leaves, as between 0.1+0.2 and 0.3.
@@ -26,6 +28,8 @@ type scale struct {
 	name string
 	// limits are those that a number must still be seen to keep, or to break.
 	limits []moea.Constraint
+	// output says that a limit may have been taken from one of the numbers.
+	output bool
 	// slack is the most that a number may move.
 	slack float64
 	// others holds more numbers to tell it from.
@@ -39,7 +43,7 @@ func variableScale(v moea.Variable) scale {
 	return scale{name: v.Name, limits: []moea.Constraint{moea.Between(v.Name, v.Min, v.Max)}, slack: rangeShare * (v.Max - v.Min)}
 }
 
-func openScale(name string) scale { return scale{name: name, slack: math.Inf(1)} }
+func openScale(name string) scale { return scale{name: name, output: true, slack: math.Inf(1)} }
 
 // among returns the scale for rounding these numbers together.
 func (s scale) among(numbers []float64) scale {
@@ -57,9 +61,13 @@ func (s scale) round(x float64) float64 {
 	if above, _ := slices.BinarySearch(s.others, math.Nextafter(x+dust*math.Abs(x), math.Inf(1))); above < len(s.others) {
 		slack = min(slack, gapShare*(s.others[above]-x))
 	}
+	// The result that a limit was taken from cannot be seen to break it.
+	inherited := func(limit float64) bool { return s.output && limit == x && ToDigits(x, typedDigits) != x }
 	for digits := leastDigits; digits < allDigits; digits++ {
 		short := ToDigits(x, digits)
-		crosses := func(c moea.Constraint) bool { return (short < c.Min) != (x < c.Min) || (short > c.Max) != (x > c.Max) }
+		crosses := func(c moea.Constraint) bool {
+			return (short < c.Min) != (x < c.Min) && !inherited(c.Min) || (short > c.Max) != (x > c.Max) && !inherited(c.Max)
+		}
 		if math.Abs(short-x) <= slack && !slices.ContainsFunc(s.limits, crosses) {
 			return short
 		}

@@ -91,3 +91,13 @@ func TestOneAnswerIsToldFromTheRunAndItsLimits(t *testing.T) {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }
+
+func TestAResultIsRoundedWithTheLimitThatWasTakenFromIt(t *testing.T) {
+	problem := moea.Problem{Variables: []moea.Variable{moea.Real("x", 0, 1)}, Objectives: []moea.Objective{moea.Minimize("misfit"), moea.Minimize("mass")}}
+	answer := inverse.Answer{X: []float64{0.5}, F: []float64{0.44999999999999996, 1.2345678}, PFeasible: 1}
+	table := Answers(problem, []inverse.Answer{answer}, false).Among(nil, moea.AtMost("misfit", answer.F[0]), moea.AtMost("mass", answer.F[1]))
+	const want = "misfit 0.45 mass 1.2345678 "
+	if got := strings.Join(strings.Fields(text(t, table, 0)), " "); !strings.Contains(got, want) {
+		t.Errorf("got %s\nwant %s", got, want)
+	}
+}

@@ -25,8 +25,14 @@ export function excess(design) {
 /** @param {Variable | Output} quantity */
 export const choicesOf = (quantity) => ("choices" in quantity ? quantity.choices : undefined);
 
-/** A limit keeps the digits that were typed, but not all those of a result that it was taken from. @param {number} end */
-const short = (end) => (Number(end.toPrecision(12)) === end ? written(end) : significant(end, 6));
+/** A limit with more digits than anyone types was taken from a result. @param {number} end */
+const typed = (end) => Number(end.toPrecision(12)) === end;
+
+/** A limit keeps the digits that were typed, and otherwise these. */
+const limitDigits = 6;
+
+/** @param {number} end */
+const short = (end) => (typed(end) ? written(end) : significant(end, limitDigits));
 
 /** @param {Limit} limit @param {Variable | Output} quantity */
 export function wordsFor({ min, max }, quantity) {
@@ -36,8 +42,10 @@ export function wordsFor({ min, max }, quantity) {
 
 /** Writes an output with more than the wanted digits, if rounding would carry it across a limit. @param {number} value @param {number} k @param {number} digits */
 export function faithful(value, k, digits) {
-  const bounds = [state.limits[k], state.run.outputs[k] ?? {}].flatMap(({ min, max }) => [min ?? NaN, max ?? NaN]).filter(Number.isFinite);
-  const crosses = (/** @type {number} */ shown) => bounds.some((bound) => Math.sign(shown - bound) !== Math.sign(value - bound));
+  const limits = [state.limits[k], state.run.outputs[k] ?? {}];
+  // The result that a limit was taken from is rounded with it.
+  if (!typed(value) && limits.some(({ min, max }) => value === min || value === max)) return significant(value, Math.max(digits, limitDigits));
+  const crosses = (/** @type {number} */ shown) => limits.some(({ min = -Infinity, max = Infinity }) => shown < min !== value < min || shown > max !== value > max);
   while (digits < 17 && crosses(Number(value.toPrecision(digits)))) digits++;
   return significant(value, digits);
 }
