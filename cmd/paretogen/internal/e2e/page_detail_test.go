@@ -155,6 +155,16 @@ func verifyingCases(chromium context.Context, t *testing.T) {
 		setChoice(state.choice, {...state.promised, y: state.choice.y.map((y) => y * (1 - 4e-13)), sd: [0, 0]})), true`)
 	p.until(`!document.getElementById("outputs").innerText.includes("±")`)
 	f.contains(p.text("#verdict"), "2 of 2 objectives")
+
+	other := fmt.Sprint(before + 1)
+	if other == verified["id"] {
+		other = fmt.Sprint(before + 2)
+	}
+	f.succeeds("retract", "study.db", other)
+	p.untilText("#changes", "Your design: evaluation "+other+" has been retracted")
+	p.press("#verify", "\r")
+	p.untilText("#source", "Verified")
+	f.equal("the news once the design has a result again", p.text("#changes"), "")
 }
 
 func TestAPictureHasTheChosenDesignsCasesAndCurves(t *testing.T) {

@@ -70,15 +70,15 @@ async function followRun() {
   const designs = outdated(), asked = terms();
   const fresh = designs.length > 0 ? await source.describe(designs.map((d) => d.x)) : [];
   if (!fresh.every(ofThisRun)) return void early.add(followRun);
-  /** @param {string} subject @param {Design} design */
-  const renewed = (subject, design) => {
+  /** @param {string} subject @param {Design} design @param {() => Design | null} held */
+  const renewed = (subject, design, held) => {
     const now = fresh[designs.indexOf(design)];
-    if (now && subject) noteChange(subject, design, now);
+    if (now && subject) noteChange(subject, design, now, held);
     return now ? { ...now, terms: asked } : design;
   };
-  state.choice &&= renewed(state.wish ? "Your design" : "", state.choice);
+  state.choice &&= renewed(state.wish ? "Your design" : "", state.choice, () => state.choice);
   if (state.choice?.id === 0) state.promised = null;
-  for (const pin of state.pins) pin.design = renewed(`Pin ${pin.label}`, pin.design);
+  for (const pin of state.pins) pin.design = renewed(`Pin ${pin.label}`, pin.design, () => (state.pins.includes(pin) ? pin.design : null));
   if (fresh.length > 0) announce("choice", "pins");
 }
 
