@@ -101,6 +101,11 @@ func curvesCasesAndLevels(chromium context.Context, t *testing.T) {
 	f.contains(p.text("#missed"), "worst is 2.857", "but you asked for at least 4")
 	p.press("#beat-baseline", "\r")
 	f.equal("the limit that the baseline sets", p.value("#max-0"), "16")
+	gains := awaited[[]string](p, `import("#page/baseline.js").then(({baseline, gainOf}) => {
+		const base = baseline();
+		return [1e-6, 0.0235].map((step) => gainOf({...base, y: [base.y[0] - step]}, 0));
+	})`)
+	f.equal("small gains", gains, []string{"about the same", "0.0235\u00a0kg better (0.147%)"})
 }
 
 // loadedRun has a baseline and two cases, of which the light one governs a stress that must be at least 0.

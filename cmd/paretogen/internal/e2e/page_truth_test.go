@@ -235,6 +235,7 @@ func notation(chromium context.Context, t *testing.T) {
 	p.press("#pin", "\r")
 	f.equal("the fields", []string{p.value("#set-0"), p.value("#set-1")}, []string{"89.49e-6", "564.76e-9"})
 	f.contains(p.text("#pins"), "89.49e-6\u00a0m", "564.76e-9\u00a0m", "250e-6\u00a0<i>W</i>")
+	f.equal("a small difference", awaited[string](p, `import("#page/numbers.js").then((m) => m.difference(235e-6, 0.6))`), "0.000235")
 	p.press("#every-digit", " ")
 	f.contains(p.text("#pins"), "89.4901348260991e-6", "564.757871719928e-9")
 	p.press("#set-0", "100e-6\r")

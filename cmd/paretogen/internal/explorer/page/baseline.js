@@ -1,5 +1,5 @@
 // Today's design, and what another gains on it.
-import { significant, withUnit } from "#page/numbers.js";
+import { difference, digitsFor, withUnit } from "#page/numbers.js";
 import { conditioned, governed, likeConditions, state } from "#page/state.js";
 
 /** It is null until it has values. With conditions they are for the present ones. @returns {Design | null} */
@@ -22,9 +22,12 @@ export function gainOf(design, k) {
   if (!base || k >= state.run.objectives || design.y.length === 0) return "";
   const [own, today] = [design, base].map(({ y }) => (target === undefined ? y[k] : Math.abs(y[k] - target)));
   if (own === today) return "the same";
+  const step = Math.abs(own - today), size = Math.max(Math.abs(design.y[k]), Math.abs(base.y[k]));
+  const lastDigit = 10 ** (Math.floor(Math.log10(size)) + 1 - digitsFor(size, state.spans[k], 4));
+  if (step < lastDigit / 2) return "about the same";
   // As in the command, a share goes only with a scale that starts from 0.
-  const step = Math.abs(own - today), part = own > 0 && today > 0 && target === undefined && !objective.unit.startsWith("dB") ? ` (${significant((100 * step) / today, 3)}%)` : "";
-  return `${withUnit(significant(step, 3), objective)} ${own > today === maximize ? "better" : "worse"}${part}`;
+  const part = own > 0 && today > 0 && target === undefined && !objective.unit.startsWith("dB") ? ` (${difference((100 * step) / today, 100)}%)` : "";
+  return `${withUnit(difference(step, size), objective)} ${own > today === maximize ? "better" : "worse"}${part}`;
 }
 
 /** The limits that keep every objective at least as good as the baseline's. @param {Design} base @returns {Limit[]} */

@@ -20,12 +20,15 @@ export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(
 /** @param {string} id */
 export const inputById = (id) => /** @type {HTMLInputElement} */ (byId(id));
 
+/** A browser would end a line at the sign of an exponent. @param {string} text */
+export const unbroken = (text) => text.split(/(\d[\d.]*e-\d+)/).map((part, i) => (i % 2 === 1 ? el("span", { className: "unbroken" }, part) : part));
+
 /** Sets an element's text, and hides it if there is none. @param {string} id @param {string} text */
 export function say(id, text) {
   const element = byId(id);
   element.hidden = text === "";
   // Setting the same text again would have a screen reader repeat it.
-  if (element.textContent !== text) element.textContent = text;
+  if (element.textContent !== text) element.replaceChildren(...unbroken(text));
 }
 
 /** @param {(Node | string)[]} cells */

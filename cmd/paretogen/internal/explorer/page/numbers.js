@@ -12,6 +12,10 @@ export function written(x) {
 /** @param {number} x @param {number} digits */
 export const significant = (x, digits) => written(Number(x.toPrecision(digits)));
 
+/** Three digits of a difference. It has a power of ten only if the value that it is read beside has one. @param {number} x @param {number} beside */
+export const difference = (x, beside) =>
+  (written(beside).includes("e") ? significant(x, 3) : x.toLocaleString("en-GB", { maximumSignificantDigits: 3, useGrouping: false }));
+
 /** @param {string} number @param {{unit: string}} quantity */
 export const withUnit = (number, { unit }) => (unit ? `${number}\u00a0${unit}` : number);
 

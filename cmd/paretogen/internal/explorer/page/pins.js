@@ -1,7 +1,7 @@
 // The pinned designs, beside each other.
 import { onceSettled } from "#page/asking.js";
 import { baseline, gainOf } from "#page/baseline.js";
-import { byId, el, headRow, row } from "#page/dom.js";
+import { byId, el, headRow, row, unbroken } from "#page/dom.js";
 import { download } from "#page/download.js";
 import { missed } from "#page/limits.js";
 import { announce, likeConditions, on, sameDesign, shortfall, state } from "#page/state.js";
@@ -31,11 +31,11 @@ function showPins() {
   byId("pinned").hidden = pins.length === 0;
   const sound = own.filter((d) => d.y.length > 0 && missed(d).length === 0);
   /** @param {Design} d @param {number} k */
-  const cell = (d, k) => el("span", {}, valueOf(d, k), wins(d, k, sound) ? el("span", { className: "tag best" }, "best") : "", d === base ? "" : el("small", { className: "where" }, gainOf(d, k)));
+  const cell = (d, k) => el("span", {}, valueOf(d, k), wins(d, k, sound) ? el("span", { className: "tag best" }, "best") : "", d === base ? "" : el("small", { className: "where" }, ...unbroken(gainOf(d, k))));
   const faults = designs.map((d) => (d.y.length > 0 ? missed(d).join("; ") : (d.note ?? "")));
   byId("pins").replaceChildren(
     headRow(["Design", ...pins.map(headOf), ...(base ? ["Baseline"] : [])]),
-    ...(faults.some(Boolean) ? [row("Not met", faults.map((fault) => el("span", { className: "fault" }, fault)))] : []),
+    ...(faults.some(Boolean) ? [row("Not met", faults.map((fault) => el("span", { className: "fault" }, ...unbroken(fault))))] : []),
     ...run.outputs.map((output, k) => row(output.name, designs.map((d) => cell(d, k)))),
     ...(state.tolerances.some(Boolean) ? [row("Parts within the limits", designs.map((d) => (d.within === undefined ? "" : percent(d.within))))] : []),
     ...run.variables.map((v, j) => row(v.name, designs.map((d) => settingWithUnit(d, j)))),
