@@ -87,8 +87,9 @@ func (p *plan[S, M]) cases(archive *moea.Archive, settings S, predict func([]flo
 		}
 		measured, _ := archive.Solution(own.ID)
 		typed.Metrics, typed.SD = p.expected(problem, own, measured)
-		for i, name := range slices.Concat(problem.ObjectiveNames(), problem.ConstraintNames()) {
-			if a.Governor(i) == c && !slices.Contains(typed.Governs, name) {
+		names := slices.Concat(problem.ObjectiveNames(), problem.ConstraintNames())
+		for i, name := range names {
+			if a.Governor(i) == c && slices.Index(names, name) == i {
 				typed.Governs = append(typed.Governs, name)
 			}
 		}

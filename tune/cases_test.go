@@ -159,3 +159,62 @@ func TestWrongCasesAndLevels(t *testing.T) {
 		}
 	}
 }
+
+type loaded struct {
+	Width float64 `tune:"0..1"`
+	Load  float64 `tune:"values=1|3" case:"" was:"1"`
+}
+
+type limitedGoals struct {
+	Cost float64 `tune:"min,over=mean,atmost=100"`
+	Gain float64 `tune:"max,atmost=100"`
+}
+
+func TestAGoalWithALimitKeepsTheValueThatCountsForTheGoal(t *testing.T) {
+	study := tune.Study[loaded, limitedGoals]{
+		Current: loaded{Width: 0.5, Load: 1},
+		Measure: func(_ context.Context, s loaded) (limitedGoals, error) {
+			return limitedGoals{(1 + s.Width) * s.Load, (1 + s.Width) * s.Load}, nil
+		},
+	}
+	result, err := study.Run(t.Context(), paretogen.Options{Budget: 4, Seed: 1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if current, _ := result.Current(); current.Metrics != (limitedGoals{Cost: 3, Gain: 1.5}) {
+		t.Errorf("today's settings have %+v", current.Metrics)
+	}
+}
+
+func TestASavedRunGainsACaseByItsWasTag(t *testing.T) {
+	type unloaded struct {
+		Width float64 `tune:"0..1"`
+	}
+	type sag struct {
+		Sag float64 `tune:"min"`
+	}
+	path := filepath.Join(t.TempDir(), "run.db")
+	store := runfile.At(path)
+	before := tune.Study[unloaded, sag]{
+		Current: unloaded{0.5},
+		Measure: func(_ context.Context, s unloaded) (sag, error) { return sag{s.Width}, nil },
+	}
+	if _, err := before.Run(t.Context(), paretogen.Options{Budget: 4, Seed: 1, Store: store}); err != nil || store.Close() != nil {
+		t.Fatal(err)
+	}
+	store = runfile.At(path)
+	defer store.Close()
+	after := tune.Study[loaded, sag]{
+		Current: loaded{Width: 0.5, Load: 1},
+		Measure: func(_ context.Context, s loaded) (sag, error) { return sag{s.Width * s.Load}, nil },
+	}
+	result, err := after.Run(t.Context(), paretogen.Options{Budget: 8, Seed: 1, Store: store})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, s := range result.Untyped.Archive.Records()[:4] {
+		if s.X[1] != 1 {
+			t.Errorf("result %d has the load %v", s.ID, s.X[1])
+		}
+	}
+}

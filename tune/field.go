@@ -23,6 +23,8 @@ type field struct {
 	// byCase says that its values are cases, and levelled that they are levels, which have costs.
 	byCase, levelled bool
 	costs            string
+	// was is the tag that gives its value in results from before it was tuned.
+	was string
 }
 
 // fault places an error in the field's tag.
@@ -41,7 +43,7 @@ func fieldsOf(t reflect.Type, outer field) (fields []field, err error) {
 			f.typ, f.list = own.Type.Elem(), own.Type
 		}
 		f.tag, f.tagged = own.Tag.Lookup("tune")
-		f.when = own.Tag.Get("when")
+		f.when, f.was = own.Tag.Get("when"), own.Tag.Get("was")
 		_, f.given = own.Tag.Lookup("given")
 		_, f.byCase = own.Tag.Lookup("case")
 		f.costs, f.levelled = own.Tag.Lookup("fidelity")

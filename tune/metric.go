@@ -203,7 +203,8 @@ func (p *plan[S, M]) outcome(metrics M) (outcome moea.Outcome) {
 func (p *plan[S, M]) metrics(sized moea.Problem, outcome moea.Outcome) (metrics M) {
 	v, values := reflect.ValueOf(&metrics).Elem(), slices.Concat(outcome.F, outcome.G)
 	names := slices.Concat(sized.ObjectiveNames(), sized.ConstraintNames())
-	for i, own := range slices.Concat(p.objectives, p.constraints) {
+	// A goal comes last, since a limit on the same metric may count in another case.
+	for i, own := range slices.Backward(slices.Concat(p.objectives, p.constraints)) {
 		if sized.Size(names[i]) > 1 {
 			own.setNumbers(v, outcome.Arrays[names[i]])
 		} else if i < len(values) {

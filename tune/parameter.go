@@ -85,6 +85,19 @@ func (f field) condition(earlier []moea.Variable) (moea.Rule, error) {
 	return moea.Among(earlier, strings.TrimSpace(name), lists.Map(strings.Split(choices, "|"), strings.TrimSpace)...)
 }
 
+// former returns the value in a was tag.
+func (p parameter) former() (*float64, error) {
+	if p.choices == nil {
+		value, err := p.parseNumber(p.was)
+		return &value, err
+	}
+	k := slices.Index(p.variable.Choices, strings.TrimSpace(p.was))
+	if k < 0 {
+		return nil, fmt.Errorf("the was tag is %q, which is not among %s", p.was, strings.Join(p.variable.Choices, "|"))
+	}
+	return new(float64(k)), nil
+}
+
 // parametersOf returns those of a tagged field. A slice has as many as in the current settings.
 func parametersOf(f field, current reflect.Value, earlier []moea.Variable) ([]parameter, error) {
 	p, err := newParameter(f)
@@ -94,6 +107,9 @@ func parametersOf(f field, current reflect.Value, earlier []moea.Variable) ([]pa
 	}
 	if err == nil && f.levelled {
 		p.variable.Fidelity, err = p.levels()
+	}
+	if err == nil && f.was != "" {
+		p.variable.Was, err = p.former()
 	}
 	if err != nil || f.list == nil {
 		return []parameter{p}, err

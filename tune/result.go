@@ -14,6 +14,7 @@ type Design[S, M any] struct {
 	Settings S
 	// Metrics holds measurements, predictions or, in a noisy study, estimated means.
 	// SD holds the standard deviations of the last two. With cases, they are the values that count, and [Result.Cases] gives each case's.
+	// A metric without a tag has no value that counts, and is zero unless all cases agree.
 	Metrics, SD M
 	// Predicted says that the settings have not been measured, or not in every case at the last level.
 	Predicted bool
