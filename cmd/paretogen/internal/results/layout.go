@@ -108,7 +108,7 @@ func Match(s *sheet.Sheet, problem moea.Problem, ignore []string) (*Layout, erro
 	}
 	l.findCodes(nil)
 	l.findLengths(problem)
-	return l, nil
+	return l, l.checkStagesApart()
 }
 
 // newLayout gives the named columns their roles.

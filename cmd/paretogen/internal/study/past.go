@@ -94,6 +94,9 @@ func (s *Study) loadTable(file namedFile, note func(format string, args ...any))
 	if len(s.Problem.Rules)+len(s.Problem.Mixtures) > 0 {
 		outside += ", or against a rule or a mixture"
 	}
+	if s.Problem.Staged() {
+		outside += ", or in a case or at a level that is not listed"
+	}
 	for _, group := range []struct {
 		lines []int
 		what  string
