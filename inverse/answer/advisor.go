@@ -103,7 +103,7 @@ func NewAdvisor(ctx context.Context, archive *moea.Archive, options inverse.Advi
 	switch lost := archive.Problem().Lost(); {
 	case lost != nil:
 		a.surrogate = nil
-		a.trouble = fmt.Sprintf("the rule %q is a Go function that the run file could not keep, so only evaluated designs are offered", lost)
+		a.trouble = fmt.Sprintf("the rule or formula %q is a Go function that could not be stored, so only evaluated designs are offered", lost)
 	case err != nil:
 		a.surrogate = nil
 		a.trouble = fmt.Sprintf("the surrogate failed (%v), so only evaluated designs are offered", err)
