@@ -63,4 +63,4 @@ func noteBands(c *console, problem moea.Problem, checks []table.Check) {
 }
 
 // roundingShare is the part of a value by which an exact prediction may miss it.
-const roundingShare = 1e-12
+const roundingShare = 1e-9

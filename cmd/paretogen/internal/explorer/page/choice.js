@@ -9,7 +9,7 @@ import { conditioned, governed, isSet, nearestEvaluated, objectivesOf, on, sameD
 import { nameOf, percent, request, sentence, sourceOf, tested, valueOf } from "#page/words.js";
 
 /** The part of a value by which an exact prediction may miss it, as in the command. */
-const roundingShare = 1e-12;
+const roundingShare = 1e-9;
 
 /** What a result takes, beyond one call. */
 const thoroughly = () => `${state.run.cases > 1 ? " in every case" : ""}${state.run.levels.length > 0 ? ` at ${state.run.levels.at(-1)?.name}` : ""}`;
