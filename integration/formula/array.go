@@ -175,9 +175,9 @@ func (t *term) ends(size int) (from, to int) {
 	return from, to
 }
 
-// reduced is at for a term that makes a number of an array. Any outputs that it reads are numbers, and follow the design in x.
+// reduced is at for a term that makes a number of an array, or is an array of one value. Any outputs that it reads are numbers, and follow the design in x.
 func (t *term) reduced(x []float64) quantity {
-	if _, err := t.size(func(int) int { return 1 }); err != nil {
+	if size, err := t.size(func(int) int { return 1 }); err != nil || size != 1 {
 		return quantity{value: math.NaN()}
 	}
 	e := newEvaluation(x, nil)
@@ -185,6 +185,9 @@ func (t *term) reduced(x []float64) quantity {
 	value := e.of(t)[0]
 	if math.IsNaN(value) {
 		return quantity{value: value, absent: t.readsAbsent(x)}
+	}
+	if !t.reduces() {
+		return e.quantities(t).at(0)
 	}
 	dust := 0.0
 	for _, v := range e.values[t.of[0].number] {

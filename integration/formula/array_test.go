@@ -180,3 +180,44 @@ func FuzzFormula(f *testing.F) {
 		output.Pull(arrayDesign, outputs, values, make([]float64, len(arrayDesign)), readsOf(output))
 	})
 }
+
+func TestArraysAllowForRoundingAsTheirElementsDo(t *testing.T) {
+	scope := formula.Scope{
+		Variables: moea.Sized(moea.Real("w", 0, 9), 2),
+		Outputs:   []string{"y"},
+		Data:      map[string][]float64{"a": {2.1, 2.1}, "b": {2.1}},
+	}
+	x := []float64{2.1, 2.1}
+	for pattern, want := range map[string]float64{
+		"ceil(@ / 0.3)":               7,
+		"floor((@ - 1.8) / 0.1 - 3)":  0,
+		"floor(0.7 / @ * 3)":          1,
+		"round(7.5 - @ / 0.3)":        1,
+		"@ / 0.3 <= 7 ? 1 : 0":        1,
+		"@ / 0.3 > 7 ? 1 : 0":         0,
+		"@ % 0.3":                     0,
+		"sqrt(7 - @ / 0.3)":           0,
+		"ceil(@ > 1 ? @ / 0.3 : 0)":   7,
+		"ceil(max(@ / 0.3, 1, 2))":    7,
+		"ceil(@ / 0.3 + 0.000000001)": 8,
+	} {
+		for _, name := range []string{"w[0]", "w", "a", "b", "y", "y[1:]", "mean(y)"} {
+			text := strings.ReplaceAll(pattern, "@", name)
+			f, err := scope.Output("f", text)
+			if name[0] != 'w' && strings.Contains(text, "%") && err != nil {
+				continue // an output may be negative
+			} else if err != nil {
+				t.Fatal(text, err)
+			}
+			got := f.Values(nil, x, slices.Repeat([][]float64{x}, len(f.Reads())))
+			if slices.Min(got) != want || slices.Max(got) != want {
+				t.Errorf("%s = %v, want %v", text, got, want)
+			}
+		}
+	}
+	for _, text := range []string{"w[0] <= b", "b / 0.3 <= 7", "w[1:] <= 2.1"} {
+		if rule, err := scope.Rule(text); err != nil || !rule.Holds(x) {
+			t.Errorf("%s does not hold: %v", text, err)
+		}
+	}
+}

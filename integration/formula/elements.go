@@ -91,8 +91,16 @@ func (e *evaluation) work(t *term) []float64 {
 		return values
 	case t.op == "if":
 		return e.choose(t)
+	case t.jumps():
+		for _, part := range t.of {
+			e.of(part)
+		}
+		return e.careful(t).values
 	}
 	a := e.of(t.of[0])
+	if t.op == "sqrt" && linalg.Min(a) < 0 { // perhaps only by rounding
+		return e.careful(t).values
+	}
 	if len(t.of) == 1 && t.op != "or" && t.op != "and" {
 		return e.unary(t, a)
 	}
@@ -210,12 +218,8 @@ func function(op string) (value func(float64) float64, slope func(a, y float64) 
 		return func(a float64) float64 { return -a }, func(_, _ float64) float64 { return -1 }
 	case "abs":
 		return math.Abs, func(a, _ float64) float64 { return math.Copysign(1, a) }
-	case "floor":
-		return math.Floor, flat
-	case "ceil":
-		return math.Ceil, flat
-	case "round":
-		return math.Round, flat
+	case "floor", "ceil", "round":
+		return nil, flat // the value depends on the rounding error too
 	case "sqrt":
 		return math.Sqrt, func(_, y float64) float64 { return 0.5 / y }
 	case "exp":

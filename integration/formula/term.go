@@ -114,9 +114,7 @@ func (t *term) at(x []float64) quantity {
 			return quantity{value: math.NaN(), absent: true}
 		}
 		return given(x[t.column])
-	case "list", "data", "slice", "diff":
-		return quantity{value: math.NaN()}
-	case "index", "sum", "mean", "least", "greatest":
+	case "list", "data", "slice", "diff", "index", "sum", "mean", "least", "greatest":
 		return t.reduced(x)
 	}
 	a := t.of[0].at(x)
