@@ -95,6 +95,7 @@ func (s *Sheet) arrange(names []string) error {
 		}
 	}
 	s.rows = s.rows[at+1:]
+	s.noteBlanks()
 	if s.dropRemarks(header); s.delimiter == ' ' {
 		return s.checkSpaced(header)
 	}
@@ -137,10 +138,18 @@ func (s *Sheet) dropRemarks(header row) {
 			return false
 		case slices.EqualFunc(r.cells, header.cells, sameName):
 			return drop(r, 1)
-		case strings.HasPrefix(r.cells[0], "# "), filled(r.cells) == 1 && filled(header.cells) > 2:
+		case strings.HasPrefix(r.cells[0], "# "):
+			return drop(r, 2)
+		case filled(r.cells) == 1 && filled(header.cells) > 2:
+			if position == 1 {
+				s.opening = r
+			} else {
+				s.gaps = append(s.gaps, r.line)
+			}
 			return drop(r, 2)
 		case position == 1 && filled(header.cells) > 1 && !slices.ContainsFunc(r.cells, startsWithDigit) && !slices.ContainsFunc(r.cells, saysOutcome):
 			s.subheader = r
+			s.opening = r
 			return drop(r, 0)
 		case s.delimiter == ' ' && len(r.cells) != len(header.cells) && !slices.ContainsFunc(r.cells, isMissing):
 			return drop(r, 2)

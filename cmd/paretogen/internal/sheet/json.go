@@ -41,6 +41,7 @@ func (s *Sheet) readJSON(data []byte) error {
 		return errors.New("there is more after the end of its JSON; give one list of objects")
 	}
 	s.rows = g.rows
+	s.noteBlanks()
 	return nil
 }
 

@@ -51,6 +51,12 @@ type Sheet struct {
 	delimiter rune // 0 for a workbook, and a space for columns that are aligned
 	styles    []numberStyle
 	merges    []merge
+	// gaps holds the lines below the header that were passed over, but may be data that lacks its values.
+	// opening is the first row, if it was passed over and may be either that or units.
+	gaps    []int
+	opening row
+	// spacing is the number of empty lines that doubled line endings put between rows.
+	spacing int
 	// placeholders holds, for each column with a formula that was never calculated, the first such row.
 	placeholders map[int]int
 	// made holds the cells of the columns that Reshape has made, and parts the columns that each is read from.
@@ -68,6 +74,8 @@ type row struct {
 	cells []string
 	// percents lists the columns in which a workbook shows the stored number as a percentage.
 	percents []int
+	// blanks counts the blank rows right above it.
+	blanks int
 }
 
 func (r row) text(j int) string {
@@ -133,6 +141,7 @@ func Parse(source string, data []byte, options Options) (*Sheet, error) {
 type grid struct {
 	rows         []row
 	cells, width int
+	end          int // the last line of the last row
 }
 
 func (g *grid) add(line int, cells []string, percents ...int) error {
@@ -141,7 +150,9 @@ func (g *grid) add(line int, cells []string, percents ...int) error {
 		cells[j] = strings.TrimSpace(cell)
 	}
 	if filled(cells) > 0 {
-		g.rows, g.width = append(g.rows, row{line, cells, percents}), max(g.width, len(cells))
+		g.rows = append(g.rows, row{line, cells, percents, line - g.end - 1})
+		g.width = max(g.width, len(cells))
+		g.end = line
 	}
 	switch {
 	case len(g.rows) > maxRows:

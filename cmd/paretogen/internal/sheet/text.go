@@ -30,6 +30,9 @@ func (s *Sheet) readText(data []byte) error {
 	if err := checkLines(data); err != nil {
 		return err
 	}
+	if !adjacentLines.Match(data) {
+		s.spacing = 1
+	}
 	sample := numberList.ReplaceAll(data[:min(len(data), sampleBytes)], []byte("[]")) // whose marks divide no cells
 	var rival int
 	s.delimiter, rival = delimiter(sample)
@@ -57,13 +60,16 @@ func (s *Sheet) readText(data []byte) error {
 		} else if err != nil {
 			return err
 		}
+		breaks := 0
 		for j, cell := range cells {
 			cells[j] = table.Unguard(cell)
+			breaks += strings.Count(cell, "\n")
 		}
 		line, _ := reader.FieldPos(0)
 		if err := g.add(line, cells); err != nil {
 			return err
 		}
+		g.end += breaks
 	}
 }
 

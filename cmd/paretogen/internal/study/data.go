@@ -85,6 +85,11 @@ func readColumn(path, name string, options sheet.Options) ([]float64, error) {
 	for rows > 0 && table.Text(rows-1, j) == "" {
 		rows--
 	}
+	if rows > 0 {
+		if err := table.CheckUnbroken(rows-1, j); err != nil {
+			return nil, err
+		}
+	}
 	values := make([]float64, rows)
 	for i := range values {
 		if err := table.CheckAligned(i); err != nil {
