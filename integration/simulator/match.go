@@ -10,6 +10,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // withMatches returns the report of a process that has ended, with the answer that the patterns find or with the solver's account of its failure.
@@ -122,6 +125,8 @@ func searchable(text []byte) searched {
 	cut := len(text) >= maxText
 	if cut {
 		_, text, _ = bytes.Cut(text[len(text)-maxText:], []byte("\n"))
+	} else if decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), text); err == nil {
+		text = decoded // a byte order mark would hide the start of the first line
 	}
 	return searched{bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), cut}
 }

@@ -45,3 +45,11 @@ func TestTakeOnAwkwardText(t *testing.T) {
 		t.Errorf("an unknown take gives %v", err)
 	}
 }
+
+func TestAByteOrderMarkIsNoPartOfTheText(t *testing.T) {
+	for _, text := range []string{"v 1\n", "\ufeffv 1\r\n", "\xff\xfev\x00 \x001\x00\r\x00\n\x00"} {
+		if got := searchable([]byte(text)).lines; string(got) != "v 1\n" {
+			t.Errorf("%q is searched as %q", text, got)
+		}
+	}
+}
