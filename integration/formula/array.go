@@ -201,11 +201,37 @@ func (t *term) reduced(x []float64) quantity {
 // readsAbsent reports whether a term has no value because a variable is absent.
 func (t *term) readsAbsent(x []float64) bool {
 	switch {
-	case t.op == "if" && !t.of[0].wide:
+	case t.chooses():
 		condition := t.of[0].at(x)
 		return condition.absent || !math.IsNaN(condition.value) && t.of[2-int(condition.value)].readsAbsent(x)
 	case t.wide && (t.kind == number || t.several):
 		return slices.ContainsFunc(t.of, func(part *term) bool { return part.readsAbsent(x) })
 	}
 	return t.at(x).absent
+}
+
+// chooses reports whether a term takes one of two branches as a whole, and the design alone says which.
+func (t *term) chooses() bool {
+	if t.op != "if" || t.of[0].several {
+		return false
+	}
+	known := true
+	t.of[0].walk(func(part *term) { known = known && !part.output })
+	return known
+}
+
+// absentee returns the variable that a term lacks, given that it readsAbsent.
+func (t *term) absentee(x []float64) *term {
+	parts := t.of
+	if t.chooses() {
+		if condition := t.of[0].at(x).value; !math.IsNaN(condition) {
+			parts = t.of[2-int(condition):]
+		}
+	}
+	for _, part := range parts {
+		if part.readsAbsent(x) {
+			return part.absentee(x)
+		}
+	}
+	return t
 }

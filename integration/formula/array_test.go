@@ -221,3 +221,24 @@ func TestArraysAllowForRoundingAsTheirElementsDo(t *testing.T) {
 		}
 	}
 }
+
+func TestAConditionOnAnArrayGuardsAnAbsentVariable(t *testing.T) {
+	scope := formula.Scope{
+		Variables: append(moea.Sized(moea.Real("a", 0, 1), 2), moea.Real("z", 1, 2), moea.Real("u", 1, 2)),
+		Outputs:   []string{"y"},
+	}
+	if err := formula.SetWhen(scope.Variables, map[string]string{"z": "max(a) > 0.5", "u": "max(a) > 0.5"}); err != nil {
+		t.Fatal(err)
+	}
+	for text, want := range map[string]string{
+		"max(a) > 0.5 ? z : 0":        "",
+		"max(a) > 0.5 ? z * a : a":    "",
+		"max(a) > 0.2 ? z : 0":        "it reads z,",
+		"max(a) > 0.5 ? z : sum(u*a)": "it reads u,",
+		"y > 2 ? z : 0":               "it reads z,",
+	} {
+		if _, err := scope.Output("f", text); (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", text, err, want)
+		}
+	}
+}

@@ -1,7 +1,8 @@
 package formula
 
 import (
-	"errors"
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -27,8 +28,10 @@ func (s Scope) Output(name, text string) (*Output, error) {
 	// A call would be lost on each design for which it has no value.
 	space := moea.NewSpace(moea.Problem{Variables: s.Variables})
 	for _, u := range space.LatinHypercube(200, moea.NewRNG(0, 0)) {
-		if o.root.readsAbsent(append(space.Decode(u), slices.Repeat([]float64{1}, len(o.reads))...)) {
-			return nil, errors.New("it reads a variable that is absent from some designs; say what counts there, as in (coat == \"paint\" ? 2 * depth : 0)")
+		x := append(space.Decode(u), slices.Repeat([]float64{1}, len(o.reads))...)
+		if o.root.readsAbsent(x) {
+			v := s.Variables[o.root.absentee(x).column]
+			return nil, fmt.Errorf(`it reads %s, which is absent from some designs; say what counts there, as in (coat == "paint" ? 2 * depth : 0)`, cmp.Or(v.Array, v.Name))
 		}
 	}
 	return o, nil
