@@ -15,6 +15,9 @@ const (
 	attemptName = "PARETOGEN_ATTEMPT"
 )
 
+// Reserved reports whether a simulator gets one of a call's own numbers under the name.
+func Reserved(name string) bool { return name == idName || name == seedName || name == attemptName }
+
 // sampleSize is the number of designs on which inputs and their formats are tried before any call.
 const sampleSize = 100
 

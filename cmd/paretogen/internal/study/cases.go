@@ -8,6 +8,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/paretogen/paretogen/cmd/paretogen/internal/table"
+	"github.com/paretogen/paretogen/integration/simulator"
 	"github.com/paretogen/paretogen/internal/lists"
 	"github.com/paretogen/paretogen/internal/suggest"
 	"github.com/paretogen/paretogen/moea"
@@ -206,5 +207,7 @@ func (d *definition) checkContextName(list string, key value) {
 		key.fault("%s: %.60q is also an output; rename one of them", list, name)
 	case table.Reserved(d.Problem, name):
 		key.fault("%s: paretogen's results have a column %q; choose another name, such as %q", list, name, name+"_value")
+	case simulator.Reserved(name):
+		key.fault("%s: the simulator gets a number of each call as %s; choose another name", list, name)
 	}
 }

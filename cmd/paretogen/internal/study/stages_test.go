@@ -119,6 +119,8 @@ func TestFaultsInCasesAndLevelsHaveTheirLineAndFix(t *testing.T) {
 		{"[125, -40]", "[1,5, 20]", "could be one number or two"},
 		{"{temp:", "{area:", `:8: cases: "area" is also a variable`},
 		{"{temp:", "{power:", `:8: cases: "power" is also an output`},
+		{"{temp:", "{PARETOGEN_ID:", ":8: cases: the simulator gets a number of each call as PARETOGEN_ID"},
+		{"name: mesh", "name: PARETOGEN_SEED", ":9: fidelity: the simulator gets a number"},
 		{"{temp:", "{status:", "have a column"},
 		{"{temp:", "{was: {vd: 3}, temp:", `did you mean "vdd"?`},
 		{"cases: " + grid, "", `:5: objective "power": over is "mean"; the study has no cases`},
