@@ -182,6 +182,10 @@ func (d *definition) contextVariable(list string, key contextKey) moea.Variable 
 		if item.numeric() {
 			continue
 		}
+		if item.lacksCommas() {
+			item.refuse("put commas between the numbers of a list, or quotes around a text")
+			break
+		}
 		if text := item.printable(); len(numbers) > 0 {
 			item.refuse("%s is also %s; give only numbers, without units, or put those in quotes to make them texts", key.field, numbers[0].node.Value)
 			break

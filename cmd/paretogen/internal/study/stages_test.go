@@ -112,6 +112,7 @@ func TestFaultsInCasesAndLevelsHaveTheirLineAndFix(t *testing.T) {
 		{grid, "[{name: hot}]", ":8: cases: there are no values"},
 		{grid, "[]", ":8: cases: there are no values"},
 		{grid, "4", `:8: cases is "4"`},
+		{"[125, -40]", "[-40 125]", `:8: item 1 of temp is "-40 125"; put commas between`},
 		{"[125, -40]", "[]", ":8: temp is an empty list"},
 		{"[125, -40]", "{min: 1, max: 2}", ":8: temp is a set of"},
 		{"[125, -40]", "[125, 125.0]", ":8: item 2 of temp is \"125.0\"; it is listed twice"},

@@ -267,5 +267,20 @@ func (v value) distinct(example string) []value {
 // numeric reports whether a value is a number that is not in quotes.
 func (v value) numeric() bool {
 	_, err := table.ParseNumber(v.node.Value)
-	return err == nil && v.node.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) == 0
+	return err == nil && !v.quoted()
+}
+
+func (v value) quoted() bool {
+	return v.node.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0
+}
+
+// lacksCommas reports whether a value is several numbers with only spaces between, which YAML takes for one text.
+func (v value) lacksCommas() bool {
+	words := strings.Fields(v.node.Value)
+	for _, word := range words {
+		if _, err := table.ParseNumber(word); err != nil {
+			return false
+		}
+	}
+	return len(words) > 1 && !v.quoted()
 }
