@@ -126,7 +126,7 @@ func Parse(source string, data []byte, options Options) (*Sheet, error) {
 	case jsonStart.Match(bytes.TrimPrefix(data[:min(len(data), 1024)], byteOrderMark)):
 		err = s.readJSON(bytes.TrimPrefix(data, byteOrderMark))
 	default:
-		if err = s.readText(data); err == nil {
+		if err = s.readText(data, options.Decimal); err == nil {
 			err = s.arrange(options.Names)
 		}
 	}

@@ -19,7 +19,7 @@ import (
 // sampleBytes is how much of a file decides its delimiter.
 const sampleBytes = 1 << 18
 
-func (s *Sheet) readText(data []byte) error {
+func (s *Sheet) readText(data []byte, decimal byte) error {
 	data, err := decoded(data)
 	if err != nil {
 		return err
@@ -38,6 +38,9 @@ func (s *Sheet) readText(data []byte) error {
 	s.delimiter, rival = delimiter(sample)
 	if spacing, numbers := bestSpacing(sample); numbers > rival {
 		return s.readSpaced(data, spacing)
+	}
+	if decimal == ',' && s.delimiter == ',' && commasLieInNumbers(data) {
+		s.delimiter = ';' // there is one column
 	}
 	if bytes.Count(data, []byte{byte(s.delimiter)}) > maxCells {
 		return errTooManyCells
@@ -71,6 +74,16 @@ func (s *Sheet) readText(data []byte) error {
 		}
 		g.end += breaks
 	}
+}
+
+// commasLieInNumbers reports whether each line with a comma can be read as one number, which a header of several names cannot.
+func commasLieInNumbers(data []byte) bool {
+	for line := range bytes.Lines(data) {
+		if bytes.IndexByte(line, ',') >= 0 && !isNumber(string(bytes.TrimSpace(line))) {
+			return false
+		}
+	}
+	return true
 }
 
 // decoded returns text as UTF-8, without a copy if it is that already.

@@ -43,3 +43,11 @@ func TestAGapInDataIsRefused(t *testing.T) {
 		`[{"v": 1}, {"v": null}, {"v": 3}]`:     `row 2, column "v"`,
 	})
 }
+
+func TestOneColumnMayHaveDecimalCommas(t *testing.T) {
+	checkColumns(t, sheet.Options{Decimal: ','}, map[string]string{
+		"v\n1,5\n2\n2,5\n": "[1.5 2 2.5]",
+		"v\n\"1,5\"\n2\n":  "[1.5 2]",
+		"t,v\n1,5\n2,6\n":  "[5 6]",
+	})
+}
