@@ -151,3 +151,10 @@ func TestFaultsInCasesAndLevelsHaveTheirLineAndFix(t *testing.T) {
 		}
 	}
 }
+
+func TestACaseKeepsAPortableNameForItsFolder(t *testing.T) {
+	got := folderNames([]moea.Case{{Name: "a/b"}, {Name: "a_b"}, {Name: "A_b"}, {Name: "a_b_1"}})
+	if want := []string{"a_b_1_1", "a_b", "A_b_3", "a_b_1"}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}

@@ -46,8 +46,18 @@ func folderNames(cases []moea.Case) []string {
 	if len(cases) == 1 {
 		return names
 	}
+	var changed []int
 	for c := range cases {
-		name := strings.Trim(unportable.ReplaceAllString(fmt.Sprintf("%.*s", longest, cases[c].Name), "_"), "._-")
+		names[c] = strings.Trim(unportable.ReplaceAllString(fmt.Sprintf("%.*s", longest, cases[c].Name), "_"), "._-")
+		if folded := strings.ToLower(names[c]); names[c] == cases[c].Name && !taken[folded] {
+			taken[folded] = true
+		} else {
+			changed = append(changed, c)
+		}
+	}
+	// These come last, so that none takes another case's own name.
+	for _, c := range changed {
+		name := names[c]
 		for taken[strings.ToLower(name)] {
 			name = strings.TrimPrefix(fmt.Sprintf("%s_%d", name, c+1), "_")
 		}
