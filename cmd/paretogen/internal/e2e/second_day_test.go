@@ -156,7 +156,7 @@ budget: 5
 		{`'power = (\S+)'`, `{file: out.dat, pattern: '(.)'}`, "a file needs a workdir"},
 		{"paint]}", "paint], when: depth > 1}", `:3: variable "coat": when: the conditions go round in a cycle (coat needs depth needs coat)`},
 		{"value: 7}", "value: 7, formula: cost}\n  - {name: x, goal: min, formula: x}", "x needs x"},
-		{"+ power", "+ depth", `:7: objective "cost": formula: it reads a variable that is absent`},
+		{"+ power", "+ depth", `:7: objective "cost": formula: it reads depth, which is absent`},
 		{"{power: 2}", "{powr: 2}", `:8: focus: at most: "powr" is not an output or a variable; did you mean "power"`},
 		{"20, 25", "20, 20", `:2: variable "pipe": the value 20 is listed twice`},
 		{`coat == "paint"`, "pipe == 22", "pipe is never 22"},
