@@ -99,6 +99,7 @@ func TestShapesAreRefusedAsSoonAsTheyAreKnown(t *testing.T) {
 		"max(seen[2:9])":       "seen[2:9] is out of range, since the array's length is 4",
 		"sum(flow[2:2])":       "is empty",
 		"sum(flow[:2] * span)": "2 values meets one of 3",
+		"sum(flow[::2])":       "[::2] has a step",
 		"sum(k)":               "sum takes one array",
 		"k[0]":                 "k is no array",
 		"flow[k]":              "k is no position",

@@ -31,6 +31,7 @@ var misreadings = []spelling{
 // foreignSpellings explain a formula that could not be read. The first match counts.
 var foreignSpellings = []spelling{
 	{regexp.MustCompile(`(?i)(\.(?:and|or|not|eqv?|neqv?|ne|lt|le|gt|ge)\.)`), "is Fortran; write and, or, not, ==, !=, <, <=, > or >="},
+	{regexp.MustCompile(`(\[[^][:?]*:[^][:?]*:[^][:?]*\])`), "has a step, which a slice cannot; give only its ends, as in a[2:5], or single elements, as in a[0] + a[2]"},
 	{regexp.MustCompile(`(~=|<>|/=)`), "is not an operator here; write !="},
 	{regexp.MustCompile(`(=>|->)`), "is not an operator here; compare with >=, and write \"if p then q\" as not (p) or q"},
 	{regexp.MustCompile(`(?:^|[^<>=!])(=<|===|=)(?:$|[^=])`), "is not an operator here; compare with <=, >=, == or !="},

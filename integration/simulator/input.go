@@ -53,11 +53,10 @@ func (l *layout) parseInputs(inputs []Input, data map[string][]float64) ([]*comp
 	}
 	scope := formula.Scope{Variables: l.variables, Data: data}
 	for i, in := range inputs {
-		isVariable := slices.ContainsFunc(l.variables, func(v moea.Variable) bool { return v.Name == in.Name || v.Array == in.Name })
 		if strings.TrimSpace(in.Name) == "" {
 			return nil, inputFault(inputs, i, "the name is empty; give one")
-		} else if isVariable || data[in.Name] != nil || slices.Contains(scope.Outputs, in.Name) {
-			return nil, inputFault(inputs, i, "the name is already that of a variable, data or another input; rename one of them")
+		} else if owner := ownerOf(in.Name, scope); owner != "" {
+			return nil, inputFault(inputs, i, "the name is already that of %s; rename the input", owner)
 		}
 		scope.Outputs = append(scope.Outputs, in.Name)
 	}
@@ -70,6 +69,26 @@ func (l *layout) parseInputs(inputs []Input, data map[string][]float64) ([]*comp
 		all[i] = &computed{formula: parsed}
 	}
 	return all, nil
+}
+
+// ownerOf says what has a name among all that an input may read, or returns "".
+func ownerOf(name string, scope formula.Scope) string {
+	j := slices.IndexFunc(scope.Variables, func(v moea.Variable) bool { return v.Name == name || v.Array == name })
+	switch {
+	case Reserved(name):
+		return "a number of each call"
+	case scope.Data[name] != nil:
+		return "data"
+	case slices.Contains(scope.Outputs, name):
+		return "another input"
+	case j < 0:
+		return ""
+	case scope.Variables[j].Case:
+		return "a key of the cases"
+	case scope.Variables[j].Fidelity != nil:
+		return "the fidelity"
+	}
+	return "a " + scope.Variables[j].Role()
 }
 
 // addInputs gives each input its place, after those that it reads.
@@ -116,7 +135,7 @@ func (in *computed) appendTo(values []float64, variables int) ([]float64, error)
 	reads := lists.Map(in.reads, func(read *computed) []float64 { return values[read.from:read.to] })
 	own := in.formula.Values(nil, values[:variables:variables], reads)
 	if err := moea.CheckArray(own); err != nil {
-		return nil, valueError{in.formula.Name(), fmt.Errorf("%w, as after a division by zero", err)}
+		return nil, valueError{in.formula.Name(), fmt.Errorf("%w, as after a division by zero, or the log or root of a negative number", err)}
 	}
 	return append(values, own...), nil
 }

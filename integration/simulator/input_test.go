@@ -86,6 +86,7 @@ func TestWrongInputsAreRefusedBeforeAnyCall(t *testing.T) {
 		{"{{v}}", "cycle", "v = u", "u = v + 1"},
 		{"{{a}}", "already that of a variable", "a = 1"},
 		{"{{v}}", "an array of 3 values meets one of 2", "u = diff(a)", "v = w * u"},
+		{"{{v}}", "log or root of a negative number", "v = max(log(-w))"},
 		{"{{v}}", "no value for any design", "v = sqrt(0 - n)"},
 	} {
 		_, err := simulator.New(withInputs(t, c[0], c[2:]...))

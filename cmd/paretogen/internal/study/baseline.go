@@ -33,6 +33,10 @@ func (s *Study) readBaseline(top *section) {
 			switch {
 			case !items[i].given():
 				items[i].refuse("give today's value; if a comma split it off another, write a decimal point")
+			case j < 0 && slices.ContainsFunc(with.Objectives, func(o moea.Objective) bool { return o.Name == name }):
+				v.fault("baseline: %q is an objective; give only the variables, since the baseline is evaluated", name)
+			case j < 0 && slices.Contains(with.OutputNames(), name):
+				v.fault("baseline: %q is an output; give only the variables, since the baseline is evaluated", name)
 			case j < 0:
 				with.Baseline[name] = 0 // the problem's own check says what may have been meant
 			default:

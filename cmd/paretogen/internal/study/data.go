@@ -3,6 +3,7 @@ package study
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"go.yaml.in/yaml/v4"
 
@@ -77,6 +78,11 @@ func readColumn(path, name string, options sheet.Options) ([]float64, error) {
 	j, rows := found[0], table.Len()
 	if j < 0 {
 		named := slices.DeleteFunc(slices.Clone(table.Columns), func(name string) bool { return name == "" })
+		for _, column := range named {
+			if at := strings.IndexAny(column, "[("); at > 0 && sheet.Fold(column[:at]) == sheet.Fold(name) {
+				return nil, fmt.Errorf("%s has no column %q; give the name with its unit, in quotes: %q", table.Source, name, column)
+			}
+		}
 		return nil, fmt.Errorf("%s has no column %q; %s", table.Source, name, suggest.Fix(name, named))
 	}
 	if err := table.CheckCalculated(j); err != nil {

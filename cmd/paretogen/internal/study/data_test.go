@@ -51,3 +51,7 @@ func TestOneColumnMayHaveDecimalCommas(t *testing.T) {
 		"t,v\n1,5\n2,6\n":  "[5 6]",
 	})
 }
+
+func TestAColumnWithAUnitIsSuggested(t *testing.T) {
+	checkColumns(t, sheet.Options{}, map[string]string{"t,v [mm]\n1,1\n": `in quotes: "v [mm]"`})
+}
